@@ -1,1 +1,4 @@
-//! Testbed.
+//! The scenes that Tumult is shown, tested and measured on, and the harness that measures it.
+
+pub mod bench;
+pub mod blueprint;

@@ -1,0 +1,80 @@
+//! The engines in a race: those compiled in, and the peers, which run in a program of their own.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::{Engine, Failure, Recording, record};
+use crate::blueprint::{Scene, Shape2, Shape3};
+
+type Run = dyn Fn(&Scene, usize) -> Result<Recording, Failure>;
+
+/// An engine that can run scenes of both dimensions.
+pub struct Contender {
+    /// Its names in 2D and in 3D.
+    names: [&'static str; 2],
+    is_peer: bool,
+    run: Box<Run>,
+}
+
+impl Contender {
+    /// An engine that runs in this process.
+    pub fn linked<Planar: Engine<Shape = Shape2>, Spatial: Engine<Shape = Shape3>>(name: &'static str) -> Self {
+        let run = |scene: &Scene, threads| match scene {
+            Scene::D2(blueprint) => record::<Planar>(blueprint, threads),
+            Scene::D3(blueprint) => record::<Spatial>(blueprint, threads),
+        };
+        Self { names: [name; 2], is_peer: false, run: Box::new(run) }
+    }
+
+    /// The engines in the program that `xtask/peers` builds.
+    pub fn peers() -> Result<Vec<Self>, Failure> {
+        let program = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("../xtask/peers/target/release/tumult-peers")
+            .with_extension(std::env::consts::EXE_EXTENSION);
+        if !program.exists() {
+            return Err("the peer engines are not built; `cargo xtask bench --peers` builds them".into());
+        }
+        Ok([["box2d", "box3d"], ["rapier2d", "rapier3d"]].map(|names| Self::peer(program.clone(), names)).into())
+    }
+
+    fn peer(program: PathBuf, names: [&'static str; 2]) -> Self {
+        let run = move |scene: &Scene, threads| run_peer(&program, name_for(names, scene), scene, threads);
+        Self { names, is_peer: true, run: Box::new(run) }
+    }
+
+    pub(super) fn name(&self, scene: &Scene) -> &'static str {
+        name_for(self.names, scene)
+    }
+
+    pub(super) fn is_peer(&self) -> bool {
+        self.is_peer
+    }
+
+    pub(super) fn run(&self, scene: &Scene, threads: usize) -> Result<Recording, Failure> {
+        (self.run)(scene, threads)
+    }
+}
+
+fn name_for([planar, spatial]: [&'static str; 2], scene: &Scene) -> &'static str {
+    match scene {
+        Scene::D2(_) => planar,
+        Scene::D3(_) => spatial,
+    }
+}
+
+fn run_peer(program: &Path, engine: &str, scene: &Scene, threads: usize) -> Result<Recording, Failure> {
+    let folder = tempfile::tempdir()?;
+    let (scene_file, recording_file) = (folder.path().join("scene.json"), folder.path().join("recording"));
+    std::fs::write(&scene_file, serde_json::to_vec(scene)?)?;
+    let status = Command::new(program)
+        .args([engine, &threads.to_string()])
+        .args([&scene_file, &recording_file])
+        // The C engines log to standard output, which is the table's.
+        .stdout(std::io::stderr())
+        .status()?;
+    if !status.success() {
+        return Err(format!("the peers' program ended with {status}").into());
+    }
+    // Not JSON, which has no NaN and would take most of a gigabyte for a long run.
+    Ok(postcard::from_bytes(&std::fs::read(recording_file)?)?)
+}

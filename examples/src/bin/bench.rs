@@ -1,0 +1,71 @@
+//! The program behind `cargo xtask bench`.
+
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+use tumult_testbed::bench::{Contender, Failure, linked_engines, race, table_header, table_rows, to_json};
+use tumult_testbed::blueprint::select;
+
+/// Times the benchmark scenes, with the error of each run beside its time.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask bench")]
+struct Options {
+    /// Scenes (pyramid2d), both forms of one (pyramid), or groups (speed, accuracy) [default: speed]
+    #[arg(value_name = "SCENE")]
+    scenes: Vec<String>,
+    /// Threads for each engine
+    #[arg(long, value_name = "N", default_value = "1")]
+    threads: NonZeroUsize,
+    /// Run Box2D, Box3D and Rapier too
+    #[arg(long)]
+    peers: bool,
+    /// Report the median of this many runs
+    #[arg(long, value_name = "N", default_value = "3")]
+    runs: NonZeroUsize,
+    /// Also write the results to this file
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+}
+
+fn main() -> ExitCode {
+    match run(&Options::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            eprintln!("error: {failure}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(options: &Options) -> Result<(), Failure> {
+    let recipes = select(&options.scenes)?;
+    let mut contenders = linked_engines();
+    if options.peers {
+        contenders.extend(Contender::peers()?);
+    }
+    if contenders.is_empty() {
+        return Err("there is no engine to run; add --peers".into());
+    }
+
+    // Saving from the start shows a bad path at once, and keeps what a run that is cut short has measured.
+    let save = |outcomes: &[_]| -> Result<(), Failure> {
+        let Some(path) = &options.json else { return Ok(()) };
+        let written = std::fs::write(path, to_json(outcomes)? + "\n");
+        Ok(written.map_err(|cause| format!("cannot write {}: {cause}", path.display()))?)
+    };
+    let mut all_outcomes = Vec::new();
+    save(&all_outcomes)?;
+
+    let mut table = std::io::stdout();
+    write!(table, "{}", table_header())?;
+    for recipe in recipes {
+        let outcomes = race(recipe.name, &recipe.full(), &contenders, options.threads, options.runs)?;
+        write!(table, "{}", table_rows(&outcomes))?;
+        all_outcomes.extend(outcomes);
+        save(&all_outcomes)?;
+    }
+    Ok(())
+}

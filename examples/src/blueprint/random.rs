@@ -1,0 +1,35 @@
+//! Seeded random numbers. They are our own so that no dependency's update can change a scene.
+
+use std::f32::consts::TAU;
+
+use glam::{Quat, Vec3};
+
+/// The SplitMix64 sequence.
+pub(super) struct Random(u64);
+
+impl Random {
+    pub(super) fn new(seed: u64) -> Self {
+        Self(seed)
+    }
+
+    /// Uniform in `-limit..limit`.
+    pub(super) fn within(&mut self, limit: f32) -> f32 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mut bits = self.0;
+        bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        let top_24_bits = (bits ^ (bits >> 31)) >> 40;
+        (top_24_bits as f32 / (1 << 23) as f32 - 1.0) * limit
+    }
+
+    /// Uniform within `limits` on each axis.
+    pub(super) fn jitter(&mut self, limits: Vec3) -> Vec3 {
+        Vec3::new(self.within(limits.x), self.within(limits.y), self.within(limits.z))
+    }
+
+    /// Any turn about z, or about any axis if `spatial`.
+    pub(super) fn rotation(&mut self, spatial: bool) -> Quat {
+        let axis = if spatial { self.jitter(Vec3::ONE).normalize_or(Vec3::Z) } else { Vec3::Z };
+        Quat::from_axis_angle(axis, self.within(TAU / 2.0))
+    }
+}
