@@ -1,0 +1,87 @@
+//! Rapier in 2D.
+
+use rapier2d::prelude::*;
+
+use crate::SUB_STEPS;
+use crate::blueprint::{self, Blueprint, BodyKind, Shape2, TIME_STEP, xy};
+use crate::timing::{Engine, Failure};
+
+pub struct Rapier2d {
+    world: PhysicsWorld,
+    bodies: Vec<RigidBodyHandle>,
+}
+
+impl Engine for Rapier2d {
+    type Shape = Shape2;
+
+    // Rapier takes its threads from the pool that it is called in.
+    fn build(blueprint: &Blueprint<Shape2>, _threads: usize) -> Result<Self, Failure> {
+        let mut world = PhysicsWorld::new();
+        world.gravity = vector(blueprint.gravity);
+        world.integration_parameters.dt = TIME_STEP;
+        world.integration_parameters.num_solver_iterations = SUB_STEPS.into();
+
+        let mut bodies = Vec::new();
+        for body in &blueprint.bodies {
+            let handle = world.insert_body(rigid_body(body));
+            for part in &body.colliders {
+                world.insert_collider(collider(part)?, Some(handle));
+            }
+            bodies.push(handle);
+        }
+        for joint in &blueprint.joints {
+            let [anchor1, anchor2] = joint.anchors.map(vector);
+            let pin = RevoluteJointBuilder::new().local_anchor1(anchor1).local_anchor2(anchor2).contacts_enabled(false);
+            world.insert_impulse_joint(bodies[joint.bodies[0]], bodies[joint.bodies[1]], pin);
+        }
+        Ok(Self { world, bodies })
+    }
+
+    fn step(&mut self) -> Result<(), Failure> {
+        self.world.step();
+        Ok(())
+    }
+
+    fn poses(&self) -> Result<Vec<blueprint::Pose>, Failure> {
+        let poses = self.bodies.iter().map(|&handle| self.world.bodies[handle].position());
+        Ok(poses.map(|pose| blueprint::Pose::planar(pose.translation.into(), pose.rotation.angle())).collect())
+    }
+}
+
+fn rigid_body(body: &blueprint::Body<Shape2>) -> RigidBodyBuilder {
+    let builder = match body.kind {
+        BodyKind::Static => RigidBodyBuilder::fixed(),
+        BodyKind::Kinematic => RigidBodyBuilder::kinematic_velocity_based(),
+        BodyKind::Dynamic => RigidBodyBuilder::dynamic(),
+    };
+    builder
+        .pose(Pose::new(vector(body.pose.position), body.pose.angle()))
+        .linvel(vector(body.linear_velocity))
+        .angvel(body.angular_velocity[2])
+        .can_sleep(false)
+}
+
+fn collider(collider: &blueprint::Collider<Shape2>) -> Result<ColliderBuilder, Failure> {
+    let builder = match &collider.shape {
+        Shape2::Circle { radius } => ColliderBuilder::ball(*radius),
+        Shape2::Rectangle { size } => ColliderBuilder::cuboid(size[0] / 2.0, size[1] / 2.0),
+        Shape2::Capsule { height, radius } => ColliderBuilder::capsule_y(height / 2.0, *radius),
+        Shape2::Polygon { points } => {
+            let corners = points.iter().copied().map(Vector::from).collect();
+            ColliderBuilder::convex_polyline(corners).ok_or("Rapier refused a polygon")?
+        }
+        // Rapier has the solid on the left.
+        Shape2::Chain { points } => {
+            ColliderBuilder::oriented_polyline(points.iter().rev().copied().map(Vector::from).collect(), None)
+        }
+    };
+    Ok(builder
+        .translation(vector(collider.offset))
+        .density(collider.density)
+        .friction(collider.friction)
+        .collision_groups(if collider.collides { InteractionGroups::all() } else { InteractionGroups::none() }))
+}
+
+fn vector(value: [f32; 3]) -> Vector {
+    xy(value).into()
+}
