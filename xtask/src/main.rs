@@ -1,2 +1,88 @@
-//! Tasks.
-fn main() {}
+//! The project's chores. It has no dependencies, so that it builds in a moment.
+
+use std::path::Path;
+use std::process::{Command, ExitCode};
+
+const USAGE: &str = "\
+Usage: cargo xtask TASK
+
+Tasks:
+  test [ARGS]          Run every test, doctests too; ARGS go to `cargo test`
+  lint                 Check formatting, clippy and the docs
+  snapshot [--accept]  Compare each scene with its snapshot, or accept the changes
+  bench [ARGS]         Time the scenes; see `cargo xtask bench --help`";
+
+type Outcome = Result<(), String>;
+
+fn main() -> ExitCode {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
+    let outcome = match arguments[..] {
+        ["test", ref rest @ ..] => run(cargo("test --workspace --no-fail-fast").args(rest)),
+        ["lint"] => lint(),
+        ["snapshot"] => snapshot("no"),
+        ["snapshot", "--accept"] => snapshot("always"),
+        ["bench", ref rest @ ..] => bench(rest),
+        [] | ["help" | "--help" | "-h"] => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => Err(format!("`{}` is not a task\n\n{USAGE}", arguments.join(" "))),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(message) => {
+            eprintln!("error: {message}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn lint() -> Outcome {
+    run(&mut cargo("fmt --all --check"))?;
+    run(&mut peers_cargo("fmt --check"))?;
+    run(&mut cargo("clippy --workspace --all-targets -- -D warnings"))?;
+    // With `--all-targets`, a dev-dependency can supply a feature that the library forgot to ask for.
+    run(&mut cargo("check --workspace"))?;
+    run(cargo("doc --workspace --no-deps").env("RUSTDOCFLAGS", "-D warnings"))
+}
+
+fn snapshot(insta_update: &str) -> Outcome {
+    run(cargo("test --package tumult-testbed --test snapshots").env("INSTA_UPDATE", insta_update))
+}
+
+fn bench(arguments: &[&str]) -> Outcome {
+    if arguments.contains(&"--peers") {
+        // The benchmark looks for the program in this folder, whatever `CARGO_TARGET_DIR` says.
+        run(without_rustflags(&mut peers_cargo("build --release --target-dir target")))?;
+    }
+    run(without_rustflags(&mut cargo("run --release --package tumult-testbed --bin tumult-bench --")).args(arguments))
+}
+
+/// Flags from the environment would give Tumult a `target-cpu`, or take the peers' away.
+fn without_rustflags(command: &mut Command) -> &mut Command {
+    command.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS")
+}
+
+fn cargo(arguments: &str) -> Command {
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    command.args(arguments.split(' '));
+    command
+}
+
+/// Cargo reads the peers' `.cargo/config.toml` only when it starts in their folder.
+fn peers_cargo(arguments: &str) -> Command {
+    let mut command = cargo(arguments);
+    command.current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("peers"));
+    command
+}
+
+fn run(command: &mut Command) -> Outcome {
+    let arguments: Vec<_> = command.get_args().map(|argument| argument.to_string_lossy()).collect();
+    let line = format!("cargo {}", arguments.join(" "));
+    match command.status() {
+        Ok(status) if status.success() => Ok(()),
+        Ok(status) => Err(format!("`{line}` ended with {status}")),
+        Err(cause) => Err(format!("cannot start `{line}`: {cause}")),
+    }
+}
