@@ -2,3 +2,4 @@
 
 pub mod bench;
 pub mod blueprint;
+pub mod built;

@@ -1,1 +1,57 @@
-//! Maths.
+//! The vocabulary that every part of Tumult shares: spaces, poses, boxes, ids, filters, errors and the draw list.
+//!
+//! ```
+//! use tumult_math::{Pose2, Rot2, glam::vec2};
+//!
+//! let pose = Pose2::new(vec2(1.0, 0.0), Rot2::from_angle(std::f32::consts::FRAC_PI_2));
+//! assert!(pose.transform_point(vec2(1.0, 0.0)).abs_diff_eq(vec2(1.0, 1.0), 1e-6));
+//! ```
+//!
+//! Lengths are in world units, which are metres unless a world was made with another scale. Angles are radians.
+
+#![forbid(unsafe_code)]
+
+mod aabb;
+mod arena;
+mod check;
+mod draw;
+mod error;
+mod filter;
+mod ids;
+mod inertia;
+mod pose;
+mod rotation;
+mod simd;
+mod space;
+mod vector;
+
+pub use aabb::{Aabb, Aabb2, Aabb3};
+pub use draw::{Color, DrawItem, DrawList, Figure};
+pub use error::{Error, Result};
+pub use filter::Filter;
+pub use glam;
+pub use ids::{BodyId, ColliderId, JointId};
+pub use pose::{Pose, Pose2, Pose3};
+pub use rotation::Rot2;
+pub use simd::SimdLevel;
+pub use space::{D2, D3, Space};
+
+/// Shared among Tumult's own crates, and outside the compatibility promise.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::arena::{Arena, Id, Key, Pool};
+    pub use crate::inertia::{Inertia, Sym3};
+    pub use crate::rotation::Rotation;
+    pub use crate::space::Sealed;
+    pub use crate::vector::Vector;
+
+    /// Checks of user input. Each returns its value, or an error that names it.
+    pub mod check {
+        pub use crate::check::*;
+    }
+
+    /// Eight-lane storage and arithmetic.
+    pub mod simd {
+        pub use crate::simd::*;
+    }
+}

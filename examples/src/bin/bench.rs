@@ -46,9 +46,6 @@ fn run(options: &Options) -> Result<(), Failure> {
     if options.peers {
         contenders.extend(Contender::peers()?);
     }
-    if contenders.is_empty() {
-        return Err("there is no engine to run; add --peers".into());
-    }
 
     // Saving from the start shows a bad path at once, and keeps what a run that is cut short has measured.
     let save = |outcomes: &[_]| -> Result<(), Failure> {

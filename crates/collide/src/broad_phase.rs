@@ -1,0 +1,211 @@
+//! Finds the pairs of colliders whose fat boxes begin to overlap.
+//!
+//! Each collider has a box with room to move in, and only those that left theirs are looked at. A pair is new exactly
+//! when its boxes overlap and did not at the last [`settle`](BroadPhase::settle), so no table of pairs is needed.
+
+use tumult_math::Aabb;
+use tumult_math::internal::Key;
+
+use crate::geometry::Geometry;
+use crate::tree::Tree;
+
+tumult_math::define_key! {
+    /// The index of a live collider.
+    pub ColliderKey
+}
+
+/// Which tree a collider is in. They are apart so that upkeep costs nothing for what does not move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layer {
+    /// On a static body.
+    Static,
+    /// On a kinematic body.
+    Kinematic,
+    /// On a sleeping dynamic body.
+    Asleep,
+    /// On an awake dynamic body.
+    Awake,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Proxy<S: Geometry> {
+    bounds: Aabb<S>,
+    /// The box for which its pairs are known.
+    settled: Aabb<S>,
+    layer: Option<Layer>,
+    moved: bool,
+    /// Whether all its overlaps are to be reported, not only the new ones.
+    rechecked: bool,
+}
+
+#[derive(Clone, Default)]
+struct Storey<S: Geometry> {
+    tree: S::Tree,
+    /// Changes since it was last built whole.
+    wear: usize,
+}
+
+/// The fat boxes of all enabled colliders.
+#[derive(Clone, Default)]
+pub struct BroadPhase<S: Geometry> {
+    proxies: Vec<Proxy<S>>,
+    storeys: [Storey<S>; 4],
+    moved: Vec<ColliderKey>,
+    workspace: <S::Tree as Tree<S>>::Workspace,
+}
+
+impl<S: Geometry> BroadPhase<S> {
+    /// Adds a collider that has no pairs.
+    pub fn insert(&mut self, key: ColliderKey, layer: Layer, bounds: Aabb<S>) {
+        if key.index() >= self.proxies.len() {
+            let unused =
+                Proxy { bounds: Aabb::empty(), settled: Aabb::empty(), layer: None, moved: false, rechecked: false };
+            self.proxies.resize(key.index() + 1, unused);
+        }
+        self.set_bounds(key, bounds);
+        self.set_layer(key, Some(layer));
+    }
+
+    /// Removes a collider, if it is there. The caller ends its pairs.
+    pub fn remove(&mut self, key: ColliderKey) {
+        if key.index() >= self.proxies.len() {
+            return;
+        }
+        self.set_layer(key, None);
+        let proxy = &mut self.proxies[key.index()];
+        (proxy.bounds, proxy.settled) = (Aabb::empty(), Aabb::empty());
+    }
+
+    /// Moves a collider to another tree, or out of all. Its pairs are not affected.
+    pub fn set_layer(&mut self, key: ColliderKey, layer: Option<Layer>) {
+        let proxy = &mut self.proxies[key.index()];
+        if let Some(old) = std::mem::replace(&mut proxy.layer, layer) {
+            self.storeys[old as usize].tree.take(key.index() as u32);
+        }
+        if let Some(new) = layer {
+            let storey = &mut self.storeys[new as usize];
+            storey.tree.put(key.index() as u32, &proxy.bounds);
+            storey.wear += 4;
+        }
+    }
+
+    /// Gives a collider a new box, which may be far from its old one.
+    pub fn jump(&mut self, key: ColliderKey, bounds: Aabb<S>) {
+        self.set_bounds(key, bounds);
+        self.set_layer(key, self.proxies[key.index()].layer);
+    }
+
+    /// Has all overlaps of a collider reported again, those that are already pairs too.
+    pub fn recheck(&mut self, key: ColliderKey) {
+        self.set_bounds(key, self.proxies[key.index()].bounds);
+        let proxy = &mut self.proxies[key.index()];
+        (proxy.settled, proxy.rechecked) = (Aabb::empty(), true);
+    }
+
+    /// Whether [`recheck`](Self::recheck) was called on a collider since the last [`settle`](Self::settle).
+    pub fn is_rechecked(&self, key: ColliderKey) -> bool {
+        self.proxies[key.index()].rechecked
+    }
+
+    /// Whether a collider is in a tree, and all its pairs have been reported.
+    pub fn is_settled(&self, key: ColliderKey) -> bool {
+        self.proxies.get(key.index()).is_some_and(|proxy| proxy.layer.is_some() && !proxy.moved)
+    }
+
+    /// Gives colliders new boxes near their old ones.
+    pub fn advance(&mut self, moves: &[(ColliderKey, Aabb<S>)]) {
+        // Past this share, one pass over the whole tree costs less than a climb from each leaf.
+        let in_bulk = moves.len() * 16 > self.storeys[Layer::Awake as usize].tree.count();
+        for &(key, bounds) in moves {
+            self.set_bounds(key, bounds);
+            let Some(layer) = self.proxies[key.index()].layer else { continue };
+            let storey = &mut self.storeys[layer as usize];
+            storey.wear += 1;
+            if in_bulk && layer == Layer::Awake {
+                storey.tree.put_unfitted(key.index() as u32, &bounds);
+            } else {
+                storey.tree.put(key.index() as u32, &bounds);
+            }
+        }
+        if in_bulk {
+            self.storeys[Layer::Awake as usize].tree.refit(&mut self.workspace);
+        }
+    }
+
+    fn set_bounds(&mut self, key: ColliderKey, bounds: Aabb<S>) {
+        let proxy = &mut self.proxies[key.index()];
+        proxy.bounds = bounds;
+        if !std::mem::replace(&mut proxy.moved, true) {
+            self.moved.push(key);
+        }
+    }
+
+    /// Rebuilds the trees that have changed enough to be worth it.
+    pub fn tidy(&mut self) {
+        for storey in &mut self.storeys {
+            if storey.wear > 3 * storey.tree.count() {
+                storey.tree.rebuild(&mut self.workspace);
+                storey.wear = 0;
+            }
+        }
+    }
+
+    /// A collider's fat box.
+    #[inline]
+    pub fn bounds(&self, key: ColliderKey) -> &Aabb<S> {
+        &self.proxies[key.index()].bounds
+    }
+
+    /// The tree that a collider is in, if its box there is the right one.
+    pub fn checked_layer(&self, key: ColliderKey) -> Option<Layer> {
+        let proxy = self.proxies.get(key.index())?;
+        proxy.layer.filter(|&layer| self.storeys[layer as usize].tree.leaf(key.index() as u32) == Some(proxy.bounds))
+    }
+
+    /// The colliders with new boxes. Some may have been removed since.
+    pub fn moved(&self) -> &[ColliderKey] {
+        &self.moved
+    }
+
+    /// Whether the moved collider `key` answers for its pair with `other`. Of two moved ones, the lower does.
+    #[inline]
+    pub fn answers_for(&self, key: ColliderKey, other: ColliderKey) -> bool {
+        key < other || !self.proxies[other.index()].moved
+    }
+
+    /// Visits the colliders that the moved collider `key` newly overlaps and answers for. Two static ones never pair.
+    #[inline]
+    pub fn new_partners(&self, key: ColliderKey, mut visit: impl FnMut(ColliderKey)) {
+        let proxy = &self.proxies[key.index()];
+        let Some(layer) = proxy.layer else { return };
+        for storey in &self.storeys[usize::from(layer == Layer::Static)..] {
+            storey.tree.query(&proxy.bounds, |leaf| {
+                let other = ColliderKey::new(leaf as usize);
+                if self.answers_for(key, other) && !proxy.settled.overlaps(&self.proxies[other.index()].settled) {
+                    visit(other);
+                }
+            });
+        }
+    }
+
+    /// Notes that the pairs of all moved colliders are now known.
+    pub fn settle(&mut self) {
+        for key in self.moved.drain(..) {
+            let proxy = &mut self.proxies[key.index()];
+            (proxy.settled, proxy.moved, proxy.rechecked) = (proxy.bounds, false, false);
+        }
+    }
+
+    /// Visits the colliders of `layers` whose fat boxes overlap `bounds`.
+    #[inline]
+    pub fn query(&self, layers: &[Layer], bounds: &Aabb<S>, mut visit: impl FnMut(ColliderKey)) {
+        for &layer in layers {
+            self.storeys[layer as usize].tree.query(bounds, |leaf| visit(ColliderKey::new(leaf as usize)));
+        }
+    }
+}
+
+impl Layer {
+    /// Every layer.
+    pub const ALL: [Self; 4] = [Self::Static, Self::Kinematic, Self::Asleep, Self::Awake];
+}

@@ -1,0 +1,158 @@
+//! The definition of a collider.
+
+use tumult_math::internal::{Vector, check};
+use tumult_math::{Filter, Pose, Result, Space};
+
+use crate::geometry::Geometry;
+use crate::material::Material;
+use crate::shape::Shape;
+
+/// A shape with a place on its body, a material and a filter.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Collider<S: Geometry> {
+    shape: Shape<S>,
+    settings: ColliderSettings<S>,
+}
+
+/// All of a collider but its shape.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ColliderSettings<S: Space> {
+    /// The pose in the body's coordinates.
+    pub pose: Pose<S>,
+    /// What it is made of.
+    pub material: Material,
+    /// Whom it meets.
+    pub filter: Filter,
+    /// Whether it only detects.
+    pub sensor: bool,
+    /// The velocity of its surface, in its own axes.
+    pub conveyor: S::Vector,
+    /// The side from which it is solid, in its own axes, if that is only one.
+    pub one_way: Option<S::Vector>,
+    /// The user's number.
+    pub user_data: u64,
+}
+
+impl<S: Space> ColliderSettings<S> {
+    /// The density of water in kg/m² or kg/m³.
+    pub const WATER: f32 = if S::DIMENSIONS == 2 { 1.0 } else { 1000.0 };
+
+    /// These settings with their directions normalised, if they are sound.
+    pub fn checked(mut self) -> Result<Self> {
+        self.material.check()?;
+        self.pose = check::pose(self.pose)?;
+        check::bounded("conveyor velocity", self.conveyor)?;
+        self.one_way = self.one_way.map(|side| check::direction("one-way side", side)).transpose()?;
+        Ok(self)
+    }
+
+    /// The density in kg/m² or kg/m³.
+    pub fn density(&self) -> f32 {
+        self.material.relative_density() * Self::WATER
+    }
+}
+
+impl<S: Geometry> Collider<S> {
+    /// A collider of `shape` at its body's origin, with the default material and filter.
+    pub fn new(shape: Shape<S>) -> Self {
+        let settings = ColliderSettings {
+            pose: Pose::IDENTITY,
+            material: Material::default(),
+            filter: Filter::default(),
+            sensor: false,
+            conveyor: S::Vector::ZERO,
+            one_way: None,
+            user_data: 0,
+        };
+        Self { shape, settings }
+    }
+
+    /// Places it in its body's coordinates, in world units.
+    pub fn at(mut self, position: S::Vector) -> Self {
+        self.settings.pose = Pose::new(position, self.settings.pose.rotation());
+        self
+    }
+
+    /// Turns it against its body: by an angle in radians in 2D, by a quaternion in 3D.
+    pub fn rotation(mut self, rotation: impl Into<S::Rotation>) -> Self {
+        self.settings.pose = Pose::new(self.settings.pose.position(), rotation.into());
+        self
+    }
+
+    /// Sets the whole material, in place of any density, friction or restitution set before.
+    pub fn material(mut self, material: Material) -> Self {
+        self.settings.material = material;
+        self
+    }
+
+    /// Sets the density in kg/m² (2D) or kg/m³ (3D), at any unit scale. The default is water's: 1 or 1000.
+    pub fn density(self, density: f32) -> Self {
+        let material = self.settings.material.with_relative_density(density / ColliderSettings::<S>::WATER);
+        self.material(material)
+    }
+
+    /// Sets the coefficient of friction. The default is 0.5.
+    pub fn friction(self, friction: f32) -> Self {
+        let material = self.settings.material.with_friction(friction);
+        self.material(material)
+    }
+
+    /// Sets the fraction of an impact's speed that comes back. The default is 0.
+    pub fn restitution(self, restitution: f32) -> Self {
+        let material = self.settings.material.with_restitution(restitution);
+        self.material(material)
+    }
+
+    /// Sets the [rolling resistance](Material::rolling_resistance). The default is 0.
+    pub fn rolling_resistance(self, rolling_resistance: f32) -> Self {
+        let material = self.settings.material.with_rolling_resistance(rolling_resistance);
+        self.material(material)
+    }
+
+    /// Sets whom it meets.
+    pub fn filter(mut self, filter: Filter) -> Self {
+        self.settings.filter = filter;
+        self
+    }
+
+    /// Makes it a sensor, which reports what is inside it, never pushes, and adds no mass.
+    pub fn sensor(mut self) -> Self {
+        self.settings.sensor = true;
+        self
+    }
+
+    /// Makes its surface carry things along at `velocity`, in its own axes and world units a second.
+    pub fn conveyor(mut self, velocity: S::Vector) -> Self {
+        self.settings.conveyor = velocity;
+        self
+    }
+
+    /// Makes it solid only to things that arrive on the side to which `side` points, in its own axes.
+    pub fn one_way(mut self, side: S::Vector) -> Self {
+        self.settings.one_way = Some(side);
+        self
+    }
+
+    /// Attaches a number of your own, which events repeat.
+    pub fn user_data(mut self, user_data: u64) -> Self {
+        self.settings.user_data = user_data;
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn checked(&self) -> Result<(S::Form, ColliderSettings<S>)> {
+        Ok((self.shape.form()?.clone(), self.settings.checked()?))
+    }
+
+    #[doc(hidden)]
+    pub fn from_parts(form: S::Form, settings: ColliderSettings<S>) -> Self {
+        Self { shape: Shape::from_form(form), settings }
+    }
+}
+
+impl<S: Geometry> From<Shape<S>> for Collider<S> {
+    fn from(shape: Shape<S>) -> Self {
+        Self::new(shape)
+    }
+}

@@ -1,0 +1,68 @@
+//! Concave polygons, split into convex pieces.
+
+use std::sync::Arc;
+
+use parry2d::shape::TriMesh;
+use parry2d::transformation::hertel_mehlhorn;
+use tumult_math::glam::Vec2;
+use tumult_math::internal::check;
+use tumult_math::{Aabb2, D2, Result};
+
+use super::form::Form2;
+use super::polygon::{Polygon, edges, twice_area, without_straight_corners};
+use crate::mass::{Mass, Measure};
+use crate::tree::Tree;
+use crate::tree::d2::ParryTree;
+
+/// Splitting takes time that grows with the square of the corners, or worse.
+const MAX_CORNERS: usize = 2048;
+
+/// A simple polygon as convex pieces.
+#[derive(Debug)]
+pub struct Concave {
+    pub(super) pieces: Vec<Polygon>,
+    pub(super) tree: ParryTree,
+    pub(super) measure: Measure<D2>,
+    pub(super) outline: Arc<[Vec2]>,
+}
+
+/// The shape with this outline: one convex polygon if it can be, or else pieces.
+pub(super) fn split(points: Vec<Vec2>) -> Result<Form2> {
+    check::within("number of polygon points", points.len(), 3..=MAX_CORNERS)?;
+    let size = Aabb2::from_points(points.iter().copied()).size().max_element();
+    let mut outline = without_straight_corners(points, size);
+    if let Some((from, to)) = crossing_edge(&outline) {
+        return Err(check::invalid("polygon", format_args!("its edge from {from} to {to} meets another")));
+    }
+    if twice_area(&outline) < 0.0 {
+        outline.reverse();
+    }
+    let flat = || check::invalid("polygon", "its outline encloses no area");
+    let triangles = TriMesh::from_polygon(outline.clone()).ok_or_else(flat)?;
+    let mut pieces: Vec<Polygon> = hertel_mehlhorn(triangles.vertices(), triangles.indices())
+        .into_iter()
+        .filter_map(|corners| Polygon::hull(&corners).ok())
+        .collect();
+    if pieces.len() <= 1 {
+        return pieces.pop().map(|piece| Form2::Convex(Arc::new(piece))).ok_or_else(flat);
+    }
+    let volume = pieces.iter().map(|piece| piece.measure.volume).fold(Mass::default(), Mass::plus);
+    let inner_radius = pieces.iter().map(|piece| piece.measure.inner_radius).fold(f32::MAX, f32::min);
+    let tree = ParryTree::of((0..).zip(pieces.iter().map(|piece| Aabb2::from_points(piece.outline.iter().copied()))));
+    let measure = Measure { volume, inner_radius };
+    Ok(Form2::Concave(Arc::new(Concave { pieces, tree, measure, outline: outline.into() })))
+}
+
+/// An edge that crosses or touches one that is not its neighbour.
+fn crossing_edge(outline: &[Vec2]) -> Option<(Vec2, Vec2)> {
+    let straddles = |(from, to): (Vec2, Vec2), (p, q): (Vec2, Vec2)| {
+        let side = |point: Vec2| f64::from((to - from).perp_dot(point - from));
+        side(p) * side(q) <= 0.0
+    };
+    let bounds = |(from, to)| Aabb2::from_points([from, to]);
+    let meet = |a, b| bounds(a).overlaps(&bounds(b)) && straddles(a, b) && straddles(b, a);
+    edges(outline).enumerate().find_map(|(index, edge)| {
+        let last = outline.len() - usize::from(index == 0);
+        edges(outline).take(last).skip(index + 2).any(|other| meet(edge, other)).then_some(edge)
+    })
+}

@@ -1,0 +1,166 @@
+//! The kinds of 2D shape.
+
+use std::f32::consts::PI;
+use std::sync::Arc;
+
+use tumult_math::glam::Vec2;
+use tumult_math::internal::Key;
+use tumult_math::{Aabb2, D2, Figure, Pose2};
+
+use super::chain::Chain;
+use super::concave::Concave;
+use super::polygon::Polygon;
+use crate::geometry::{Form, Kind, Part, PartIndex, corner_extent, extent, furthest};
+use crate::mass::Measure;
+use crate::tree::Tree;
+
+/// A checked 2D shape.
+#[derive(Clone, Debug)]
+pub enum Form2 {
+    Circle(f32),
+    /// The corners, anticlockwise from the lowest.
+    Rectangle([Vec2; 4]),
+    Capsule {
+        ends: [Vec2; 2],
+        radius: f32,
+    },
+    Convex(Arc<Polygon>),
+    Concave(Arc<Concave>),
+    Chain(Arc<Chain>),
+}
+
+/// A rounded convex polygon. A circle has one vertex; a capsule and a link have two.
+#[derive(Clone, Copy, Debug)]
+pub struct Part2<'a> {
+    pub(super) vertices: &'a [Vec2],
+    /// The outward normal of the edge that starts at each vertex.
+    pub(super) normals: &'a [Vec2],
+    pub(super) radius: f32,
+    /// For a link of a chain, the vertex beyond each end.
+    pub(super) neighbours: Option<&'a [Vec2; 2]>,
+}
+
+impl Part2<'_> {
+    /// The edge that starts at vertex `index`.
+    #[inline]
+    pub(super) fn edge(&self, index: usize) -> [Vec2; 2] {
+        [self.vertices[index], self.vertices[if index + 1 < self.vertices.len() { index + 1 } else { 0 }]]
+    }
+}
+
+impl Part<D2> for Part2<'_> {
+    #[inline]
+    fn support(&self, direction: Vec2) -> Vec2 {
+        furthest(self.vertices, direction)
+    }
+
+    #[inline]
+    fn radius(&self) -> f32 {
+        self.radius
+    }
+
+    #[inline]
+    fn bounds(&self, pose: &Pose2) -> Aabb2 {
+        Aabb2::from_points(self.vertices.iter().map(|&vertex| pose.transform_point(vertex))).grown(self.radius)
+    }
+}
+
+impl Form<D2> for Form2 {
+    #[inline]
+    fn kind(&self) -> Kind {
+        match self {
+            Self::Concave(_) => Kind::Pieces,
+            Self::Chain(_) => Kind::Surface,
+            _ => Kind::Convex,
+        }
+    }
+
+    #[inline]
+    fn is_ball(&self) -> bool {
+        matches!(self, Self::Circle(_))
+    }
+
+    #[inline]
+    fn rolling_radius(&self) -> f32 {
+        if let Self::Circle(radius) | Self::Capsule { radius, .. } = *self { radius } else { 0.0 }
+    }
+
+    fn measure(&self) -> Measure<D2> {
+        match *self {
+            Self::Circle(radius) => Measure::centered(PI * radius * radius, 0.5 * radius * radius, radius),
+            Self::Rectangle([_, _, half, _]) => {
+                Measure::centered(4.0 * half.x * half.y, half.length_squared() / 3.0, half.min_element())
+            }
+            Self::Capsule { ends: [_, Vec2 { y: half, .. }], radius } => {
+                let (shaft, caps) = (4.0 * half * radius, PI * radius * radius);
+                let cap_centroid = 4.0 * radius / (3.0 * PI);
+                let inertia = shaft * (half * half + radius * radius) / 3.0
+                    + caps * (0.5 * radius * radius + half * half + 2.0 * half * cap_centroid);
+                Measure::centered(shaft + caps, inertia / (shaft + caps), radius)
+            }
+            Self::Convex(ref polygon) => polygon.measure,
+            Self::Concave(ref concave) => concave.measure,
+            Self::Chain(ref chain) => Measure::hollow(chain.bounds.center()),
+        }
+    }
+
+    #[inline]
+    fn bounds(&self, pose: &Pose2) -> Aabb2 {
+        match self {
+            Self::Circle(radius) => Aabb2::new(pose.position() - *radius, pose.position() + *radius),
+            Self::Rectangle([_, _, half, _]) => {
+                let axis = pose.rotation().x_axis().abs();
+                let reach = axis * half.x + Vec2::new(axis.y, axis.x) * half.y;
+                Aabb2::new(pose.position() - reach, pose.position() + reach)
+            }
+            Self::Concave(concave) => Aabb2::from_points(concave.outline.iter().map(|&p| pose.transform_point(p))),
+            Self::Chain(chain) => chain.bounds.transformed(pose),
+            Self::Capsule { .. } | Self::Convex(_) => self.part(PartIndex::default()).bounds(pose),
+        }
+    }
+
+    fn extent_from(&self, point: Vec2) -> (f32, f32) {
+        match self {
+            Self::Concave(concave) => (extent(&concave.outline, point), 0.0),
+            Self::Chain(chain) => (corner_extent(&chain.bounds, point), 0.0),
+            _ => {
+                let part = self.part(PartIndex::default());
+                (extent(part.vertices, point), part.radius)
+            }
+        }
+    }
+
+    #[inline]
+    fn parts_in(&self, bounds: &Aabb2, mut visit: impl FnMut(PartIndex)) {
+        let tree = match self {
+            Self::Concave(concave) => &concave.tree,
+            Self::Chain(chain) => &chain.tree,
+            _ => return visit(PartIndex::default()),
+        };
+        tree.query(bounds, |leaf| visit(PartIndex::new(leaf as usize)));
+    }
+
+    #[inline]
+    fn part(&self, index: PartIndex) -> Part2<'_> {
+        let (vertices, normals, radius): (&[Vec2], &[Vec2], f32) = match self {
+            Self::Circle(radius) => (&[Vec2::ZERO], &[], *radius),
+            Self::Rectangle(corners) => (corners, &[Vec2::NEG_Y, Vec2::X, Vec2::Y, Vec2::NEG_X], 0.0),
+            Self::Capsule { ends, radius } => (ends, &[Vec2::X, Vec2::NEG_X], *radius),
+            Self::Convex(polygon) => return polygon.part(),
+            Self::Concave(concave) => return concave.pieces[index.index()].part(),
+            Self::Chain(chain) => return chain.part(index.index()),
+        };
+        Part2 { vertices, normals, radius, neighbours: None }
+    }
+
+    fn figure(&self) -> Figure<D2> {
+        match self {
+            Self::Circle(radius) => Figure::Ball(*radius),
+            Self::Rectangle([_, _, half, _]) => Figure::Cuboid(*half * 2.0),
+            Self::Capsule { ends, radius } => Figure::Capsule { height: 2.0 * ends[1].y, radius: *radius },
+            Self::Convex(polygon) => Figure::Polygon(polygon.outline.clone()),
+            Self::Concave(concave) => Figure::Polygon(concave.outline.clone()),
+            Self::Chain(chain) => Figure::Polyline(chain.points.clone()),
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Manifolds between rounded convex polygons.
+
+use tumult_math::glam::Vec2;
+use tumult_math::internal::Vector;
+use tumult_math::{D2, Pose2};
+
+use super::form::Part2;
+use crate::collision::{Collision, Reach};
+use crate::geometry::{Part, falls_away};
+use crate::segment::{clip_beside, nearest_pair, nearest_point};
+
+pub(super) fn collide(a: &Part2, b: &Part2, pose: &Pose2, reach: &Reach<D2>) -> Collision<D2> {
+    let is_circle = |part: &Part2| part.vertices.len() == 1;
+    if (is_circle(a) && !is_circle(b)) || (b.neighbours.is_some() && a.neighbours.is_none()) {
+        let reach = Reach { hint: -pose.inverse_transform_vector(reach.hint), ..*reach };
+        return collide(b, a, &pose.inverse(), &reach).flipped(pose);
+    }
+    let collision =
+        if is_circle(b) { with_circle(a, pose.position(), b.radius, reach) } else { polygons(a, b, pose, reach) };
+    match a.neighbours {
+        Some(neighbours) if collision.count > 0 && is_on_inner_vertex(a, neighbours, collision.normal) => {
+            let on_face = if is_circle(b) { None } else { on_link_face(a, b, pose, collision.distance, reach) };
+            on_face.unwrap_or(Collision { count: 0, ..collision })
+        }
+        _ => collision,
+    }
+}
+
+fn with_circle(a: &Part2, center: Vec2, radius: f32, reach: &Reach<D2>) -> Collision<D2> {
+    let radii = a.radius + radius;
+    if a.vertices.len() == 1 {
+        let (normal, distance) = center.direction().unwrap_or((Vec2::Y, 0.0));
+        return Collision::with_ball(Vec2::ZERO, normal, distance - radii, reach);
+    }
+    let (face, height) = best_of(a, |vertex, normal| normal.dot(center - vertex));
+    let [from, to] = a.edge(face);
+    let corner = match ((center - from).dot(to - from) < 0.0, (center - to).dot(from - to) < 0.0) {
+        _ if height < 0.0 => None,
+        (true, _) => Some(from),
+        (_, true) => Some(to),
+        _ => None,
+    };
+    match corner.and_then(|corner| Some((corner, (center - corner).direction()?))) {
+        Some((corner, (normal, distance))) => Collision::with_ball(corner, normal, distance - radii, reach),
+        None => Collision::with_ball(center - a.normals[face] * height, a.normals[face], height - radii, reach),
+    }
+}
+
+/// The edge with the highest `score` of its first vertex and its normal.
+#[inline]
+fn best_of(part: &Part2, score: impl Fn(Vec2, Vec2) -> f32) -> (usize, f32) {
+    let (mut best, mut highest) = (0, f32::NEG_INFINITY);
+    for (index, (&vertex, &normal)) in part.vertices.iter().zip(part.normals).enumerate() {
+        let score = score(vertex, normal);
+        best = std::hint::select_unpredictable(score > highest, index, best);
+        highest = highest.upper(score);
+    }
+    (best, highest)
+}
+
+/// How far the core of `b`, at `pose`, is in front of the line through `point`.
+#[inline]
+fn height_over(point: Vec2, normal: Vec2, b: &Part2, pose: &Pose2) -> f32 {
+    let local = pose.inverse_transform_vector(normal);
+    let lowest = b.vertices.iter().fold(f32::INFINITY, |lowest, vertex| lowest.lower(vertex.dot(local)));
+    lowest + normal.dot(pose.position() - point)
+}
+
+fn polygons(a: &Part2, b: &Part2, pose: &Pose2, reach: &Reach<D2>) -> Collision<D2> {
+    let radii = a.radius + b.radius;
+    if reach.hint != Vec2::ZERO {
+        let gap = height_over(a.support(reach.hint), reach.hint, b, pose) - radii;
+        if gap > reach.enough {
+            return Collision::new(reach.hint, gap);
+        }
+    }
+    let (face_a, height_a) = best_of(a, |vertex, normal| height_over(vertex, normal, b, pose));
+    if height_a - radii > reach.enough {
+        return Collision::new(a.normals[face_a], height_a - radii);
+    }
+    let inverse = pose.inverse();
+    let (face_b, height_b) = best_of(b, |vertex, normal| height_over(vertex, normal, a, &inverse));
+    if height_b > height_a + reach.tie() {
+        on_face_or_corner(b, (face_b, height_b), a, &inverse, reach).flipped(pose)
+    } else {
+        on_face_or_corner(a, (face_a, height_a), b, pose, reach)
+    }
+}
+
+/// The manifold for the best separating edge of `a`. Rounded shapes may instead meet at that edge's end.
+#[inline]
+fn on_face_or_corner(
+    a: &Part2,
+    (face, height): (usize, f32),
+    b: &Part2,
+    pose: &Pose2,
+    reach: &Reach<D2>,
+) -> Collision<D2> {
+    let (normal, radii) = (a.normals[face], a.radius + b.radius);
+    if height - radii > reach.enough || (radii == 0.0 && height > reach.touch) {
+        return Collision::new(normal, height - radii);
+    }
+    let incident = facing_edge(b, pose, normal);
+    if radii > 0.0 && height > -reach.tie() {
+        let (on_a, on_b) = nearest_pair(a.edge(face), incident);
+        if let Some((axis, distance)) = (on_b - on_a).direction()
+            && distance > reach.tie()
+            && axis.dot(normal) < 0.9995
+        {
+            let mut collision = Collision::new(axis, height_over(a.support(axis), axis, b, pose) - radii);
+            if collision.distance <= reach.touch {
+                collision.push(on_a, on_b, pose);
+            }
+            return collision;
+        }
+    }
+    let mut collision = Collision::new(normal, height - radii);
+    if collision.distance <= reach.touch {
+        clip(&mut collision, a.edge(face), incident, pose, reach.points + radii);
+        if collision.count == 0 && radii > 0.0 {
+            let on_b = nearest_point(incident, a.vertices[face]);
+            collision.push(nearest_point(a.edge(face), on_b), on_b, pose);
+        }
+    }
+    collision
+}
+
+/// The edge of `b` that most nearly faces against `normal`, in the first part's coordinates.
+#[inline]
+fn facing_edge(b: &Part2, pose: &Pose2, normal: Vec2) -> [Vec2; 2] {
+    let local = pose.inverse_transform_vector(normal);
+    b.edge(best_of(b, |_, other| -other.dot(local)).0).map(|end| pose.transform_point(end))
+}
+
+/// Adds the ends of the part of `incident` that is over `face`, if they are below `limit`. Returns the lower height.
+#[inline]
+fn clip(collision: &mut Collision<D2>, face: [Vec2; 2], incident: [Vec2; 2], pose: &Pose2, limit: f32) -> f32 {
+    let mut lowest = f32::INFINITY;
+    for point in clip_beside(incident, face).into_iter().flatten() {
+        let height = collision.normal.dot(point - face[0]);
+        lowest = lowest.lower(height);
+        if height <= limit {
+            collision.push(point - collision.normal * height, point, pose);
+        }
+    }
+    lowest
+}
+
+/// Whether a contact with this normal is on an end of the link where the chain goes on and rises to meet it.
+fn is_on_inner_vertex(link: &Part2, neighbours: &[Vec2; 2], normal: Vec2) -> bool {
+    if link.normals.contains(&normal) {
+        return false;
+    }
+    let end = usize::from(normal.dot(link.vertices[1] - link.vertices[0]) > 0.0);
+    !falls_away(normal, neighbours[end] - link.vertices[end])
+}
+
+/// The manifold on the link's own face, unless that is much deeper than the true `distance`.
+fn on_link_face(link: &Part2, b: &Part2, pose: &Pose2, distance: f32, reach: &Reach<D2>) -> Option<Collision<D2>> {
+    let (face, height) = best_of(link, |vertex, normal| height_over(vertex, normal, b, pose));
+    let mut collision = Collision::new(link.normals[face], height - b.radius);
+    let incident = facing_edge(b, pose, collision.normal);
+    let lowest = clip(&mut collision, link.edge(face), incident, pose, reach.points + b.radius) - b.radius;
+    collision.distance = distance;
+    (distance - 4.0 * reach.slop..=reach.touch).contains(&lowest).then_some(collision)
+}

@@ -1,0 +1,63 @@
+//! A ball against any solid.
+
+use parry3d::query::sweep_toi::{SimplexCache, ToiProxy, proxy_distance};
+use tumult_math::D3;
+use tumult_math::glam::Vec3;
+use tumult_math::internal::Vector;
+
+use super::hull::Hull;
+use super::part::Part3;
+use crate::collision::{Collision, Reach};
+use crate::geometry::Part;
+
+/// Collides `a` with the ball at `center`.
+#[inline]
+pub(super) fn collide(a: &Part3, center: Vec3, radius: f32, reach: &Reach<D3>) -> Collision<D3> {
+    let radii = a.radius() + radius;
+    let from_outside = |nearest: Vec3| (center - nearest).direction().map(|(normal, height)| (nearest, normal, height));
+    let from_face = |normal: Vec3, height: f32| (center - normal * height, normal, height);
+    let (nearest, normal, height) = match *a {
+        Part3::Ball(_) => from_outside(Vec3::ZERO).unwrap_or((Vec3::ZERO, Vec3::Y, 0.0)),
+        Part3::Capsule { half, .. } => {
+            from_outside(Vec3::ZERO.with_y(center.y.clamp(-half, half))).unwrap_or((center, Vec3::X, 0.0))
+        }
+        Part3::Cuboid(half) => from_outside(center.clamp(-half, half)).unwrap_or_else(|| {
+            let heights = center.abs() - half;
+            let axis = heights.max_position();
+            from_face(Vec3::AXES[axis] * center[axis].signum(), heights[axis])
+        }),
+        Part3::Cylinder { half, radius } => {
+            let (outward, across) = center.with_y(0.0).direction().unwrap_or((Vec3::X, 0.0));
+            let (side, cap) = (across - radius, center.y.abs() - half);
+            let rim = (outward * radius).with_y(half.copysign(center.y));
+            let beyond_rim = if side > 0.0 && cap > 0.0 { from_outside(rim) } else { None };
+            beyond_rim.unwrap_or(if side > cap {
+                from_face(outward, side)
+            } else {
+                from_face(Vec3::Y * center.y.signum(), cap)
+            })
+        }
+        Part3::Hull(hull) => {
+            let (normal, height) = highest_face(hull, center);
+            let needs_more = height > 0.0 && height - radii <= reach.enough;
+            let on_face = from_face(normal, height);
+            if needs_more && highest_face(hull, on_face.0).1 > reach.tie() {
+                from_outside(nearest_on_hull(hull, center)).unwrap_or(on_face)
+            } else {
+                on_face
+            }
+        }
+        Part3::Triangle(_) => unreachable!("a triangle ranks after a ball"),
+    };
+    Collision::with_ball(nearest, normal, height - radii, reach)
+}
+
+fn highest_face(hull: &Hull, point: Vec3) -> (Vec3, f32) {
+    let heights = hull.faces.iter().map(|face| (face.normal, face.height(point)));
+    heights.fold((Vec3::Y, f32::NEG_INFINITY), |best, next| if next.1 > best.1 { next } else { best })
+}
+
+fn nearest_on_hull(hull: &Hull, point: Vec3) -> Vec3 {
+    let (hull, point) = (ToiProxy::from_points(&hull.vertices, 0.0), ToiProxy::point(point, 0.0));
+    proxy_distance(&parry3d::math::Pose::IDENTITY, &hull, &point, false, &mut SimplexCache::default()).point_a
+}

@@ -1,0 +1,111 @@
+//! Box against box, by the fifteen separating axes.
+
+use tumult_math::glam::{Mat3, Vec3};
+use tumult_math::{D3, Pose3};
+
+use super::clip::{Outline, cut, reduce};
+use super::manifold::{Transform, add_patch};
+use super::separating_axis::PARALLEL;
+use crate::collision::{Collision, Reach};
+use crate::segment::nearest_pair;
+
+/// Collides boxes of half sizes `a` and `b`.
+pub(super) fn collide(a: Vec3, b: Vec3, pose: &Pose3, reach: &Reach<D3>) -> Collision<D3> {
+    let to_a = Transform::new(pose);
+    let to_b = to_a.inverse();
+    let spread = to_a.turn.abs();
+    let gaps_a = to_a.shift.abs() - a - spread * b;
+    let gaps_b = to_b.shift.abs() - b - spread.transpose() * a;
+    let (gap_a, gap_b) = (gaps_a.max_element(), gaps_b.max_element());
+    let face_on_a = gap_a + reach.tie() >= gap_b;
+    let (gap, axis) = if face_on_a { (gap_a, gaps_a.max_position()) } else { (gap_b, gaps_b.max_position()) };
+
+    if gap <= reach.enough
+        && let Some((edge_gap, axes)) = best_edges(a, b, &to_a, &spread, gap + 5.0 * reach.tie())
+    {
+        return on_edges(a, b, &to_a, &to_b, (edge_gap, axes), reach);
+    }
+    if face_on_a {
+        on_face(a, b, &to_a, &to_b, (gap, axis), reach)
+    } else {
+        on_face(b, a, &to_b, &to_a, (gap, axis), reach).flipped(pose)
+    }
+}
+
+/// The pair of edge directions with the widest gap, if that is over `floor`.
+#[inline]
+fn best_edges(a: Vec3, b: Vec3, to_a: &Transform, spread: &Mat3, floor: f32) -> Option<(f32, [usize; 2])> {
+    // Each vector here holds one value for each of the first box's three directions.
+    let (next, last) = (|v: Vec3| Vec3::new(v.y, v.z, v.x), |v: Vec3| Vec3::new(v.z, v.x, v.y));
+    let (mut best, mut widest) = (None, floor);
+    for along_b in 0..3 {
+        let (second, third) = ((along_b + 1) % 3, (along_b + 2) % 3);
+        let edge = to_a.turn.col(along_b);
+        let reach_a = next(a) * last(edge.abs()) + last(a) * next(edge.abs());
+        let reach_b = spread.col(third) * b[second] + spread.col(second) * b[third];
+        let sines = (next(edge * edge) + last(edge * edge)).map(f32::sqrt);
+        let gaps = (edge.cross(to_a.shift).abs() - reach_a - reach_b) / sines;
+        let gaps = Vec3::select(sines.cmpgt(Vec3::splat(PARALLEL)), gaps, Vec3::NEG_INFINITY);
+        if gaps.max_element() > widest {
+            (best, widest) = (Some([gaps.max_position(), along_b]), gaps.max_element());
+        }
+    }
+    best.map(|axes| (widest, axes))
+}
+
+fn on_edges(
+    a: Vec3,
+    b: Vec3,
+    to_a: &Transform,
+    to_b: &Transform,
+    (gap, axes): (f32, [usize; 2]),
+    reach: &Reach<D3>,
+) -> Collision<D3> {
+    let normal = Vec3::AXES[axes[0]].cross(to_a.turn.col(axes[1])).normalize();
+    let mut collision = Collision::<D3>::new(normal * normal.dot(to_a.shift).signum(), gap);
+    if gap <= reach.touch {
+        let edge = |half: Vec3, toward: Vec3, axis: usize| {
+            let corner = half.copysign(toward);
+            [corner, corner - Vec3::AXES[axis] * corner * 2.0]
+        };
+        let edge_b = edge(b, to_b.turn * -collision.normal, axes[1]).map(|end| to_a.point(end));
+        let (on_a, on_b) = nearest_pair(edge(a, collision.normal, axes[0]), edge_b);
+        collision.push_local(on_a, to_b.point(on_b));
+    }
+    collision
+}
+
+#[inline]
+fn on_face(
+    a: Vec3,
+    b: Vec3,
+    to_a: &Transform,
+    to_b: &Transform,
+    (gap, axis): (f32, usize),
+    reach: &Reach<D3>,
+) -> Collision<D3> {
+    let normal = Vec3::AXES[axis] * to_a.shift[axis].signum();
+    let mut collision = Collision::new(normal, gap);
+    if gap > reach.touch {
+        return collision;
+    }
+    let down = to_b.turn * -normal;
+    let facing = down.abs().max_position();
+    let half_side = |index: usize| to_a.turn.col(index % 3) * b[index % 3];
+    let middle = to_a.shift + half_side(facing) * down[facing].signum();
+    let (u, v) = (half_side(facing + 1), half_side(facing + 2));
+    let mut buffers =
+        [Outline::from_slice(&[middle + u + v, middle - u + v, middle - u - v, middle + u - v]), Outline::new()];
+    let [mut kept, mut next] = buffers.each_mut();
+    for side in [(axis + 1) % 3, (axis + 2) % 3] {
+        // Widened by the tie, so that flush faces keep their own corners and are not cut into an octagon.
+        let limit = a[side] + reach.tie();
+        for outward in [Vec3::AXES[side], -Vec3::AXES[side]] {
+            if cut(kept, next, |point| point.dot(outward) - limit) {
+                std::mem::swap(&mut kept, &mut next);
+            }
+        }
+    }
+    add_patch(&mut collision, &reduce(kept, normal, normal * a, reach.points), true, |point| to_b.point(point));
+    collision
+}

@@ -1,0 +1,146 @@
+//! The kinds of 3D shape.
+
+use std::f32::consts::PI;
+use std::sync::Arc;
+
+use tumult_math::glam::{Mat3, Vec3, vec3};
+use tumult_math::internal::{Inertia, Key, Sym3};
+use tumult_math::{Aabb3, D3, Figure, Pose3};
+
+use super::height_field::HeightField;
+use super::hull::Hull;
+use super::mesh::Mesh;
+use super::part::Part3;
+use crate::geometry::{Form, Kind, Part, PartIndex, corner_extent, extent};
+use crate::mass::Measure;
+use crate::tree::Tree;
+
+/// A checked 3D shape. Sizes are halves.
+#[derive(Clone, Debug)]
+pub enum Form3 {
+    Ball(f32),
+    Cuboid(Vec3),
+    Capsule { half: f32, radius: f32 },
+    Cylinder { half: f32, radius: f32 },
+    Hull(Arc<Hull>),
+    Mesh(Arc<Mesh>),
+    HeightField(Arc<HeightField>),
+}
+
+impl Form<D3> for Form3 {
+    #[inline]
+    fn kind(&self) -> Kind {
+        if matches!(self, Self::Mesh(_) | Self::HeightField(_)) { Kind::Surface } else { Kind::Convex }
+    }
+
+    #[inline]
+    fn is_ball(&self) -> bool {
+        matches!(self, Self::Ball(_))
+    }
+
+    #[inline]
+    fn rolling_radius(&self) -> f32 {
+        if let Self::Ball(radius) | Self::Capsule { radius, .. } | Self::Cylinder { radius, .. } = *self {
+            radius
+        } else {
+            0.0
+        }
+    }
+
+    fn measure(&self) -> Measure<D3> {
+        let about_y = |across: f32, along: f32| Sym3::from_diagonal(vec3(across, along, across));
+        match *self {
+            Self::Ball(r) => Measure::centered(4.0 / 3.0 * PI * r * r * r, Sym3::uniform(0.4 * r * r), r),
+            Self::Cuboid(half) => {
+                let gyration = Sym3::from_diagonal(Sym3::of_point(half).diagonal / 3.0);
+                Measure::centered(8.0 * half.element_product(), gyration, half.min_element())
+            }
+            Self::Capsule { half, radius: r } => {
+                let (shaft, caps) = (2.0 * half, 4.0 / 3.0 * r);
+                let across =
+                    shaft * (r * r / 4.0 + half * half / 3.0) + caps * (0.4 * r * r + half * (half + 0.75 * r));
+                let along = (0.5 * shaft + 0.4 * caps) * r * r;
+                Measure::centered(PI * r * r * (shaft + caps), about_y(across, along) * (shaft + caps).recip(), r)
+            }
+            Self::Cylinder { half, radius: r } => Measure::centered(
+                2.0 * PI * r * r * half,
+                about_y(r * r / 4.0 + half * half / 3.0, r * r / 2.0),
+                r.min(half),
+            ),
+            Self::Hull(ref hull) => hull.measure,
+            Self::Mesh(ref mesh) => mesh.measure,
+            Self::HeightField(ref field) => Measure::hollow(field.bounds.center()),
+        }
+    }
+
+    #[inline]
+    fn bounds(&self, pose: &Pose3) -> Aabb3 {
+        let around = |reach: Vec3| Aabb3::new(pose.position() - reach, pose.position() + reach);
+        match self {
+            Self::Ball(radius) => around(Vec3::splat(*radius)),
+            Self::Cuboid(half) => around(Mat3::from_quat(pose.rotation()).abs() * *half),
+            Self::Capsule { half, radius } => around(pose.transform_vector(Vec3::Y * *half).abs() + *radius),
+            Self::Cylinder { .. } => self.part(PartIndex::default()).bounds(pose),
+            Self::Hull(hull) => {
+                let turn = Mat3::from_quat(pose.rotation());
+                let turned = Aabb3::from_points(hull.vertices.iter().map(|&vertex| turn * vertex));
+                Aabb3::new(turned.min() + pose.position(), turned.max() + pose.position())
+            }
+            Self::Mesh(mesh) => mesh.bounds.transformed(pose),
+            Self::HeightField(field) => field.bounds.transformed(pose),
+        }
+    }
+
+    fn extent_from(&self, point: Vec3) -> (f32, f32) {
+        match *self {
+            Self::Ball(radius) => (point.length(), radius),
+            Self::Cuboid(half) => ((point.abs() + half).length(), 0.0),
+            Self::Capsule { half, radius } => ((point.abs() + Vec3::Y * half).length(), radius),
+            Self::Cylinder { half, radius } => {
+                (vec3(point.with_y(0.0).length() + radius, point.y.abs() + half, 0.0).length(), 0.0)
+            }
+            Self::Hull(ref hull) => (extent(&hull.vertices, point), 0.0),
+            Self::Mesh(ref mesh) => (corner_extent(&mesh.bounds, point), 0.0),
+            Self::HeightField(ref field) => (corner_extent(&field.bounds, point), 0.0),
+        }
+    }
+
+    #[inline]
+    fn parts_in(&self, bounds: &Aabb3, mut visit: impl FnMut(PartIndex)) {
+        match self {
+            Self::Mesh(mesh) => mesh.tree.query(bounds, |leaf| visit(PartIndex::new(leaf as usize))),
+            Self::HeightField(field) => field.triangles_in(bounds, |index| visit(PartIndex::new(index))),
+            _ => visit(PartIndex::default()),
+        }
+    }
+
+    #[inline]
+    fn part(&self, index: PartIndex) -> Part3<'_> {
+        match *self {
+            Self::Ball(radius) => Part3::Ball(radius),
+            Self::Cuboid(half) => Part3::Cuboid(half),
+            Self::Capsule { half, radius } => Part3::Capsule { half, radius },
+            Self::Cylinder { half, radius } => Part3::Cylinder { half, radius },
+            Self::Hull(ref hull) => Part3::Hull(hull),
+            Self::Mesh(ref mesh) => Part3::Triangle(mesh.triangle(index.index())),
+            Self::HeightField(ref field) => Part3::Triangle(field.triangle(index.index())),
+        }
+    }
+
+    fn figure(&self) -> Figure<D3> {
+        match *self {
+            Self::Ball(radius) => Figure::Ball(radius),
+            Self::Cuboid(half) => Figure::Cuboid(half * 2.0),
+            Self::Capsule { half, radius } => Figure::Capsule { height: 2.0 * half, radius },
+            Self::Cylinder { half, radius } => Figure::Cylinder { height: 2.0 * half, radius },
+            Self::Hull(ref hull) => Figure::Mesh { vertices: hull.vertices.clone(), triangles: hull.triangles.clone() },
+            Self::Mesh(ref mesh) => Figure::Mesh { vertices: mesh.vertices.clone(), triangles: mesh.triangles.clone() },
+            Self::HeightField(ref field) => field.figure(),
+        }
+    }
+
+    #[inline]
+    fn rolls_on_core(&self) -> bool {
+        matches!(self, Self::Cylinder { .. })
+    }
+}

@@ -1,0 +1,135 @@
+//! Convex hulls, with coplanar triangles merged into faces.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use tumult_math::glam::{DVec3, Vec3};
+use tumult_math::internal::check;
+use tumult_math::{Aabb3, D3, Result};
+
+use super::mesh::enclosed_volume;
+use super::polytope::{Edge, Face};
+use crate::mass::Measure;
+
+const MAX_VERTICES: usize = 4096;
+
+/// Detail smaller than this fraction of a hull is rounding.
+const WELD: f32 = 1e-5;
+
+/// A convex solid.
+#[derive(Debug)]
+pub struct Hull {
+    pub(super) vertices: Arc<[Vec3]>,
+    pub(super) faces: Box<[Face]>,
+    pub(super) edges: Box<[Edge]>,
+    pub(super) loops: Box<[u16]>,
+    pub(super) measure: Measure<D3>,
+    pub(super) triangles: Arc<[[u32; 3]]>,
+}
+
+impl Hull {
+    pub(super) fn new(points: &[Vec3]) -> Result<Self> {
+        let flat = || check::invalid("convex hull", format_args!("its {} points enclose no volume", points.len()));
+        let bounds = Aabb3::from_points(points.iter().copied());
+        let (center, size) = (bounds.center(), bounds.size().max_element());
+        if points.len() < 4 || size < 1e-5 || is_flat(points, size) {
+            return Err(flat());
+        }
+        let centered: Vec<Vec3> = points.iter().map(|&point| point - center).collect();
+        let (vertices, triangles) = parry3d::transformation::try_convex_hull(&centered)
+            .map_err(|error| check::invalid("convex hull", error))?;
+        check::within("number of hull corners", vertices.len(), 4..=MAX_VERTICES)?;
+        let vertices: Vec<Vec3> = vertices.into_iter().map(|vertex| vertex + center).collect();
+
+        let volume = enclosed_volume(&vertices, &triangles).ok_or_else(flat)?;
+        let (mut faces, face_of) = merge_faces(&vertices, &triangles, size);
+        let (edges, loops) = trace_edges(&vertices, &triangles, &mut faces, &face_of).ok_or_else(flat)?;
+        let inner_radius = faces.iter().map(|face| -face.height(volume.center)).fold(f32::MAX, f32::min);
+        if inner_radius <= WELD * size {
+            return Err(flat());
+        }
+        Ok(Self {
+            vertices: vertices.into(),
+            faces: faces.into(),
+            edges: edges.into(),
+            loops: loops.into(),
+            measure: Measure { volume, inner_radius },
+            triangles: triangles.into(),
+        })
+    }
+}
+
+/// Whether the points lie in one plane. parry would answer with a hull of no volume, or panic.
+fn is_flat(points: &[Vec3], size: f32) -> bool {
+    let mut offsets: Vec<Vec3> = points.iter().map(|&point| (point - points[0]) / size).collect();
+    (0..3).any(|_| {
+        let longest = offsets.iter().copied().max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+        let longest = longest.unwrap_or_default();
+        let axis = longest.normalize_or_zero();
+        offsets.iter_mut().for_each(|offset| *offset -= axis * offset.dot(axis));
+        longest.length() < 10.0 * WELD
+    })
+}
+
+/// Groups triangles by plane, largest first so that a sliver's poor normal never defines a face.
+fn merge_faces(vertices: &[Vec3], triangles: &[[u32; 3]], size: f32) -> (Vec<Face>, Vec<usize>) {
+    let corners = |triangle: usize| triangles[triangle].map(|index| vertices[index as usize]);
+    let area = |triangle: usize| {
+        let [a, b, c] = corners(triangle).map(DVec3::from);
+        (b - a).cross(c - a)
+    };
+    let mut order: Vec<usize> = (0..triangles.len()).collect();
+    order.sort_by(|&a, &b| area(b).length_squared().total_cmp(&area(a).length_squared()));
+
+    let mut faces: Vec<Face> = Vec::new();
+    let mut face_of = vec![0; triangles.len()];
+    for triangle in order {
+        let corners = corners(triangle);
+        let holds = |face: &Face| corners.iter().all(|&corner| face.height(corner).abs() <= WELD * size);
+        face_of[triangle] = faces.iter().position(holds).unwrap_or_else(|| {
+            let normal = area(triangle).normalize_or_zero().as_vec3();
+            faces.push(Face { normal, offset: normal.dot(corners[0]), span: [0; 2] });
+            faces.len() - 1
+        });
+    }
+    (faces, face_of)
+}
+
+/// Finds the edges between different faces and each face's loop of vertices, and makes each plane hold every vertex.
+fn trace_edges(
+    vertices: &[Vec3],
+    triangles: &[[u32; 3]],
+    faces: &mut [Face],
+    face_of: &[usize],
+) -> Option<(Vec<Edge>, Vec<u16>)> {
+    let mut face_left_of = BTreeMap::new();
+    for (&[a, b, c], &face) in triangles.iter().zip(face_of) {
+        face_left_of.extend([((a, b), face), ((b, c), face), ((c, a), face)]);
+    }
+    let mut edges = Vec::new();
+    let mut corners = vec![Vec::new(); faces.len()];
+    for (&(from, to), &left) in &face_left_of {
+        let right = *face_left_of.get(&(to, from))?;
+        if left != right {
+            corners[left].push(from as u16);
+        }
+        if left < right {
+            let spread = 2.0 / (faces[left].normal + faces[right].normal).length();
+            edges.push(Edge { vertices: [from as u16, to as u16], faces: [left as u16, right as u16], spread });
+        }
+    }
+
+    let mut loops = Vec::new();
+    for (face, mut corners) in faces.iter_mut().zip(corners) {
+        let at = |corner: &u16| vertices[usize::from(*corner)];
+        let middle = corners.iter().map(at).sum::<Vec3>() / corners.len() as f32;
+        let (u, v) = (face.normal.any_orthonormal_vector(), face.normal);
+        let angle = |corner: &u16| libm::atan2f((at(corner) - middle).dot(v.cross(u)), (at(corner) - middle).dot(u));
+        corners.dedup();
+        corners.sort_by(|a, b| angle(a).total_cmp(&angle(b)));
+        face.span = [loops.len() as u16, corners.len() as u16];
+        face.offset = vertices.iter().map(|vertex| face.normal.dot(*vertex)).fold(f32::MIN, f32::max);
+        loops.extend(corners);
+    }
+    Some((edges, loops))
+}

@@ -1,0 +1,156 @@
+//! Hulls and boxes, seen alike as vertices, faces and edges.
+
+use tumult_math::glam::{Vec3, vec3};
+
+use super::clip::Outline;
+use super::hull::Hull;
+use super::part::Part3;
+use crate::geometry::furthest;
+
+/// A flat side.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Face {
+    pub(super) normal: Vec3,
+    pub(super) offset: f32,
+    /// Where its vertices start among the polytope's loops, and how many there are.
+    pub(super) span: [u16; 2],
+}
+
+impl Face {
+    #[inline]
+    pub(super) fn height(&self, point: Vec3) -> f32 {
+        self.normal.dot(point) - self.offset
+    }
+}
+
+/// Where two faces meet. It runs along the cross product of their normals.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Edge {
+    pub(super) vertices: [u16; 2],
+    pub(super) faces: [u16; 2],
+    /// The secant of half the angle between the faces' normals.
+    pub(super) spread: f32,
+}
+
+/// A convex solid with flat sides.
+#[derive(Clone, Copy)]
+pub(super) struct Polytope<'a> {
+    pub(super) vertices: &'a [Vec3],
+    pub(super) faces: &'a [Face],
+    pub(super) edges: &'a [Edge],
+    /// The vertices of each face in turn, anticlockwise from outside.
+    loops: &'a [u16],
+    /// A ball of this radius fits inside wherever its centre is between the two `inner_centers`.
+    pub(super) inner_radius: f32,
+    inner_centers: [Vec3; 2],
+}
+
+/// Vertex `i` of a box is on the positive side of X, Y and Z as bits 0, 1 and 2 of `i` say.
+const BOX_LOOPS: [u16; 24] = [1, 3, 7, 5, 2, 6, 7, 3, 4, 5, 7, 6, 0, 4, 6, 2, 0, 1, 5, 4, 0, 2, 3, 1];
+const BOX_NORMALS: [Vec3; 6] = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z];
+const BOX_EDGES: [Edge; 12] = {
+    const fn edge(vertices: [u16; 2], faces: [u16; 2]) -> Edge {
+        Edge { vertices, faces, spread: std::f32::consts::SQRT_2 }
+    }
+    [
+        edge([0, 1], [4, 5]),
+        edge([2, 3], [5, 1]),
+        edge([6, 7], [1, 2]),
+        edge([4, 5], [2, 4]),
+        edge([0, 2], [5, 3]),
+        edge([1, 3], [0, 5]),
+        edge([5, 7], [2, 0]),
+        edge([4, 6], [3, 2]),
+        edge([0, 4], [3, 4]),
+        edge([1, 5], [4, 0]),
+        edge([3, 7], [0, 1]),
+        edge([2, 6], [1, 3]),
+    ]
+};
+
+impl<'a> Polytope<'a> {
+    /// Calls `with` on the polytope of a hull or a box.
+    #[inline]
+    pub(super) fn with<R>(part: &Part3, with: impl FnOnce(&Polytope) -> R) -> R {
+        let (vertices, faces);
+        let polytope = match *part {
+            Part3::Hull(hull) => Polytope::of_hull(hull),
+            Part3::Cuboid(half) => {
+                let side = |index: usize, bit: usize| if index & bit == 0 { -1.0 } else { 1.0 };
+                vertices = std::array::from_fn::<_, 8, _>(|i| half * vec3(side(i, 1), side(i, 2), side(i, 4)));
+                faces = std::array::from_fn::<_, 6, _>(|i| Face {
+                    normal: BOX_NORMALS[i],
+                    offset: half[i % 3],
+                    span: [4 * i as u16, 4],
+                });
+                let inner_radius = half.min_element();
+                let inner_centers = [inner_radius - half, half - inner_radius];
+                Polytope {
+                    vertices: &vertices,
+                    faces: &faces,
+                    edges: &BOX_EDGES,
+                    loops: &BOX_LOOPS,
+                    inner_radius,
+                    inner_centers,
+                }
+            }
+            _ => unreachable!("only hulls and boxes have faces"),
+        };
+        with(&polytope)
+    }
+
+    #[inline]
+    pub(super) fn of_hull(hull: &'a Hull) -> Self {
+        Self {
+            vertices: &hull.vertices,
+            faces: &hull.faces,
+            edges: &hull.edges,
+            loops: &hull.loops,
+            inner_radius: hull.measure.inner_radius,
+            inner_centers: [hull.measure.volume.center; 2],
+        }
+    }
+
+    /// The centre of the inner ball that is nearest to `point`.
+    #[inline]
+    pub(super) fn inner_center_near(&self, point: Vec3) -> Vec3 {
+        point.max(self.inner_centers[0]).min(self.inner_centers[1])
+    }
+
+    /// The least that any vertex reaches along `direction`.
+    #[inline]
+    pub(super) fn lowest(&self, direction: Vec3) -> f32 {
+        self.vertices.iter().map(|vertex| vertex.dot(direction)).fold(f32::INFINITY, |a, b| if a < b { a } else { b })
+    }
+
+    #[inline]
+    pub(super) fn ends(&self, edge: &Edge) -> [Vec3; 2] {
+        edge.vertices.map(|index| self.vertices[usize::from(index)])
+    }
+
+    #[inline]
+    pub(super) fn normals(&self, edge: &Edge) -> [Vec3; 2] {
+        edge.faces.map(|index| self.faces[usize::from(index)].normal)
+    }
+
+    /// The corners of a face, each passed through `map`.
+    #[inline]
+    pub(super) fn outline(&self, face: &Face, map: impl Fn(Vec3) -> Vec3) -> Outline {
+        let corners = &self.loops[usize::from(face.span[0])..][..usize::from(face.span[1])];
+        corners.iter().map(|&index| map(self.vertices[usize::from(index)])).collect()
+    }
+
+    /// Of the faces at the furthest vertex along `direction`, the one that points most nearly that way.
+    #[inline]
+    pub(super) fn face_toward(&self, direction: Vec3) -> &Face {
+        let tip = furthest(self.vertices, direction);
+        let tolerance = 1e-3 * self.inner_radius + 1e-6 * tip.abs().max_element();
+        let (mut best, mut highest) = (0, f32::NEG_INFINITY);
+        for (index, face) in self.faces.iter().enumerate() {
+            let score = face.normal.dot(direction) - if face.height(tip) < -tolerance { 2.0 } else { 0.0 };
+            best = std::hint::select_unpredictable(score > highest, index, best);
+            highest = if score > highest { score } else { highest };
+        }
+        &self.faces[best]
+    }
+}

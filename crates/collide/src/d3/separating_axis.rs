@@ -1,0 +1,233 @@
+//! Polytope against polytope or triangle, by separating axes.
+//!
+//! Edge pairs are filtered on the Gauss map (Gregorius, 2013). Before that, a ball inside each solid bounds the gap
+//! that any face or edge of the other could show, which rules out all that face away without visiting a vertex.
+
+use smallvec::SmallVec;
+use tumult_math::glam::Vec3;
+use tumult_math::internal::Vector;
+use tumult_math::{D3, Pose3};
+
+use super::clip::{Outline, patch};
+use super::manifold::{Transform, add_patch};
+use super::polytope::{Edge, Face, Polytope};
+use super::triangle::Triangle;
+use crate::collision::{Collision, Reach};
+use crate::segment::nearest_pair;
+
+/// Edges at an angle with a smaller sine give no usable axis. The faces beside them give one instead.
+pub(super) const PARALLEL: f32 = 0.005;
+
+/// One solid's view of the other.
+struct Side<'a> {
+    own: &'a Polytope<'a>,
+    other: &'a Polytope<'a>,
+    to_other: &'a Transform,
+    /// For each face, the height of the other's inner ball's centre over it.
+    heights: SmallVec<[f32; 64]>,
+}
+
+impl<'a> Side<'a> {
+    #[inline]
+    fn new(own: &'a Polytope, other: &'a Polytope, to_other: &'a Transform, from_other: &Transform) -> Self {
+        let own_center = own.inner_center_near(from_other.shift);
+        let center = from_other.point(other.inner_center_near(to_other.point(own_center)));
+        Self { own, other, to_other, heights: own.faces.iter().map(|face| face.height(center)).collect() }
+    }
+
+    #[inline]
+    fn gap(&self, face: &Face) -> f32 {
+        let normal = self.to_other.turn * face.normal;
+        self.other.lowest(normal) - normal.dot(self.to_other.shift) - face.offset
+    }
+
+    /// The face that looks most squarely at the other solid, and its gap.
+    #[inline]
+    fn likely_face(&self) -> (f32, usize) {
+        let highest = self.heights.iter().fold(f32::NEG_INFINITY, |highest, &height| highest.upper(height));
+        let face = self.heights.iter().position(|&height| height == highest).unwrap_or_default();
+        (self.gap(&self.own.faces[face]), face)
+    }
+
+    /// Improves on `best` with any face whose gap could also be over `floor`.
+    #[inline]
+    fn best_face(&self, mut best: (f32, usize), floor: f32) -> (f32, usize) {
+        let tried = best.1;
+        for (index, (face, height)) in self.own.faces.iter().zip(&self.heights).enumerate() {
+            if height - self.other.inner_radius > best.0.upper(floor) && index != tried {
+                let gap = self.gap(face);
+                if gap > best.0 {
+                    best = (gap, index);
+                }
+            }
+        }
+        best
+    }
+
+    /// The edges whose gap could be over `floor`.
+    #[inline]
+    fn edges_over(&self, floor: f32) -> impl Iterator<Item = &Edge> {
+        let (heights, floor) = (self.heights.as_slice(), floor + self.other.inner_radius);
+        self.own.edges.iter().filter(move |edge| {
+            let height = heights[usize::from(edge.faces[0])].upper(heights[usize::from(edge.faces[1])]);
+            height.upper(height * edge.spread) > floor
+        })
+    }
+
+    /// The manifold on one of its faces, in its own coordinates.
+    fn on_face(&self, (gap, face): (f32, usize), from_other: &Transform, reach: &Reach<D3>) -> Collision<D3> {
+        let face = &self.own.faces[face];
+        let mut collision = Collision::new(face.normal, gap);
+        if gap <= reach.touch {
+            let facing = self.other.face_toward(self.to_other.turn * -face.normal);
+            let mut incident = self.other.outline(facing, |corner| from_other.point(corner));
+            let patch = patch(&self.own.outline(face, |corner| corner), face.normal, &mut incident, reach.points);
+            add_patch(&mut collision, &patch, true, |point| self.to_other.point(point));
+        }
+        collision
+    }
+}
+
+pub(super) fn polytopes(a: &Polytope, b: &Polytope, pose: &Pose3, reach: &Reach<D3>) -> Collision<D3> {
+    let to_a = Transform::new(pose);
+    let to_b = to_a.inverse();
+    let side_a = Side::new(a, b, &to_b, &to_a);
+    let face_a = side_a.likely_face();
+    if face_a.0 > reach.enough {
+        return Collision::new(a.faces[face_a.1].normal, face_a.0);
+    }
+    let side_b = Side::new(b, a, &to_a, &to_b);
+    let face_b = side_b.likely_face();
+    let face_a = side_a.best_face(face_a, face_b.0 - reach.tie());
+    let face_b = side_b.best_face(face_b, face_a.0 + reach.tie());
+
+    let face_gap = face_a.0.upper(face_b.0);
+    let floor = face_gap + 5.0 * reach.tie();
+    if face_gap <= reach.enough
+        && let Some((normal, edges)) = best_edges(&side_a, &side_b, floor)
+    {
+        // Measured again on all vertices, because a merged face's edges stray a little from its plane.
+        let gap = b.lowest(to_b.turn * normal) + normal.dot(to_a.shift) + a.lowest(-normal);
+        if gap > face_gap {
+            return on_edges(normal, gap, edges, reach, |point| to_b.point(point));
+        }
+    }
+    if face_b.0 > face_a.0 + reach.tie() {
+        side_b.on_face(face_b, &to_b, reach).flipped(pose)
+    } else {
+        side_a.on_face(face_a, &to_a, reach)
+    }
+}
+
+/// An edge of the second solid, in the first one's coordinates.
+#[derive(Clone, Copy)]
+struct MovedEdge {
+    start: Vec3,
+    along: Vec3,
+    normals: [Vec3; 2],
+}
+
+fn best_edges(side_a: &Side, side_b: &Side, floor: f32) -> Option<(Vec3, [[Vec3; 2]; 2])> {
+    let (a, b, to_a) = (side_a.own, side_b.own, side_b.to_other);
+    let moved = |edge: &Edge| {
+        let [start, end] = b.ends(edge);
+        MovedEdge {
+            start: to_a.point(start),
+            along: to_a.turn * (end - start),
+            normals: b.normals(edge).map(|normal| to_a.turn * normal),
+        }
+    };
+    let edges_b: SmallVec<[MovedEdge; 48]> = side_b.edges_over(floor).map(moved).collect();
+    if edges_b.is_empty() {
+        return None;
+    }
+    let (mut best, mut widest) = (None, floor);
+    for edge in side_a.edges_over(floor) {
+        let (ends, normals) = (a.ends(edge), a.normals(edge));
+        let along = ends[1] - ends[0];
+        for other in &edges_b {
+            let (on_a, on_b) =
+                (other.normals.map(|normal| normal.dot(along)), normals.map(|normal| normal.dot(other.along)));
+            let arcs_cross = (on_a[0] * on_a[1] < 0.0) & (on_b[0] * on_b[1] < 0.0) & (on_a[0] * on_b[1] < 0.0);
+            if arcs_cross && let Some(axis) = edge_axis(along, other.along, normals) {
+                let gap = axis.dot(other.start - ends[0]);
+                if gap > widest {
+                    (best, widest) = (Some((axis, [ends, [other.start, other.start + other.along]])), gap);
+                }
+            }
+        }
+    }
+    best
+}
+
+/// The unit axis across two edges, pointing out of the solid whose faces at the first have these `normals`.
+#[inline]
+fn edge_axis(along: Vec3, other: Vec3, normals: [Vec3; 2]) -> Option<Vec3> {
+    let axis = along.cross(other);
+    let is_sound = axis.length_squared() > PARALLEL * PARALLEL * along.length_squared() * other.length_squared();
+    is_sound.then(|| axis * (axis.dot(normals[0] + normals[1]).signum() / axis.length()))
+}
+
+fn on_edges(
+    normal: Vec3,
+    gap: f32,
+    [a, b]: [[Vec3; 2]; 2],
+    reach: &Reach<D3>,
+    to_b: impl Fn(Vec3) -> Vec3,
+) -> Collision<D3> {
+    let mut collision = Collision::new(normal, gap);
+    if gap <= reach.touch {
+        let (on_a, on_b) = nearest_pair(a, b);
+        collision.push_local(on_a, to_b(on_b));
+    }
+    collision
+}
+
+/// The collision on an axis that separates better than the triangle's own face does, if there is one.
+///
+/// The triangle and the result are in the polytope's coordinates. There are points only if the triangle `owns` them.
+pub(super) fn beating_triangle_face(
+    a: &Polytope,
+    triangle: &Triangle,
+    face_gap: f32,
+    reach: &Reach<D3>,
+    owns: impl Fn(Vec3) -> bool,
+) -> Option<Collision<D3>> {
+    let [p, q, r] = triangle.corners;
+    let (mut best_face, mut widest) = (None, face_gap + 5.0 * reach.tie());
+    for face in a.faces {
+        let gap = face.height(p).lower(face.height(q)).lower(face.height(r));
+        if gap > widest {
+            (best_face, widest) = (Some(face), gap);
+        }
+    }
+
+    let mut best_edges = None;
+    let mut floor = widest + if best_face.is_some() { 5.0 * reach.tie() } else { 0.0 };
+    for edge in if widest <= reach.enough { a.edges } else { &[] } {
+        let normals = a.normals(edge);
+        for (start, end, opposite) in [(p, q, r), (q, r, p), (r, p, q)] {
+            if normals[0].dot(end - start) * normals[1].dot(end - start) < 0.0 {
+                let ends = a.ends(edge);
+                let Some(axis) = edge_axis(ends[1] - ends[0], end - start, normals) else { continue };
+                let gap = axis.dot(start - ends[0]);
+                if gap > floor && axis.dot(opposite - start) >= 0.0 {
+                    (best_edges, floor) = (Some((axis, [ends, [start, end]])), gap);
+                }
+            }
+        }
+    }
+
+    let (normal, gap) = best_edges.map(|(axis, _)| (axis, floor)).or(best_face.map(|face| (face.normal, widest)))?;
+    let mut collision = Collision::new(normal, gap);
+    if gap <= reach.touch && owns(normal) {
+        if let Some((_, edges)) = best_edges {
+            collision = on_edges(normal, gap, edges, reach, |point| point);
+        } else if let Some(face) = best_face {
+            let patch =
+                patch(&a.outline(face, |corner| corner), normal, &mut Outline::from_slice(&[p, q, r]), reach.points);
+            add_patch(&mut collision, &patch, true, |point| point);
+        }
+    }
+    Some(collision)
+}

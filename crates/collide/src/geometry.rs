@@ -1,0 +1,131 @@
+//! What each dimension supplies to the code that they share.
+
+use std::fmt::Debug;
+
+use tumult_math::internal::Vector;
+use tumult_math::internal::simd::Pack;
+use tumult_math::{Aabb, Figure, Pose, Space};
+
+use crate::collision::{Collision, ContactPoint, Reach};
+use crate::mass::Measure;
+use crate::tree::Tree;
+
+/// A [`Space`] whose shapes are compiled in: `D2` with the `dim2` feature, and `D3` with `dim3`.
+pub trait Geometry: Space {
+    #[doc(hidden)]
+    type Form: Form<Self>;
+    #[doc(hidden)]
+    type Part<'a>: Part<Self>;
+    #[doc(hidden)]
+    type Tree: Tree<Self>;
+    /// Room for the points of one manifold.
+    #[doc(hidden)]
+    type Points: Pack + Debug + Default + AsRef<[ContactPoint<Self>]> + AsMut<[ContactPoint<Self>]>;
+
+    /// Collides two parts, where `pose` is that of `b` as seen from `a`.
+    #[doc(hidden)]
+    fn collide(a: &Self::Part<'_>, b: &Self::Part<'_>, pose: &Pose<Self>, reach: &Reach<Self>) -> Collision<Self>;
+}
+
+tumult_math::define_key! {
+    /// One convex part of a shape: a triangle of a mesh, a link of a chain, a piece of a concave polygon.
+    pub PartIndex
+}
+
+/// How a shape is put together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// One convex part.
+    Convex,
+    /// Several solid convex parts.
+    Pieces,
+    /// Many parts of no thickness. Two surfaces do not collide.
+    Surface,
+}
+
+impl Kind {
+    /// Whether there is only one part.
+    #[inline]
+    pub fn is_convex(self) -> bool {
+        self == Self::Convex
+    }
+}
+
+/// A checked shape.
+pub trait Form<S: Geometry>: Clone + Debug + Send + Sync + 'static {
+    /// How it is put together.
+    fn kind(&self) -> Kind;
+    /// Whether it is a circle or a sphere.
+    fn is_ball(&self) -> bool;
+    /// The radius that it rolls on, or zero if it is not round.
+    fn rolling_radius(&self) -> f32;
+    /// How big it is.
+    fn measure(&self) -> Measure<S>;
+    /// Its bounds at `pose`.
+    fn bounds(&self, pose: &Pose<S>) -> Aabb<S>;
+    /// How far its core reaches from `point`, and the radius around that core.
+    fn extent_from(&self, point: S::Vector) -> (f32, f32);
+    /// Visits the parts that may meet `bounds`, which is in the shape's coordinates.
+    fn parts_in(&self, bounds: &Aabb<S>, visit: impl FnMut(PartIndex));
+    /// One part.
+    fn part(&self, index: PartIndex) -> S::Part<'_>;
+    /// How to draw it.
+    fn figure(&self) -> Figure<S>;
+
+    /// Whether it rolls on a surface that is no radius around a core, so that its contacts go stale at once.
+    fn rolls_on_core(&self) -> bool {
+        false
+    }
+}
+
+/// A convex shape: a core, and all points within a radius of it.
+pub trait Part<S: Geometry>: Copy {
+    /// The point of the core that lies furthest along `direction`.
+    fn support(&self, direction: S::Vector) -> S::Vector;
+    /// The radius around the core.
+    fn radius(&self) -> f32;
+
+    /// Its bounds at `pose`.
+    #[inline]
+    fn bounds(&self, pose: &Pose<S>) -> Aabb<S> {
+        let (mut min, mut max) = (pose.position(), pose.position());
+        for axis in 0..S::DIMENSIONS {
+            let along = pose.inverse_transform_vector(S::Vector::axis(axis));
+            min.components_mut()[axis] += self.support(-along).dot(along);
+            max.components_mut()[axis] += self.support(along).dot(along);
+        }
+        Aabb::new(min, max).grown(self.radius())
+    }
+}
+
+/// The one of `points` that lies furthest along `direction`.
+#[inline]
+pub(crate) fn furthest<V: Vector>(points: &[V], direction: V) -> V {
+    let (mut best, mut reach) = (0, f32::NEG_INFINITY);
+    for (index, point) in points.iter().enumerate() {
+        let along = point.dot(direction);
+        best = std::hint::select_unpredictable(along > reach, index, best);
+        reach = reach.upper(along);
+    }
+    points[best]
+}
+
+/// How far the furthest of `points` is from `origin`.
+pub(crate) fn extent<V: Vector>(points: &[V], origin: V) -> f32 {
+    points.iter().fold(0.0, |extent, &point| (point - origin).length_squared().max(extent)).sqrt()
+}
+
+/// How far the furthest corner of `bounds` is from `origin`.
+pub(crate) fn corner_extent<S: Space>(bounds: &Aabb<S>, origin: S::Vector) -> f32 {
+    (bounds.max() - origin).upper(origin - bounds.min()).length()
+}
+
+/// Whether a surface falls away from a contact with this `normal` along `edge`, which leads to a neighbouring vertex.
+///
+/// If it rises instead, the contact is on an internal edge, and belongs to the neighbour.
+#[inline]
+pub(crate) fn falls_away<V: Vector>(normal: V, edge: V) -> bool {
+    const SLOPE: f32 = 1e-3;
+    let rise = normal.dot(edge);
+    rise <= 0.0 || rise * rise <= SLOPE * SLOPE * edge.length_squared()
+}

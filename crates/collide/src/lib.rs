@@ -1,0 +1,57 @@
+//! Shapes, materials and collision detection.
+//!
+//! A [`Shape`] is geometry alone, and is cheap to clone and share. A [`Collider`] adds a place on a body, a
+//! [`Material`] and a filter. Making either never fails: a mistake is kept, and reported by the call that takes it.
+//!
+//! ```
+//! # #[cfg(feature = "dim3")] {
+//! use tumult_collide::{Collider, Material, Shape};
+//! use tumult_math::D3;
+//!
+//! let plank = Shape::<D3>::cuboid(2.0, 0.1, 0.4);
+//! assert!(plank.check().is_ok());
+//! let collider = Collider::new(plank.clone()).material(Material::WOOD).friction(0.8);
+//!
+//! let mistake = Shape::<D3>::sphere(-1.0).check().unwrap_err();
+//! assert_eq!(mistake.to_string(), "radius must be greater than zero, but is -1.0");
+//! # }
+//! ```
+
+#![forbid(unsafe_code)]
+// With no dimension enabled, only the generic half is left, and nothing calls its helpers.
+#![cfg_attr(not(any(feature = "dim2", feature = "dim3")), allow(unused))]
+
+mod broad_phase;
+mod collider;
+mod collision;
+#[cfg(feature = "dim2")]
+mod d2;
+#[cfg(feature = "dim3")]
+mod d3;
+mod geometry;
+mod mass;
+mod material;
+mod segment;
+mod shape;
+mod sweep;
+mod tolerances;
+mod tree;
+
+pub use collider::Collider;
+pub use geometry::Geometry;
+pub use material::{Material, Mix};
+pub use shape::Shape;
+
+/// Shared among Tumult's own crates, and outside the compatibility promise.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::broad_phase::{BroadPhase, ColliderKey, Layer};
+    pub use crate::collider::ColliderSettings;
+    pub use crate::collision::{Collision, ContactPoint, ContactPointLanes, Reach};
+    pub use crate::geometry::{Form, Kind, Part, PartIndex};
+    pub use crate::mass::{Mass, Measure};
+    pub use crate::material::Mixed;
+    pub use crate::sweep::{Encounter, Sweep};
+    pub use crate::tolerances::Tolerances;
+    pub use crate::tree::Tree;
+}

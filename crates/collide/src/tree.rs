@@ -1,0 +1,104 @@
+//! parry's bounding volume hierarchies, behind one interface for both dimensions.
+
+use std::fmt::Debug;
+
+use tumult_math::{Aabb, Space};
+
+/// A tree of numbered boxes.
+pub trait Tree<S: Space>: Clone + Debug + Default + Send + Sync + 'static {
+    /// Memory that tidying reuses.
+    type Workspace: Clone + Default + Send + Sync;
+
+    /// A good tree of `leaves`.
+    fn of(leaves: impl Iterator<Item = (u32, Aabb<S>)>) -> Self;
+    /// How many boxes it holds.
+    fn count(&self) -> usize;
+    /// The box of a leaf.
+    fn leaf(&self, leaf: u32) -> Option<Aabb<S>>;
+    /// Adds a leaf, or changes its box in place and grows its ancestors to fit.
+    fn put(&mut self, leaf: u32, bounds: &Aabb<S>);
+    /// Changes a leaf's box and nothing else. [`refit`](Self::refit) must come before the next query.
+    fn put_unfitted(&mut self, leaf: u32, bounds: &Aabb<S>);
+    /// Removes a leaf.
+    fn take(&mut self, leaf: u32);
+    /// Fits every branch tightly to its leaves.
+    fn refit(&mut self, workspace: &mut Self::Workspace);
+    /// Builds the branches anew.
+    fn rebuild(&mut self, workspace: &mut Self::Workspace);
+    /// Visits the leaves that overlap `bounds`.
+    fn query(&self, bounds: &Aabb<S>, visit: impl FnMut(u32));
+}
+
+macro_rules! parry_tree {
+    ($module:ident, $parry:ident, $space:ident) => {
+        pub(crate) mod $module {
+            use tumult_math::{Aabb, $space};
+            use $parry::bounding_volume::Aabb as ParryAabb;
+            use $parry::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace, TraversalAction};
+
+            #[derive(Clone, Debug, Default)]
+            pub struct ParryTree(Bvh);
+
+            #[inline]
+            fn convert(bounds: &Aabb<$space>) -> ParryAabb {
+                ParryAabb::new(bounds.min(), bounds.max())
+            }
+
+            impl super::Tree<$space> for ParryTree {
+                type Workspace = BvhWorkspace;
+
+                fn of(leaves: impl Iterator<Item = (u32, Aabb<$space>)>) -> Self {
+                    let leaves = leaves.map(|(leaf, bounds)| (leaf as usize, convert(&bounds)));
+                    Self(Bvh::from_iter(BvhBuildStrategy::Binned, leaves))
+                }
+
+                fn count(&self) -> usize {
+                    self.0.leaf_count() as usize
+                }
+
+                fn leaf(&self, leaf: u32) -> Option<Aabb<$space>> {
+                    self.0.leaf_node(leaf).map(|node| Aabb::new(node.mins(), node.maxs()))
+                }
+
+                fn put(&mut self, leaf: u32, bounds: &Aabb<$space>) {
+                    self.0.insert(convert(bounds), leaf);
+                }
+
+                fn put_unfitted(&mut self, leaf: u32, bounds: &Aabb<$space>) {
+                    self.0.insert_or_update_partially(convert(bounds), leaf, 0.0);
+                }
+
+                fn take(&mut self, leaf: u32) {
+                    self.0.remove(leaf);
+                }
+
+                fn refit(&mut self, workspace: &mut BvhWorkspace) {
+                    self.0.refit(workspace);
+                }
+
+                fn rebuild(&mut self, workspace: &mut BvhWorkspace) {
+                    self.0.rebuild(workspace, BvhBuildStrategy::Binned);
+                    self.0.refit(workspace);
+                }
+
+                #[inline]
+                fn query(&self, bounds: &Aabb<$space>, mut visit: impl FnMut(u32)) {
+                    self.0.traverse(|node| {
+                        if !(node.mins().cmple(bounds.max()) & bounds.min().cmple(node.maxs())).all() {
+                            return TraversalAction::Prune;
+                        }
+                        if let Some(leaf) = node.leaf_data() {
+                            visit(leaf);
+                        }
+                        TraversalAction::Continue
+                    });
+                }
+            }
+        }
+    };
+}
+
+#[cfg(feature = "dim2")]
+parry_tree!(d2, parry2d, D2);
+#[cfg(feature = "dim3")]
+parry_tree!(d3, parry3d, D3);

@@ -1,0 +1,257 @@
+//! The world.
+
+use std::borrow::Borrow;
+use std::sync::Arc;
+
+use tumult_collide::{Collider, Geometry};
+use tumult_math::internal::{Vector, check};
+use tumult_math::{BodyId, ColliderId, DrawList, JointId, Result};
+
+use super::{
+    BodyDef, BodyMut, BodyRef, BodyType, BodyView, ColliderMut, ColliderRef, ColliderView, Counters, DrawOptions,
+    Event, JointDef, JointRef, Party, WorldDef,
+};
+use crate::kernels::Kernels;
+use crate::step::Workspace;
+use crate::store::State;
+
+/// A longer step is cut to this many seconds.
+const LONGEST_STEP: f32 = 0.1;
+/// A shorter step counts as zero, because its reciprocal would swamp the solver.
+const SHORTEST_STEP: f32 = 1e-6;
+
+pub(crate) type PairFilter = Arc<dyn Fn(Party, Party) -> bool + Send + Sync>;
+
+/// Rigid bodies, their colliders and their joints.
+///
+/// A call that returns an error has changed nothing.
+pub struct World<S: Geometry, K: Kernels<S>> {
+    pub(super) state: State<S>,
+    workspace: Workspace<S, K>,
+}
+
+/// What a step did with the time that it was given.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct StepReport {
+    /// The seconds that were simulated.
+    pub simulated: f32,
+    /// Whether the step was longer than 0.1 s, and was cut to that.
+    pub clamped: bool,
+}
+
+/// A copy of all that a world remembers. Shapes are shared with the world, not copied.
+#[derive(Clone)]
+pub struct Checkpoint<S: Geometry>(State<S>);
+
+impl<S: Geometry> std::fmt::Debug for Checkpoint<S> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Checkpoint").field("steps", &self.0.steps).finish_non_exhaustive()
+    }
+}
+
+impl<S: Geometry, K: Kernels<S>> std::fmt::Debug for World<S, K> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter
+            .debug_struct("World")
+            .field("bodies", &self.state.bodies.len())
+            .field("steps", &self.state.steps)
+            .finish_non_exhaustive()
+    }
+}
+
+impl<S: Geometry, K: Kernels<S>> World<S, K> {
+    /// An empty world.
+    pub fn new(def: WorldDef<S>) -> Result<Self> {
+        Ok(Self { state: State::new(def.checked()?), workspace: Workspace::default() })
+    }
+
+    /// Advances by `dt` seconds, and replaces the [`events`](Self::events).
+    ///
+    /// Keep `dt` the same from step to step; 1/60 suits most games. A step of zero (under a microsecond) moves
+    /// nothing and has no events. A negative or NaN one is an error.
+    pub fn step(&mut self, dt: f32) -> Result<StepReport> {
+        if check::finite("time step", dt)? < 0.0 {
+            return Err(check::out_of_range("time step", dt, "zero or more"));
+        }
+        self.state.events.clear();
+        if dt < SHORTEST_STEP {
+            return Ok(StepReport { simulated: 0.0, clamped: false });
+        }
+        let simulated = dt.min(LONGEST_STEP);
+        K::step(&mut self.state, &mut self.workspace, simulated);
+        self.state.events.append(&mut self.state.pending);
+        Ok(StepReport { simulated, clamped: dt > simulated })
+    }
+
+    /// What happened in the last step and in the edits before it, in order.
+    pub fn events(&self) -> impl ExactSizeIterator<Item = Event<S>> {
+        self.state.events.iter().copied()
+    }
+
+    /// Takes the next of the [`events`](Self::events). It leaves the world free, so the loop can remove bodies.
+    pub fn pop_event(&mut self) -> Option<Event<S>> {
+        self.state.events.pop_front()
+    }
+
+    /// Gravity, in world units a second squared.
+    pub fn gravity(&self) -> S::Vector {
+        self.state.settings.gravity
+    }
+
+    /// Sets gravity, in world units a second squared. A change wakes every body.
+    pub fn set_gravity(&mut self, gravity: S::Vector) -> Result<()> {
+        if std::mem::replace(&mut self.state.settings.gravity, check::bounded("gravity", gravity)?) != gravity {
+            self.state.wake_all();
+        }
+        Ok(())
+    }
+
+    /// The world units in a metre.
+    pub fn units_per_metre(&self) -> f32 {
+        self.state.settings.units_per_metre
+    }
+
+    /// Adds a body with its colliders.
+    pub fn add_body(&mut self, def: impl Borrow<BodyDef<S>>) -> Result<BodyId> {
+        let def = def.borrow();
+        let (settings, pose) = (def.settings.checked()?, check::pose(def.pose)?);
+        let linear = check::bounded("velocity", def.velocity)?;
+        let angular = check::bounded("angular velocity", def.angular_velocity)? * settings.free;
+        let colliders = def.colliders.iter().map(Collider::checked).collect::<Result<Vec<_>>>()?;
+
+        let key = self.state.insert_body(settings, pose);
+        for (form, settings) in colliders {
+            self.state.attach(key, form, settings);
+        }
+        let moves = settings.body_type != BodyType::Fixed && (linear != S::Vector::ZERO || angular != S::Angular::ZERO);
+        self.state.enlist(key, def.awake || moves);
+        if moves {
+            let motion = &mut self.state.hot.motions[key];
+            (motion.linear, motion.angular) = (linear, angular);
+        }
+        Ok(self.state.bodies.id(key))
+    }
+
+    /// Removes a body with its colliders and joints, and wakes what it touched.
+    pub fn remove_body(&mut self, id: BodyId) -> Result<()> {
+        self.state.remove_body(self.state.bodies.key(id)?);
+        Ok(())
+    }
+
+    /// A body, to read.
+    pub fn body(&self, id: BodyId) -> Result<BodyRef<'_, S>> {
+        Ok(BodyView { key: self.state.bodies.key(id)?, state: &self.state })
+    }
+
+    /// A body, to edit.
+    pub fn body_mut(&mut self, id: BodyId) -> Result<BodyMut<'_, S>> {
+        Ok(BodyView { key: self.state.bodies.key(id)?, state: &mut self.state })
+    }
+
+    /// All bodies, in an order that is the same on every run.
+    pub fn bodies(&self) -> impl Iterator<Item = BodyRef<'_, S>> {
+        self.state.bodies.iter().map(|(key, _)| BodyView { key, state: &self.state })
+    }
+
+    /// Adds a collider to a body, which is weighed again.
+    pub fn add_collider(&mut self, body: BodyId, collider: impl Into<Collider<S>>) -> Result<ColliderId> {
+        let (body, (form, settings)) = (self.state.bodies.key(body)?, collider.into().checked()?);
+        let key = self.state.attach(body, form, settings);
+        self.state.reweigh(body);
+        self.state.enter_broad_phase(key);
+        Ok(self.state.colliders.id(key))
+    }
+
+    /// Removes a collider, and wakes what it touched. Its body is weighed again.
+    pub fn remove_collider(&mut self, id: ColliderId) -> Result<()> {
+        let key = self.state.colliders.key(id)?;
+        let body = self.state.colliders[key].body;
+        self.state.leave_broad_phase(key);
+        self.state.detach(key);
+        self.state.reweigh(body);
+        Ok(())
+    }
+
+    /// A collider, to read.
+    pub fn collider(&self, id: ColliderId) -> Result<ColliderRef<'_, S>> {
+        Ok(ColliderView { key: self.state.colliders.key(id)?, state: &self.state })
+    }
+
+    /// A collider, to edit.
+    pub fn collider_mut(&mut self, id: ColliderId) -> Result<ColliderMut<'_, S>> {
+        Ok(ColliderView { key: self.state.colliders.key(id)?, state: &mut self.state })
+    }
+
+    /// All colliders, in an order that is the same on every run.
+    pub fn colliders(&self) -> impl Iterator<Item = ColliderRef<'_, S>> {
+        self.state.colliders.iter().map(|(key, _)| ColliderView { key, state: &self.state })
+    }
+
+    /// Adds a joint.
+    pub fn add_joint(&mut self, def: JointDef<S>) -> Result<JointId> {
+        let key = self.state.insert_joint(def.checked(&self.state)?);
+        Ok(self.state.joints.id(key))
+    }
+
+    /// Removes a joint, and wakes its bodies.
+    pub fn remove_joint(&mut self, id: JointId) -> Result<()> {
+        self.state.remove_joint(self.state.joints.key(id)?);
+        Ok(())
+    }
+
+    /// A joint, to read.
+    pub fn joint(&self, id: JointId) -> Result<JointRef<'_, S>> {
+        Ok(JointRef { key: self.state.joints.key(id)?, state: &self.state })
+    }
+
+    /// All joints, in an order that is the same on every run.
+    pub fn joints(&self) -> impl Iterator<Item = JointRef<'_, S>> {
+        self.state.joints.iter().map(|(key, _)| JointRef { key, state: &self.state })
+    }
+
+    /// Lets two colliders interact only if `allows` agrees, as well as their filters.
+    ///
+    /// It is asked when they come near each other, with the two in either order, and its answer holds while they stay
+    /// near. Set it again when its answers change.
+    pub fn set_pair_filter(&mut self, allows: impl Fn(Party, Party) -> bool + Send + Sync + 'static) {
+        self.state.set_pair_filter(Some(Arc::new(allows)));
+    }
+
+    /// Removes the [pair filter](Self::set_pair_filter).
+    pub fn clear_pair_filter(&mut self) {
+        self.state.set_pair_filter(None);
+    }
+
+    /// Adds the world's figures to `list`.
+    pub fn draw(&self, list: &mut DrawList<S>, options: DrawOptions) {
+        self.state.draw(list, options);
+    }
+
+    /// How much work the last step did.
+    pub fn counters(&self) -> Counters {
+        self.workspace.counters
+    }
+
+    /// A hash of every pose, velocity and contact force. Two worlds that have drifted apart by one bit differ in it.
+    ///
+    /// Compare it only within one release of Tumult, on one platform.
+    pub fn state_hash(&self) -> u64 {
+        self.state.hash()
+    }
+
+    /// Cross-checks the internal structures. It is slow, and an error is a fault in Tumult.
+    pub fn validate(&self) -> Result<()> {
+        self.state.validate().map_err(|reason| check::invalid("world state", reason))
+    }
+
+    /// Copies the state, to [`restore`](Self::restore) later.
+    pub fn checkpoint(&self) -> Checkpoint<S> {
+        Checkpoint(self.state.clone())
+    }
+
+    /// Returns to a checkpoint, from where the same calls give the same bits. Ids made since then are void.
+    pub fn restore(&mut self, checkpoint: &Checkpoint<S>) {
+        self.state.clone_from(&checkpoint.0);
+    }
+}

@@ -1,0 +1,74 @@
+//! What Tumult's two rigid-body solvers share: storage, contacts, islands, sleep, events and the threaded step.
+//!
+//! Use it through `tumult-rigid2d`, `tumult-rigid3d` or `tumult`, which name these types for one dimension.
+
+mod api;
+mod crew;
+mod kernels;
+mod outbox;
+mod step;
+mod store;
+
+pub use api::{
+    BodyDef, BodyMut, BodyRef, BodyType, BodyView, Checkpoint, ColliderMut, ColliderRef, ColliderView, Contact,
+    Counters, DrawOptions, Event, JointDef, JointRef, Party, Point, Stage, StepReport, World, WorldDef,
+};
+pub use kernels::Kernels;
+
+/// Shared among Tumult's own crates, and outside the compatibility promise.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::kernels::{
+        BodyKernel, ConstraintKernel, ContactPush, Journey, Softness, Stray, SubStep, rebound_speed,
+    };
+    pub use crate::step::{Workspace, step};
+    pub use crate::store::State;
+    pub use crate::store::lanes::{AnchorLanes, BodyState, ContactLanes, ContactState, PinState};
+    pub use crate::store::window::{Batch, Side, Window};
+}
+
+/// Gives each generic type its plain name for one dimension.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! name_types {
+    ($space:ty, $solver:ty) => {
+        /// Rigid bodies, their colliders and their joints.
+        pub type World = $crate::World<$space, $solver>;
+        /// How to make a [`World`].
+        pub type WorldDef = $crate::WorldDef<$space>;
+        /// How to make a body.
+        pub type BodyDef = $crate::BodyDef<$space>;
+        /// A body, borrowed from its world to read.
+        pub type BodyRef<'a> = $crate::BodyRef<'a, $space>;
+        /// A body, borrowed from its world to read and edit.
+        pub type BodyMut<'a> = $crate::BodyMut<'a, $space>;
+        /// Geometry with no place or material, cheap to clone and share.
+        pub type Shape = tumult_collide::Shape<$space>;
+        /// A shape with a place on its body, a material and a filter.
+        pub type Collider = tumult_collide::Collider<$space>;
+        /// A collider, borrowed from its world to read.
+        pub type ColliderRef<'a> = $crate::ColliderRef<'a, $space>;
+        /// A collider, borrowed from its world to read and edit.
+        pub type ColliderMut<'a> = $crate::ColliderMut<'a, $space>;
+        /// One point at which a collider touches another.
+        pub type Contact = $crate::Contact<$space>;
+        /// How to make a joint.
+        pub type JointDef = $crate::JointDef<$space>;
+        /// A joint, borrowed from its world to read.
+        pub type JointRef<'a> = $crate::JointRef<'a, $space>;
+        /// Something that happened in a step.
+        pub type Event = $crate::Event<$space>;
+        /// A copy of all that a world remembers.
+        pub type Checkpoint = $crate::Checkpoint<$space>;
+        /// A position with a rotation.
+        pub type Pose = tumult_math::Pose<$space>;
+        /// An axis-aligned box.
+        pub type Aabb = tumult_math::Aabb<$space>;
+        /// Figures for a renderer.
+        pub type DrawList = tumult_math::DrawList<$space>;
+        /// One figure of a [`DrawList`], placed and coloured.
+        pub type DrawItem = tumult_math::DrawItem<$space>;
+        /// Something to draw, in its own coordinates.
+        pub type Figure = tumult_math::Figure<$space>;
+    };
+}

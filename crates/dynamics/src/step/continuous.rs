@@ -1,0 +1,99 @@
+//! The second guard against tunnelling.
+//!
+//! The narrow phase foresees hits from the velocities at the start of a step. This stage catches the rest: a body
+//! that was knocked toward a wall within the step, or pressed through one.
+
+use tumult_collide::Geometry;
+use tumult_collide::internal::{ColliderKey, Encounter, Form, Kind, Layer};
+use tumult_math::internal::Vector;
+
+use super::Step;
+use super::narrow::ONE_WAY_COSINE;
+use crate::kernels::Kernels;
+use crate::outbox::Outbox;
+use crate::store::{BodyKey, State, for_each_in};
+
+/// A fast body is stopped once it has sunk this much further into an obstacle, as a fraction of its inner radius.
+const SINK: f32 = 0.25;
+/// It is never let deeper than this, so its centre stays on the side that it came from.
+const DEEPEST: f32 = 0.75;
+
+#[derive(Clone, Copy)]
+struct Impact {
+    body: BodyKey,
+    time: f32,
+    colliders: [ColliderKey; 2],
+}
+
+#[derive(Default)]
+pub(super) struct Scratch {
+    impacts: Outbox<Impact>,
+}
+
+impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
+    pub(super) fn stop_tunnelling(&mut self) {
+        let fast = self.scratch.finish.fast.merge(|&body| body);
+        let (state, impacts) = (&*self.state, self.scratch.continuous.impacts.open(self.crew));
+        self.scratch.counters.swept = fast.len();
+        self.crew.run(fast.len(), 16, |range, worker| {
+            let mut impacts = impacts.tray(worker);
+            fast[range].iter().for_each(|&body| sweep(state, body, &mut impacts));
+        });
+
+        let state = &mut *self.state;
+        let impacts =
+            self.scratch.continuous.impacts.merge(|impact| (impact.body, impact.time.to_bits(), impact.colliders));
+        for impacts in impacts.chunk_by(|a, b| a.body == b.body) {
+            // Asked here, not by the workers, because it calls the user's predicate.
+            let Some(&Impact { body, time, .. }) = impacts.iter().find(|impact| state.may_pair(impact.colliders))
+            else {
+                continue;
+            };
+            state.place_center(body, state.hot.snapshot(body).behind().pose_at(time));
+            let motion = &mut state.hot.motions[body];
+            (motion.shift, motion.turn) = (motion.shift * time, motion.turn * time);
+            for_each_in!(collider in state.colliders_of, body, state.refresh_bounds(collider));
+        }
+    }
+}
+
+fn sweep<S: Geometry>(state: &State<S>, body: BodyKey, impacts: &mut Vec<Impact>) {
+    let path = state.hot.snapshot(body).behind();
+    let layers = if state.bodies[body].settings.bullet { &Layer::ALL[..] } else { &[Layer::Static, Layer::Kinematic] };
+    for key in state.colliders_of.of(body) {
+        let mover = &state.colliders[key];
+        if mover.settings.sensor || mover.form.kind() == Kind::Surface {
+            continue;
+        }
+        let (sweep, radius) = (mover.sweep(&path), mover.inner_radius);
+        state.broad_phase.query(layers, &sweep.cover(&mover.form.bounds(&sweep.start)), |other| {
+            let obstacle = &state.colliders[other];
+            if obstacle.body == body
+                || obstacle.settings.sensor
+                || !obstacle.settings.filter.meets(mover.settings.filter)
+            {
+                return;
+            }
+            let sweeps = [&obstacle.sweep(&state.hot.snapshot(obstacle.body).behind()), &sweep];
+            let is_one_way = obstacle.settings.one_way.is_some() || mover.settings.one_way.is_some();
+            let deepest =
+                if is_one_way { state.tolerances.speculative.min(DEEPEST * radius) } else { DEEPEST * radius };
+            let goal = |start: f32| (start > -deepest).then(|| (start.min(0.0) - SINK * radius).max(-DEEPEST * radius));
+            Encounter::<S>::for_parts([&obstacle.form, &mover.form], sweeps, 0.0, |[a, b]| {
+                let encounter = Encounter::<S> {
+                    parts: [obstacle.form.part(a), mover.form.part(b)],
+                    sweeps,
+                    tolerances: &state.tolerances,
+                };
+                let Some((time, collision)) = encounter.first_time(goal, 0.2 * SINK * radius) else { return };
+                let normal = sweeps[0].start.transform_vector(collision.normal);
+                let holds = |side: Option<S::Vector>, index: usize, normal: S::Vector| {
+                    side.is_none_or(|side| sweeps[index].start.transform_vector(side).dot(normal) >= ONE_WAY_COSINE)
+                };
+                if holds(obstacle.settings.one_way, 0, normal) && holds(mover.settings.one_way, 1, -normal) {
+                    impacts.push(Impact { body, time, colliders: [other, key] });
+                }
+            });
+        });
+    }
+}

@@ -1,0 +1,98 @@
+//! One step of a world.
+
+mod continuous;
+mod finish;
+mod islands;
+mod narrow;
+mod pairs;
+mod sensors;
+mod solve;
+mod steer;
+
+use std::time::Instant;
+
+use tumult_collide::Geometry;
+
+use crate::api::{Counters, Stage};
+use crate::crew::Crew;
+use crate::kernels::Kernels;
+use crate::store::State;
+use crate::store::batches::Shelf;
+
+/// With fewer awake bodies and constraints than this, waking other threads costs more than they save.
+const WORTH_SHARING: usize = 300;
+
+/// Memory that steps reuse. Nothing in it carries over from one to the next.
+pub struct Workspace<S: Geometry, K: Kernels<S>> {
+    steer: steer::Scratch,
+    pairs: pairs::Scratch,
+    narrow: narrow::Scratch<S>,
+    islands: islands::Scratch,
+    solve: solve::Scratch<S, K>,
+    finish: finish::Scratch<S>,
+    continuous: continuous::Scratch,
+    sensors: sensors::Scratch,
+    pub(crate) counters: Counters,
+}
+
+impl<S: Geometry, K: Kernels<S>> Default for Workspace<S, K> {
+    fn default() -> Self {
+        Self {
+            steer: Default::default(),
+            pairs: Default::default(),
+            narrow: Default::default(),
+            islands: Default::default(),
+            solve: Default::default(),
+            finish: Default::default(),
+            continuous: Default::default(),
+            sensors: Default::default(),
+            counters: Default::default(),
+        }
+    }
+}
+
+/// A step in progress. Each stage is a method, in the module of its name.
+struct Step<'a, 'crew, S: Geometry, K: Kernels<S>> {
+    state: &'a mut State<S>,
+    scratch: &'a mut Workspace<S, K>,
+    crew: &'a mut Crew<'crew>,
+}
+
+/// Advances `state` by `dt` seconds, which the caller has checked.
+pub fn step<S: Geometry, K: Kernels<S>>(state: &mut State<S>, scratch: &mut Workspace<S, K>, dt: f32) {
+    (state.dt, state.steps) = (dt, state.steps + 1);
+    let work = state.dynamic.solved_count()
+        + state.touching.solved_count()
+        + state.pins.solved_count()
+        + state.broad_phase.moved().len();
+    let threads = if work + state.apart.count(Shelf::Watched) / 8 < WORTH_SHARING { 1 } else { state.settings.threads };
+    Crew::assemble(threads, |crew| {
+        scratch.counters = Counters { threads: crew.size(), ..Counters::default() };
+        Step { state, scratch, crew }.run();
+    });
+}
+
+impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
+    fn run(mut self) {
+        self.stage(Stage::BroadPhase, Self::take_up_edits);
+        self.stage(Stage::BroadPhase, Self::update_pairs);
+        self.stage(Stage::BroadPhase, Self::update_parts);
+        self.stage(Stage::NarrowPhase, Self::update_contacts);
+        self.stage(Stage::Islands, Self::assign_tiers);
+        self.stage(Stage::Solver, Self::solve);
+        self.stage(Stage::NarrowPhase, Self::confirm_contacts);
+        self.stage(Stage::Bodies, Self::move_bodies);
+        self.stage(Stage::Bodies, Self::arrive_at_targets);
+        self.stage(Stage::Continuous, Self::stop_tunnelling);
+        self.stage(Stage::Sensors, Self::update_sensors);
+        self.stage(Stage::Islands, Self::fall_asleep);
+    }
+
+    fn stage(&mut self, stage: Stage, run: fn(&mut Self)) {
+        let start = self.state.settings.timed.then(Instant::now);
+        run(self);
+        if let Some(start) = start {
+            self.scratch.counters.times[stage as usize] += start.elapsed();
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Finds what is inside each sensor at the end of the step, and what passed through it on the way.
+
+use tumult_collide::Geometry;
+use tumult_collide::internal::{Encounter, Form, Reach, Sweep, Tolerances};
+use tumult_math::internal::Vector;
+
+use super::Step;
+use crate::kernels::Kernels;
+use crate::outbox::Outbox;
+use crate::store::PairKey;
+use crate::store::batches::{Shelf, lanes_in};
+use crate::store::colliders::Attachment;
+use crate::store::hot::Snapshot;
+use crate::store::window::Side;
+
+#[derive(Clone, Copy)]
+enum Passage {
+    Entered,
+    Left,
+    Crossed,
+}
+
+#[derive(Default)]
+pub(super) struct Scratch {
+    passages: Outbox<(PairKey, Passage)>,
+}
+
+impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
+    pub(super) fn update_sensors(&mut self) {
+        if self.state.sensor_count == 0 {
+            return;
+        }
+        self.update_pairs();
+        let (state, passages) = (&mut *self.state, self.scratch.sensors.passages.open(self.crew));
+        state.sensing.run(
+            (Shelf::Watched, 4),
+            &mut Vec::<()>::new(),
+            &mut state.hot,
+            self.crew,
+            |mut block, worker| {
+                let mut passages = passages.tray(worker);
+                while let Some((batch, owners)) = block.next_batch() {
+                    for lane in lanes_in(owners.filled) {
+                        let pair = &state.pairs[owners.keys[lane]];
+                        let mut both = [(0, Side::A), (1, Side::B)].map(|(index, side)| {
+                            (&state.colliders[pair.colliders[index]], batch.bodies.snapshot(side, lane))
+                        });
+                        if both[1].0.arm > both[0].0.arm {
+                            both.reverse();
+                        }
+                        passages.extend(
+                            passage(&both, pair.touching > 0, &state.tolerances)
+                                .map(|passage| (owners.keys[lane], passage)),
+                        );
+                    }
+                }
+            },
+        );
+        for &(pair, passage) in self.scratch.sensors.passages.merge(|passage| passage.0) {
+            state.set_inside(pair, !matches!(passage, Passage::Left));
+            state.set_inside(pair, matches!(passage, Passage::Entered));
+        }
+    }
+}
+
+fn passage<S: Geometry>(
+    both: &[(&Attachment<S>, Snapshot<S>); 2],
+    was_inside: bool,
+    tolerances: &Tolerances,
+) -> Option<Passage> {
+    let forms = both.each_ref().map(|(collider, _)| &collider.form);
+    let any_parts = |sweeps: [Sweep<S>; 2], test: &dyn Fn(Encounter<S>) -> bool| {
+        let (sweeps, mut found) = (sweeps.each_ref(), false);
+        Encounter::<S>::for_parts(forms, sweeps, 0.0, |[a, b]| {
+            found = found || test(Encounter { parts: [forms[0].part(a), forms[1].part(b)], sweeps, tolerances });
+        });
+        found
+    };
+    let at_end = both.each_ref().map(|(collider, body)| collider.sweep(&body.ahead(0.0)));
+    let is_inside = any_parts(at_end, &|Encounter { parts: [a, b], sweeps, .. }| {
+        S::collide(&a, &b, &sweeps[1].start.relative_to(&sweeps[0].start), &Reach::distance(tolerances, 0.0)).distance
+            <= 0.0
+    });
+    if is_inside || was_inside {
+        return (is_inside != was_inside).then_some(if is_inside { Passage::Entered } else { Passage::Left });
+    }
+    let on_the_way = both.each_ref().map(|(collider, body)| collider.sweep(&body.behind()));
+    let travel = (on_the_way[1].shift - on_the_way[0].shift).length() + on_the_way[0].swing() + on_the_way[1].swing();
+    // Aimed just inside, so that only a real overlap counts.
+    let depth = 0.1 * tolerances.slop;
+    let crosses = |encounter: Encounter<S>| {
+        encounter.first_time(|_| Some(-depth), depth).is_some_and(|(_, hit)| hit.distance <= 0.0)
+    };
+    (travel > tolerances.slop && any_parts(on_the_way, &crosses)).then_some(Passage::Crossed)
+}

@@ -1,0 +1,198 @@
+//! Pairs of colliders, the contacts between their parts, and the events that both give.
+
+use tumult_collide::Geometry;
+use tumult_collide::internal::{ColliderKey, Form, Kind, PartIndex};
+
+use super::batches::{Ends, Shelf};
+use super::lanes::{Anchor, ContactState, Manifold};
+use super::{BodyKey, ContactKey, PairKey, State, for_each_in};
+use crate::api::{BodyType, Event};
+
+/// Contacts of one point, of several, and with immovable bodies each start from their own colour. A batch then costs
+/// no more than its own kind needs, and walls have the last word.
+const FIRST_COLOURS: [u8; 3] = [0, 20, 44];
+
+/// Two colliders that may meet. The first is on the immovable or larger body, or is the sensor.
+#[derive(Clone, Debug)]
+pub(crate) struct Pair {
+    pub(crate) colliders: [ColliderKey; 2],
+    pub(crate) bodies: [BodyKey; 2],
+    /// How many of its contacts are touching; for a sensor, 1 if the other is inside.
+    pub(crate) touching: u32,
+    pub(crate) sensing: bool,
+    /// Whether the step looks at it.
+    pub(crate) active: bool,
+}
+
+/// Two convex parts that are near each other. It has a lane in `apart` or in `touching`.
+#[derive(Clone, Debug)]
+pub(crate) struct Contact {
+    pub(crate) pair: PairKey,
+    pub(crate) colliders: [ColliderKey; 2],
+    pub(crate) parts: [PartIndex; 2],
+    /// False while it is apart, and while it is in the solver only because a hit is foreseen.
+    pub(crate) counted: bool,
+}
+
+/// An anchor that the next step will find stale.
+pub(crate) fn stale_anchor<S: Geometry>() -> Anchor<S> {
+    Anchor { slack: f32::NEG_INFINITY, ..Anchor::default() }
+}
+
+impl<S: Geometry> State<S> {
+    /// Whether two colliders may interact, by their bodies, shapes, filters and joints, and the user's predicate.
+    pub(crate) fn may_pair(&self, keys: [ColliderKey; 2]) -> bool {
+        let [a, b] = keys.map(|key| &self.colliders[key]);
+        if a.body == b.body || !a.settings.filter.meets(b.settings.filter) {
+            return false;
+        }
+        let types = [a, b].map(|collider| self.bodies[collider.body].settings.body_type);
+        let can_act = match (a.settings.sensor, b.settings.sensor) {
+            (true, true) => false,
+            (false, false) => types.contains(&BodyType::Dynamic) && !self.joint_forbids(a.body, b.body),
+            _ => types != [BodyType::Fixed; 2],
+        };
+        can_act
+            && (a.form.kind(), b.form.kind()) != (Kind::Surface, Kind::Surface)
+            && self.pair_filter.as_ref().is_none_or(|allows| allows(self.party(keys[0]), self.party(keys[1])))
+    }
+
+    pub(crate) fn begin_pair(&mut self, mut colliders: [ColliderKey; 2]) {
+        let precedence = |key: ColliderKey| {
+            let collider = &self.colliders[key];
+            (collider.settings.sensor, !self.bodies[collider.body].is_dynamic(), collider.arm)
+        };
+        if precedence(colliders[1]) > precedence(colliders[0]) {
+            colliders.reverse();
+        }
+        let [a, b] = colliders.map(|key| &self.colliders[key]);
+        let (bodies, sensing) = ([a.body, b.body], a.settings.sensor);
+        let is_simple = a.form.kind().is_convex() && b.form.kind().is_convex();
+        let key = self.pairs.insert(Pair { colliders, bodies, touching: 0, sensing, active: true });
+        self.pairs_of.insert(colliders, key);
+        let ends = Ends { bodies, ..Ends::default() };
+        if sensing {
+            self.sensing.insert(key, ends, Shelf::Watched, &0);
+        } else if is_simple {
+            self.add_contact(key, Default::default());
+        } else {
+            self.composites.insert(key, ends, Shelf::Watched, &stale_anchor());
+        }
+        if !self.either_awake(bodies) {
+            self.roused.push(key);
+        }
+    }
+
+    pub(crate) fn end_pair(&mut self, key: PairKey) {
+        for_each_in!(contact in self.contacts_of, key, self.remove_contact(contact));
+        self.set_inside(key, false);
+        self.sensing.remove(key);
+        self.composites.remove(key);
+        let pair = self.pairs.remove(key);
+        self.pairs_of.remove(pair.colliders, key);
+    }
+
+    pub(crate) fn add_contact(&mut self, pair: PairKey, parts: [PartIndex; 2]) {
+        let Pair { colliders, bodies, .. } = self.pairs[pair];
+        let key = self.contacts.insert(Contact { pair, colliders, parts, counted: false });
+        self.contacts_of.insert([pair], key);
+        self.apart.insert(key, Ends { bodies, ..Ends::default() }, Shelf::Watched, &stale_anchor());
+    }
+
+    pub(crate) fn remove_contact(&mut self, key: ContactKey) {
+        self.count_contact(key, false);
+        self.apart.remove(key);
+        self.touching.remove(key);
+        let contact = self.contacts.remove(key);
+        self.contacts_of.remove([contact.pair], key);
+    }
+
+    /// Moves a contact that was apart into the solver.
+    pub(crate) fn join_solver(&mut self, key: ContactKey, manifold: &Manifold<S>) {
+        let Contact { pair, colliders, .. } = self.contacts[key];
+        let bodies = self.pairs[pair].bodies;
+        let class = if self.bodies[bodies[0]].is_dynamic() {
+            usize::from(colliders.into_iter().all(|collider| !self.colliders[collider].form.is_ball()))
+        } else {
+            2
+        };
+        self.apart.remove(key);
+        let state = ContactState { manifold: *manifold, ..ContactState::default() };
+        self.touching.insert(key, self.ends(bodies, FIRST_COLOURS[class]), self.constraint_shelf(bodies), &state);
+    }
+
+    /// Takes a contact out of the solver. The caller stops counting it.
+    pub(crate) fn leave_solver(&mut self, key: ContactKey, anchor: &Anchor<S>) {
+        let bodies = self.pairs[self.contacts[key].pair].bodies;
+        self.touching.remove(key);
+        self.apart.insert(key, Ends { bodies, ..Ends::default() }, Shelf::Watched, anchor);
+    }
+
+    /// Sets whether a contact counts as touching. A pair begins with its first such contact, and ends with its last.
+    pub(crate) fn count_contact(&mut self, key: ContactKey, counted: bool) {
+        let contact = &mut self.contacts[key];
+        if std::mem::replace(&mut contact.counted, counted) == counted {
+            return;
+        }
+        let pair = &mut self.pairs[contact.pair];
+        pair.touching = if counted { pair.touching + 1 } else { pair.touching - 1 };
+        if pair.touching == u32::from(counted) {
+            let [a, b] = pair.colliders.map(|collider| self.party(collider));
+            self.pending.push_back(if counted { Event::ContactBegan { a, b } } else { Event::ContactEnded { a, b } });
+        }
+    }
+
+    /// Sets whether the visitor of a sensor's pair is inside. Other pairs are left alone.
+    pub(crate) fn set_inside(&mut self, key: PairKey, inside: bool) {
+        let pair = &mut self.pairs[key];
+        if pair.sensing && std::mem::replace(&mut pair.touching, u32::from(inside)) != u32::from(inside) {
+            let [sensor, visitor] = pair.colliders.map(|collider| self.party(collider));
+            self.pending.push_back(if inside {
+                Event::SensorEntered { sensor, visitor }
+            } else {
+                Event::SensorLeft { sensor, visitor }
+            });
+        }
+    }
+
+    #[inline]
+    pub(crate) fn either_awake(&self, bodies: [BodyKey; 2]) -> bool {
+        self.bodies[bodies[0]].awake || self.bodies[bodies[1]].awake
+    }
+
+    /// Puts all lanes of a pair on the shelves where they belong.
+    pub(crate) fn shelve_pair(&mut self, key: PairKey, active: bool) {
+        self.pairs[key].active = active;
+        let watched = if active { Shelf::Watched } else { Shelf::Dormant };
+        let solved = self.constraint_shelf(self.pairs[key].bodies);
+        self.sensing.shelve(key, watched);
+        self.composites.shelve(key, watched);
+        for_each_in!(contact in self.contacts_of, key, {
+            self.apart.shelve(contact, watched);
+            self.touching.shelve(contact, solved);
+        });
+    }
+
+    /// Has the next step look afresh at all pairs of a collider, and wakes what it touches.
+    pub(crate) fn disturb_collider(&mut self, key: ColliderKey) {
+        for_each_in!(pair in self.pairs_of, key, {
+            self.wake_pair(pair);
+            if !self.pairs[pair].active {
+                self.shelve_pair(pair, true);
+                self.roused.push(pair);
+            }
+            self.composites.edit(pair, |lanes, lane| lanes.slack.0[lane] = f32::NEG_INFINITY);
+            for_each_in!(contact in self.contacts_of, pair, {
+                self.apart.edit(contact, |lanes, lane| lanes.slack.0[lane] = f32::NEG_INFINITY);
+                self.touching.edit(contact, |lanes, lane| lanes.manifold.anchor.slack.0[lane] = f32::NEG_INFINITY);
+            });
+        });
+    }
+
+    /// The same for a whole body, which wakes too.
+    pub(crate) fn disturb(&mut self, key: BodyKey) {
+        self.wake(key);
+        self.wake_neighbours(key);
+        for_each_in!(collider in self.colliders_of, key, self.disturb_collider(collider));
+    }
+}

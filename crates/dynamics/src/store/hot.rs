@@ -1,0 +1,139 @@
+//! The two small records of each body that the solver reads and writes.
+//!
+//! Kernels load them four numbers at a time, so their field order is part of each kernel's `bodies` module.
+
+use std::ops::{Index, IndexMut};
+
+use tumult_collide::internal::Sweep;
+use tumult_math::internal::{Key, Rotation};
+use tumult_math::{Pose, Space};
+
+use super::BodyKey;
+use super::lists::grow_to_hold;
+
+/// What changes on every sub-step: 8 numbers in 2D, 16 in 3D.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(32))]
+pub struct Motion<S: Space> {
+    pub(crate) linear: S::Vector,
+    pub(crate) angular: S::Angular,
+    /// The sum of the angular velocity over this step so far, or over the last step.
+    pub(crate) turn: S::Angular,
+    /// The same for the linear velocity. Small numbers keep their precision far from the origin.
+    pub(crate) shift: S::Vector,
+    pub(crate) rotation: S::Rotation,
+}
+
+/// What holds for a whole step: 8 numbers in 2D, 16 in 3D.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(32))]
+pub struct Frame<S: Space> {
+    pub(crate) rotation: S::Rotation,
+    /// The centre of mass, in the world.
+    pub(crate) center: S::Vector,
+    pub(crate) inverse_mass: f32,
+    /// In world axes.
+    pub(crate) inverse_inertia: S::Inertia,
+    /// Zero unless the body is dynamic.
+    pub(crate) gravity_scale: f32,
+    /// How far the cores of its colliders reach from the centre.
+    pub(crate) arm: f32,
+}
+
+impl<S: Space> Frame<S> {
+    /// The pose of the centre of mass.
+    #[inline]
+    pub(crate) fn pose(&self) -> Pose<S> {
+        Pose::new(self.center, self.rotation)
+    }
+}
+
+/// A copy of one body's records.
+#[derive(Clone, Copy)]
+pub(crate) struct Snapshot<S: Space> {
+    pub(crate) frame: Frame<S>,
+    pub(crate) motion: Motion<S>,
+}
+
+impl<S: Space> Snapshot<S> {
+    /// The motion of its centre of mass through a coming step of `dt`, if nothing acts on it.
+    #[inline]
+    pub(crate) fn ahead(&self, dt: f32) -> Sweep<S> {
+        let Self { frame, motion } = self;
+        Sweep {
+            start: frame.pose(),
+            pivot: frame.center,
+            shift: motion.linear * dt,
+            turn: motion.angular * dt,
+            arm: frame.arm,
+        }
+    }
+
+    /// The motion of its centre of mass through the step just taken.
+    #[inline]
+    pub(crate) fn behind(&self) -> Sweep<S> {
+        let Self { frame, motion } = self;
+        let start =
+            Pose::new(frame.center - motion.shift, S::Rotation::from_turn(-motion.turn).compose(frame.rotation));
+        Sweep { start, pivot: start.position(), shift: motion.shift, turn: motion.turn, arm: frame.arm }
+    }
+}
+
+/// One record for each body slot.
+#[derive(Clone)]
+pub(crate) struct Records<T>(pub(super) Vec<T>);
+
+impl<T> Index<BodyKey> for Records<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, body: BodyKey) -> &T {
+        &self.0[body.index()]
+    }
+}
+
+impl<T> IndexMut<BodyKey> for Records<T> {
+    #[inline]
+    fn index_mut(&mut self, body: BodyKey) -> &mut T {
+        &mut self.0[body.index()]
+    }
+}
+
+/// The records of all bodies, the ground first.
+#[derive(Clone)]
+pub(crate) struct Hot<S: Space> {
+    pub(crate) motions: Records<Motion<S>>,
+    pub(crate) frames: Records<Frame<S>>,
+}
+
+impl<S: Space> Default for Hot<S> {
+    fn default() -> Self {
+        Self { motions: Records(vec![Motion::default()]), frames: Records(vec![Frame::default()]) }
+    }
+}
+
+impl<S: Space> Hot<S> {
+    /// Puts a body at rest, with no mass, at `pose`.
+    pub(crate) fn reset(&mut self, body: BodyKey, pose: Pose<S>) {
+        grow_to_hold(&mut self.motions.0, body.index(), Motion::default());
+        grow_to_hold(&mut self.frames.0, body.index(), Frame::default());
+        (self.motions[body], self.frames[body]) = Default::default();
+        self.place(body, pose);
+    }
+
+    /// Sets the pose of a body's centre of mass.
+    pub(crate) fn place(&mut self, body: BodyKey, pose: Pose<S>) {
+        (self.frames[body].center, self.frames[body].rotation) = (pose.position(), pose.rotation());
+        self.motions[body].rotation = pose.rotation();
+    }
+
+    /// Takes away a body's velocity, and its memory of the last step.
+    pub(crate) fn halt(&mut self, body: BodyKey) {
+        self.motions[body] = Motion { rotation: self.frames[body].rotation, ..Motion::default() };
+    }
+
+    #[inline]
+    pub(crate) fn snapshot(&self, body: BodyKey) -> Snapshot<S> {
+        Snapshot { frame: self.frames[body], motion: self.motions[body] }
+    }
+}

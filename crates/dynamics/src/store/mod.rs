@@ -1,0 +1,145 @@
+//! The state of a world, and the edits that keep its structures in agreement.
+
+pub(crate) mod batches;
+pub(crate) mod bodies;
+pub(crate) mod colliders;
+pub(crate) mod contacts;
+pub(crate) mod hot;
+pub(crate) mod joints;
+pub(crate) mod lanes;
+pub(crate) mod lists;
+mod sleep;
+mod validate;
+pub(crate) mod window;
+
+use std::collections::VecDeque;
+
+use tumult_collide::Geometry;
+use tumult_collide::internal::{BroadPhase, ColliderKey, Tolerances};
+use tumult_math::internal::{Arena, Pool};
+use tumult_math::{BodyId, ColliderId, JointId, define_key};
+
+use self::batches::Batches;
+use self::bodies::Body;
+use self::colliders::Attachment;
+use self::contacts::{Contact, Pair};
+use self::hot::Hot;
+use self::joints::Joint;
+use self::lanes::{Anchor, BodyState, ContactState, PinState};
+use self::lists::Lists;
+use crate::api::{Event, PairFilter, Settings};
+
+define_key! {
+    /// The index of a live body. The default is the ground: an immovable body at the origin that empty lanes name.
+    pub BodyKey
+}
+define_key! {
+    /// The index of a live joint.
+    pub JointKey
+}
+define_key! {
+    /// Two colliders whose fat boxes overlap.
+    pub PairKey
+}
+define_key! {
+    /// Two convex parts of a pair.
+    pub ContactKey
+}
+
+/// All that a world remembers from one step to the next. A clone is a checkpoint; shapes are shared.
+#[derive(Clone)]
+pub struct State<S: Geometry> {
+    pub(crate) settings: Settings<S>,
+    pub(crate) tolerances: Tolerances,
+    pub(crate) pair_filter: Option<PairFilter>,
+    /// The length of the last step, or a guess before the first. Boxes are sized by it.
+    pub(crate) dt: f32,
+    pub(crate) steps: u64,
+
+    pub(crate) bodies: Arena<BodyId, BodyKey, Body<S>>,
+    pub(crate) hot: Hot<S>,
+    pub(crate) dynamic: Batches<BodyState<S>, BodyKey>,
+    pub(crate) kinematic: Batches<BodyState<S>, BodyKey>,
+    /// Bodies whose velocity, pose or target was set since the last step. Some may be gone.
+    pub(crate) edited: Vec<BodyKey>,
+    /// How many bodies ask for more sub-steps than the world's.
+    pub(crate) demanding: usize,
+
+    pub(crate) colliders: Arena<ColliderId, ColliderKey, Attachment<S>>,
+    pub(crate) colliders_of: Lists<BodyKey, ColliderKey, 1>,
+    pub(crate) broad_phase: BroadPhase<S>,
+    pub(crate) sensor_count: usize,
+
+    pub(crate) pairs: Pool<PairKey, Pair>,
+    pub(crate) pairs_of: Lists<ColliderKey, PairKey, 2>,
+    /// Pairs with a shape of many parts, to be searched again when they have moved far enough.
+    pub(crate) composites: Batches<Anchor<S>, PairKey>,
+    /// Pairs with a sensor.
+    pub(crate) sensing: Batches<u8, PairKey>,
+    /// Pairs that are active for one step although neither body is awake. Some may be gone.
+    pub(crate) roused: Vec<PairKey>,
+
+    pub(crate) contacts: Pool<ContactKey, Contact>,
+    pub(crate) contacts_of: Lists<PairKey, ContactKey, 1>,
+    pub(crate) apart: Batches<Anchor<S>, ContactKey>,
+    pub(crate) touching: Batches<ContactState<S>, ContactKey>,
+
+    pub(crate) joints: Arena<JointId, JointKey, Joint<S>>,
+    pub(crate) joints_of: Lists<BodyKey, JointKey, 2>,
+    pub(crate) pins: Batches<PinState<S>, JointKey>,
+
+    /// What the last step reported.
+    pub(crate) events: VecDeque<Event<S>>,
+    /// What the next or the running step will report.
+    pub(crate) pending: VecDeque<Event<S>>,
+    /// Empty between calls; kept for its memory.
+    pub(crate) wake_stack: Vec<BodyKey>,
+}
+
+impl<S: Geometry> State<S> {
+    pub(crate) fn new(settings: Settings<S>) -> Self {
+        Self {
+            tolerances: Tolerances::new(settings.units_per_metre),
+            settings,
+            pair_filter: None,
+            dt: 1.0 / 60.0,
+            steps: 0,
+            bodies: Arena::default(),
+            hot: Hot::default(),
+            dynamic: Batches::default(),
+            kinematic: Batches::default(),
+            edited: Vec::new(),
+            demanding: 0,
+            colliders: Arena::default(),
+            colliders_of: Lists::default(),
+            broad_phase: BroadPhase::default(),
+            sensor_count: 0,
+            pairs: Pool::default(),
+            pairs_of: Lists::default(),
+            composites: Batches::default(),
+            sensing: Batches::default(),
+            roused: Vec::new(),
+            contacts: Pool::default(),
+            contacts_of: Lists::default(),
+            apart: Batches::default(),
+            touching: Batches::default(),
+            joints: Arena::default(),
+            joints_of: Lists::default(),
+            pins: Batches::default(),
+            events: VecDeque::new(),
+            pending: VecDeque::new(),
+            wake_stack: Vec::new(),
+        }
+    }
+}
+
+/// Runs `$body` for each item of one of a state's lists. It may edit the state, and remove that item but no other.
+macro_rules! for_each_in {
+    ($item:ident in $lists:expr, $owner:expr, $body:expr) => {{
+        let mut cursor = $lists.start($owner);
+        while let Some($item) = $lists.advance(&mut cursor) {
+            $body;
+        }
+    }};
+}
+pub(crate) use for_each_in;

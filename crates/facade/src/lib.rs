@@ -1,0 +1,35 @@
+//! A physics engine for games, in 2D and 3D.
+//!
+//! Import the prelude of one dimension, make a world, and step it once a tick:
+//!
+//! ```
+//! use tumult::d2::prelude::*;
+//!
+//! let mut world = World::new(WorldDef::pixels(30.0).gravity(vec2(0.0, 980.0)))?;
+//! world.add_body(BodyDef::fixed().at(vec2(400.0, 580.0)).collider(Collider::rectangle(800.0, 40.0)))?;
+//! let ball = world.add_body(BodyDef::dynamic().at(vec2(400.0, 60.0)).collider(Collider::circle(16.0).restitution(0.6)))?;
+//!
+//! let mut hits = 0;
+//! for _ in 0..90 {
+//!     world.step(1.0 / 60.0)?;
+//!     hits += world.events().filter(|event| matches!(event, Event::Hit { .. })).count();
+//! }
+//! assert_eq!(hits, 1);
+//! world.body_mut(ball)?.apply_impulse(vec2(50.0, 0.0))?;
+//! # Ok::<(), Error>(())
+//! ```
+//!
+//! | Feature | Gives | Default |
+//! | --- | --- | --- |
+//! | `dim2` | `d2` | on |
+//! | `dim3` | `d3` | on |
+//! | `parallel` | steps that use the current rayon pool | on |
+
+#![forbid(unsafe_code)]
+
+pub use tumult_math::{Error, Result, glam};
+#[cfg(feature = "dim2")]
+pub use tumult_rigid2d as d2;
+#[cfg(feature = "dim3")]
+pub use tumult_rigid3d as d3;
+pub use {tumult_collide as collide, tumult_dynamics as dynamics, tumult_math as math};

@@ -1,0 +1,46 @@
+//! The one error type of the engine.
+
+/// The result of a call that checks its input.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call was refused. A refused call changes nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A number is NaN or infinite.
+    #[error("{name} must be finite, but is {value}")]
+    #[non_exhaustive]
+    NotFinite {
+        /// What the value is.
+        name: &'static str,
+        /// The value, written out.
+        value: String,
+    },
+    /// A number or a count is outside what is allowed.
+    #[error("{name} must be {expected}, but is {value}")]
+    #[non_exhaustive]
+    OutOfRange {
+        /// What the value is.
+        name: &'static str,
+        /// The value, written out.
+        value: String,
+        /// What is allowed.
+        expected: String,
+    },
+    /// The values are each in range, but together describe nothing usable, as a flat hull does.
+    #[error("invalid {name}: {reason}")]
+    #[non_exhaustive]
+    Invalid {
+        /// What was described.
+        name: &'static str,
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// An id names something that was removed, or that this world never had.
+    #[error("{id} is stale: it was removed, or belongs to another world")]
+    #[non_exhaustive]
+    StaleId {
+        /// The id, written out.
+        id: String,
+    },
+}

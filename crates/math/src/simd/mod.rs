@@ -1,0 +1,19 @@
+//! Eight-lane storage and arithmetic.
+//!
+//! The width is eight at every instruction level, and only correctly rounded operations are offered (no fused
+//! multiply-add, no approximate reciprocal), so every level gives the same bits.
+
+mod lanes;
+mod level;
+mod transpose;
+mod wide;
+mod wide2;
+mod wide3;
+
+pub use fearless_simd::Simd;
+pub use lanes::{LANES, Lanes, Lanes2, Lanes3, LanesQuat, LanesSym3, Pack};
+pub use level::{Kernel, SimdLevel, dispatch};
+pub use transpose::{Quad, from_quads, to_quads};
+pub use wide::{Mask, Wide};
+pub use wide2::Wide2;
+pub use wide3::{Wide3, WideQuat, WideSym3};

@@ -1,0 +1,79 @@
+//! The two spaces that generic code is written over.
+
+use std::fmt::Debug;
+
+use glam::{Quat, Vec2, Vec3};
+
+use crate::inertia::{Inertia, Sym3};
+use crate::rotation::{Rot2, Rotation};
+use crate::vector::Vector;
+
+/// Keeps a public trait from being implemented outside Tumult.
+pub trait Sealed {}
+
+/// The plane ([`D2`]) or space ([`D3`]).
+pub trait Space: Sealed + Copy + Debug + Default + PartialEq + Send + Sync + 'static {
+    /// 2 or 3.
+    const DIMENSIONS: usize;
+
+    /// `Vec2` or `Vec3`.
+    type Vector: Vector;
+    /// An angular velocity, torque or angular impulse: `f32` or `Vec3`.
+    type Angular: Vector;
+    /// [`Rot2`] or `Quat`.
+    type Rotation: Rotation<Self::Vector, Self::Angular>;
+    #[doc(hidden)]
+    type Inertia: Inertia<Self::Vector, Self::Angular, Self::Rotation>;
+
+    /// The moment of `vector` acting at `arm`.
+    #[doc(hidden)]
+    fn cross(arm: Self::Vector, vector: Self::Vector) -> Self::Angular;
+    /// The velocity that turning at `angular` gives a point at `arm`.
+    #[doc(hidden)]
+    fn orbit(angular: Self::Angular, arm: Self::Vector) -> Self::Vector;
+}
+
+/// The plane.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct D2;
+
+/// Three-dimensional space.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct D3;
+
+impl Sealed for D2 {}
+impl Sealed for D3 {}
+
+impl Space for D2 {
+    const DIMENSIONS: usize = 2;
+    type Vector = Vec2;
+    type Angular = f32;
+    type Rotation = Rot2;
+    type Inertia = f32;
+
+    #[inline]
+    fn cross(arm: Vec2, vector: Vec2) -> f32 {
+        arm.perp_dot(vector)
+    }
+    #[inline]
+    fn orbit(angular: f32, arm: Vec2) -> Vec2 {
+        arm.perp() * angular
+    }
+}
+
+impl Space for D3 {
+    const DIMENSIONS: usize = 3;
+    type Vector = Vec3;
+    type Angular = Vec3;
+    type Rotation = Quat;
+    type Inertia = Sym3;
+
+    #[inline]
+    fn cross(arm: Vec3, vector: Vec3) -> Vec3 {
+        arm.cross(vector)
+    }
+    #[inline]
+    fn orbit(angular: Vec3, arm: Vec3) -> Vec3 {
+        angular.cross(arm)
+    }
+}

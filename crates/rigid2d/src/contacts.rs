@@ -1,0 +1,328 @@
+//! Solves eight contacts of one or two points.
+//!
+//! Both points lie on one line, so they share one friction constraint. Separations are followed through the step to
+//! first order, along the same levers as the velocities.
+
+use tumult_dynamics::internal::{Batch, ConstraintKernel, ContactPush, ContactState, Side, SubStep, rebound_speed};
+use tumult_math::D2;
+use tumult_math::glam::Vec2;
+use tumult_math::internal::simd::{Lanes, Lanes2, Simd, Wide, Wide2};
+
+use crate::records::{Heft, Mobility, Placement, Progress, Velocities};
+
+pub enum Contacts {}
+
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+struct PointRows {
+    /// The moment of the normal about each centre.
+    levers: [Lanes; 2],
+    mass: Lanes,
+    separation: Lanes,
+    impulse: Lanes,
+}
+
+/// The fields are in the order of their use, so that a pass reads a run of whole cache lines.
+#[derive(Clone, Default)]
+#[repr(C)]
+pub struct Rows {
+    two_points: bool,
+    /// Whether any lane has a conveyor or rolling resistance.
+    has_extras: bool,
+    /// The lanes that approach fast enough to count as a hit.
+    fast: u8,
+    normal: Lanes2,
+    mobility: Mobility,
+    points: [PointRows; 2],
+    /// What a unit impulse at the first point does to the speed at the second.
+    coupling: Lanes,
+
+    first_separations: [Lanes; 2],
+    total_impulses: [Lanes; 2],
+    friction: Lanes,
+    tangent_levers: [Lanes; 2],
+    tangent_mass: Lanes,
+    tangent_impulse: Lanes,
+
+    conveyor: Lanes,
+    rolling_impulse: Lanes,
+    approaches: [Lanes; 2],
+}
+
+type ContactBatch<'a> = Batch<'a, D2, ContactState<D2>, Rows>;
+
+impl Rows {
+    #[inline(always)]
+    fn count(&self) -> usize {
+        1 + usize::from(self.two_points)
+    }
+
+    /// How fast each point opens.
+    #[inline(always)]
+    fn speed<L: Simd>(&self, index: usize, velocities: &Velocities<L>) -> Wide<L> {
+        let (Velocities { a, b }, point, simd) = (velocities, &self.points[index], velocities.a.angular.simd());
+        self.normal.load(simd).dot(b.linear - a.linear)
+            + (b.angular * point.levers[1].load(simd) - a.angular * point.levers[0].load(simd))
+    }
+
+    /// Applies an impulse at each of the first `N` points.
+    #[inline(always)]
+    fn push<L: Simd, const N: usize>(&self, velocities: &mut Velocities<L>, impulses: [Wide<L>; N]) {
+        let simd = impulses[0].simd();
+        let mut sum = impulses[0];
+        let (mut on_a, mut on_b) =
+            (self.points[0].levers[0].load(simd) * sum, self.points[0].levers[1].load(simd) * sum);
+        if N == 2 {
+            sum += impulses[N - 1];
+            on_a += self.points[1].levers[0].load(simd) * impulses[N - 1];
+            on_b += self.points[1].levers[1].load(simd) * impulses[N - 1];
+        }
+        velocities.push(&self.mobility, self.normal.load(simd) * sum);
+        velocities.twist(&self.mobility, on_a, on_b);
+    }
+
+    /// Solves the points in turn. Each has the speed at which it may approach, and the share of its solve to apply.
+    #[inline(always)]
+    fn solve_points<L: Simd, const N: usize>(
+        &mut self,
+        velocities: &mut Velocities<L>,
+        goals: [(Wide<L>, Wide<L>); N],
+    ) {
+        let simd = velocities.a.angular.simd();
+        let mut changes = [Wide::splat(simd, 0.0); N];
+        for (index, (allowed, share)) in goals.into_iter().enumerate() {
+            let mut excess = self.speed(index, velocities) + allowed;
+            if index == 1 {
+                excess += self.coupling.load(simd) * changes[0];
+            }
+            let point = &mut self.points[index];
+            let old = point.impulse.load(simd);
+            let new = ((old - point.mass.load(simd) * excess) * share).max(0.0);
+            point.impulse.store(new);
+            changes[index] = new - old;
+        }
+        self.push(velocities, changes);
+    }
+
+    #[inline(always)]
+    fn solve<L: Simd, const N: usize>(&mut self, simd: L, velocities: &mut Velocities<L>, step: &SubStep<D2>) {
+        let push = ContactPush::new(self.mobility.linear[0].load(simd), step);
+        let mut goals = [push.at(self.points[0].separation.load(simd), step); N];
+        goals[N - 1] = push.at(self.points[N - 1].separation.load(simd), step);
+        self.solve_points(velocities, goals);
+    }
+
+    /// Returns the normal impulse.
+    #[inline(always)]
+    fn relax<L: Simd, const N: usize>(
+        &mut self,
+        velocities: &mut Velocities<L>,
+        shift: Wide2<L>,
+        step: &SubStep<D2>,
+    ) -> Wide<L> {
+        let simd = shift.x.simd();
+        let opened = self.normal.load(simd).dot(shift);
+        let mut goals = [(opened, Wide::splat(simd, 1.0)); N];
+        for (index, goal) in goals.iter_mut().enumerate() {
+            let point = &mut self.points[index];
+            let turned =
+                velocities.b.turn * point.levers[1].load(simd) - velocities.a.turn * point.levers[0].load(simd);
+            let separation = self.first_separations[index].load(simd) + (opened + turned);
+            point.separation.store(separation);
+            goal.0 = separation.max(0.0) * step.rate;
+        }
+        self.solve_points(velocities, goals);
+        let mut load = Wide::splat(simd, 0.0);
+        for (total, point) in self.total_impulses.iter_mut().zip(&self.points).take(N) {
+            total.store(total.load(simd) + point.impulse.load(simd));
+            load += point.impulse.load(simd);
+        }
+        load
+    }
+
+    #[inline(always)]
+    fn rub<L: Simd>(&self, velocities: &mut Velocities<L>, impulse: Wide<L>) {
+        let simd = impulse.simd();
+        velocities.push(&self.mobility, self.normal.load(simd).perp() * impulse);
+        velocities.twist(
+            &self.mobility,
+            self.tangent_levers[0].load(simd) * impulse,
+            self.tangent_levers[1].load(simd) * impulse,
+        );
+    }
+}
+
+impl ConstraintKernel<D2> for Contacts {
+    type State = ContactState<D2>;
+    type Rows = Rows;
+
+    #[inline(always)]
+    fn prepare<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut ContactBatch, step: &SubStep<D2>) {
+        let (a, b) = (Placement::gather(simd, bodies, Side::A), Placement::gather(simd, bodies, Side::B));
+        let (heft_a, heft_b) = (Heft::gather(simd, bodies, Side::A), Heft::gather(simd, bodies, Side::B));
+        let (velocities, manifold) = (Velocities::gather(simd, bodies), &state.manifold);
+        let (count, normal) = (manifold.count.load(simd), a.rotation.rotate(manifold.anchor.normal.load(simd)));
+        let (inverse_mass, radii) =
+            (heft_a.inverse_mass + heft_b.inverse_mass, [manifold.radii[0].load(simd), manifold.radii[1].load(simd)]);
+        rows.mobility.store(heft_a, heft_b);
+        rows.normal.store(normal);
+        (rows.two_points, rows.fast) = (count.gt(1.0).any(), 0);
+
+        let mut first_levers = [count; 2];
+        for index in 0..rows.count() {
+            let (kept, in_use) = (&manifold.points[index], count.gt(index as f32));
+            let (arm_a, arm_b) = (a.rotation.rotate(kept.on_a.load(simd)), b.rotation.rotate(kept.on_b.load(simd)));
+            let separation = normal.dot((b.center - a.center) + (arm_b - arm_a)) - (radii[0] + radii[1]);
+            let levers = [arm_a.cross(normal), arm_b.cross(normal)];
+            let turns = [heft_a.inverse_inertia * levers[0], heft_b.inverse_inertia * levers[1]];
+            let point = &mut rows.points[index];
+            point.levers[0].store(levers[0]);
+            point.levers[1].store(levers[1]);
+            point.mass.store(in_use.select((inverse_mass + turns[0] * levers[0] + turns[1] * levers[1]).recip(), 0.0));
+            point.separation.store(separation);
+            point.impulse.store(kept.force.load(simd) * step.h);
+            rows.first_separations[index].store(separation);
+            rows.total_impulses[index] = Lanes::default();
+            let approach = in_use.select(-rows.speed(index, &velocities), 0.0);
+            rows.approaches[index].store(approach);
+            rows.fast |= approach.gt(step.tolerances.bounce_speed).bits();
+
+            if index == 1 {
+                rows.coupling.store(inverse_mass + turns[0] * first_levers[0] + turns[1] * first_levers[1]);
+            } else {
+                first_levers = levers;
+                let along = [arm_a.dot(normal) + radii[0], arm_b.dot(normal) - radii[1]];
+                let turning =
+                    heft_a.inverse_inertia * along[0] * along[0] + heft_b.inverse_inertia * along[1] * along[1];
+                rows.tangent_levers[0].store(along[0]);
+                rows.tangent_levers[1].store(along[1]);
+                rows.tangent_mass.store((inverse_mass + turning).recip_or_zero());
+            }
+        }
+
+        rows.friction = manifold.friction;
+        rows.tangent_impulse.store(normal.cross(state.friction_force.load(simd)) * step.h);
+        let conveyor = manifold.anchor.normal.load(simd).cross(manifold.conveyor.load(simd));
+        rows.has_extras = (conveyor.abs() + manifold.rolling.load(simd)).gt(0.0).any();
+        if rows.has_extras {
+            rows.conveyor.store(conveyor);
+            rows.rolling_impulse
+                .store(manifold.rolling.load(simd).gt(0.0).select(state.rolling_torque.load(simd) * step.h, 0.0));
+        }
+    }
+
+    #[inline(always)]
+    fn warm_start<L: Simd>(simd: L, Batch { bodies, rows, .. }: &mut ContactBatch) {
+        let mut velocities = Velocities::gather(simd, bodies);
+        if rows.two_points {
+            rows.push(&mut velocities, [rows.points[0].impulse.load(simd), rows.points[1].impulse.load(simd)]);
+        } else {
+            rows.push(&mut velocities, [rows.points[0].impulse.load(simd)]);
+        }
+        rows.rub(&mut velocities, rows.tangent_impulse.load(simd));
+        if rows.has_extras {
+            velocities.twist(&rows.mobility, rows.rolling_impulse.load(simd), rows.rolling_impulse.load(simd));
+        }
+        velocities.scatter(bodies);
+    }
+
+    #[inline(always)]
+    fn solve<L: Simd>(simd: L, Batch { bodies, rows, .. }: &mut ContactBatch, step: &SubStep<D2>) {
+        let mut velocities = Velocities::gather(simd, bodies);
+        if rows.two_points {
+            rows.solve::<L, 2>(simd, &mut velocities, step)
+        } else {
+            rows.solve::<L, 1>(simd, &mut velocities, step)
+        }
+        velocities.scatter(bodies);
+    }
+
+    #[inline(always)]
+    fn relax<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut ContactBatch, step: &SubStep<D2>) {
+        let mut velocities = Velocities::gather(simd, bodies);
+        let shift = Progress::gather(simd, bodies, Side::B).shift - Progress::gather(simd, bodies, Side::A).shift;
+        let load = if rows.two_points {
+            rows.relax::<L, 2>(&mut velocities, shift, step)
+        } else {
+            rows.relax::<L, 1>(&mut velocities, shift, step)
+        };
+
+        let mut slip = Wide::splat(simd, 0.0);
+        if rows.has_extras {
+            let mass = (rows.mobility.angular[0].load(simd) + rows.mobility.angular[1].load(simd)).recip_or_zero();
+            let old = rows.rolling_impulse.load(simd);
+            let new = (old - mass * (velocities.b.angular - velocities.a.angular))
+                .clamp_abs(state.manifold.rolling.load(simd) * load);
+            rows.rolling_impulse.store(new);
+            velocities.twist(&rows.mobility, new - old, new - old);
+            slip = -rows.conveyor.load(simd);
+        }
+        let Velocities { a, b } = velocities;
+        slip += rows.normal.load(simd).cross(b.linear - a.linear);
+        slip += b.angular * rows.tangent_levers[1].load(simd) - a.angular * rows.tangent_levers[0].load(simd);
+        let old = rows.tangent_impulse.load(simd);
+        let new = (old - rows.tangent_mass.load(simd) * slip).clamp_abs(rows.friction.load(simd) * load);
+        rows.tangent_impulse.store(new);
+        rows.rub(&mut velocities, new - old);
+        velocities.scatter(bodies);
+    }
+
+    #[inline(always)]
+    fn save<L: Simd>(simd: L, Batch { state, rows, .. }: &mut ContactBatch, step: &SubStep<D2>) {
+        let mut total = Wide::splat(simd, 0.0);
+        for index in 0..rows.count() {
+            state.manifold.points[index].force.store(rows.points[index].impulse.load(simd) * step.rate);
+            total += rows.total_impulses[index].load(simd);
+        }
+        state.impulse.store(total);
+        state.friction_force.store(rows.normal.load(simd).perp() * (rows.tangent_impulse.load(simd) * step.rate));
+        if rows.has_extras {
+            state.rolling_torque.store(rows.rolling_impulse.load(simd) * step.rate);
+        }
+    }
+
+    #[inline(always)]
+    fn bounce<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut ContactBatch, step: &SubStep<D2>) -> u8 {
+        if rows.fast == 0 {
+            return 0;
+        }
+        let zero = Wide::splat(simd, 0.0);
+        let (mut speed, mut weights, mut place) = (zero, [zero; 2], Wide2::splat(simd, Vec2::ZERO));
+        for (index, weight) in weights.iter_mut().enumerate().take(rows.count()) {
+            let approach = rows.approaches[index].load(simd);
+            *weight = approach.gt(step.tolerances.bounce_speed).select(rows.total_impulses[index].load(simd), 0.0);
+            speed = speed.max(weight.gt(0.0).select(approach, 0.0));
+            place += state.manifold.points[index].on_a.load(simd) * *weight;
+        }
+        state.hit_speed.store(speed);
+        state.hit_point.store(place * (weights[0] + weights[1]).recip_or_zero());
+
+        let restitution = state.manifold.restitution.load(simd);
+        if (speed * restitution).gt(0.0).any() {
+            let weight =
+                Heft::gather(simd, bodies, Side::A).gravity_scale - Heft::gather(simd, bodies, Side::B).gravity_scale;
+            let pull = rows.normal.load(simd).dot(Wide2::splat(simd, step.gravity)) * weight;
+            let mut goals = [(zero, zero); 2];
+            for (index, goal) in goals.iter_mut().enumerate().take(rows.count()) {
+                let separations = [rows.first_separations[index].load(simd), rows.points[index].separation.load(simd)];
+                let rebound = rebound_speed(rows.approaches[index].load(simd), separations, pull, restitution, step.h);
+                *goal = (-rebound, (weights[index] * restitution).gt(0.0).select(1.0, 0.0));
+                rows.points[index].impulse = Lanes::default();
+            }
+            let mut velocities = Velocities::gather(simd, bodies);
+            if rows.two_points {
+                // Repeated, so that a box that lands flat leaves flat.
+                for _ in 0..8 {
+                    rows.solve_points(&mut velocities, goals);
+                }
+            } else {
+                rows.solve_points(&mut velocities, [goals[0]]);
+            }
+            velocities.scatter(bodies);
+            for point in &rows.points[..rows.count()] {
+                state.impulse.store(state.impulse.load(simd) + point.impulse.load(simd));
+            }
+        }
+        speed.gt(0.0).bits()
+    }
+}

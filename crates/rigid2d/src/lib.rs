@@ -1,0 +1,58 @@
+//! 2D rigid bodies.
+//!
+//! Make a [`World`], add bodies to it, and step it once a tick:
+//!
+//! ```
+//! use tumult_rigid2d::prelude::*;
+//!
+//! // 30 pixels to a metre, with +Y down the screen.
+//! let mut world = World::new(WorldDef::pixels(30.0).gravity(vec2(0.0, 980.0)))?;
+//! world.add_body(BodyDef::fixed().at(vec2(400.0, 580.0)).collider(Collider::rectangle(800.0, 40.0)))?;
+//! let ball = world.add_body(BodyDef::dynamic().at(vec2(400.0, 60.0)).collider(Collider::circle(16.0)))?;
+//!
+//! for _ in 0..120 {
+//!     world.step(1.0 / 60.0)?;
+//! }
+//! assert!((world.body(ball)?.position().y - 544.0).abs() < 0.1);
+//! # Ok::<(), Error>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod bodies;
+mod contacts;
+mod pins;
+mod records;
+
+use tumult_dynamics::Kernels;
+use tumult_dynamics::internal::{State, Workspace};
+use tumult_math::D2;
+pub use tumult_math::glam;
+
+pub use self::prelude::*;
+
+/// The 2D solver, which [`World`] has filled in.
+#[derive(Clone, Copy, Debug)]
+pub enum Solver {}
+
+impl Kernels<D2> for Solver {
+    type Bodies = bodies::Bodies;
+    type Contacts = contacts::Contacts;
+    type Pins = pins::Pins;
+
+    #[inline(never)]
+    fn step(state: &mut State<D2>, workspace: &mut Workspace<D2, Self>, dt: f32) {
+        tumult_dynamics::internal::step(state, workspace, dt);
+    }
+}
+
+/// All that a 2D game needs.
+pub mod prelude {
+    pub use tumult_collide::{Material, Mix};
+    pub use tumult_dynamics::{BodyType, Counters, DrawOptions, Party, Point, Stage, StepReport};
+    use tumult_math::D2;
+    pub use tumult_math::glam::{Vec2, vec2};
+    pub use tumult_math::{BodyId, ColliderId, Color, Error, Filter, JointId, Rot2, SimdLevel};
+
+    tumult_dynamics::name_types!(D2, crate::Solver);
+}

@@ -1,0 +1,120 @@
+//! Solves eight pins, each of which holds a point of one body on a point of another.
+
+use tumult_dynamics::internal::{Batch, ConstraintKernel, PinState, Side, SubStep};
+use tumult_math::D2;
+use tumult_math::internal::simd::{Lanes, Lanes2, Simd, Wide, Wide2};
+
+use crate::records::{Heft, Mobility, Placement, Progress, Velocities};
+
+pub enum Pins {}
+
+#[derive(Clone, Default)]
+#[repr(C)]
+pub struct Rows {
+    mobility: Mobility,
+    /// From each centre to the pin, in world axes.
+    arms: [Lanes2; 2],
+    /// The entries xx, xy and yy of the effective mass.
+    mass: [Lanes; 3],
+    gap: Lanes2,
+    impulse: Lanes2,
+    /// The bodies repeat the last sub-step's impulse along the old arms. These moments move it to the new ones.
+    owed: [Lanes; 2],
+    /// From centre to centre at the start of the step.
+    between: Lanes2,
+}
+
+type PinBatch<'a> = Batch<'a, D2, PinState<D2>, Rows>;
+
+impl Rows {
+    #[inline(always)]
+    fn measure<L: Simd>(&mut self, between: Wide2<L>, a: Wide2<L>, b: Wide2<L>) {
+        let simd = a.x.simd();
+        let linear = self.mobility.linear[0].load(simd) + self.mobility.linear[1].load(simd);
+        let (turn_a, turn_b) = (a * self.mobility.angular[0].load(simd), b * self.mobility.angular[1].load(simd));
+        let (xx, yy) = (linear + turn_a.y * a.y + turn_b.y * b.y, linear + turn_a.x * a.x + turn_b.x * b.x);
+        let xy = turn_a.x * a.y + turn_b.x * b.y;
+        let scale = (xx * yy - xy * xy).recip_or_zero();
+        self.mass[0].store(yy * scale);
+        self.mass[1].store(xy * scale);
+        self.mass[2].store(xx * scale);
+        self.arms[0].store(a);
+        self.arms[1].store(b);
+        self.gap.store(between + (b - a));
+    }
+
+    #[inline(always)]
+    fn push<L: Simd>(&self, velocities: &mut Velocities<L>, impulse: Wide2<L>) {
+        let simd = impulse.x.simd();
+        velocities.push(&self.mobility, impulse);
+        velocities.twist(
+            &self.mobility,
+            self.arms[0].load(simd).cross(impulse),
+            self.arms[1].load(simd).cross(impulse),
+        );
+    }
+
+    #[inline(always)]
+    fn solve<L: Simd>(&mut self, velocities: &mut Velocities<L>, bias_rate: f32, share: f32) {
+        let simd = velocities.a.angular.simd();
+        let drift = velocities.b.at(self.arms[1].load(simd)) - velocities.a.at(self.arms[0].load(simd));
+        let Wide2 { x, y } = drift + self.gap.load(simd) * bias_rate;
+        let mass: [Wide<L>; 3] = [self.mass[0].load(simd), self.mass[1].load(simd), self.mass[2].load(simd)];
+        let old = self.impulse.load(simd);
+        let new = (old - Wide2 { x: mass[0] * x + mass[1] * y, y: mass[1] * x + mass[2] * y }) * share;
+        self.impulse.store(new);
+        self.push(velocities, new - old);
+    }
+}
+
+impl ConstraintKernel<D2> for Pins {
+    type State = PinState<D2>;
+    type Rows = Rows;
+
+    #[inline(always)]
+    fn prepare<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut PinBatch, step: &SubStep<D2>) {
+        let (a, b) = (Placement::gather(simd, bodies, Side::A), Placement::gather(simd, bodies, Side::B));
+        rows.mobility.store(Heft::gather(simd, bodies, Side::A), Heft::gather(simd, bodies, Side::B));
+        rows.between.store(b.center - a.center);
+        rows.measure(
+            b.center - a.center,
+            a.rotation.rotate(state.anchors[0].load(simd)),
+            b.rotation.rotate(state.anchors[1].load(simd)),
+        );
+        rows.impulse.store(state.force.load(simd) * step.h);
+        rows.owed = Default::default();
+    }
+
+    #[inline(always)]
+    fn warm_start<L: Simd>(simd: L, Batch { bodies, rows, .. }: &mut PinBatch) {
+        let mut velocities = Velocities::gather(simd, bodies);
+        rows.push(&mut velocities, rows.impulse.load(simd));
+        velocities.scatter(bodies);
+    }
+
+    #[inline(always)]
+    fn solve<L: Simd>(simd: L, Batch { bodies, rows, .. }: &mut PinBatch, step: &SubStep<D2>) {
+        let mut velocities = Velocities::gather(simd, bodies);
+        velocities.twist(&rows.mobility, rows.owed[0].load(simd), rows.owed[1].load(simd));
+        rows.solve(&mut velocities, step.joint.bias_rate, step.joint.mass_scale);
+        velocities.scatter(bodies);
+    }
+
+    #[inline(always)]
+    fn relax<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut PinBatch, _: &SubStep<D2>) {
+        let (a, b) = (Progress::gather(simd, bodies, Side::A), Progress::gather(simd, bodies, Side::B));
+        let arms = [a.rotation.rotate(state.anchors[0].load(simd)), b.rotation.rotate(state.anchors[1].load(simd))];
+        for (side, arm) in arms.into_iter().enumerate() {
+            rows.owed[side].store((arm - rows.arms[side].load(simd)).cross(rows.impulse.load(simd)));
+        }
+        rows.measure(rows.between.load(simd) + (b.shift - a.shift), arms[0], arms[1]);
+        let mut velocities = Velocities::gather(simd, bodies);
+        rows.solve(&mut velocities, 0.0, 1.0);
+        velocities.scatter(bodies);
+    }
+
+    #[inline(always)]
+    fn save<L: Simd>(simd: L, Batch { state, rows, .. }: &mut PinBatch, step: &SubStep<D2>) {
+        state.force.store(rows.impulse.load(simd) * step.rate);
+    }
+}

@@ -1,0 +1,171 @@
+//! Moves eight bodies.
+
+use tumult_dynamics::internal::{AnchorLanes, Batch, BodyKernel, BodyState, Journey, Side, Stray, SubStep, Window};
+use tumult_math::D3;
+use tumult_math::glam::Vec3;
+use tumult_math::internal::check::MAX_COORDINATE;
+use tumult_math::internal::simd::{Lanes, Lanes3, LanesSym3, Mask, Simd, Wide, Wide3, WideQuat, WideSym3};
+
+use crate::records::{Heft, Placement, Progress, Velocities, Velocity, rotation, set_rotation};
+
+pub enum Bodies {}
+
+#[derive(Clone, Default)]
+pub struct Rows {
+    /// What forces add to the velocities in a sub-step.
+    linear_gain: Lanes3,
+    angular_gain: Lanes3,
+    /// What damping leaves of them.
+    linear_decay: Lanes,
+    angular_decay: Lanes,
+    /// The velocities before this sub-step's constraints.
+    linear_free: Lanes3,
+    angular_free: Lanes3,
+    /// 1 where a velocity overflowed.
+    overflowed: Lanes,
+    /// 1 where the body precesses: its inertia is uneven, and no axis is locked.
+    gyroscopic: Lanes,
+    /// In the bodies' own axes. Only filled in if some lane precesses.
+    inverse_inertia: LanesSym3,
+}
+
+type BodyBatch<'a> = Batch<'a, D3, BodyState<D3>, Rows>;
+
+/// Advances Euler's equations for a free body by `h`, in its own axes.
+///
+/// The implicit midpoint rule keeps both energy and momentum. A few fixed-point rounds come close to it, and a last
+/// scaling makes the energy exact, so that no spin can run away.
+#[inline(always)]
+fn precess<L: Simd>(spin: Wide3<L>, inertia: WideSym3<L>, inverse: WideSym3<L>, h: f32) -> Wide3<L> {
+    let mut middle = spin;
+    for _ in 0..4 {
+        middle = spin - inverse.apply(middle.cross(inertia.apply(middle))) * (0.5 * h);
+    }
+    let end = middle + middle - spin;
+    let energies = (spin.dot(inertia.apply(spin)), end.dot(inertia.apply(end)));
+    end * energies.1.gt(1e-30).select((energies.0 / energies.1).sqrt(), 1.0)
+}
+
+#[inline(always)]
+fn choose<L: Simd>(mask: Mask<L>, then: WideQuat<L>, otherwise: WideQuat<L>) -> WideQuat<L> {
+    WideQuat { axis: then.axis.or_else(mask, otherwise.axis), w: mask.select(then.w, otherwise.w) }
+}
+
+impl BodyKernel<D3> for Bodies {
+    type Rows = Rows;
+
+    #[inline(always)]
+    fn begin<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut BodyBatch, step: &SubStep<D3>) {
+        let (start, heft) = (Placement::gather(simd, bodies, Side::B), Heft::gather(simd, bodies, Side::B));
+        let velocity = Velocity::gather(simd, bodies, Side::B);
+        let acceleration =
+            Wide3::splat(simd, step.gravity) * heft.gravity_scale + state.force.load(simd) * start.inverse_mass;
+        rows.linear_gain.store(acceleration * step.h);
+        rows.angular_gain.store(heft.inverse_inertia.apply(state.torque.load(simd)) * step.h);
+        rows.linear_decay.store((state.linear_damping.load(simd) * step.h + 1.0).recip());
+        rows.angular_decay.store((state.angular_damping.load(simd) * step.h + 1.0).recip());
+        rows.linear_free.store(velocity.linear);
+        rows.angular_free.store(velocity.angular);
+        rows.overflowed = Lanes::default();
+
+        let free = state.free.load(simd);
+        let gyroscopic = state.uneven.load(simd) * free.x * free.y * free.z;
+        rows.gyroscopic.store(gyroscopic);
+        if gyroscopic.gt(0.0).any() {
+            rows.inverse_inertia.store(state.inertia.load(simd).inverse_or_zero());
+        }
+        let zero = Wide3::splat(simd, Vec3::ZERO);
+        Progress { shift: zero, turn: zero }.scatter(&velocity, bodies, Side::B);
+        set_rotation(bodies, Side::B, start.rotation);
+    }
+
+    #[inline(always)]
+    fn accelerate<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut BodyBatch, step: &SubStep<D3>) {
+        let mut velocity = Velocity::gather(simd, bodies, Side::B);
+        let linear = (velocity.linear + rows.linear_gain.load(simd)) * rows.linear_decay.load(simd);
+        let angular = (velocity.angular + rows.angular_gain.load(simd)) * rows.angular_decay.load(simd);
+
+        // A body that overflows is stopped here, before its contacts can spread the damage.
+        let (sound, zero) =
+            ((linear.dot(linear) + angular.dot(angular)).lt(f32::INFINITY), Wide3::splat(simd, Vec3::ZERO));
+        rows.overflowed.store(sound.select(rows.overflowed.load(simd), 1.0));
+        let linear = linear.or_else(sound, zero).clamp_length(Wide::splat(simd, step.tolerances.max_speed));
+        let mut angular = angular.or_else(sound, zero).clamp_length(Wide::splat(simd, step.max_spin));
+
+        let gyroscopic = rows.gyroscopic.load(simd).gt(0.0);
+        if gyroscopic.any() {
+            let rotation = rotation(simd, bodies, Side::B);
+            let spin = rotation.inverse().rotate(angular);
+            // Only the change is turned back, so that rounding in the two rotations cannot pile up.
+            let change = precess(spin, state.inertia.load(simd), rows.inverse_inertia.load(simd), step.h) - spin;
+            angular += rotation.rotate(change).or_else(gyroscopic, zero);
+        }
+
+        velocity.linear = linear + (velocity.linear - rows.linear_free.load(simd));
+        velocity.angular = angular + (velocity.angular - rows.angular_free.load(simd));
+        rows.linear_free.store(linear);
+        rows.angular_free.store(angular);
+        velocity.scatter(bodies, Side::B);
+    }
+
+    #[inline(always)]
+    fn advance<L: Simd>(simd: L, Batch { bodies, .. }: &mut BodyBatch, step: &SubStep<D3>) {
+        let velocity = Velocity::gather(simd, bodies, Side::B);
+        let (progress, old) = (Progress::gather(&velocity, bodies, Side::B), rotation(simd, bodies, Side::B));
+        let turn = velocity.angular * step.h;
+        let delta = WideQuat { axis: turn * turn.dot(turn).half_tangent_ratio(), w: Wide::splat(simd, 1.0) };
+        Progress { shift: progress.shift + velocity.linear * step.h, turn: progress.turn + turn }.scatter(
+            &velocity,
+            bodies,
+            Side::B,
+        );
+        set_rotation(bodies, Side::B, choose(turn.dot(turn).eq(0.0), old, delta.compose(old).normalized()));
+    }
+
+    #[inline(always)]
+    fn finish<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut BodyBatch) -> Journey<L> {
+        let velocity = Velocity::gather(simd, bodies, Side::B);
+        let (progress, reached) = (Progress::gather(&velocity, bodies, Side::B), rotation(simd, bodies, Side::B));
+        let (start, mut heft) = (Placement::gather(simd, bodies, Side::B), Heft::gather(simd, bodies, Side::B));
+        let center = start.center + progress.shift;
+        let speeds = [velocity.linear.length(), velocity.angular.length()];
+        let sound = center.x.abs().lt(MAX_COORDINATE)
+            & center.y.abs().lt(MAX_COORDINATE)
+            & center.z.abs().lt(MAX_COORDINATE)
+            & (speeds[0] + speeds[1]).lt(MAX_COORDINATE)
+            & (reached.axis.dot(reached.axis) + reached.w * reached.w).gt(0.5)
+            & rows.overflowed.load(simd).eq(0.0);
+        let rotation = choose(sound, reached, start.rotation);
+        Placement { rotation, center: center.or_else(sound, start.center), ..start }.scatter(bodies, Side::B);
+
+        let uneven = state.uneven.load(simd).gt(0.0);
+        if uneven.any() {
+            let (new, old) =
+                (state.inertia.load(simd).rotated(rotation).inverse_about(state.free.load(simd)), heft.inverse_inertia);
+            heft.inverse_inertia = WideSym3 {
+                diagonal: new.diagonal.or_else(uneven, old.diagonal),
+                products: new.products.or_else(uneven, old.products),
+            };
+            heft.scatter(bodies, Side::B);
+        }
+        Journey { moved: [progress.shift.length(), progress.turn.length()], speeds, arm: heft.arm, broken: !sound }
+    }
+
+    #[inline(always)]
+    fn stray<L: Simd>(simd: L, bodies: &Window<D3>, anchors: &AnchorLanes<D3>, dt: f32) -> [Stray<L>; 2] {
+        let (a, b) = (Placement::gather(simd, bodies, Side::A), Placement::gather(simd, bodies, Side::B));
+        let (velocities, normal) = (Velocities::gather(simd, bodies), anchors.normal.load(simd));
+        let (between, to_a) = (b.center - a.center, a.rotation.inverse());
+        let past = to_a.rotate(between) - anchors.position.load(simd);
+        let turned = anchors.rotation.load(simd).inverse().compose(to_a.compose(b.rotation));
+        let next = to_a.rotate(velocities.b.linear - velocities.a.at(between)) * dt;
+        [
+            Stray { distance: past.length(), away: past.dot(normal), angle: turned.axis.length() * 2.0 },
+            Stray {
+                distance: next.length(),
+                away: next.dot(normal),
+                angle: (velocities.b.angular - velocities.a.angular).length() * dt,
+            },
+        ]
+    }
+}

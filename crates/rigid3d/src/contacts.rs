@@ -1,0 +1,319 @@
+//! Solves eight contacts of up to four points.
+//!
+//! The points of a contact are solved against each other through a small table of couplings, and the bodies are
+//! pushed once with the sum. Separations are followed through the step to first order, along the same levers.
+
+use tumult_dynamics::internal::{Batch, ConstraintKernel, ContactPush, ContactState, Side, SubStep, rebound_speed};
+use tumult_math::D3;
+use tumult_math::glam::Vec3;
+use tumult_math::internal::simd::{Lanes, Lanes3, Simd, Wide, Wide3};
+
+use crate::friction::{Friction, Load};
+use crate::records::{Heft, Mobility, Progress, Velocities};
+
+pub enum Contacts {}
+
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+struct PointRows {
+    /// The moment of the normal about each centre.
+    levers: [Lanes3; 2],
+    mass: Lanes,
+    separation: Lanes,
+    impulse: Lanes,
+}
+
+/// What only the relax pass needs of a point.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+struct PointTally {
+    first_separation: Lanes,
+    total_impulse: Lanes,
+    /// Its distance from the friction anchor.
+    spoke: Lanes,
+}
+
+/// The fields are in the order of their use, so that a pass reads a run of whole cache lines.
+#[derive(Clone, Default)]
+#[repr(C)]
+pub struct Rows {
+    /// 1, 2 or 4: enough points for every lane.
+    count: u8,
+    /// The lanes that approach fast enough to count as a hit.
+    fast: u8,
+    normal: Lanes3,
+    mobility: Mobility,
+    points: [PointRows; 4],
+    /// What a unit impulse at one point does to the speed at each later one.
+    couplings: [Lanes; 6],
+    tallies: [PointTally; 4],
+    friction: Friction,
+    approaches: [Lanes; 4],
+}
+
+type ContactBatch<'a> = Batch<'a, D3, ContactState<D3>, Rows>;
+
+/// Calls a function with the batch's number of points as a constant, so that its loops unroll.
+macro_rules! with_count {
+    ($count:expr, $function:ident($($argument:expr),+)) => {
+        match $count {
+            1 => $function::<L, 1>($($argument),+),
+            2 => $function::<L, 2>($($argument),+),
+            _ => $function::<L, 4>($($argument),+),
+        }
+    };
+}
+
+/// Repeats a block for each point. The compiler leaves loops this long rolled, and their arrays in memory.
+macro_rules! for_points {
+    ($index:ident < $count:expr, $body:block) => {
+        for_points!($index < $count, $body, 0 1 2 3)
+    };
+    ($index:ident < $count:expr, $body:block, $($value:literal)+) => {$(
+        let $index: usize = $value;
+        if $index < $count $body
+    )+};
+}
+
+#[inline(always)]
+const fn coupling(earlier: usize, later: usize) -> usize {
+    later * (later - 1) / 2 + earlier
+}
+
+impl Rows {
+    /// How far or fast a point opens, given the linear part of that and how the two bodies turn.
+    #[inline(always)]
+    fn opening<L: Simd>(&self, index: usize, linear: Wide<L>, a: Wide3<L>, b: Wide3<L>) -> Wide<L> {
+        let levers = &self.points[index].levers;
+        linear + (b.dot(levers[1].load(linear.simd())) - a.dot(levers[0].load(linear.simd())))
+    }
+
+    /// Applies an impulse at each of the first `N` points.
+    #[inline(always)]
+    fn push<L: Simd, const N: usize>(&self, velocities: &mut Velocities<L>, impulses: &[Wide<L>; 4]) {
+        let (simd, mut sum) = (impulses[0].simd(), impulses[0]);
+        let (mut on_a, mut on_b) =
+            (self.points[0].levers[0].load(simd) * sum, self.points[0].levers[1].load(simd) * sum);
+        for index in 1..N {
+            sum += impulses[index];
+            on_a += self.points[index].levers[0].load(simd) * impulses[index];
+            on_b += self.points[index].levers[1].load(simd) * impulses[index];
+        }
+        velocities.push(&self.mobility, self.normal.load(simd) * sum);
+        velocities.twist(&self.mobility, on_a, on_b);
+    }
+
+    /// Solves the points in turn. Each has the speed at which it may approach, and the share of its solve to apply.
+    #[inline(always)]
+    fn solve_points<L: Simd, const N: usize>(
+        &mut self,
+        velocities: &mut Velocities<L>,
+        goals: &[(Wide<L>, Wide<L>); 4],
+    ) {
+        let (Velocities { a, b }, simd) = (*velocities, goals[0].0.simd());
+        let linear = self.normal.load(simd).dot(b.linear - a.linear);
+        let mut changes = [Wide::splat(simd, 0.0); 4];
+        for_points!(index < N, {
+            let mut excess = self.opening(index, linear + goals[index].0, a.angular, b.angular);
+            for (earlier, &change) in changes.iter().enumerate().take(index) {
+                excess += self.couplings[coupling(earlier, index)].load(simd) * change;
+            }
+            let point = &mut self.points[index];
+            let old = point.impulse.load(simd);
+            let new = ((old - point.mass.load(simd) * excess) * goals[index].1).max(0.0);
+            point.impulse.store(new);
+            changes[index] = new - old;
+        });
+        self.push::<L, N>(velocities, &changes);
+    }
+}
+
+#[inline(always)]
+fn prepare<L: Simd, const N: usize>(simd: L, Batch { bodies, state, rows }: &mut ContactBatch, step: &SubStep<D3>) {
+    let ((a, b), manifold) = (rows.mobility.gather(simd, bodies), &state.manifold);
+    let (count, normal) = (manifold.count.load(simd), a.rotation.rotate(manifold.anchor.normal.load(simd)));
+    let (velocities, inverse_mass) = (Velocities::gather(simd, bodies), a.inverse_mass + b.inverse_mass);
+    let radii = [manifold.radii[0].load(simd), manifold.radii[1].load(simd)];
+    let gap = normal.dot(b.center - a.center) - (radii[0] + radii[1]);
+    let opening = normal.dot(velocities.b.linear - velocities.a.linear);
+    rows.normal.store(normal);
+    (rows.count, rows.fast) = (N as u8, 0);
+
+    let zero = Wide3::splat(simd, Vec3::ZERO);
+    let (mut arms_b, mut anchor, mut weights) = ([zero; N], [zero; 2], zero.x);
+    for (index, arm_b) in arms_b.iter_mut().enumerate() {
+        let (kept, in_use) = (&manifold.points[index], count.gt(index as f32));
+        let arm_a = a.rotation.rotate(kept.on_a.load(simd));
+        *arm_b = b.rotation.rotate(kept.on_b.load(simd));
+        let (separation, levers) = (gap + normal.dot(*arm_b - arm_a), [arm_a.cross(normal), arm_b.cross(normal)]);
+        let turns = [
+            rows.mobility.angular[0].load(simd).apply(levers[0]),
+            rows.mobility.angular[1].load(simd).apply(levers[1]),
+        ];
+        let point = &mut rows.points[index];
+        point.levers[0].store(levers[0]);
+        point.levers[1].store(levers[1]);
+        point
+            .mass
+            .store(in_use.select((inverse_mass + turns[0].dot(levers[0]) + turns[1].dot(levers[1])).recip(), 0.0));
+        point.separation.store(separation);
+        point.impulse.store(kept.force.load(simd) * step.h);
+        rows.tallies[index].first_separation.store(separation);
+        rows.tallies[index].total_impulse = Lanes::default();
+        for earlier in 0..index {
+            let response = rows.opening(earlier, inverse_mass, -turns[0], turns[1]);
+            rows.couplings[coupling(earlier, index)].store(response);
+        }
+        let approach = in_use.select(-rows.opening(index, opening, velocities.a.angular, velocities.b.angular), 0.0);
+        rows.approaches[index].store(approach);
+        rows.fast |= approach.gt(step.tolerances.bounce_speed).bits();
+
+        // Friction acts among the points that bear, not those that are only near.
+        let lift = separation.max(0.0) * step.tolerances.slop.recip();
+        let weight = in_use.select((lift * lift + 1.0).recip(), 0.0);
+        (anchor, weights) = ([anchor[0] + arm_a * weight, anchor[1] + *arm_b * weight], weights + weight);
+    }
+
+    let anchor = [anchor[0] * weights.recip_or_zero(), anchor[1] * weights.recip_or_zero()];
+    for (tally, arm_b) in rows.tallies.iter_mut().zip(arms_b).filter(|_| N > 1) {
+        tally.spoke.store((arm_b - anchor[1]).length());
+    }
+    let arms = [anchor[0] + normal * radii[0], anchor[1] - normal * radii[1]];
+    rows.friction.prepare(state, &rows.mobility, (normal, a.rotation), arms, step);
+}
+
+#[inline(always)]
+fn warm_start<L: Simd, const N: usize>(simd: L, Batch { bodies, rows, .. }: &mut ContactBatch) {
+    let (mut velocities, mut impulses) = (Velocities::gather(simd, bodies), [Wide::splat(simd, 0.0); 4]);
+    for_points!(index < N, {
+        impulses[index] = rows.points[index].impulse.load(simd);
+    });
+    rows.push::<L, N>(&mut velocities, &impulses);
+    rows.friction.warm_start(&rows.mobility, rows.normal.load(simd), &mut velocities);
+    velocities.scatter(bodies);
+}
+
+#[inline(always)]
+fn solve<L: Simd, const N: usize>(simd: L, Batch { bodies, rows, .. }: &mut ContactBatch, step: &SubStep<D3>) {
+    let push = ContactPush::new(rows.mobility.linear[0].load(simd), step);
+    let mut goals = [(Wide::splat(simd, 0.0), Wide::splat(simd, 0.0)); 4];
+    for_points!(index < N, {
+        goals[index] = push.at(rows.points[index].separation.load(simd), step);
+    });
+    let mut velocities = Velocities::gather(simd, bodies);
+    rows.solve_points::<L, N>(&mut velocities, &goals);
+    velocities.scatter(bodies);
+}
+
+#[inline(always)]
+fn relax<L: Simd, const N: usize>(simd: L, Batch { bodies, state, rows }: &mut ContactBatch, step: &SubStep<D3>) {
+    let (mut velocities, zero) = (Velocities::gather(simd, bodies), Wide::splat(simd, 0.0));
+    let (a, b) = (Progress::gather(&velocities.a, bodies, Side::A), Progress::gather(&velocities.b, bodies, Side::B));
+    let opened = rows.normal.load(simd).dot(b.shift - a.shift);
+    let mut goals = [(zero, Wide::splat(simd, 1.0)); 4];
+    for_points!(index < N, {
+        let separation = rows.tallies[index].first_separation.load(simd) + rows.opening(index, opened, a.turn, b.turn);
+        rows.points[index].separation.store(separation);
+        goals[index].0 = separation.max(0.0) * step.rate;
+    });
+    rows.solve_points::<L, N>(&mut velocities, &goals);
+
+    let (mut impulse, mut moment) = (zero, zero);
+    for_points!(index < N, {
+        let (tally, here) = (&mut rows.tallies[index], rows.points[index].impulse.load(simd));
+        tally.total_impulse.store(tally.total_impulse.load(simd) + here);
+        (impulse, moment) = (impulse + here, moment + here * tally.spoke.load(simd));
+    });
+    let load = Load { impulse, moment: (N > 1).then_some(moment) };
+    rows.friction.solve(state, &rows.mobility, rows.normal.load(simd), load, &mut velocities);
+    velocities.scatter(bodies);
+}
+
+/// Sends off the points that hit, which are those with a positive weight.
+#[inline(always)]
+fn rebound<L: Simd, const N: usize>(
+    Batch { bodies, state, rows }: &mut ContactBatch,
+    weights: &[Wide<L>; 4],
+    step: &SubStep<D3>,
+) {
+    let simd = weights[0].simd();
+    let restitution = state.manifold.restitution.load(simd);
+    let weight = Heft::gather(simd, bodies, Side::A).gravity_scale - Heft::gather(simd, bodies, Side::B).gravity_scale;
+    let pull = rows.normal.load(simd).dot(Wide3::splat(simd, step.gravity)) * weight;
+    let mut goals = [(pull, pull); 4];
+    for (index, goal) in goals.iter_mut().enumerate().take(N) {
+        let separations = [rows.tallies[index].first_separation.load(simd), rows.points[index].separation.load(simd)];
+        let speed = rebound_speed(rows.approaches[index].load(simd), separations, pull, restitution, step.h);
+        *goal = (-speed, (weights[index] * restitution).gt(0.0).select(1.0, 0.0));
+        rows.points[index].impulse = Lanes::default();
+    }
+    let mut velocities = Velocities::gather(simd, bodies);
+    // Repeated, so that a box that lands flat leaves flat.
+    for _ in 0..if N > 1 { 12 } else { 1 } {
+        rows.solve_points::<L, N>(&mut velocities, &goals);
+    }
+    velocities.scatter(bodies);
+    for point in &rows.points[..N] {
+        state.impulse.store(state.impulse.load(simd) + point.impulse.load(simd));
+    }
+}
+
+impl ConstraintKernel<D3> for Contacts {
+    type State = ContactState<D3>;
+    type Rows = Rows;
+
+    #[inline(always)]
+    fn prepare<L: Simd>(simd: L, batch: &mut ContactBatch, step: &SubStep<D3>) {
+        let count = batch.state.manifold.count.load(simd);
+        with_count!(1 + u8::from(count.gt(1.0).any()) + u8::from(count.gt(2.0).any()), prepare(simd, batch, step));
+    }
+
+    #[inline(always)]
+    fn warm_start<L: Simd>(simd: L, batch: &mut ContactBatch) {
+        with_count!(batch.rows.count, warm_start(simd, batch));
+    }
+
+    #[inline(always)]
+    fn solve<L: Simd>(simd: L, batch: &mut ContactBatch, step: &SubStep<D3>) {
+        with_count!(batch.rows.count, solve(simd, batch, step));
+    }
+
+    #[inline(always)]
+    fn relax<L: Simd>(simd: L, batch: &mut ContactBatch, step: &SubStep<D3>) {
+        with_count!(batch.rows.count, relax(simd, batch, step));
+    }
+
+    #[inline(always)]
+    fn save<L: Simd>(simd: L, Batch { state, rows, .. }: &mut ContactBatch, step: &SubStep<D3>) {
+        let mut total = Wide::splat(simd, 0.0);
+        for index in 0..usize::from(rows.count) {
+            state.manifold.points[index].force.store(rows.points[index].impulse.load(simd) * step.rate);
+            total += rows.tallies[index].total_impulse.load(simd);
+        }
+        state.impulse.store(total);
+        rows.friction.save(simd, state, step);
+    }
+
+    #[inline(always)]
+    fn bounce<L: Simd>(simd: L, batch: &mut ContactBatch, step: &SubStep<D3>) -> u8 {
+        let Batch { state, rows, .. } = batch;
+        if rows.fast == 0 {
+            return 0;
+        }
+        let zero = Wide::splat(simd, 0.0);
+        let (mut speed, mut weights, mut place) = (zero, [zero; 4], Wide3::splat(simd, Vec3::ZERO));
+        for (index, weight) in weights.iter_mut().enumerate().take(usize::from(rows.count)) {
+            let approach = rows.approaches[index].load(simd);
+            *weight =
+                approach.gt(step.tolerances.bounce_speed).select(rows.tallies[index].total_impulse.load(simd), 0.0);
+            speed = speed.max(weight.gt(0.0).select(approach, 0.0));
+            place += state.manifold.points[index].on_a.load(simd) * *weight;
+        }
+        state.hit_speed.store(speed);
+        state.hit_point.store(place * (weights[0] + weights[1] + weights[2] + weights[3]).recip_or_zero());
+        if (speed * state.manifold.restitution.load(simd)).gt(0.0).any() {
+            with_count!(rows.count, rebound(batch, &weights, step));
+        }
+        speed.gt(0.0).bits()
+    }
+}

@@ -1,0 +1,58 @@
+//! 3D rigid bodies.
+//!
+//! Make a [`World`], add bodies to it, and step it once a tick:
+//!
+//! ```
+//! use tumult_rigid3d::prelude::*;
+//!
+//! let mut world = World::new(WorldDef::default())?;
+//! world.add_body(BodyDef::fixed().at(vec3(0.0, -0.5, 0.0)).collider(Collider::cuboid(20.0, 1.0, 20.0)))?;
+//! let ball = world.add_body(BodyDef::dynamic().at(vec3(0.0, 3.0, 0.0)).collider(Collider::sphere(0.5)))?;
+//!
+//! for _ in 0..120 {
+//!     world.step(1.0 / 60.0)?;
+//! }
+//! assert!((world.body(ball)?.position().y - 0.5).abs() < 0.001);
+//! # Ok::<(), Error>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod bodies;
+mod contacts;
+mod friction;
+mod pins;
+mod records;
+
+use tumult_dynamics::Kernels;
+use tumult_dynamics::internal::{State, Workspace};
+use tumult_math::D3;
+pub use tumult_math::glam;
+
+pub use self::prelude::*;
+
+/// The 3D solver, which [`World`] has filled in.
+#[derive(Clone, Copy, Debug)]
+pub enum Solver {}
+
+impl Kernels<D3> for Solver {
+    type Bodies = bodies::Bodies;
+    type Contacts = contacts::Contacts;
+    type Pins = pins::Pins;
+
+    #[inline(never)]
+    fn step(state: &mut State<D3>, workspace: &mut Workspace<D3, Self>, dt: f32) {
+        tumult_dynamics::internal::step(state, workspace, dt);
+    }
+}
+
+/// All that a 3D game needs.
+pub mod prelude {
+    pub use tumult_collide::{Material, Mix};
+    pub use tumult_dynamics::{BodyType, Counters, DrawOptions, Party, Point, Stage, StepReport};
+    use tumult_math::D3;
+    pub use tumult_math::glam::{BVec3, Quat, Vec2, Vec3, vec2, vec3};
+    pub use tumult_math::{BodyId, ColliderId, Color, Error, Filter, JointId, SimdLevel};
+
+    tumult_dynamics::name_types!(D3, crate::Solver);
+}

@@ -1,0 +1,109 @@
+//! Solves eight pins, each of which holds a point of one body on a point of another.
+
+use tumult_dynamics::internal::{Batch, ConstraintKernel, PinState, Side, SubStep};
+use tumult_math::D3;
+use tumult_math::internal::simd::{Lanes3, LanesSym3, Simd, Wide3};
+
+use crate::records::{Mobility, Progress, Velocities, rotation};
+
+pub enum Pins {}
+
+#[derive(Clone, Default)]
+#[repr(C)]
+pub struct Rows {
+    mobility: Mobility,
+    /// From each centre to the pin, in world axes.
+    arms: [Lanes3; 2],
+    mass: LanesSym3,
+    gap: Lanes3,
+    impulse: Lanes3,
+    /// The bodies repeat the last sub-step's impulse along the old arms. These moments move it to the new ones.
+    owed: [Lanes3; 2],
+    /// From centre to centre at the start of the step.
+    between: Lanes3,
+}
+
+type PinBatch<'a> = Batch<'a, D3, PinState<D3>, Rows>;
+
+impl Rows {
+    #[inline(always)]
+    fn measure<L: Simd>(&mut self, between: Wide3<L>, a: Wide3<L>, b: Wide3<L>) {
+        self.mass.store(self.mobility.between(a, b).inverse_or_zero());
+        self.arms[0].store(a);
+        self.arms[1].store(b);
+        self.gap.store(between + (b - a));
+    }
+
+    #[inline(always)]
+    fn push<L: Simd>(&self, velocities: &mut Velocities<L>, impulse: Wide3<L>) {
+        let simd = impulse.x.simd();
+        velocities.push(&self.mobility, impulse);
+        velocities.twist(
+            &self.mobility,
+            self.arms[0].load(simd).cross(impulse),
+            self.arms[1].load(simd).cross(impulse),
+        );
+    }
+
+    #[inline(always)]
+    fn solve<L: Simd>(&mut self, velocities: &mut Velocities<L>, bias_rate: f32, share: f32) {
+        let simd = velocities.a.linear.x.simd();
+        let drift = velocities.b.at(self.arms[1].load(simd)) - velocities.a.at(self.arms[0].load(simd));
+        let old = self.impulse.load(simd);
+        let new = (old - self.mass.load(simd).apply(drift + self.gap.load(simd) * bias_rate)) * share;
+        self.impulse.store(new);
+        self.push(velocities, new - old);
+    }
+}
+
+impl ConstraintKernel<D3> for Pins {
+    type State = PinState<D3>;
+    type Rows = Rows;
+
+    #[inline(always)]
+    fn prepare<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut PinBatch, step: &SubStep<D3>) {
+        let (a, b) = rows.mobility.gather(simd, bodies);
+        rows.between.store(b.center - a.center);
+        rows.measure(
+            b.center - a.center,
+            a.rotation.rotate(state.anchors[0].load(simd)),
+            b.rotation.rotate(state.anchors[1].load(simd)),
+        );
+        rows.impulse.store(state.force.load(simd) * step.h);
+        rows.owed = Default::default();
+    }
+
+    #[inline(always)]
+    fn warm_start<L: Simd>(simd: L, Batch { bodies, rows, .. }: &mut PinBatch) {
+        let mut velocities = Velocities::gather(simd, bodies);
+        rows.push(&mut velocities, rows.impulse.load(simd));
+        velocities.scatter(bodies);
+    }
+
+    #[inline(always)]
+    fn solve<L: Simd>(simd: L, Batch { bodies, rows, .. }: &mut PinBatch, step: &SubStep<D3>) {
+        let mut velocities = Velocities::gather(simd, bodies);
+        velocities.twist(&rows.mobility, rows.owed[0].load(simd), rows.owed[1].load(simd));
+        rows.solve(&mut velocities, step.joint.bias_rate, step.joint.mass_scale);
+        velocities.scatter(bodies);
+    }
+
+    #[inline(always)]
+    fn relax<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut PinBatch, _: &SubStep<D3>) {
+        let arm_a = rotation(simd, bodies, Side::A).rotate(state.anchors[0].load(simd));
+        let arm_b = rotation(simd, bodies, Side::B).rotate(state.anchors[1].load(simd));
+        rows.owed[0].store((arm_a - rows.arms[0].load(simd)).cross(rows.impulse.load(simd)));
+        rows.owed[1].store((arm_b - rows.arms[1].load(simd)).cross(rows.impulse.load(simd)));
+        let mut velocities = Velocities::gather(simd, bodies);
+        let shift = Progress::gather(&velocities.b, bodies, Side::B).shift
+            - Progress::gather(&velocities.a, bodies, Side::A).shift;
+        rows.measure(rows.between.load(simd) + shift, arm_a, arm_b);
+        rows.solve(&mut velocities, 0.0, 1.0);
+        velocities.scatter(bodies);
+    }
+
+    #[inline(always)]
+    fn save<L: Simd>(simd: L, Batch { state, rows, .. }: &mut PinBatch, step: &SubStep<D3>) {
+        state.force.store(rows.impulse.load(simd) * step.rate);
+    }
+}

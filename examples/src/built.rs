@@ -1,0 +1,163 @@
+//! Builds Tumult worlds from blueprints.
+
+use glam::{Quat, Vec2, Vec3};
+use tumult::collide::{Collider, Geometry, Shape};
+use tumult::dynamics::{BodyDef, BodyType, JointDef, Kernels, World, WorldDef};
+use tumult::math::{BodyId, D2, D3, Filter, Pose};
+use tumult::{Result, d2, d3};
+
+use crate::bench::{Engine, Failure};
+use crate::blueprint::{self, Blueprint, BodyKind, Shape2, Shape3, TIME_STEP, xy};
+
+/// How a blueprint's plain data reads in one dimension.
+pub trait Dimension: Geometry {
+    /// The blueprint's shapes.
+    type Plan: Sync;
+    /// The solver.
+    type Solver: Kernels<Self>;
+
+    /// A position or a velocity.
+    fn vector(plain: [f32; 3]) -> Self::Vector;
+    /// An angular velocity.
+    fn angular(plain: [f32; 3]) -> Self::Angular;
+    /// A pose.
+    fn pose(plain: &blueprint::Pose) -> Pose<Self>;
+    /// A pose, as plain data.
+    fn plain(pose: Pose<Self>) -> blueprint::Pose;
+    /// A shape.
+    fn shape(plan: &Self::Plan) -> Shape<Self>;
+    /// A joint that leaves rotation free.
+    fn pin(a: BodyId, b: BodyId, anchor: Self::Vector) -> JointDef<Self>;
+}
+
+impl Dimension for D2 {
+    type Plan = Shape2;
+    type Solver = d2::Solver;
+
+    fn vector(plain: [f32; 3]) -> Vec2 {
+        xy(plain).into()
+    }
+
+    fn angular(plain: [f32; 3]) -> f32 {
+        plain[2]
+    }
+
+    fn pose(plain: &blueprint::Pose) -> d2::Pose {
+        Pose::new(Self::vector(plain.position), plain.angle().into())
+    }
+
+    fn plain(pose: d2::Pose) -> blueprint::Pose {
+        blueprint::Pose::planar(pose.position().into(), pose.rotation().angle())
+    }
+
+    fn shape(plan: &Shape2) -> d2::Shape {
+        match plan {
+            Shape2::Circle { radius } => d2::Shape::circle(*radius),
+            Shape2::Rectangle { size: [width, height] } => d2::Shape::rectangle(*width, *height),
+            Shape2::Capsule { height, radius } => d2::Shape::capsule(*height, *radius),
+            Shape2::Polygon { points } => d2::Shape::convex_hull(points.iter().copied().map(Vec2::from)),
+            Shape2::Chain { points } => d2::Shape::chain(points.iter().copied().map(Vec2::from)),
+        }
+    }
+
+    fn pin(a: BodyId, b: BodyId, anchor: Vec2) -> d2::JointDef {
+        d2::JointDef::revolute(a, b, anchor)
+    }
+}
+
+impl Dimension for D3 {
+    type Plan = Shape3;
+    type Solver = d3::Solver;
+
+    fn vector(plain: [f32; 3]) -> Vec3 {
+        plain.into()
+    }
+
+    fn angular(plain: [f32; 3]) -> Vec3 {
+        plain.into()
+    }
+
+    fn pose(plain: &blueprint::Pose) -> d3::Pose {
+        Pose::new(plain.position.into(), Quat::from_array(plain.rotation))
+    }
+
+    fn plain(pose: d3::Pose) -> blueprint::Pose {
+        blueprint::Pose { position: pose.position().into(), rotation: pose.rotation().into() }
+    }
+
+    fn shape(plan: &Shape3) -> d3::Shape {
+        match plan {
+            Shape3::Sphere { radius } => d3::Shape::sphere(*radius),
+            Shape3::Box { size: [width, height, depth] } => d3::Shape::cuboid(*width, *height, *depth),
+            Shape3::Capsule { height, radius } => d3::Shape::capsule(*height, *radius),
+            Shape3::Hull { points } => d3::Shape::convex_hull(points.iter().copied().map(Vec3::from)),
+            Shape3::Mesh { vertices, triangles } => {
+                d3::Shape::mesh(vertices.iter().copied().map(Vec3::from), triangles.iter().copied())
+            }
+        }
+    }
+
+    fn pin(a: BodyId, b: BodyId, anchor: Vec3) -> d3::JointDef {
+        d3::JointDef::spherical(a, b, anchor)
+    }
+}
+
+/// A blueprint as a running world.
+pub struct Built<S: Dimension> {
+    /// The world.
+    pub world: World<S, S::Solver>,
+    /// The ids of the blueprint's bodies, in its order.
+    pub bodies: Vec<BodyId>,
+}
+
+impl<S: Dimension> Built<S> {
+    /// Builds `blueprint` in a world made from `def`, with the blueprint's gravity and with sleep off.
+    pub fn new(blueprint: &Blueprint<S::Plan>, def: WorldDef<S>) -> Result<Self> {
+        let mut world = World::new(def.gravity(S::vector(blueprint.gravity)).sleep(false))?;
+        let bodies =
+            blueprint.bodies.iter().map(|body| world.add_body(body_def::<S>(body))).collect::<Result<Vec<_>>>()?;
+        for joint in &blueprint.joints {
+            let anchor = S::pose(&blueprint.bodies[joint.bodies[0]].pose).transform_point(S::vector(joint.anchors[0]));
+            world.add_joint(S::pin(bodies[joint.bodies[0]], bodies[joint.bodies[1]], anchor))?;
+        }
+        Ok(Self { world, bodies })
+    }
+}
+
+fn body_def<S: Dimension>(body: &blueprint::Body<S::Plan>) -> BodyDef<S> {
+    let body_type = match body.kind {
+        BodyKind::Static => BodyType::Fixed,
+        BodyKind::Kinematic => BodyType::Kinematic,
+        BodyKind::Dynamic => BodyType::Dynamic,
+    };
+    let pose = S::pose(&body.pose);
+    let def = BodyDef::new(body_type)
+        .at(pose.position())
+        .rotation(pose.rotation())
+        .velocity(S::vector(body.linear_velocity))
+        .angular_velocity(S::angular(body.angular_velocity));
+    body.colliders.iter().fold(def, |def, plan| {
+        let collider = Collider::new(S::shape(&plan.shape))
+            .at(S::vector(plan.offset))
+            .density(plan.density)
+            .friction(plan.friction);
+        def.collider(collider.filter(if plan.collides { Filter::default() } else { Filter::NONE }))
+    })
+}
+
+impl<S: Dimension> Engine for Built<S> {
+    type Shape = S::Plan;
+
+    fn build(blueprint: &Blueprint<S::Plan>, threads: usize) -> Result<Self, Failure> {
+        Ok(Self::new(blueprint, WorldDef::default().threads(threads))?)
+    }
+
+    fn step(&mut self) -> Result<(), Failure> {
+        self.world.step(TIME_STEP)?;
+        Ok(())
+    }
+
+    fn poses(&self) -> Result<Vec<blueprint::Pose>, Failure> {
+        self.bodies.iter().map(|&body| Ok(S::plain(self.world.body(body)?.pose()))).collect()
+    }
+}
