@@ -14,7 +14,7 @@ use super::lists::grow_to_hold;
 /// What changes on every sub-step: 8 numbers in 2D, 16 in 3D.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(32))]
-pub struct Motion<S: Space> {
+pub(crate) struct Motion<S: Space> {
     pub(crate) linear: S::Vector,
     pub(crate) angular: S::Angular,
     /// The sum of the angular velocity over this step so far, or over the last step.
@@ -27,7 +27,7 @@ pub struct Motion<S: Space> {
 /// What holds for a whole step: 8 numbers in 2D, 16 in 3D.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(32))]
-pub struct Frame<S: Space> {
+pub(crate) struct Frame<S: Space> {
     pub(crate) rotation: S::Rotation,
     /// The centre of mass, in the world.
     pub(crate) center: S::Vector,

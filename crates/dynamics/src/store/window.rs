@@ -58,25 +58,25 @@ impl<S: Space> Window<'_, S> {
         size_of::<Motion<S>>() / size_of::<Quad>()
     };
 
-    /// Numbers `4 × quad` to `4 × quad + 3` of each body's [`Motion`].
+    /// Numbers `4 × quad` to `4 × quad + 3` of each body's motion.
     #[inline(always)]
     pub fn motion<L: Simd>(&self, simd: L, side: Side, quad: usize) -> [Wide<L>; 4] {
         self.gather(simd, self.motions.cast(), side, quad)
     }
 
-    /// Numbers `4 × quad` to `4 × quad + 3` of each body's [`Frame`].
+    /// Numbers `4 × quad` to `4 × quad + 3` of each body's frame.
     #[inline(always)]
     pub fn frame<L: Simd>(&self, simd: L, side: Side, quad: usize) -> [Wide<L>; 4] {
         self.gather(simd, self.frames.cast(), side, quad)
     }
 
-    /// Writes one quad of each movable body's [`Motion`].
+    /// Writes one quad of each movable body's motion.
     #[inline(always)]
     pub fn set_motion<L: Simd>(&mut self, side: Side, quad: usize, values: [Wide<L>; 4]) {
         self.scatter(self.motions.cast(), side, quad, values);
     }
 
-    /// Writes one quad of each movable body's [`Frame`].
+    /// Writes one quad of each movable body's frame.
     #[inline(always)]
     pub fn set_frame<L: Simd>(&mut self, side: Side, quad: usize, values: [Wide<L>; 4]) {
         self.scatter(self.frames.cast(), side, quad, values);
