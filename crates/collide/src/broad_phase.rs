@@ -196,6 +196,19 @@ impl<S: Geometry> BroadPhase<S> {
         }
     }
 
+    /// Visits the colliders whose fat boxes `cost` no more than a limit, which `visit` may lower.
+    #[inline]
+    pub fn search(
+        &self,
+        mut limit: f32,
+        cost: impl Fn(&Aabb<S>) -> f32,
+        mut visit: impl FnMut(ColliderKey, f32) -> f32,
+    ) {
+        for storey in &self.storeys {
+            limit = storey.tree.search(limit, &cost, |leaf, limit| visit(ColliderKey::new(leaf as usize), limit));
+        }
+    }
+
     /// Visits the colliders of `layers` whose fat boxes overlap `bounds`.
     #[inline]
     pub fn query(&self, layers: &[Layer], bounds: &Aabb<S>, mut visit: impl FnMut(ColliderKey)) {

@@ -32,7 +32,8 @@ impl<S: Space> Reach<S> {
     /// Asks only for the distance, and for no more than a lower bound if that is over `enough`.
     #[inline]
     pub fn distance(tolerances: &Tolerances, enough: f32) -> Self {
-        Self { enough, touch: f32::NEG_INFINITY, ..Self::manifold(tolerances, 0.0) }
+        // With no manifold to keep steady, axes need only the thinnest margin to replace each other.
+        Self { enough, touch: f32::NEG_INFINITY, slop: 0.05 * tolerances.slop, ..Self::manifold(tolerances, 0.0) }
     }
 
     /// By how much one axis must beat another to replace it, so that rounding does not flip the choice.

@@ -8,6 +8,8 @@ use tumult_math::{Aabb, Figure, Pose, Space};
 
 use crate::collision::{Collision, ContactPoint, Reach};
 use crate::mass::Measure;
+use crate::shape::Shape;
+use crate::span::Span;
 use crate::tree::Tree;
 
 /// A [`Space`] whose shapes are compiled in: `D2` with the `dim2` feature, and `D3` with `dim3`.
@@ -22,6 +24,15 @@ pub trait Geometry: Space {
     #[doc(hidden)]
     type Points: Pack + Debug + Default + AsRef<[ContactPoint<Self>]> + AsMut<[ContactPoint<Self>]>;
 
+    /// A circle or sphere, unchecked. A radius of zero makes a point.
+    #[doc(hidden)]
+    fn ball(radius: f32) -> Self::Form;
+    /// A rectangle or box of half size `half`, unchecked.
+    #[doc(hidden)]
+    fn cuboid(half: Self::Vector) -> Self::Form;
+    /// A capsule along Y.
+    #[doc(hidden)]
+    fn capsule(height: f32, radius: f32) -> Shape<Self>;
     /// Collides two parts, where `pose` is that of `b` as seen from `a`.
     #[doc(hidden)]
     fn collide(a: &Self::Part<'_>, b: &Self::Part<'_>, pose: &Pose<Self>, reach: &Reach<Self>) -> Collision<Self>;
@@ -67,10 +78,19 @@ pub trait Form<S: Geometry>: Clone + Debug + Send + Sync + 'static {
     fn extent_from(&self, point: S::Vector) -> (f32, f32);
     /// Visits the parts that may meet `bounds`, which is in the shape's coordinates.
     fn parts_in(&self, bounds: &Aabb<S>, visit: impl FnMut(PartIndex));
+    /// Visits the parts whose boxes `cost` no more than a limit, roughly the cheapest first. `visit` may lower the limit.
+    fn search(&self, limit: f32, cost: impl Fn(&Aabb<S>) -> f32, visit: impl FnMut(PartIndex, f32) -> f32);
+    /// The stretch of a line that is inside one part. `direction` is of unit length.
+    fn span(&self, index: PartIndex, origin: S::Vector, direction: S::Vector) -> Option<Span<S::Vector>>;
     /// One part.
     fn part(&self, index: PartIndex) -> S::Part<'_>;
     /// How to draw it.
     fn figure(&self) -> Figure<S>;
+
+    /// Visits every part.
+    fn for_each_part<'a>(&'a self, mut visit: impl FnMut(S::Part<'a>)) {
+        self.parts_in(&Aabb::from_center_size(S::Vector::ZERO, S::Vector::splat(1e9)), |index| visit(self.part(index)));
+    }
 
     /// Whether it rolls on a surface that is no radius around a core, so that its contacts go stale at once.
     fn rolls_on_core(&self) -> bool {

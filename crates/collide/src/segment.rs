@@ -1,6 +1,6 @@
 //! Nearest points on line segments, in either dimension.
 
-use tumult_math::internal::Vector;
+use tumult_math::internal::{Each, Vector};
 
 /// How far along the segment its point nearest to `point` is, from 0 to 1.
 #[inline]
@@ -37,7 +37,7 @@ pub(crate) fn nearest_pair<V: Vector>(a: [V; 2], b: [V; 2]) -> (V, V) {
 pub(crate) fn clip_beside<V: Vector>(segment: [V; 2], beside: [V; 2]) -> Option<[V; 2]> {
     let along = beside[1] - beside[0];
     let length = along.length_squared();
-    let [from, to] = segment.map(|point| (point - beside[0]).dot(along));
+    let [from, to] = segment.each(|point| (point - beside[0]).dot(along));
     if from.upper(to) < 0.0 || from.lower(to) > length {
         return None;
     }

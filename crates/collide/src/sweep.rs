@@ -54,9 +54,9 @@ impl<S: Space> Sweep<S> {
 }
 
 /// Two parts in motion. The bounds are tightest if `a` is the larger.
-pub struct Encounter<'a, S: Geometry> {
+pub struct Encounter<'part, 'a, S: Geometry> {
     /// The parts.
-    pub parts: [S::Part<'a>; 2],
+    pub parts: [S::Part<'part>; 2],
     /// Their motions.
     pub sweeps: [&'a Sweep<S>; 2],
     /// The world's tolerances.
@@ -71,7 +71,7 @@ struct Moment<S: Geometry> {
     approach: f32,
 }
 
-impl<'a, S: Geometry> Encounter<'a, S> {
+impl<S: Geometry> Encounter<'_, '_, S> {
     /// Visits each pair of parts of two moving shapes that may come within `margin` of each other.
     pub fn for_parts(
         [form_a, form_b]: [&S::Form; 2],

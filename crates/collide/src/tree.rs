@@ -27,6 +27,8 @@ pub trait Tree<S: Space>: Clone + Debug + Default + Send + Sync + 'static {
     fn rebuild(&mut self, workspace: &mut Self::Workspace);
     /// Visits the leaves that overlap `bounds`.
     fn query(&self, bounds: &Aabb<S>, visit: impl FnMut(u32));
+    /// Visits the leaves that `cost` no more than a limit, cheaper branches first. `visit` may lower the limit.
+    fn search(&self, limit: f32, cost: impl Fn(&Aabb<S>) -> f32, visit: impl FnMut(u32, f32) -> f32) -> f32;
 }
 
 macro_rules! parry_tree {
@@ -79,6 +81,26 @@ macro_rules! parry_tree {
                 fn rebuild(&mut self, workspace: &mut BvhWorkspace) {
                     self.0.rebuild(workspace, BvhBuildStrategy::Binned);
                     self.0.refit(workspace);
+                }
+
+                #[inline]
+                fn search(
+                    &self,
+                    limit: f32,
+                    cost: impl Fn(&Aabb<$space>) -> f32,
+                    visit: impl FnMut(u32, f32) -> f32,
+                ) -> f32 {
+                    // parry prunes what costs exactly the limit, so it is told the next number up.
+                    let (limit, visit) = (std::cell::Cell::new(limit.min(1e30)), std::cell::RefCell::new(visit));
+                    self.0.find_best(
+                        limit.get().next_up(),
+                        |node, _| cost(&Aabb::new(node.mins(), node.maxs())),
+                        |leaf, _| {
+                            limit.set(visit.borrow_mut()(leaf, limit.get()));
+                            Some(limit.get().next_up())
+                        },
+                    );
+                    limit.get()
                 }
 
                 #[inline]

@@ -149,7 +149,7 @@ impl<S: Space> SubStep<S> {
             gravity,
             contact: Softness::new(0.1875 * rate, 15.0, h),
             wall_contact: Softness::new(0.375 * rate, 15.0, h),
-            joint: Softness::new(0.375 * rate, 2.0, h),
+            joint: Softness::new(0.5 * rate, 2.0, h),
             max_spin: std::f32::consts::FRAC_PI_4 * rate,
             tolerances,
         }

@@ -10,8 +10,9 @@ mod step;
 mod store;
 
 pub use api::{
-    BodyDef, BodyMut, BodyRef, BodyType, BodyView, Checkpoint, ColliderMut, ColliderRef, ColliderView, Contact,
-    Counters, DrawOptions, Event, JointDef, JointRef, Party, Point, Stage, StepReport, World, WorldDef,
+    BodyDef, BodyMut, BodyRef, BodyType, BodyView, Checkpoint, ClosestPoint, ColliderMut, ColliderRef, ColliderView,
+    Contact, Counters, DrawOptions, Event, JointDef, JointRef, Party, Point, QueryFilter, RayHit, ShapeHit, Stage,
+    StepReport, World, WorldDef,
 };
 pub use kernels::Kernels;
 
@@ -60,6 +61,14 @@ macro_rules! name_types {
         pub type Event = $crate::Event<$space>;
         /// A copy of all that a world remembers.
         pub type Checkpoint = $crate::Checkpoint<$space>;
+        /// A straight path from an origin, endless or of some length.
+        pub type Ray = tumult_math::Ray<$space>;
+        /// Where a ray crosses a collider's surface.
+        pub type RayHit = $crate::RayHit<$space>;
+        /// Where a moving shape first touches a collider.
+        pub type ShapeHit = $crate::ShapeHit<$space>;
+        /// The point of a collider that is nearest to a given one.
+        pub type ClosestPoint = $crate::ClosestPoint<$space>;
         /// A position with a rotation.
         pub type Pose = tumult_math::Pose<$space>;
         /// An axis-aligned box.

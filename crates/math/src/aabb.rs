@@ -83,6 +83,12 @@ impl<S: Space> Aabb<S> {
         self.contains(&Self::new(point, point))
     }
 
+    /// How far `point` is from the box: zero if it is inside.
+    #[inline]
+    pub fn distance_to(&self, point: S::Vector) -> f32 {
+        (point - point.upper(self.min).lower(self.max)).length()
+    }
+
     /// The smallest box that holds both.
     #[inline]
     pub fn union(&self, other: &Self) -> Self {

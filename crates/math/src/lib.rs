@@ -15,6 +15,7 @@ mod aabb;
 mod arena;
 mod check;
 mod draw;
+mod each;
 mod error;
 mod filter;
 mod ids;
@@ -42,6 +43,7 @@ pub use space::{D2, D3, Space};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::arena::{Arena, Id, Key, Pool};
+    pub use crate::each::Each;
     pub use crate::inertia::{Inertia, Sym3};
     pub use crate::rotation::Rotation;
     pub use crate::space::Sealed;

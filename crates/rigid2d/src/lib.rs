@@ -49,7 +49,7 @@ impl Kernels<D2> for Solver {
 /// All that a 2D game needs.
 pub mod prelude {
     pub use tumult_collide::{Material, Mix};
-    pub use tumult_dynamics::{BodyType, Counters, DrawOptions, Party, Point, Stage, StepReport};
+    pub use tumult_dynamics::{BodyType, Counters, DrawOptions, Party, Point, QueryFilter, Stage, StepReport};
     use tumult_math::D2;
     pub use tumult_math::glam::{Vec2, vec2};
     pub use tumult_math::{BodyId, ColliderId, Color, Error, Filter, JointId, Rot2, SimdLevel};

@@ -49,7 +49,7 @@ impl Kernels<D3> for Solver {
 /// All that a 3D game needs.
 pub mod prelude {
     pub use tumult_collide::{Material, Mix};
-    pub use tumult_dynamics::{BodyType, Counters, DrawOptions, Party, Point, Stage, StepReport};
+    pub use tumult_dynamics::{BodyType, Counters, DrawOptions, Party, Point, QueryFilter, Stage, StepReport};
     use tumult_math::D3;
     pub use tumult_math::glam::{BVec3, Quat, Vec2, Vec3, vec2, vec3};
     pub use tumult_math::{BodyId, ColliderId, Color, Error, Filter, JointId, SimdLevel};

@@ -10,6 +10,7 @@ use super::chain::Chain;
 use super::concave;
 use super::form::Form2;
 use super::polygon::Polygon;
+use crate::geometry::Geometry;
 use crate::shape::{self, constructors, size};
 
 constructors! {
@@ -22,8 +23,7 @@ constructors! {
 
     /// A rectangle of full `width` and `height`, in world units, centred on its origin.
     fn rectangle(width: f32, height: f32) {
-        let (x, y) = (0.5 * size("width", width)?, 0.5 * size("height", height)?);
-        Ok(Form2::Rectangle([vec2(-x, -y), vec2(x, -y), vec2(x, y), vec2(-x, y)]))
+        Ok(D2::cuboid(vec2(size("width", width)?, size("height", height)?) * 0.5))
     }
 
     /// A capsule along Y, in world units. `height` is between the centres of its caps.

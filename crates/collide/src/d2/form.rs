@@ -10,9 +10,12 @@ use tumult_math::{Aabb2, D2, Figure, Pose2};
 use super::chain::Chain;
 use super::concave::Concave;
 use super::polygon::Polygon;
+use super::span;
 use crate::geometry::{Form, Kind, Part, PartIndex, corner_extent, extent, furthest};
 use crate::mass::Measure;
+use crate::span::Span;
 use crate::tree::Tree;
+use crate::tree::d2::ParryTree;
 
 /// A checked 2D shape.
 #[derive(Clone, Debug)]
@@ -62,6 +65,17 @@ impl Part<D2> for Part2<'_> {
     #[inline]
     fn bounds(&self, pose: &Pose2) -> Aabb2 {
         Aabb2::from_points(self.vertices.iter().map(|&vertex| pose.transform_point(vertex))).grown(self.radius)
+    }
+}
+
+impl Form2 {
+    #[inline]
+    fn tree(&self) -> Option<&ParryTree> {
+        match self {
+            Self::Concave(concave) => Some(&concave.tree),
+            Self::Chain(chain) => Some(&chain.tree),
+            _ => None,
+        }
     }
 }
 
@@ -132,12 +146,29 @@ impl Form<D2> for Form2 {
 
     #[inline]
     fn parts_in(&self, bounds: &Aabb2, mut visit: impl FnMut(PartIndex)) {
-        let tree = match self {
-            Self::Concave(concave) => &concave.tree,
-            Self::Chain(chain) => &chain.tree,
-            _ => return visit(PartIndex::default()),
+        match self.tree() {
+            Some(tree) => tree.query(bounds, |leaf| visit(PartIndex::new(leaf as usize))),
+            None => visit(PartIndex::default()),
+        }
+    }
+
+    #[inline]
+    fn search(&self, limit: f32, cost: impl Fn(&Aabb2) -> f32, mut visit: impl FnMut(PartIndex, f32) -> f32) {
+        match self.tree() {
+            Some(tree) => tree.search(limit, cost, |leaf, limit| visit(PartIndex::new(leaf as usize), limit)),
+            None => visit(PartIndex::default(), limit),
         };
-        tree.query(bounds, |leaf| visit(PartIndex::new(leaf as usize)));
+    }
+
+    #[inline]
+    fn span(&self, index: PartIndex, origin: Vec2, direction: Vec2) -> Option<Span<Vec2>> {
+        match *self {
+            Self::Circle(radius) => Span::of_ball(radius, origin, direction),
+            Self::Rectangle([_, _, half, _]) => Span::of_box(half, origin, direction),
+            Self::Capsule { ends, radius } => Span::of_capsule(ends[1].y, radius, origin, direction),
+            Self::Convex(_) | Self::Concave(_) => span::of_polygon(&self.part(index), origin, direction),
+            Self::Chain(_) => span::of_link(&self.part(index), origin, direction),
+        }
     }
 
     #[inline]

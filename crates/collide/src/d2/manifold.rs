@@ -1,7 +1,7 @@
 //! Manifolds between rounded convex polygons.
 
 use tumult_math::glam::Vec2;
-use tumult_math::internal::Vector;
+use tumult_math::internal::{Each, Vector};
 use tumult_math::{D2, Pose2};
 
 use super::form::Part2;
@@ -129,7 +129,7 @@ fn on_face_or_corner(
 #[inline]
 fn facing_edge(b: &Part2, pose: &Pose2, normal: Vec2) -> [Vec2; 2] {
     let local = pose.inverse_transform_vector(normal);
-    b.edge(best_of(b, |_, other| -other.dot(local)).0).map(|end| pose.transform_point(end))
+    b.edge(best_of(b, |_, other| -other.dot(local)).0).each(|end| pose.transform_point(end))
 }
 
 /// Adds the ends of the part of `incident` that is over `face`, if they are below `limit`. Returns the lower height.

@@ -13,6 +13,7 @@ use super::mesh::Mesh;
 use super::part::Part3;
 use crate::geometry::{Form, Kind, Part, PartIndex, corner_extent, extent};
 use crate::mass::Measure;
+use crate::span::Span;
 use crate::tree::Tree;
 
 /// A checked 3D shape. Sizes are halves.
@@ -115,6 +116,33 @@ impl Form<D3> for Form3 {
     }
 
     #[inline]
+    fn search(&self, limit: f32, cost: impl Fn(&Aabb3) -> f32, mut visit: impl FnMut(PartIndex, f32) -> f32) {
+        match self {
+            Self::Mesh(mesh) => {
+                mesh.tree.search(limit, cost, |leaf, limit| visit(PartIndex::new(leaf as usize), limit))
+            }
+            Self::HeightField(field) => {
+                field.search(limit, &cost, &mut |index, limit| visit(PartIndex::new(index), limit))
+            }
+            _ => visit(PartIndex::default(), limit),
+        };
+    }
+
+    #[inline]
+    fn span(&self, index: PartIndex, origin: Vec3, direction: Vec3) -> Option<Span<Vec3>> {
+        match self.part(index) {
+            Part3::Ball(radius) => Span::of_ball(radius, origin, direction),
+            Part3::Cuboid(half) => Span::of_box(half, origin, direction),
+            Part3::Capsule { half, radius } => Span::of_capsule(half, radius, origin, direction),
+            Part3::Cylinder { half, radius } => Span::of_cylinder(half, radius, origin, direction),
+            Part3::Hull(hull) => {
+                Span::WHOLE.behind(hull.faces.iter().map(|face| (face.normal, face.height(origin))), direction)
+            }
+            Part3::Triangle(triangle) => triangle.span(origin, direction),
+        }
+    }
+
+    #[inline(always)]
     fn part(&self, index: PartIndex) -> Part3<'_> {
         match *self {
             Self::Ball(radius) => Part3::Ball(radius),

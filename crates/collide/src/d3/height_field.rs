@@ -3,8 +3,8 @@
 use std::sync::OnceLock;
 
 use arrayvec::ArrayVec;
-use tumult_math::glam::{Vec2, Vec3, Vec3Swizzles, vec3};
-use tumult_math::internal::check;
+use tumult_math::glam::{UVec2, Vec2, Vec3, Vec3Swizzles, vec3};
+use tumult_math::internal::{Each, check};
 use tumult_math::{Aabb3, D3, Figure, Result};
 
 use super::triangle::{Surface, Triangle};
@@ -57,10 +57,10 @@ impl HeightField {
     #[inline]
     pub(super) fn triangle(&self, index: usize) -> Triangle<'_> {
         let indices = self.indices(index);
-        Triangle { corners: indices.map(|index| self.vertex(index)), indices, surface: Surface::HeightField(self) }
+        Triangle { corners: indices.each(|index| self.vertex(index)), indices, surface: Surface::HeightField(self) }
     }
 
-    /// The vertices that share an edge with `vertex`, sorted.
+    /// The vertices that share an edge with `vertex`.
     pub(super) fn ring(&self, vertex: u32) -> ArrayVec<u32, 6> {
         let (column, row) = (vertex % self.columns, vertex / self.columns);
         let neighbour = |(across, down): (i32, i32)| {
@@ -83,12 +83,48 @@ impl HeightField {
         for row in first.1..=last.1 {
             let start = 2 * (row * (self.columns - 1)) as usize;
             for triangle in start + 2 * first.0 as usize..start + 2 * last.0 as usize + 2 {
-                let [a, b, c] = self.indices(triangle).map(|index| self.heights[index as usize]);
+                let [a, b, c] = self.indices(triangle).each(|index| self.heights[index as usize]);
                 if a.min(b).min(c) <= bounds.max().y && a.max(b).max(c) >= bounds.min().y {
                     visit(triangle);
                 }
             }
         }
+    }
+
+    /// Visits the triangles whose cells cost no more than a limit, by halving the grid. Returns the last limit.
+    pub(super) fn search(
+        &self,
+        limit: f32,
+        cost: &impl Fn(&Aabb3) -> f32,
+        visit: &mut impl FnMut(usize, f32) -> f32,
+    ) -> f32 {
+        let cost_of = |[first, end]: [UVec2; 2]| {
+            let [low, high] = [first, end].each(|corner| self.bounds.min().xz() + self.cell * corner.as_vec2());
+            let slack = 1e-3 * self.cell.min_element();
+            cost(
+                &Aabb3::new(vec3(low.x, self.bounds.min().y, low.y), vec3(high.x, self.bounds.max().y, high.y))
+                    .grown(slack),
+            )
+        };
+        let whole = [UVec2::ZERO, UVec2::new(self.columns - 1, self.rows - 1)];
+        let (mut stack, mut limit) = (ArrayVec::<_, 64>::from_iter([(whole, cost_of(whole))]), limit.min(f32::MAX));
+        while let Some(([first, end], price)) = stack.pop() {
+            if price > limit {
+                continue;
+            }
+            if end - first == UVec2::ONE {
+                let triangle = 2 * (first.y * (self.columns - 1) + first.x) as usize;
+                limit = visit(triangle, limit);
+                limit = visit(triangle + 1, limit);
+                continue;
+            }
+            let (axis, mut halves) = ((end - first).max_position(), [[first, end]; 2]);
+            let middle = first[axis].midpoint(end[axis]);
+            (halves[0][1][axis], halves[1][0][axis]) = (middle, middle);
+            let [a, b] = halves.each(|half| (half, cost_of(half)));
+            stack.extend(if a.1 < b.1 { [b, a] } else { [a, b] });
+        }
+        limit
     }
 
     pub(super) fn figure(&self) -> Figure<D3> {

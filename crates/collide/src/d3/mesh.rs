@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use tumult_math::glam::{DMat3, DVec3, Vec3};
-use tumult_math::internal::{Inertia, Sym3, check};
+use tumult_math::internal::{Each, Inertia, Sym3, check};
 use tumult_math::{Aabb3, D3, Result};
 
 use super::triangle::{Surface, Triangle};
@@ -19,7 +19,7 @@ const MAX_TRIANGLES: usize = 1 << 26;
 pub struct Mesh {
     pub(super) vertices: Arc<[Vec3]>,
     pub(super) triangles: Arc<[[u32; 3]]>,
-    /// The neighbours of vertex `i`, sorted, are `rings[ring_starts[i]..ring_starts[i + 1]]`.
+    /// The neighbours of vertex `i` are `rings[ring_starts[i]..ring_starts[i + 1]]`.
     rings: Vec<u32>,
     ring_starts: Vec<u32>,
     /// The triangles that have an area.
@@ -63,7 +63,7 @@ impl Mesh {
     #[inline]
     pub(super) fn triangle(&self, index: usize) -> Triangle<'_> {
         let indices = self.triangles[index];
-        Triangle { corners: indices.map(|index| self.vertices[index as usize]), indices, surface: Surface::Mesh(self) }
+        Triangle { corners: indices.each(|index| self.vertices[index as usize]), indices, surface: Surface::Mesh(self) }
     }
 
     #[inline]

@@ -9,22 +9,37 @@ mod height_field;
 mod hull;
 mod manifold;
 mod mesh;
+mod on_triangle;
 mod part;
 mod polytope;
 mod rounded;
 mod separating_axis;
 mod triangle;
 
+use tumult_math::glam::Vec3;
 use tumult_math::{D3, Pose3};
 
 use crate::collision::{Collision, ContactPoint, Reach};
 use crate::geometry::Geometry;
+use crate::shape::Shape;
 
 impl Geometry for D3 {
     type Form = form::Form3;
     type Part<'a> = part::Part3<'a>;
     type Tree = crate::tree::d3::ParryTree;
     type Points = [ContactPoint<D3>; 4];
+
+    fn ball(radius: f32) -> form::Form3 {
+        form::Form3::Ball(radius)
+    }
+
+    fn cuboid(half: Vec3) -> form::Form3 {
+        form::Form3::Cuboid(half)
+    }
+
+    fn capsule(height: f32, radius: f32) -> Shape<D3> {
+        Shape::<D3>::capsule(height, radius)
+    }
 
     fn collide(a: &Self::Part<'_>, b: &Self::Part<'_>, pose: &Pose3, reach: &Reach<D3>) -> Collision<D3> {
         manifold::collide(a, b, pose, reach)

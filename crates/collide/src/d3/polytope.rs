@@ -1,6 +1,7 @@
 //! Hulls and boxes, seen alike as vertices, faces and edges.
 
 use tumult_math::glam::{Vec3, vec3};
+use tumult_math::internal::Each;
 
 use super::clip::Outline;
 use super::hull::Hull;
@@ -125,12 +126,12 @@ impl<'a> Polytope<'a> {
 
     #[inline]
     pub(super) fn ends(&self, edge: &Edge) -> [Vec3; 2] {
-        edge.vertices.map(|index| self.vertices[usize::from(index)])
+        edge.vertices.each(|index| self.vertices[usize::from(index)])
     }
 
     #[inline]
     pub(super) fn normals(&self, edge: &Edge) -> [Vec3; 2] {
-        edge.faces.map(|index| self.faces[usize::from(index)].normal)
+        edge.faces.each(|index| self.faces[usize::from(index)].normal)
     }
 
     /// The corners of a face, each passed through `map`.

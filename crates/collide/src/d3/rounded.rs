@@ -5,7 +5,7 @@ use parry3d::query::gjk::{GJKResult, VoronoiSimplex};
 use parry3d::query::sweep_toi::{SimplexCache, ToiProxy, proxy_distance};
 use parry3d::shape::SupportMap;
 use tumult_math::glam::Vec3;
-use tumult_math::internal::Vector;
+use tumult_math::internal::{Each, Vector};
 use tumult_math::{D3, Pose3};
 
 use super::clip::{Outline, patch};
@@ -20,14 +20,18 @@ use crate::segment::{clip_beside, nearest_pair, nearest_point};
 const ALIGNED: f32 = 0.9985;
 
 /// The nearest or deepest points of two cores, and the axis between them, in the first one's coordinates.
-struct Witness {
-    normal: Vec3,
+pub(super) struct Witness {
+    pub(super) normal: Vec3,
     on_a: Vec3,
     on_b: Vec3,
 }
 
-pub(super) fn collide(a: &Part3, b: &Part3, pose: &Pose3, reach: &Reach<D3>) -> Collision<D3> {
-    let Witness { normal, on_a, on_b } = nearest_of_cores(a, b, pose, reach).unwrap_or_else(|| deepest(a, b, pose));
+pub(super) fn witness(a: &Part3, b: &Part3, pose: &Pose3, reach: &Reach<D3>) -> Witness {
+    nearest_of_cores(a, b, pose, reach).unwrap_or_else(|| deepest(a, b, pose))
+}
+
+pub(super) fn manifold(a: &Part3, b: &Part3, pose: &Pose3, witness: Witness, reach: &Reach<D3>) -> Collision<D3> {
+    let Witness { normal, on_a, on_b } = witness;
     let radii = a.radius() + b.radius();
     let mut collision = Collision::new(normal, gap_along(a, b, pose, normal));
     if collision.distance > reach.enough {
@@ -135,7 +139,11 @@ fn nearest_of_cores(a: &Part3, b: &Part3, pose: &Pose3, reach: &Reach<D3>) -> Op
     }
     let (on_a, on_b, normal) = if let (Part3::Capsule { half: a, .. }, Part3::Capsule { half: b, .. }) = (a, b) {
         let (on_a, on_b) =
-            nearest_pair([Vec3::Y * -*a, Vec3::Y * *a], [-*b, *b].map(|y| pose.transform_point(Vec3::Y * y)));
+            nearest_pair([Vec3::Y * -*a, Vec3::Y * *a], [-*b, *b].each(|y| pose.transform_point(Vec3::Y * y)));
+        (on_a, on_b, (on_b - on_a).normalize_or_zero())
+    } else if let (&Part3::Capsule { half, .. }, Part3::Triangle(triangle)) = (a, b)
+        && let Some((on_a, on_b)) = triangle.moved(pose).nearest_to_segment([Vec3::Y * -half, Vec3::Y * half])
+    {
         (on_a, on_b, (on_b - on_a).normalize_or_zero())
     } else {
         let found = proxy_distance(&parry_pose(pose), &proxy(a)?, &proxy(b)?, false, &mut SimplexCache::default());

@@ -1,17 +1,16 @@
-//! Polytope against polytope or triangle, by separating axes.
+//! Polytope against polytope, by separating axes.
 //!
 //! Edge pairs are filtered on the Gauss map (Gregorius, 2013). Before that, a ball inside each solid bounds the gap
 //! that any face or edge of the other could show, which rules out all that face away without visiting a vertex.
 
 use smallvec::SmallVec;
 use tumult_math::glam::Vec3;
-use tumult_math::internal::Vector;
+use tumult_math::internal::{Each, Vector};
 use tumult_math::{D3, Pose3};
 
-use super::clip::{Outline, patch};
+use super::clip::patch;
 use super::manifold::{Transform, add_patch};
 use super::polytope::{Edge, Face, Polytope};
-use super::triangle::Triangle;
 use crate::collision::{Collision, Reach};
 use crate::segment::nearest_pair;
 
@@ -134,7 +133,7 @@ fn best_edges(side_a: &Side, side_b: &Side, floor: f32) -> Option<(Vec3, [[Vec3;
         MovedEdge {
             start: to_a.point(start),
             along: to_a.turn * (end - start),
-            normals: b.normals(edge).map(|normal| to_a.turn * normal),
+            normals: b.normals(edge).each(|normal| to_a.turn * normal),
         }
     };
     let edges_b: SmallVec<[MovedEdge; 48]> = side_b.edges_over(floor).map(moved).collect();
@@ -147,7 +146,7 @@ fn best_edges(side_a: &Side, side_b: &Side, floor: f32) -> Option<(Vec3, [[Vec3;
         let along = ends[1] - ends[0];
         for other in &edges_b {
             let (on_a, on_b) =
-                (other.normals.map(|normal| normal.dot(along)), normals.map(|normal| normal.dot(other.along)));
+                (other.normals.each(|normal| normal.dot(along)), normals.each(|normal| normal.dot(other.along)));
             let arcs_cross = (on_a[0] * on_a[1] < 0.0) & (on_b[0] * on_b[1] < 0.0) & (on_a[0] * on_b[1] < 0.0);
             if arcs_cross && let Some(axis) = edge_axis(along, other.along, normals) {
                 let gap = axis.dot(other.start - ends[0]);
@@ -162,7 +161,7 @@ fn best_edges(side_a: &Side, side_b: &Side, floor: f32) -> Option<(Vec3, [[Vec3;
 
 /// The unit axis across two edges, pointing out of the solid whose faces at the first have these `normals`.
 #[inline]
-fn edge_axis(along: Vec3, other: Vec3, normals: [Vec3; 2]) -> Option<Vec3> {
+pub(super) fn edge_axis(along: Vec3, other: Vec3, normals: [Vec3; 2]) -> Option<Vec3> {
     let axis = along.cross(other);
     let is_sound = axis.length_squared() > PARALLEL * PARALLEL * along.length_squared() * other.length_squared();
     is_sound.then(|| axis * (axis.dot(normals[0] + normals[1]).signum() / axis.length()))
@@ -181,53 +180,4 @@ fn on_edges(
         collision.push_local(on_a, to_b(on_b));
     }
     collision
-}
-
-/// The collision on an axis that separates better than the triangle's own face does, if there is one.
-///
-/// The triangle and the result are in the polytope's coordinates. There are points only if the triangle `owns` them.
-pub(super) fn beating_triangle_face(
-    a: &Polytope,
-    triangle: &Triangle,
-    face_gap: f32,
-    reach: &Reach<D3>,
-    owns: impl Fn(Vec3) -> bool,
-) -> Option<Collision<D3>> {
-    let [p, q, r] = triangle.corners;
-    let (mut best_face, mut widest) = (None, face_gap + 5.0 * reach.tie());
-    for face in a.faces {
-        let gap = face.height(p).lower(face.height(q)).lower(face.height(r));
-        if gap > widest {
-            (best_face, widest) = (Some(face), gap);
-        }
-    }
-
-    let mut best_edges = None;
-    let mut floor = widest + if best_face.is_some() { 5.0 * reach.tie() } else { 0.0 };
-    for edge in if widest <= reach.enough { a.edges } else { &[] } {
-        let normals = a.normals(edge);
-        for (start, end, opposite) in [(p, q, r), (q, r, p), (r, p, q)] {
-            if normals[0].dot(end - start) * normals[1].dot(end - start) < 0.0 {
-                let ends = a.ends(edge);
-                let Some(axis) = edge_axis(ends[1] - ends[0], end - start, normals) else { continue };
-                let gap = axis.dot(start - ends[0]);
-                if gap > floor && axis.dot(opposite - start) >= 0.0 {
-                    (best_edges, floor) = (Some((axis, [ends, [start, end]])), gap);
-                }
-            }
-        }
-    }
-
-    let (normal, gap) = best_edges.map(|(axis, _)| (axis, floor)).or(best_face.map(|face| (face.normal, widest)))?;
-    let mut collision = Collision::new(normal, gap);
-    if gap <= reach.touch && owns(normal) {
-        if let Some((_, edges)) = best_edges {
-            collision = on_edges(normal, gap, edges, reach, |point| point);
-        } else if let Some(face) = best_face {
-            let patch =
-                patch(&a.outline(face, |corner| corner), normal, &mut Outline::from_slice(&[p, q, r]), reach.points);
-            add_patch(&mut collision, &patch, true, |point| point);
-        }
-    }
-    Some(collision)
 }

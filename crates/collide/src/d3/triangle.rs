@@ -1,13 +1,15 @@
 //! One triangle of a mesh or a height field.
 
-use tumult_math::Pose3;
 use tumult_math::glam::Vec3;
+use tumult_math::internal::Each;
+use tumult_math::{Aabb3, Pose3};
 
 use super::clip::Outline;
 use super::height_field::HeightField;
 use super::mesh::Mesh;
 use crate::geometry::falls_away;
-use crate::segment::nearest_point;
+use crate::segment::{nearest_pair, nearest_point};
+use crate::span::Span;
 
 /// What a triangle belongs to.
 #[derive(Clone, Copy, Debug)]
@@ -28,7 +30,7 @@ impl Triangle<'_> {
     /// The same triangle with its corners moved. It can no longer say which contacts it [`owns`](Self::owns).
     #[inline]
     pub(super) fn moved(&self, pose: &Pose3) -> Self {
-        Self { corners: self.corners.map(|corner| pose.transform_point(corner)), ..*self }
+        Self { corners: self.corners.each(|corner| pose.transform_point(corner)), ..*self }
     }
 
     /// The normal by the winding, at twice the area's length.
@@ -47,6 +49,14 @@ impl Triangle<'_> {
         } else {
             (-normal, Outline::from_slice(&[a, c, b]))
         }
+    }
+
+    /// Whether `point` is straight over or under the triangle.
+    #[inline]
+    pub(super) fn is_under(&self, point: Vec3) -> bool {
+        let ([a, b, c], cross) = (self.corners, self.cross());
+        let is_inside = |from: Vec3, to: Vec3| (to - from).cross(point - from).dot(cross) >= 0.0;
+        is_inside(a, b) & is_inside(b, c) & is_inside(c, a)
     }
 
     /// The point of the triangle nearest to `point`, and whether it is in the interior.
@@ -69,12 +79,53 @@ impl Triangle<'_> {
         (point - normal * normal.dot(point - a), true)
     }
 
+    /// The nearest points of a segment and the triangle, if the segment keeps to one side of its plane.
+    #[inline]
+    pub(super) fn nearest_to_segment(&self, segment: [Vec3; 2]) -> Option<(Vec3, Vec3)> {
+        let ([a, b, c], cross) = (self.corners, self.cross());
+        let heights = segment.each(|end| cross.dot(end - a));
+        if heights[0] * heights[1] <= 0.0 {
+            return None;
+        }
+        let lower = segment[usize::from(heights[1].abs() < heights[0].abs())];
+        if self.is_under(lower) {
+            return Some((lower, self.nearest(lower).0));
+        }
+        let closer = |x: (Vec3, Vec3), y: (Vec3, Vec3)| {
+            if y.0.distance_squared(y.1) < x.0.distance_squared(x.1) { y } else { x }
+        };
+        Some(closer(
+            closer(nearest_pair(segment, [a, b]), nearest_pair(segment, [b, c])),
+            nearest_pair(segment, [c, a]),
+        ))
+    }
+
+    /// Where a line crosses the triangle. Its edges are widened by the rounding error, so none slips between two.
+    pub(super) fn span(&self, origin: Vec3, direction: Vec3) -> Option<Span<Vec3>> {
+        let ([a, b, c], normal) = (self.corners, self.cross().try_normalize()?);
+        let distance = normal.dot(a - origin) / normal.dot(direction);
+        // Seen along the line, from near the triangle, where the numbers are small.
+        let near = origin + direction * direction.dot(a - origin);
+        let slack = 1e-6 * a.abs().max(origin.abs()).max((b - a).abs()).max((c - a).abs()).max_element();
+        let facing = direction * normal.dot(direction).signum();
+        let is_inside = |from: Vec3, to: Vec3| {
+            let inward = facing.cross(to - from);
+            inward.dot(near - from) >= -slack * inward.length()
+        };
+        let depths = Aabb3::from_points([a, b, c]).grown(8.0 * slack);
+        let crosses = is_inside(a, b)
+            && is_inside(b, c)
+            && is_inside(c, a)
+            && depths.contains_point(origin + direction * distance);
+        crosses.then(|| Span::through(distance, normal, direction))
+    }
+
     /// Whether a contact that pushes along `normal` is this triangle's to make.
     ///
     /// On an edge or a corner it is only if the whole surface falls away from there. Otherwise the feature is
     /// internal, and a body that slides over it must not be caught.
     pub(super) fn owns(&self, normal: Vec3) -> bool {
-        let heights = self.corners.map(|corner| normal.dot(corner - self.corners[0]));
+        let heights = self.corners.each(|corner| normal.dot(corner - self.corners[0]));
         let top = (0..3).max_by(|&a, &b| heights[a].total_cmp(&heights[b])).unwrap_or_default();
         let level = |other: usize| falls_away(-normal, self.corners[other] - self.corners[top]);
         let (next, last) = ((top + 1) % 3, (top + 2) % 3);
@@ -84,20 +135,23 @@ impl Triangle<'_> {
             (false, true) => Some(self.indices[last]),
             (false, false) => None,
         };
-        // An edge answers to the triangles on it, a corner to all around it.
-        let around = |ring: &[u32], other_ring: Option<&[u32]>, vertex: &dyn Fn(u32) -> Vec3| {
-            let beside = |index: &&u32| other_ring.is_none_or(|other| other.binary_search(index).is_ok());
-            ring.iter().filter(beside).all(|&index| falls_away(normal, vertex(index) - self.corners[top]))
-        };
+        let falls = |vertex: Vec3| falls_away(normal, vertex - self.corners[top]);
         match self.surface {
-            Surface::Mesh(mesh) => around(mesh.ring(self.indices[top]), edge_to.map(|end| mesh.ring(end)), &|index| {
-                mesh.vertices[index as usize]
-            }),
-            Surface::HeightField(field) => {
-                around(&field.ring(self.indices[top]), edge_to.map(|end| field.ring(end)).as_deref(), &|index| {
-                    field.vertex(index)
+            Surface::Mesh(mesh) => {
+                all_around(mesh.ring(self.indices[top]), edge_to.map(|end| mesh.ring(end)), |index| {
+                    falls(mesh.vertices[index as usize])
                 })
+            }
+            Surface::HeightField(field) => {
+                let other_ring = edge_to.map(|end| field.ring(end));
+                all_around(&field.ring(self.indices[top]), other_ring.as_deref(), |index| falls(field.vertex(index)))
             }
         }
     }
+}
+
+/// Whether `test` holds for the neighbours of a corner, or for those that both ends of an edge share.
+#[inline]
+fn all_around(ring: &[u32], other_ring: Option<&[u32]>, test: impl Fn(u32) -> bool) -> bool {
+    ring.iter().all(|index| test(*index) || other_ring.is_some_and(|other| !other.contains(index)))
 }

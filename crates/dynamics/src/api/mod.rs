@@ -9,6 +9,7 @@ mod event;
 mod hash;
 mod joint;
 mod push;
+mod query;
 mod world;
 mod world_def;
 
@@ -21,6 +22,7 @@ pub use draw::DrawOptions;
 pub use event::{Event, Party};
 pub use joint::{JointDef, JointRef};
 pub use push::Point;
+pub use query::{ClosestPoint, QueryFilter, RayHit, ShapeHit};
 pub(crate) use world::PairFilter;
 pub use world::{Checkpoint, StepReport, World};
 pub(crate) use world_def::Settings;

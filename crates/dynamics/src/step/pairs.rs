@@ -2,8 +2,8 @@
 
 use tumult_collide::Geometry;
 use tumult_collide::internal::{ColliderKey, Encounter, PartIndex};
-use tumult_math::internal::Vector;
 use tumult_math::internal::simd::Pack;
+use tumult_math::internal::{Each, Vector};
 
 use super::Step;
 use super::narrow::{Rule, anchor_between, stale_lanes};
@@ -98,8 +98,8 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
                         owners.filled & stale_lanes::<S, K>(level, &batch.bodies, batch.state, Rule::Anywhere, dt),
                     ) {
                         let pair = owners.keys[lane];
-                        let [a, b] = state.pairs[pair].colliders.map(|key| &state.colliders[key]);
-                        let bodies = [Side::A, Side::B].map(|side| batch.bodies.snapshot(side, lane).ahead(dt));
+                        let [a, b] = state.pairs[pair].colliders.each(|key| &state.colliders[key]);
+                        let bodies = [Side::A, Side::B].each(|side| batch.bodies.snapshot(side, lane).ahead(dt));
                         let sweeps = [a.sweep(&bodies[0]), b.sweep(&bodies[1])];
                         let travel = (sweeps[1].shift - sweeps[0].shift).length() + sweeps[1].swing();
                         let room = (tolerances.margin + STEPS_AHEAD * travel).min(0.5 * (b.arm + b.radius));

@@ -2,8 +2,8 @@
 //!
 //! Items stay in their lanes from step to step. Adding or removing one moves at most one other.
 
-use tumult_math::internal::Key;
 use tumult_math::internal::simd::{LANES, Pack};
+use tumult_math::internal::{Each, Key};
 
 use super::BodyKey;
 use super::lists::grow_to_hold;
@@ -49,7 +49,7 @@ pub(crate) struct Head<O> {
 
 impl<O: Key> Head<O> {
     fn ends(&self, lane: usize) -> Ends {
-        let movable = self.movable.map(|bits| bits >> lane & 1 != 0);
+        let movable = self.movable.each(|bits| bits >> lane & 1 != 0);
         Ends { bodies: [self.bodies[0][lane], self.bodies[1][lane]], movable, first_colour: self.first_colours[lane] }
     }
 

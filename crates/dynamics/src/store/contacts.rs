@@ -2,6 +2,7 @@
 
 use tumult_collide::Geometry;
 use tumult_collide::internal::{ColliderKey, Form, Kind, PartIndex};
+use tumult_math::internal::Each;
 
 use super::batches::{Ends, Shelf};
 use super::lanes::{Anchor, ContactState, Manifold};
@@ -42,11 +43,11 @@ pub(crate) fn stale_anchor<S: Geometry>() -> Anchor<S> {
 impl<S: Geometry> State<S> {
     /// Whether two colliders may interact, by their bodies, shapes, filters and joints, and the user's predicate.
     pub(crate) fn may_pair(&self, keys: [ColliderKey; 2]) -> bool {
-        let [a, b] = keys.map(|key| &self.colliders[key]);
+        let [a, b] = keys.each(|key| &self.colliders[key]);
         if a.body == b.body || !a.settings.filter.meets(b.settings.filter) {
             return false;
         }
-        let types = [a, b].map(|collider| self.bodies[collider.body].settings.body_type);
+        let types = [a, b].each(|collider| self.bodies[collider.body].settings.body_type);
         let can_act = match (a.settings.sensor, b.settings.sensor) {
             (true, true) => false,
             (false, false) => types.contains(&BodyType::Dynamic) && !self.joint_forbids(a.body, b.body),
@@ -65,7 +66,7 @@ impl<S: Geometry> State<S> {
         if precedence(colliders[1]) > precedence(colliders[0]) {
             colliders.reverse();
         }
-        let [a, b] = colliders.map(|key| &self.colliders[key]);
+        let [a, b] = colliders.each(|key| &self.colliders[key]);
         let (bodies, sensing) = ([a.body, b.body], a.settings.sensor);
         let is_simple = a.form.kind().is_convex() && b.form.kind().is_convex();
         let key = self.pairs.insert(Pair { colliders, bodies, touching: 0, sensing, active: true });
@@ -137,7 +138,7 @@ impl<S: Geometry> State<S> {
         let pair = &mut self.pairs[contact.pair];
         pair.touching = if counted { pair.touching + 1 } else { pair.touching - 1 };
         if pair.touching == u32::from(counted) {
-            let [a, b] = pair.colliders.map(|collider| self.party(collider));
+            let [a, b] = pair.colliders.each(|collider| self.party(collider));
             self.pending.push_back(if counted { Event::ContactBegan { a, b } } else { Event::ContactEnded { a, b } });
         }
     }
@@ -146,7 +147,7 @@ impl<S: Geometry> State<S> {
     pub(crate) fn set_inside(&mut self, key: PairKey, inside: bool) {
         let pair = &mut self.pairs[key];
         if pair.sensing && std::mem::replace(&mut pair.touching, u32::from(inside)) != u32::from(inside) {
-            let [sensor, visitor] = pair.colliders.map(|collider| self.party(collider));
+            let [sensor, visitor] = pair.colliders.each(|collider| self.party(collider));
             self.pending.push_back(if inside {
                 Event::SensorEntered { sensor, visitor }
             } else {

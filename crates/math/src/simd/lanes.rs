@@ -74,7 +74,11 @@ where
 
     #[inline]
     fn get(lanes: &Self::Lanes, lane: usize) -> Self {
-        std::array::from_fn(|index| T::get(&lanes[index], lane))
+        let mut values = [T::get(&lanes[0], lane); N];
+        for (value, lanes) in values.iter_mut().zip(lanes).skip(1) {
+            *value = T::get(lanes, lane);
+        }
+        values
     }
     #[inline]
     fn set(&self, lanes: &mut Self::Lanes, lane: usize) {

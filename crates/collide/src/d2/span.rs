@@ -1,0 +1,22 @@
+//! Lines through 2D parts.
+
+use tumult_math::glam::Vec2;
+
+use super::form::Part2;
+use crate::span::Span;
+
+/// The stretch of a line inside a polygon.
+pub(super) fn of_polygon(part: &Part2, origin: Vec2, direction: Vec2) -> Option<Span<Vec2>> {
+    let planes = part.vertices.iter().zip(part.normals).map(|(&vertex, &normal)| (normal, normal.dot(origin - vertex)));
+    Span::WHOLE.behind(planes, direction)
+}
+
+/// Where a line crosses a link. Neighbouring links judge their shared vertex alike, so none slips between them.
+pub(super) fn of_link(part: &Part2, origin: Vec2, direction: Vec2) -> Option<Span<Vec2>> {
+    let (from, to) = (part.vertices[0] - origin, part.vertices[1] - origin);
+    let (before, after) = (direction.perp_dot(from), direction.perp_dot(to));
+    let slack = 1e-6 * from.abs().max(origin.abs()).max_element();
+    let crosses = before.min(after) <= slack && before.max(after) >= -slack && before != after;
+    let place = from + (to - from) * (before / (before - after)).clamp(0.0, 1.0);
+    crosses.then(|| Span::through(place.dot(direction), part.normals[0], direction))
+}

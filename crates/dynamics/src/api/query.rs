@@ -1,0 +1,379 @@
+//! Asking what is where.
+
+use tumult_collide::internal::{Beam, ColliderKey, Form, Found, Kind, Layer, Probe};
+use tumult_collide::{Geometry, Shape};
+use tumult_math::internal::{Vector, check};
+use tumult_math::{Aabb, BodyId, ColliderId, Filter, Pose, Ray, Result, Space};
+
+use super::{BodyType, Party, World};
+use crate::kernels::Kernels;
+use crate::store::State;
+
+/// Which colliders a query sees. The default is all solid colliders of enabled bodies that are in some group.
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct QueryFilter<'a> {
+    filter: Filter,
+    sensors: bool,
+    exits: bool,
+    /// One bit for each body type.
+    skipped_types: u8,
+    skipped_body: Option<BodyId>,
+    predicate: Option<&'a (dyn Fn(Party) -> bool + Sync)>,
+}
+
+impl Default for QueryFilter<'_> {
+    fn default() -> Self {
+        Filter::ALL.into()
+    }
+}
+
+/// A query that sees what a collider with this filter would meet.
+impl From<Filter> for QueryFilter<'_> {
+    fn from(filter: Filter) -> Self {
+        Self { filter, sensors: false, exits: false, skipped_types: 0, skipped_body: None, predicate: None }
+    }
+}
+
+impl std::fmt::Debug for QueryFilter<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("QueryFilter").field("filter", &self.filter).finish_non_exhaustive()
+    }
+}
+
+impl<'a> QueryFilter<'a> {
+    /// Sees sensors too.
+    pub fn with_sensors(self) -> Self {
+        Self { sensors: true, ..self }
+    }
+
+    /// Has rays also report where they leave a solid.
+    pub fn with_exits(self) -> Self {
+        Self { exits: true, ..self }
+    }
+
+    /// Does not see this body, such as the one that asks.
+    pub fn without_body(self, body: BodyId) -> Self {
+        Self { skipped_body: Some(body), ..self }
+    }
+
+    /// Does not see bodies of this type. It can be called for several.
+    pub fn without_type(self, body_type: BodyType) -> Self {
+        Self { skipped_types: self.skipped_types | 1 << body_type as u8, ..self }
+    }
+
+    /// Sees only the colliders that `predicate` also accepts.
+    pub fn only(self, predicate: &'a (dyn Fn(Party) -> bool + Sync)) -> Self {
+        Self { predicate: Some(predicate), ..self }
+    }
+
+    #[inline]
+    pub(crate) fn sees<S: Geometry>(&self, state: &State<S>, key: ColliderKey) -> bool {
+        let collider = &state.colliders[key];
+        self.filter.meets(collider.settings.filter)
+            && (self.sensors || !collider.settings.sensor)
+            && self.skipped_body.is_none_or(|body| body != state.bodies.id(collider.body))
+            && (self.skipped_types == 0
+                || self.skipped_types >> state.bodies[collider.body].settings.body_type as u8 & 1 == 0)
+            && self.predicate.is_none_or(|accepts| accepts(state.party(key)))
+    }
+}
+
+/// Where a ray crosses a collider's surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RayHit<S: Space> {
+    /// The collider's body.
+    pub body: BodyId,
+    /// The collider.
+    pub collider: ColliderId,
+    /// Where, in world coordinates.
+    pub point: S::Vector,
+    /// The unit normal. It points out of a solid, and on a mesh, height field or chain toward the ray's origin.
+    pub normal: S::Vector,
+    /// How far along the ray, in world units.
+    pub distance: f32,
+    /// The distance over the ray's length. It is zero for an endless ray.
+    pub fraction: f32,
+    /// Which triangle of a mesh or height field, or which link of a chain.
+    pub triangle: Option<u32>,
+    /// Whether the ray leaves the collider here.
+    pub exit: bool,
+}
+
+/// Where a moving shape first touches a collider.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ShapeHit<S: Space> {
+    /// The collider's body.
+    pub body: BodyId,
+    /// The collider.
+    pub collider: ColliderId,
+    /// Where they touch, in world coordinates.
+    pub point: S::Vector,
+    /// The unit normal there, from the collider toward the shape.
+    pub normal: S::Vector,
+    /// How far the shape went, in world units.
+    pub distance: f32,
+    /// The distance over the path's length. It is zero for an endless path.
+    pub fraction: f32,
+    /// Which triangle of a mesh or height field, or which link of a chain.
+    pub triangle: Option<u32>,
+    /// Whether they overlapped from the start. The distance is then zero, and the normal is the shortest way out.
+    pub started_inside: bool,
+}
+
+/// The point of a collider that is nearest to a given one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ClosestPoint<S: Space> {
+    /// The collider's body.
+    pub body: BodyId,
+    /// The collider.
+    pub collider: ColliderId,
+    /// The nearest point, in world coordinates. If the given one is inside, it is that one.
+    pub point: S::Vector,
+    /// The unit direction from the collider toward the given point, or out of the collider from inside.
+    pub normal: S::Vector,
+    /// How far apart the two are, in world units.
+    pub distance: f32,
+    /// Whether the given point is inside the collider.
+    pub inside: bool,
+}
+
+/// What was found on a collider, in that one's coordinates.
+type Find<S> = (ColliderKey, Found<<S as Space>::Vector>);
+
+impl<S: Geometry> State<S> {
+    #[inline]
+    pub(crate) fn probe(&self, key: ColliderKey) -> (Probe<'_, S>, Pose<S>) {
+        (Probe { form: &self.colliders[key].form, tolerances: &self.tolerances }, self.collider_pose(key))
+    }
+
+    /// The ids of a find, and its point and normal in the world.
+    fn in_world(&self, (key, found): &Find<S>) -> (BodyId, ColliderId, S::Vector, S::Vector) {
+        let (pose, body) = (self.collider_pose(*key), self.bodies.id(self.colliders[*key].body));
+        (body, self.colliders.id(*key), pose.transform_point(found.point), pose.transform_vector(found.normal))
+    }
+
+    /// Visits the crossings of a ray. `visit` returns how far to go on looking.
+    #[inline]
+    fn crossings(&self, ray: &Ray<S>, filter: &QueryFilter, mut visit: impl FnMut(Find<S>, f32) -> f32) {
+        let beam = Beam::<S>::new(ray.origin(), ray.direction(), S::Vector::ZERO);
+        self.broad_phase.search(
+            ray.length(),
+            |bounds| beam.distance_to(bounds),
+            |key, mut limit| {
+                let (probe, pose) = self.probe(key);
+                probe.ray(
+                    pose.inverse_transform_point(ray.origin()),
+                    pose.inverse_transform_vector(ray.direction()),
+                    limit,
+                    |found| {
+                        if (filter.exits || !found.inside) && filter.sees(self, key) {
+                            limit = visit((key, found), limit);
+                        }
+                        limit
+                    },
+                );
+                limit
+            },
+        );
+    }
+
+    fn ray_hit(&self, ray: &Ray<S>, find: &Find<S>) -> RayHit<S> {
+        let ((body, collider, _, normal), Found { distance, part, inside, .. }) = (self.in_world(find), find.1);
+        RayHit {
+            body,
+            collider,
+            point: ray.point_at(distance),
+            normal,
+            distance,
+            fraction: distance / ray.length(),
+            triangle: part,
+            exit: inside,
+        }
+    }
+
+    /// Visits the colliders that `filter` sees, whose boxes meet `bounds`, and that pass `test`.
+    pub(crate) fn overlapping(
+        &self,
+        bounds: &Aabb<S>,
+        filter: &QueryFilter,
+        test: impl Fn(Probe<S>, Pose<S>) -> bool,
+    ) -> Vec<ColliderKey> {
+        let mut keys = Vec::new();
+        self.broad_phase.query(&Layer::ALL, bounds, |key| {
+            let (probe, pose) = self.probe(key);
+            if filter.sees(self, key) && test(probe, pose) {
+                keys.push(key);
+            }
+        });
+        keys.sort_unstable_by_key(|&key| (self.colliders[key].body, key));
+        keys
+    }
+
+    fn each_body_once(&self, mut keys: Vec<ColliderKey>) -> Vec<Party> {
+        keys.dedup_by_key(|key| self.colliders[*key].body);
+        keys.into_iter().map(|key| self.party(key)).collect()
+    }
+
+    pub(crate) fn in_ball(&self, center: S::Vector, radius: f32, filter: &QueryFilter) -> Vec<ColliderKey> {
+        let is_near =
+            |probe: Probe<S>, pose: Pose<S>| probe.nearest(pose.inverse_transform_point(center), radius).is_some();
+        self.overlapping(&Aabb::new(center, center).grown(radius), filter, is_near)
+    }
+}
+
+/// Queries see every edit at once, without a step, and many threads can make them at the same time.
+///
+/// Meshes, height fields and chains have no inside. An overlap query lists each body once, with one of its colliders
+/// that overlaps, in an order that is the same on every run. Touching counts as overlapping.
+impl<S: Geometry, K: Kernels<S>> World<S, K> {
+    /// The first place where `ray` enters a collider. One that holds the ray's origin is not entered.
+    pub fn cast_ray(&self, ray: Ray<S>, filter: QueryFilter) -> Result<Option<RayHit<S>>> {
+        ray.check()?;
+        let mut nearest = None;
+        self.state.crossings(&ray, &filter, |find, _| nearest.insert(find).1.distance);
+        Ok(nearest.map(|find| self.state.ray_hit(&ray, &find)))
+    }
+
+    /// Every place where `ray` enters a collider, or [leaves one](QueryFilter::with_exits), nearest first.
+    pub fn cast_ray_all(&self, ray: Ray<S>, filter: QueryFilter) -> Result<Vec<RayHit<S>>> {
+        ray.check()?;
+        let mut finds = Vec::new();
+        self.state.crossings(&ray, &filter, |find, limit| {
+            finds.push(find);
+            limit
+        });
+        finds.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.distance.total_cmp(&b.1.distance)));
+        // A ray through an edge or a corner of a mesh crosses the surface once, not once for each triangle there.
+        let same = |distance: f32| 0.02 * self.state.tolerances.slop + 1e-5 * distance;
+        finds.dedup_by(|next, kept| {
+            next.0 == kept.0 && next.1.part.is_some() && next.1.distance - kept.1.distance <= same(kept.1.distance)
+        });
+        finds.sort_by(|a, b| a.1.distance.total_cmp(&b.1.distance));
+        Ok(finds.iter().map(|find| self.state.ray_hit(&ray, find)).collect())
+    }
+
+    /// The first collider that `shape` touches as its origin follows `path`, turned by `rotation`.
+    ///
+    /// A shape that starts touching a collider, and moves away from it or along it, does not hit it.
+    pub fn cast_shape(
+        &self,
+        shape: &Shape<S>,
+        rotation: impl Into<S::Rotation>,
+        path: Ray<S>,
+        filter: QueryFilter,
+    ) -> Result<Option<ShapeHit<S>>> {
+        path.check()?;
+        let (state, form, start) =
+            (&self.state, solid(shape)?, check::pose(Pose::new(path.origin(), rotation.into()))?);
+        let bounds = form.bounds(&start);
+        let (beam, mut first) = (Beam::<S>::new(bounds.center(), path.direction(), bounds.size() * 0.5), None);
+        state.broad_phase.search(
+            path.length(),
+            |bounds| beam.distance_to(bounds),
+            |key, mut limit| {
+                if filter.sees(state, key) {
+                    let (probe, pose) = state.probe(key);
+                    let (start, direction) =
+                        (start.relative_to(&pose), pose.inverse_transform_vector(path.direction()));
+                    form.for_each_part(|part| {
+                        if let Some(found) = probe.cast(&part, &start, direction, limit) {
+                            (first, limit) = (Some((key, found)), found.distance);
+                        }
+                    });
+                }
+                limit
+            },
+        );
+        Ok(first.map(|find| {
+            let ((body, collider, point, normal), Found { distance, part, inside, .. }) =
+                (state.in_world(&find), find.1);
+            ShapeHit {
+                body,
+                collider,
+                point,
+                normal,
+                distance,
+                fraction: distance / path.length(),
+                triangle: part,
+                started_inside: inside,
+            }
+        }))
+    }
+
+    /// The nearest point of any collider to `point`, within `max_distance` world units (which may be infinite).
+    pub fn closest_point(
+        &self,
+        point: S::Vector,
+        max_distance: f32,
+        filter: QueryFilter,
+    ) -> Result<Option<ClosestPoint<S>>> {
+        let (state, point, mut nearest) = (&self.state, check::bounded("point", point)?, None);
+        let max_distance = check::within("greatest distance", max_distance, 0.0..=f32::INFINITY)?;
+        state.broad_phase.search(
+            max_distance,
+            |bounds| bounds.distance_to(point),
+            |key, limit| {
+                let (probe, pose) = state.probe(key);
+                let found = filter
+                    .sees(state, key)
+                    .then(|| probe.nearest(pose.inverse_transform_point(point), limit))
+                    .flatten();
+                found.map_or(limit, |found| nearest.insert((key, found)).1.distance)
+            },
+        );
+        Ok(nearest.map(|find| {
+            let ((body, collider, on_it, normal), Found { distance, inside, .. }) = (state.in_world(&find), find.1);
+            ClosestPoint { body, collider, point: if inside { point } else { on_it }, normal, distance, inside }
+        }))
+    }
+
+    /// The bodies that hold a world point.
+    pub fn overlap_point(&self, point: S::Vector, filter: QueryFilter) -> Result<Vec<Party>> {
+        Ok(self.state.each_body_once(self.state.in_ball(check::bounded("point", point)?, 0.0, &filter)))
+    }
+
+    /// The bodies that overlap a circle or sphere, in world units.
+    pub fn overlap_ball(&self, center: S::Vector, radius: f32, filter: QueryFilter) -> Result<Vec<Party>> {
+        let (center, radius) = (check::bounded("centre", center)?, check::positive("radius", radius)?);
+        Ok(self.state.each_body_once(self.state.in_ball(center, radius, &filter)))
+    }
+
+    /// The bodies whose shapes, not merely their bounds, overlap a box.
+    pub fn overlap_aabb(&self, bounds: Aabb<S>, filter: QueryFilter) -> Result<Vec<Party>> {
+        if !check::bounded("box minimum", bounds.min())?.all_le(check::bounded("box maximum", bounds.max())?) {
+            return Err(check::invalid(
+                "box",
+                format_args!("its minimum {:?} exceeds its maximum {:?}", bounds.min(), bounds.max()),
+            ));
+        }
+        let overlaps = |probe: Probe<S>, pose: Pose<S>| {
+            // Cut down to the collider's own bounds, so that a vast box loses no precision.
+            let own = probe.form.bounds(&pose);
+            let near = own.grown(probe.tolerances.slop);
+            let part = Aabb::<S>::new(bounds.min().upper(near.min()), bounds.max().lower(near.max()));
+            let meets = || probe.overlaps(&S::cuboid(part.size() * 0.5), &Pose::at(part.center()).relative_to(&pose));
+            bounds.contains(&own) || (bounds.overlaps(&own) && meets())
+        };
+        Ok(self.state.each_body_once(self.state.overlapping(&bounds, &filter, overlaps)))
+    }
+
+    /// The bodies that overlap `shape` at `pose`. It must be a solid, not a mesh, height field, chain or segment.
+    pub fn overlap_shape(&self, shape: &Shape<S>, pose: Pose<S>, filter: QueryFilter) -> Result<Vec<Party>> {
+        let (form, at) = (solid(shape)?, check::pose(pose)?);
+        let overlaps = |probe: Probe<S>, pose: Pose<S>| probe.overlaps(form, &at.relative_to(&pose));
+        Ok(self.state.each_body_once(self.state.overlapping(&form.bounds(&at), &filter, overlaps)))
+    }
+}
+
+fn solid<S: Geometry>(shape: &Shape<S>) -> Result<&S::Form> {
+    let form = shape.form()?;
+    if form.kind() == Kind::Surface {
+        Err(check::invalid("query shape", "it is a line or a surface, not a solid"))
+    } else {
+        Ok(form)
+    }
+}
