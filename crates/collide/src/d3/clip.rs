@@ -15,6 +15,20 @@ pub(super) type Patch = ArrayVec<(Vec3, f32), 4>;
 /// `reference` is anticlockwise about `normal`.
 #[inline]
 pub(super) fn patch(reference: &[Vec3], normal: Vec3, incident: &mut Outline, limit: f32) -> Patch {
+    slanted_patch(reference, normal, normal, incident, limit)
+}
+
+/// The same when the contact's `normal` is not the face's own, as where two edges cross.
+///
+/// Besides the crossing itself, this finds the points on which the solids would land if they rocked about it.
+#[inline]
+pub(super) fn slanted_patch(
+    reference: &[Vec3],
+    face_normal: Vec3,
+    normal: Vec3,
+    incident: &mut Outline,
+    limit: f32,
+) -> Patch {
     let Some(&(mut from)) = reference.last() else { return Patch::new() };
     let mut spare = Outline::new();
     let (mut kept, mut next) = (incident, &mut spare);
@@ -25,7 +39,7 @@ pub(super) fn patch(reference: &[Vec3], normal: Vec3, incident: &mut Outline, li
         }
         from = to;
     }
-    reduce(kept, normal, from, limit)
+    reduce(kept, face_normal / face_normal.dot(normal), from, limit)
 }
 
 /// Writes to `out` the part of `outline` where `outside` is not positive. Says false, and does not, if that is all.

@@ -3,7 +3,7 @@
 use tumult_math::glam::{Mat3, Vec3};
 use tumult_math::{D3, Pose3};
 
-use super::clip::{Outline, cut, reduce};
+use super::clip::{Outline, cut, reduce, slanted_patch};
 use super::manifold::{Transform, add_patch};
 use super::separating_axis::PARALLEL;
 use crate::collision::{Collision, Reach};
@@ -53,6 +53,16 @@ fn best_edges(a: Vec3, b: Vec3, to_a: &Transform, spread: &Mat3, floor: f32) -> 
     best.map(|axes| (widest, axes))
 }
 
+/// The normal and the anticlockwise corners of the face that looks most nearly along `direction`.
+#[inline]
+fn face_toward(half: Vec3, direction: Vec3) -> (Vec3, [Vec3; 4]) {
+    let axis = direction.abs().max_position();
+    let normal = Vec3::AXES[axis] * direction[axis].signum();
+    let across = Vec3::AXES[(axis + 1) % 3];
+    let (middle, u, v) = (normal * half, across * half, normal.cross(across) * half);
+    (normal, [middle + u + v, middle - u + v, middle - u - v, middle + u - v])
+}
+
 fn on_edges(
     a: Vec3,
     b: Vec3,
@@ -63,7 +73,20 @@ fn on_edges(
 ) -> Collision<D3> {
     let normal = Vec3::AXES[axes[0]].cross(to_a.turn.col(axes[1])).normalize();
     let mut collision = Collision::<D3>::new(normal * normal.dot(to_a.shift).signum(), gap);
-    if gap <= reach.touch {
+    if gap > reach.touch {
+        return collision;
+    }
+    let (normal, to_b_point) = (collision.normal, |point| to_b.point(point));
+    let (face_normal, reference) = face_toward(a, normal);
+    let mut incident = Outline::from_slice(&face_toward(b, to_b.turn * -normal).1);
+    incident.iter_mut().for_each(|corner| *corner = to_a.point(*corner));
+    add_patch(
+        &mut collision,
+        &slanted_patch(&reference, face_normal, normal, &mut incident, reach.points),
+        true,
+        to_b_point,
+    );
+    if collision.count == 0 {
         let edge = |half: Vec3, toward: Vec3, axis: usize| {
             let corner = half.copysign(toward);
             [corner, corner - Vec3::AXES[axis] * corner * 2.0]

@@ -134,6 +134,13 @@ impl<'a> Polytope<'a> {
         edge.faces.each(|index| self.faces[usize::from(index)].normal)
     }
 
+    /// Of the two faces at an edge, the one that points more nearly along `direction`.
+    #[inline]
+    pub(super) fn face_beside(&self, edge: &Edge, direction: Vec3) -> &Face {
+        let [first, second] = edge.faces.each(|index| &self.faces[usize::from(index)]);
+        if first.normal.dot(direction) >= second.normal.dot(direction) { first } else { second }
+    }
+
     /// The corners of a face, each passed through `map`.
     #[inline]
     pub(super) fn outline(&self, face: &Face, map: impl Fn(Vec3) -> Vec3) -> Outline {

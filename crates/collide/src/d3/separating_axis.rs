@@ -8,7 +8,7 @@ use tumult_math::glam::Vec3;
 use tumult_math::internal::{Each, Vector};
 use tumult_math::{D3, Pose3};
 
-use super::clip::patch;
+use super::clip::{patch, slanted_patch};
 use super::manifold::{Transform, add_patch};
 use super::polytope::{Edge, Face, Polytope};
 use crate::collision::{Collision, Reach};
@@ -108,7 +108,7 @@ pub(super) fn polytopes(a: &Polytope, b: &Polytope, pose: &Pose3, reach: &Reach<
         // Measured again on all vertices, because a merged face's edges stray a little from its plane.
         let gap = b.lowest(to_b.turn * normal) + normal.dot(to_a.shift) + a.lowest(-normal);
         if gap > face_gap {
-            return on_edges(normal, gap, edges, reach, |point| to_b.point(point));
+            return on_edges([&side_a, &side_b], (normal, gap), edges, reach);
         }
     }
     if face_b.0 > face_a.0 + reach.tie() {
@@ -120,17 +120,19 @@ pub(super) fn polytopes(a: &Polytope, b: &Polytope, pose: &Pose3, reach: &Reach<
 
 /// An edge of the second solid, in the first one's coordinates.
 #[derive(Clone, Copy)]
-struct MovedEdge {
+struct MovedEdge<'a> {
+    edge: &'a Edge,
     start: Vec3,
     along: Vec3,
     normals: [Vec3; 2],
 }
 
-fn best_edges(side_a: &Side, side_b: &Side, floor: f32) -> Option<(Vec3, [[Vec3; 2]; 2])> {
+fn best_edges<'a>(side_a: &'a Side, side_b: &'a Side, floor: f32) -> Option<(Vec3, [&'a Edge; 2])> {
     let (a, b, to_a) = (side_a.own, side_b.own, side_b.to_other);
-    let moved = |edge: &Edge| {
+    let moved = |edge: &'a Edge| {
         let [start, end] = b.ends(edge);
         MovedEdge {
+            edge,
             start: to_a.point(start),
             along: to_a.turn * (end - start),
             normals: b.normals(edge).each(|normal| to_a.turn * normal),
@@ -151,7 +153,7 @@ fn best_edges(side_a: &Side, side_b: &Side, floor: f32) -> Option<(Vec3, [[Vec3;
             if arcs_cross && let Some(axis) = edge_axis(along, other.along, normals) {
                 let gap = axis.dot(other.start - ends[0]);
                 if gap > widest {
-                    (best, widest) = (Some((axis, [ends, [other.start, other.start + other.along]])), gap);
+                    (best, widest) = (Some((axis, [edge, other.edge])), gap);
                 }
             }
         }
@@ -168,16 +170,26 @@ pub(super) fn edge_axis(along: Vec3, other: Vec3, normals: [Vec3; 2]) -> Option<
 }
 
 fn on_edges(
-    normal: Vec3,
-    gap: f32,
-    [a, b]: [[Vec3; 2]; 2],
+    sides: [&Side; 2],
+    (normal, gap): (Vec3, f32),
+    [edge_a, edge_b]: [&Edge; 2],
     reach: &Reach<D3>,
-    to_b: impl Fn(Vec3) -> Vec3,
 ) -> Collision<D3> {
     let mut collision = Collision::new(normal, gap);
-    if gap <= reach.touch {
-        let (on_a, on_b) = nearest_pair(a, b);
-        collision.push_local(on_a, to_b(on_b));
+    if gap > reach.touch {
+        return collision;
+    }
+    let (a, b, to_b, to_a) = (sides[0].own, sides[1].own, sides[0].to_other, sides[1].to_other);
+    let (face_a, face_b) = (a.face_beside(edge_a, normal), b.face_beside(edge_b, to_b.turn * -normal));
+    if face_a.normal.dot(normal) > 0.1 {
+        let mut incident = b.outline(face_b, |corner| to_a.point(corner));
+        let patch =
+            slanted_patch(&a.outline(face_a, |corner| corner), face_a.normal, normal, &mut incident, reach.points);
+        add_patch(&mut collision, &patch, true, |point| to_b.point(point));
+    }
+    if collision.count == 0 {
+        let (on_a, on_b) = nearest_pair(a.ends(edge_a), b.ends(edge_b).each(|end| to_a.point(end)));
+        collision.push_local(on_a, to_b.point(on_b));
     }
     collision
 }
