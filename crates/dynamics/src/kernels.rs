@@ -91,6 +91,10 @@ pub trait ConstraintKernel<S: Space> {
     /// Keeps the forces for the next step.
     fn save<L: Simd>(simd: L, batch: &mut Batch<S, Self::State, Self::Rows>, step: &SubStep<S>);
 
+    /// Moves the impulses that the bodies have just repeated onto the levers of the new poses.
+    #[inline(always)]
+    fn carry<L: Simd>(_simd: L, _batch: &mut Batch<S, Self::State, Self::Rows>) {}
+
     /// Bounces what hit hard in this step, and returns a bit for each lane that did.
     #[inline(always)]
     fn bounce<L: Simd>(_simd: L, _batch: &mut Batch<S, Self::State, Self::Rows>, _step: &SubStep<S>) -> u8 {
@@ -149,7 +153,8 @@ impl<S: Space> SubStep<S> {
             gravity,
             contact: Softness::new(0.1875 * rate, 15.0, h),
             wall_contact: Softness::new(0.375 * rate, 15.0, h),
-            joint: Softness::new(0.5 * rate, 2.0, h),
+            // Any stiffer, and a long hanging net slowly shakes itself apart.
+            joint: Softness::new(0.25 * rate, 2.0, h),
             max_spin: std::f32::consts::FRAC_PI_4 * rate,
             tolerances,
         }

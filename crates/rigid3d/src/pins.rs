@@ -70,7 +70,6 @@ impl ConstraintKernel<D3> for Pins {
             b.rotation.rotate(state.anchors[1].load(simd)),
         );
         rows.impulse.store(state.force.load(simd) * step.h);
-        rows.owed = Default::default();
     }
 
     #[inline(always)]
@@ -81,9 +80,15 @@ impl ConstraintKernel<D3> for Pins {
     }
 
     #[inline(always)]
-    fn solve<L: Simd>(simd: L, Batch { bodies, rows, .. }: &mut PinBatch, step: &SubStep<D3>) {
+    fn carry<L: Simd>(simd: L, Batch { bodies, rows, .. }: &mut PinBatch) {
         let mut velocities = Velocities::gather(simd, bodies);
         velocities.twist(&rows.mobility, rows.owed[0].load(simd), rows.owed[1].load(simd));
+        velocities.scatter(bodies);
+    }
+
+    #[inline(always)]
+    fn solve<L: Simd>(simd: L, Batch { bodies, rows, .. }: &mut PinBatch, step: &SubStep<D3>) {
+        let mut velocities = Velocities::gather(simd, bodies);
         rows.solve(&mut velocities, step.joint.bias_rate, step.joint.mass_scale);
         velocities.scatter(bodies);
     }

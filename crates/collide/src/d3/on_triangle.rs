@@ -73,7 +73,11 @@ pub(super) fn collide(a: &Part3, in_mesh: &Triangle, pose: &Pose3, reach: &Reach
             let witness = rounded::witness(a, &b, &Pose3::IDENTITY, reach);
             let gap = gap_along(witness.normal);
             if gap <= floor {
-                return on_face(-up, face_gap);
+                // Over a ridge, a rounded solid can be above neither face, and only the edge is left to hold it.
+                collision = on_face(-up, face_gap);
+                if collision.count > 0 || face_gap > reach.touch || !owns(witness.normal) {
+                    return collision;
+                }
             } else if gap > reach.touch || !owns(witness.normal) {
                 return on_face(witness.normal, gap);
             }

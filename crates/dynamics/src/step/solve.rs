@@ -49,6 +49,7 @@ enum BodyPass {
 enum ConstraintPass {
     Prepare,
     WarmStart,
+    Carry,
     Solve,
     Relax { save: bool },
     Bounce,
@@ -80,6 +81,7 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
         for index in 0..count {
             if index > 0 {
                 self.bodies(BodyPass::Accelerate, tier, step);
+                self.constraints(ConstraintPass::Carry, tier, step);
             }
             self.constraints(ConstraintPass::Solve, tier, step);
             self.bodies(BodyPass::Advance, tier, step);
@@ -106,7 +108,9 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
         if pass != ConstraintPass::Bounce {
             round.run::<K::Pins, _>(&mut state.pins, &mut scratch.pins, None);
         }
-        round.run::<K::Contacts, _>(&mut state.touching, &mut scratch.contacts, Some(&scratch.hits));
+        if pass != ConstraintPass::Carry {
+            round.run::<K::Contacts, _>(&mut state.touching, &mut scratch.contacts, Some(&scratch.hits));
+        }
     }
 
     /// Reports one hit for each pair: the hardest of its contacts', with the impulse of them all.
@@ -222,6 +226,7 @@ impl<S: Geometry, C: ConstraintKernel<S>, O: Key> Kernel for ConstraintJob<'_, S
         match pass {
             ConstraintPass::Prepare => for_each!(|batch, _| C::prepare(simd, &mut batch, step)),
             ConstraintPass::WarmStart => for_each!(|batch, _| C::warm_start(simd, &mut batch)),
+            ConstraintPass::Carry => for_each!(|batch, _| C::carry(simd, &mut batch)),
             ConstraintPass::Solve => for_each!(|batch, _| C::solve(simd, &mut batch, step)),
             ConstraintPass::Relax { save } => for_each!(|batch, _| {
                 C::relax(simd, &mut batch, step);
