@@ -11,7 +11,7 @@ use tumult_math::internal::simd::{Mask, Pack, Simd, Wide};
 
 use crate::step::Workspace;
 use crate::store::State;
-use crate::store::lanes::{AnchorLanes, BodyState, ContactState, PinState};
+use crate::store::lanes::{AnchorLanes, BodyState, ContactState, LinkageState, PinState};
 use crate::store::window::{Batch, Window};
 
 /// The solver of one dimension. Users never name it: `rigid2d::World` and `rigid3d::World` have theirs filled in.
@@ -22,6 +22,8 @@ pub trait Kernels<S: Geometry>: Sized + Send + Sync + 'static {
     type Contacts: ConstraintKernel<S, State = ContactState<S>>;
     #[doc(hidden)]
     type Pins: ConstraintKernel<S, State = PinState<S>>;
+    #[doc(hidden)]
+    type Linkages: ConstraintKernel<S, State = LinkageState<S>>;
 
     /// Calls `internal::step`. Being in the dimension's own crate, it is optimised even in a game's debug build.
     #[doc(hidden)]
@@ -95,9 +97,9 @@ pub trait ConstraintKernel<S: Space> {
     #[inline(always)]
     fn carry<L: Simd>(_simd: L, _batch: &mut Batch<S, Self::State, Self::Rows>) {}
 
-    /// Bounces what hit hard in this step, and returns a bit for each lane that did.
+    /// Ends the step, and returns a bit for each lane with something to report: a contact that hit, a joint that broke.
     #[inline(always)]
-    fn bounce<L: Simd>(_simd: L, _batch: &mut Batch<S, Self::State, Self::Rows>, _step: &SubStep<S>) -> u8 {
+    fn conclude<L: Simd>(_simd: L, _batch: &mut Batch<S, Self::State, Self::Rows>, _step: &SubStep<S>) -> u8 {
         0
     }
 }
@@ -126,7 +128,9 @@ impl Softness {
 pub struct SubStep<S: Space> {
     /// The length of a sub-step.
     pub h: f32,
-    /// Its reciprocal.
+    /// The length of the whole step.
+    pub dt: f32,
+    /// The reciprocal of `h`.
     pub rate: f32,
     /// The world's gravity.
     pub gravity: S::Vector,
@@ -149,6 +153,7 @@ impl<S: Space> SubStep<S> {
         let rate = count as f32 / dt.max(1.0 / 60.0);
         Self {
             h,
+            dt,
             rate: h.recip(),
             gravity,
             contact: Softness::new(0.1875 * rate, 15.0, h),

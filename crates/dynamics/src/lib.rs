@@ -4,6 +4,7 @@
 
 mod api;
 mod crew;
+mod freedoms;
 mod kernels;
 mod outbox;
 mod step;
@@ -11,20 +12,23 @@ mod store;
 
 pub use api::{
     BodyDef, BodyMut, BodyRef, BodyType, BodyView, Checkpoint, ClosestPoint, ColliderMut, ColliderRef, ColliderView,
-    Contact, Counters, DrawOptions, Event, JointDef, JointRef, Party, Point, QueryFilter, RayHit, ShapeHit, Stage,
-    StepReport, World, WorldDef,
+    Contact, Counters, DrawOptions, Event, JointDef, JointKind, JointMut, JointRef, JointView, Party, Point,
+    QueryFilter, RayHit, ShapeHit, Stage, StepReport, World, WorldDef,
 };
 pub use kernels::Kernels;
 
 /// Shared among Tumult's own crates, and outside the compatibility promise.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::freedoms::Freedoms;
     pub use crate::kernels::{
         BodyKernel, ConstraintKernel, ContactPush, Journey, Softness, Stray, SubStep, rebound_speed,
     };
     pub use crate::step::{Workspace, step};
     pub use crate::store::State;
-    pub use crate::store::lanes::{AnchorLanes, BodyState, ContactLanes, ContactState, PinState};
+    pub use crate::store::lanes::{
+        AnchorLanes, BodyState, ContactLanes, ContactState, Gauge, LinkageLanes, LinkageState, PinState,
+    };
     pub use crate::store::window::{Batch, Side, Window};
 }
 
@@ -57,6 +61,8 @@ macro_rules! name_types {
         pub type JointDef = $crate::JointDef<$space>;
         /// A joint, borrowed from its world to read.
         pub type JointRef<'a> = $crate::JointRef<'a, $space>;
+        /// A joint, borrowed from its world to read and edit.
+        pub type JointMut<'a> = $crate::JointMut<'a, $space>;
         /// Something that happened in a step.
         pub type Event = $crate::Event<$space>;
         /// A copy of all that a world remembers.

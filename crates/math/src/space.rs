@@ -31,6 +31,23 @@ pub trait Space: Sealed + Copy + Debug + Default + PartialEq + Send + Sync + 'st
     /// The velocity that turning at `angular` gives a point at `arm`.
     #[doc(hidden)]
     fn orbit(angular: Self::Angular, arm: Self::Vector) -> Self::Vector;
+
+    /// The shortest rotation that takes one unit vector to another.
+    #[doc(hidden)]
+    fn rotation_between(from: Self::Vector, to: Self::Vector) -> Self::Rotation {
+        let (cross, cosine) = (Self::cross(from, to), from.dot(to));
+        // Between opposites any axis square to them will do. Of two world axes, at least one gives one.
+        let [x, y] = [0, 1].map(|axis| Self::cross(from, Self::Vector::axis(axis)));
+        let axis = if cross.length() > 1e-6 || cosine > 0.0 {
+            cross
+        } else if x.length() > y.length() {
+            x
+        } else {
+            y
+        };
+        let angle = libm::atan2f(cross.length(), cosine);
+        Self::Rotation::from_turn(axis.direction().map_or(axis, |(unit, _)| unit * angle))
+    }
 }
 
 /// The plane.

@@ -282,7 +282,7 @@ impl ConstraintKernel<D2> for Contacts {
     }
 
     #[inline(always)]
-    fn bounce<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut ContactBatch, step: &SubStep<D2>) -> u8 {
+    fn conclude<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut ContactBatch, step: &SubStep<D2>) -> u8 {
         if rows.fast == 0 {
             return 0;
         }

@@ -295,7 +295,7 @@ impl ConstraintKernel<D3> for Contacts {
     }
 
     #[inline(always)]
-    fn bounce<L: Simd>(simd: L, batch: &mut ContactBatch, step: &SubStep<D3>) -> u8 {
+    fn conclude<L: Simd>(simd: L, batch: &mut ContactBatch, step: &SubStep<D3>) -> u8 {
         let Batch { state, rows, .. } = batch;
         if rows.fast == 0 {
             return 0;

@@ -21,6 +21,7 @@
 mod bodies;
 mod contacts;
 mod friction;
+mod linkages;
 mod pins;
 mod records;
 
@@ -39,6 +40,7 @@ impl Kernels<D3> for Solver {
     type Bodies = bodies::Bodies;
     type Contacts = contacts::Contacts;
     type Pins = pins::Pins;
+    type Linkages = linkages::Linkages;
 
     #[inline(never)]
     fn step(state: &mut State<D3>, workspace: &mut Workspace<D3, Self>, dt: f32) {
@@ -49,7 +51,9 @@ impl Kernels<D3> for Solver {
 /// All that a 3D game needs.
 pub mod prelude {
     pub use tumult_collide::{Material, Mix};
-    pub use tumult_dynamics::{BodyType, Counters, DrawOptions, Party, Point, QueryFilter, Stage, StepReport};
+    pub use tumult_dynamics::{
+        BodyType, Counters, DrawOptions, JointKind, Party, Point, QueryFilter, Stage, StepReport,
+    };
     use tumult_math::D3;
     pub use tumult_math::glam::{BVec3, Quat, Vec2, Vec3, vec2, vec3};
     pub use tumult_math::{BodyId, ColliderId, Color, Error, Filter, JointId, SimdLevel};

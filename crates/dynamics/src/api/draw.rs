@@ -5,7 +5,7 @@ use tumult_collide::internal::Form;
 use tumult_math::internal::Key;
 use tumult_math::{Color, DrawList, Figure, Pose};
 
-use super::BodyType;
+use super::{BodyType, JointKind};
 use crate::store::State;
 
 const FIXED: Color = Color::rgb(120, 130, 142);
@@ -92,6 +92,16 @@ impl<S: Geometry> State<S> {
                     list.line(self.hot.frames[body].center, anchor, JOINT.with_alpha(120));
                 }
                 list.point(anchor, JOINT);
+            }
+            let [a, b] = self.joint_anchors(key);
+            match joint.kind {
+                JointKind::Pulley => [a, joint.grounds[0], joint.grounds[1], b]
+                    .windows(2)
+                    .for_each(|ends| list.line(ends[0], ends[1], JOINT)),
+                JointKind::Distance | JointKind::Prismatic | JointKind::Wheel | JointKind::Drag => {
+                    list.line(a, b, JOINT)
+                }
+                _ => {}
             }
         }
         for (key, _) in self.contacts.iter().filter(|_| options.contacts) {

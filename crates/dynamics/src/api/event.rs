@@ -1,6 +1,6 @@
 //! What a step reports.
 
-use tumult_math::{BodyId, ColliderId, Space};
+use tumult_math::{BodyId, ColliderId, JointId, Space};
 
 /// A collider that takes part in an event. The ids may be stale by the time that you read them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -70,6 +70,18 @@ pub enum Event<S: Space> {
         speed: f32,
         /// The impulse along the normal in this step, in kg·units/s.
         impulse: f32,
+    },
+    /// A joint bore more than its [break force or torque](crate::JointDef::break_force), and was removed.
+    #[non_exhaustive]
+    JointBroke {
+        /// The joint, whose id is now stale.
+        joint: JointId,
+        /// Its user data.
+        user_data: u64,
+        /// The force that it put on its second body, in kg·units/s².
+        force: S::Vector,
+        /// The torque that it put on its second body, in kg·units²/s².
+        torque: S::Angular,
     },
     /// A body's motion overflowed or left the range of coordinates. It is now disabled, at rest, at its last good pose.
     #[non_exhaustive]

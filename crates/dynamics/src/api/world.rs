@@ -9,7 +9,7 @@ use tumult_math::{BodyId, ColliderId, DrawList, JointId, Result};
 
 use super::{
     BodyDef, BodyMut, BodyRef, BodyType, BodyView, ColliderMut, ColliderRef, ColliderView, Counters, DrawOptions,
-    Event, JointDef, JointRef, Party, WorldDef,
+    Event, JointDef, JointMut, JointRef, JointView, Party, WorldDef,
 };
 use crate::kernels::Kernels;
 use crate::step::Workspace;
@@ -202,12 +202,17 @@ impl<S: Geometry, K: Kernels<S>> World<S, K> {
 
     /// A joint, to read.
     pub fn joint(&self, id: JointId) -> Result<JointRef<'_, S>> {
-        Ok(JointRef { key: self.state.joints.key(id)?, state: &self.state })
+        Ok(JointView { key: self.state.joints.key(id)?, state: &self.state })
+    }
+
+    /// A joint, to edit.
+    pub fn joint_mut(&mut self, id: JointId) -> Result<JointMut<'_, S>> {
+        Ok(JointView { key: self.state.joints.key(id)?, state: &mut self.state })
     }
 
     /// All joints, in an order that is the same on every run.
     pub fn joints(&self) -> impl Iterator<Item = JointRef<'_, S>> {
-        self.state.joints.iter().map(|(key, _)| JointRef { key, state: &self.state })
+        self.state.joints.iter().map(|(key, _)| JointView { key, state: &self.state })
     }
 
     /// Lets two colliders interact only if `allows` agrees, as well as their filters.

@@ -64,6 +64,7 @@ pub fn step<S: Geometry, K: Kernels<S>>(state: &mut State<S>, scratch: &mut Work
     let work = state.dynamic.solved_count()
         + state.touching.solved_count()
         + state.pins.solved_count()
+        + state.linkages.solved_count()
         + state.broad_phase.moved().len();
     let threads = if work + state.apart.count(Shelf::Watched) / 8 < WORTH_SHARING { 1 } else { state.settings.threads };
     Crew::assemble(threads, |crew| {
@@ -83,6 +84,7 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
         self.stage(Stage::NarrowPhase, Self::confirm_contacts);
         self.stage(Stage::Bodies, Self::move_bodies);
         self.stage(Stage::Bodies, Self::arrive_at_targets);
+        self.stage(Stage::Solver, Self::break_joints);
         self.stage(Stage::Continuous, Self::stop_tunnelling);
         self.stage(Stage::Sensors, Self::update_sensors);
         self.stage(Stage::Islands, Self::fall_asleep);

@@ -16,7 +16,7 @@ use crate::store::batches::{Batches, Shelf, TIERS, lanes_in};
 use crate::store::hot::Hot;
 use crate::store::lanes::BodyState;
 use crate::store::window::Block;
-use crate::store::{BodyKey, ContactKey, PairKey};
+use crate::store::{BodyKey, ContactKey, JointKey, PairKey};
 
 /// Batches in a block of work: a few microseconds' worth.
 const GRAIN: usize = 12;
@@ -27,14 +27,16 @@ pub(super) struct Scratch<S: Geometry, K: Kernels<S>> {
     pub(super) kinematic: Vec<<K::Bodies as BodyKernel<S>>::Rows>,
     contacts: Vec<<K::Contacts as ConstraintKernel<S>>::Rows>,
     pins: Vec<<K::Pins as ConstraintKernel<S>>::Rows>,
+    linkages: Vec<<K::Linkages as ConstraintKernel<S>>::Rows>,
+    broken: Outbox<JointKey>,
     hits: Outbox<ContactKey>,
     hits_by_pair: Vec<(PairKey, ContactKey)>,
 }
 
 impl<S: Geometry, K: Kernels<S>> Default for Scratch<S, K> {
     fn default() -> Self {
-        let (dynamic, kinematic, contacts, pins, hits, hits_by_pair) = Default::default();
-        Self { dynamic, kinematic, contacts, pins, hits, hits_by_pair }
+        let (dynamic, kinematic, contacts, pins, linkages, broken, hits, hits_by_pair) = Default::default();
+        Self { dynamic, kinematic, contacts, pins, linkages, broken, hits, hits_by_pair }
     }
 }
 
@@ -52,12 +54,13 @@ enum ConstraintPass {
     Carry,
     Solve,
     Relax { save: bool },
-    Bounce,
+    Conclude,
 }
 
 impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
     pub(super) fn solve(&mut self) {
         self.scratch.solve.hits.open(self.crew);
+        self.scratch.solve.broken.open(self.crew);
         for tier in 0..TIERS as u8 {
             if tier == 0 || self.state.dynamic.count(Shelf::Solved(tier)) > 0 {
                 self.solve_tier(tier);
@@ -66,7 +69,7 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
         let (state, counters) = (&*self.state, &mut self.scratch.counters);
         counters.awake_bodies = state.dynamic.solved_count() + state.kinematic.solved_count();
         (counters.pairs, counters.contacts) = (state.pairs.len(), state.touching.solved_count());
-        counters.colours = state.touching.colour_count() + state.pins.colour_count();
+        counters.colours = state.touching.colour_count() + state.pins.colour_count() + state.linkages.colour_count();
     }
 
     fn solve_tier(&mut self, tier: u8) {
@@ -87,7 +90,7 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
             self.bodies(BodyPass::Advance, tier, step);
             self.constraints(ConstraintPass::Relax { save: index + 1 == count }, tier, step);
         }
-        self.constraints(ConstraintPass::Bounce, tier, step);
+        self.constraints(ConstraintPass::Conclude, tier, step);
     }
 
     /// Kinematic bodies go along with every tier, from the start each time, since any island may touch them.
@@ -105,11 +108,23 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
     fn constraints(&mut self, pass: ConstraintPass, tier: u8, step: &SubStep<S>) {
         let (state, scratch) = (&mut *self.state, &mut self.scratch.solve);
         let mut round = Round { pass, tier, step, level: state.settings.simd, hot: &mut state.hot, crew: self.crew };
-        if pass != ConstraintPass::Bounce {
+        if pass != ConstraintPass::Conclude {
             round.run::<K::Pins, _>(&mut state.pins, &mut scratch.pins, None);
         }
+        round.run::<K::Linkages, _>(&mut state.linkages, &mut scratch.linkages, Some(&scratch.broken));
         if pass != ConstraintPass::Carry {
             round.run::<K::Contacts, _>(&mut state.touching, &mut scratch.contacts, Some(&scratch.hits));
+        }
+    }
+
+    /// Removes the joints that were overloaded in this step.
+    pub(super) fn break_joints(&mut self) {
+        let state = &mut *self.state;
+        for &key in self.scratch.solve.broken.merge(|&key| key) {
+            let (force, torque) = state.joint_reaction(key);
+            let (joint, user_data) = (state.joints.id(key), state.joints[key].settings.user_data);
+            state.pending.push_back(Event::JointBroke { joint, user_data, force, torque });
+            state.remove_joint(key);
         }
     }
 
@@ -157,15 +172,15 @@ impl<S: Geometry> Round<'_, '_, S> {
         &mut self,
         set: &mut Batches<C::State, O>,
         rows: &mut Vec<C::Rows>,
-        hits: Option<&Outbox<O>>,
+        reports: Option<&Outbox<O>>,
     ) {
         let Self { pass, step, level, .. } = *self;
-        let grain = if pass == ConstraintPass::Bounce { 8 * GRAIN } else { GRAIN };
+        let grain = if pass == ConstraintPass::Conclude { 8 * GRAIN } else { GRAIN };
         set.run((Shelf::Solved(self.tier), grain), rows, self.hot, self.crew, |block, worker| {
-            let mut hits = hits.filter(|_| pass == ConstraintPass::Bounce).map(|hits| hits.tray(worker));
+            let mut reports = reports.filter(|_| pass == ConstraintPass::Conclude).map(|reports| reports.tray(worker));
             dispatch(
                 level,
-                ConstraintJob::<S, C, O> { block, pass, step, hits: hits.as_deref_mut(), kernel: PhantomData },
+                ConstraintJob::<S, C, O> { block, pass, step, reports: reports.as_deref_mut(), kernel: PhantomData },
             );
         });
     }
@@ -200,7 +215,7 @@ struct ConstraintJob<'a, S: Geometry, C: ConstraintKernel<S>, O> {
     block: Block<'a, S, C::State, O, C::Rows>,
     pass: ConstraintPass,
     step: &'a SubStep<S>,
-    hits: Option<&'a mut Vec<O>>,
+    reports: Option<&'a mut Vec<O>>,
     kernel: PhantomData<C>,
 }
 
@@ -209,7 +224,7 @@ impl<S: Geometry, C: ConstraintKernel<S>, O: Key> Kernel for ConstraintJob<'_, S
 
     #[inline(always)]
     fn run<L: Simd>(self, simd: L) {
-        let Self { mut block, pass, step, mut hits, .. } = self;
+        let Self { mut block, pass, step, mut reports, .. } = self;
         // Each pass is a function of its own, which gives it all the registers and a name in a profile.
         macro_rules! for_each {
             (|$batch:ident, $owners:pat_param| $body:expr) => {
@@ -234,10 +249,10 @@ impl<S: Geometry, C: ConstraintKernel<S>, O: Key> Kernel for ConstraintJob<'_, S
                     C::save(simd, &mut batch, step);
                 }
             }),
-            ConstraintPass::Bounce => for_each!(|batch, owners| {
-                let hit = C::bounce(simd, &mut batch, step) & owners.filled;
-                if let Some(hits) = &mut hits {
-                    hits.extend(lanes_in(hit).map(|lane| owners.keys[lane]));
+            ConstraintPass::Conclude => for_each!(|batch, owners| {
+                let notable = C::conclude(simd, &mut batch, step) & owners.filled;
+                if let Some(reports) = &mut reports {
+                    reports.extend(lanes_in(notable).map(|lane| owners.keys[lane]));
                 }
             }),
         }

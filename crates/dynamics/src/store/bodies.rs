@@ -116,7 +116,13 @@ impl<S: Geometry> State<S> {
     #[inline]
     pub(crate) fn pose(&self, key: BodyKey) -> Pose<S> {
         let frame = self.hot.frames[key].pose();
-        Pose::new(frame.position() - frame.transform_vector(self.bodies[key].mass.center), frame.rotation())
+        Pose::new(frame.position() - frame.transform_vector(self.local_center(key)), frame.rotation())
+    }
+
+    /// The centre of mass of a body, or of the ground, in its own coordinates.
+    #[inline]
+    pub(crate) fn local_center(&self, key: BodyKey) -> S::Vector {
+        self.bodies.get(key).map(|body| body.mass.center).unwrap_or_default()
     }
 
     /// Moves a body's origin to `pose` at once.

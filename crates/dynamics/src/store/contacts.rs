@@ -158,7 +158,7 @@ impl<S: Geometry> State<S> {
 
     #[inline]
     pub(crate) fn either_awake(&self, bodies: [BodyKey; 2]) -> bool {
-        self.bodies[bodies[0]].awake || self.bodies[bodies[1]].awake
+        bodies.into_iter().any(|body| self.bodies.get(body).is_some_and(|body| body.awake))
     }
 
     /// Puts all lanes of a pair on the shelves where they belong.

@@ -1,53 +1,91 @@
-//! Joints, and the constraints that each is made of.
+//! Joints, and their lanes in the solver.
+
+use std::f32::consts::TAU;
 
 use tumult_collide::Geometry;
-use tumult_math::Space;
+use tumult_math::internal::simd::Pack;
+use tumult_math::internal::{Each, Rotation};
+use tumult_math::{Pose, Space};
 
 use super::batches::{Ends, Shelf};
 use super::lanes::PinState;
 use super::{BodyKey, JointKey, State, for_each_in};
+use crate::api::{JointKind, JointSettings};
 
-/// A joint between two bodies.
+/// A joint between two bodies, the first of which may be the ground.
 #[derive(Clone, Debug)]
 pub(crate) struct Joint<S: Space> {
+    pub(crate) kind: JointKind,
     pub(crate) bodies: [BodyKey; 2],
-    /// The joined point, in each body's coordinates.
-    pub(crate) anchors: [S::Vector; 2],
-    pub(crate) collide: bool,
-    pub(crate) user_data: u64,
+    /// The joint's frame in each body's coordinates. Its X is the joint's axis, and its Y a wheel's suspension.
+    pub(crate) frames: [Pose<S>; 2],
+    pub(crate) grounds: [S::Vector; 2],
+    pub(crate) ratio: f32,
+    pub(crate) settings: JointSettings,
 }
 
 impl<S: Space> Joint<S> {
     /// Keeps the joint in place while the origin of `body` moves to `origin`, in that body's old coordinates.
     pub(crate) fn move_origin(&mut self, body: BodyKey, origin: S::Vector) {
-        self.anchors[usize::from(self.bodies[1] == body)] -= origin;
+        let frame = &mut self.frames[usize::from(self.bodies[1] == body)];
+        *frame = Pose::new(frame.position() - origin, frame.rotation());
+    }
+
+    /// Whether it only holds two points together, which has a quicker kernel.
+    fn is_plain_pin(&self) -> bool {
+        let JointSettings { limits, cone, motor, spring, break_force, break_torque, .. } = self.settings;
+        let pins = if S::DIMENSIONS == 2 { JointKind::Revolute } else { JointKind::Spherical };
+        self.kind == pins && (limits, cone, motor, spring, break_force, break_torque) == Default::default()
     }
 }
 
 impl<S: Geometry> State<S> {
+    /// A joint's frame on each body, in the world.
+    pub(crate) fn joint_frames(&self, key: JointKey) -> [Pose<S>; 2] {
+        let joint = &self.joints[key];
+        [0, 1].each(|side| self.pose(joint.bodies[side]) * joint.frames[side])
+    }
+
     /// Where a joint's point on each body is in the world.
     pub(crate) fn joint_anchors(&self, key: JointKey) -> [S::Vector; 2] {
+        self.joint_frames(key).each(|frame| frame.position())
+    }
+
+    /// The angle, or in 3D the twist, with the whole turns that the solver has counted.
+    pub(crate) fn joint_angle(&self, key: JointKey) -> f32 {
         let joint = &self.joints[key];
-        [0, 1].map(|side| self.pose(joint.bodies[side]).transform_point(joint.anchors[side]))
+        let [a, b] = [0, 1].each(|side| self.hot.frames[joint.bodies[side]].rotation.compose(joint.axes(side)));
+        let [x, y, _, w] = a.inverse().compose(b).numbers();
+        let angle = if S::DIMENSIONS == 2 { libm::atan2f(y, x) } else { 2.0 * libm::atan2f(x, w) };
+        let counted = self.linkages.get(key).filter(|_| joint.kind != JointKind::Gear);
+        let near = counted.map_or(0.0, |linkage| linkage.freedoms[S::DIMENSIONS].coordinate);
+        angle + TAU * ((near - angle) / TAU).round()
     }
 
     /// The force and the torque that a joint puts on its second body.
     pub(crate) fn joint_reaction(&self, key: JointKey) -> (S::Vector, S::Angular) {
-        (self.pins.get(key).unwrap_or_default().force, Default::default())
+        let of_linkage = self.linkages.get(key).map(|linkage| (linkage.force, linkage.torque));
+        of_linkage.unwrap_or_else(|| (self.pins.get(key).unwrap_or_default().force, Default::default()))
     }
 
     pub(crate) fn for_each_joint_constraint(&self, shelf: Shelf, mut visit: impl FnMut(Ends)) {
         self.pins.for_each(shelf, |_, ends, _, _| visit(ends));
+        self.linkages.for_each(shelf, |_, ends, _, _| visit(ends));
     }
 
     pub(crate) fn insert_joint(&mut self, joint: Joint<S>) -> JointKey {
-        let (bodies, collide) = (joint.bodies, joint.collide);
         let key = self.joints.insert(joint);
-        self.joints_of.insert(bodies, key);
+        self.joints_of.insert(self.joints[key].bodies, key);
         self.rebuild_joint(key);
-        if !collide {
-            self.refilter_between(bodies);
+        let joint = self.joints[key].clone();
+        if joint.settings.motor.is_some()
+            || joint.settings.spring.is_some()
+            || joint.settings.limits.is_some()
+            || joint.settings.rest.is_some()
+        {
+            self.wake_dynamic(joint.bodies);
         }
+        self.after_joining_or_parting(&joint);
         key
     }
 
@@ -56,13 +94,35 @@ impl<S: Geometry> State<S> {
         let joint = self.joints.remove(key);
         self.joints_of.remove(joint.bodies, key);
         self.wake_dynamic(joint.bodies);
-        if !joint.collide {
+        self.after_joining_or_parting(&joint);
+    }
+
+    fn after_joining_or_parting(&mut self, joint: &Joint<S>) {
+        if !joint.settings.collide {
             self.refilter_between(joint.bodies);
+        }
+        if joint.kind == JointKind::Wheel && self.bodies[joint.bodies[0]].is_dynamic() {
+            // Each wheel's spring is tuned for its share of the chassis.
+            for_each_in!(other in self.joints_of, joint.bodies[0], self.rebuild_joint(other));
         }
     }
 
+    pub(crate) fn reattach_joint(&mut self, key: JointKey, from: BodyKey, to: BodyKey) {
+        let old = self.joints[key].clone();
+        let Some(side) = old.bodies.iter().position(|&body| body == from).filter(|_| !old.bodies.contains(&to)) else {
+            return;
+        };
+        let frame = self.joint_frames(key)[side].relative_to(&self.pose(to));
+        self.joints_of.remove(old.bodies, key);
+        (self.joints[key].bodies[side], self.joints[key].frames[side]) = (to, frame);
+        self.joints_of.insert(self.joints[key].bodies, key);
+        self.renew_joint(key);
+        self.after_joining_or_parting(&old);
+        self.after_joining_or_parting(&self.joints[key].clone());
+    }
+
     /// Every pair between two bodies has a collider of each, so the dynamic one, which has fewer, is enough.
-    fn refilter_between(&mut self, [a, b]: [BodyKey; 2]) {
+    pub(crate) fn refilter_between(&mut self, [a, b]: [BodyKey; 2]) {
         let body = if self.bodies[b].is_dynamic() { b } else { a };
         for_each_in!(collider in self.colliders_of, body, self.refilter(collider));
     }
@@ -70,34 +130,57 @@ impl<S: Geometry> State<S> {
     /// Whether a joint keeps two bodies from colliding.
     pub(crate) fn joint_forbids(&self, a: BodyKey, b: BodyKey) -> bool {
         let (few, other) = if self.bodies[b].is_dynamic() { (b, a) } else { (a, b) };
-        self.joints_of
-            .of(few)
-            .map(|joint| &self.joints[joint])
-            .any(|joint| !joint.collide && joint.bodies.contains(&other))
+        let mut joints = self.joints_of.of(few).map(|joint| &self.joints[joint]);
+        joints.any(|joint| !joint.settings.collide && joint.bodies.contains(&other))
     }
 
-    /// Takes a joint's constraints out of the solver.
+    /// Takes a joint out of the solver.
     pub(crate) fn dismantle_joint(&mut self, key: JointKey) {
         self.pins.remove(key);
+        self.linkages.remove(key);
     }
 
-    /// Makes a joint's constraints anew, if its bodies are enabled and one can be moved. Their forces are kept.
+    /// Wakes a joint's bodies and rebuilds it, after an edit.
+    pub(crate) fn renew_joint(&mut self, key: JointKey) {
+        self.wake_dynamic(self.joints[key].bodies);
+        self.rebuild_joint(key);
+    }
+
+    /// Fills a joint's lane anew, if its bodies are enabled and one can be moved. Its forces are kept.
     pub(crate) fn rebuild_joint(&mut self, key: JointKey) {
-        let force = self.pins.get(key).unwrap_or_default().force;
-        self.dismantle_joint(key);
-        let Joint { bodies, anchors, .. } = self.joints[key];
-        let ends = self.ends(bodies, 0);
-        if !ends.movable.contains(&true) || bodies.iter().any(|&body| !self.bodies[body].settings.enabled) {
-            return;
+        let Joint { kind, bodies, frames, .. } = self.joints[key];
+        let is_enabled = bodies.iter().all(|&body| self.bodies.get(body).is_none_or(|body| body.settings.enabled));
+        let is_pin = self.joints[key].is_plain_pin();
+        // Each kind starts from its own colour, so that a batch holds joints that use the same freedoms.
+        let ends = self.ends(bodies, if is_pin { 0 } else { 6 * kind as u8 });
+        if !is_enabled || !ends.movable.contains(&true) {
+            return self.dismantle_joint(key);
         }
         if self.either_awake(bodies) {
             self.wake_dynamic(bodies);
         }
-        let anchors = [0, 1].map(|side| anchors[side] - self.bodies[bodies[side]].mass.center);
-        self.pins.insert(key, ends, self.constraint_shelf(bodies), &PinState { anchors, force });
+        let (shelf, anchors) = (
+            self.constraint_shelf(bodies),
+            [0, 1].each(|side| frames[side].position() - self.local_center(bodies[side])),
+        );
+        if is_pin {
+            let pin = PinState { anchors, force: self.joint_reaction(key).0 };
+            self.dismantle_joint(key);
+            return self.pins.insert(key, ends, shelf, &pin);
+        }
+        let linkage = self.linkage(key, anchors);
+        // A game sets motors and targets on every tick, which must not shuffle the order of solving.
+        if self.linkages.ends(key) == Some(ends) && self.linkages.shelf(key) == Some(shelf) {
+            self.linkages.edit(key, |lanes, lane| linkage.set(lanes, lane));
+        } else {
+            self.dismantle_joint(key);
+            self.linkages.insert(key, ends, shelf, &linkage);
+        }
     }
 
     pub(crate) fn shelve_joint(&mut self, key: JointKey) {
-        self.pins.shelve(key, self.constraint_shelf(self.joints[key].bodies));
+        let shelf = self.constraint_shelf(self.joints[key].bodies);
+        self.pins.shelve(key, shelf);
+        self.linkages.shelve(key, shelf);
     }
 }

@@ -4,6 +4,7 @@
 //! they stay right when the sub-step changes length.
 
 use tumult_collide::Geometry;
+use tumult_math::internal::simd::{Mask, Simd};
 use tumult_math::{Space, packed};
 
 packed! {
@@ -99,5 +100,86 @@ packed! {
         pub anchors: [S::Vector; 2],
         /// The force on the second body, in world axes.
         pub force: S::Vector,
+    }
+}
+
+packed! {
+    /// One way in which two jointed bodies could move, and what holds or drives it. Units are those of its coordinate.
+    pub struct Freedom / FreedomLanes {
+        /// 1 if it is held at `rest`, or else 0.
+        pub locked: f32,
+        /// Where the lock or the spring wants it.
+        pub rest: f32,
+        /// The least and greatest coordinate.
+        pub limits: [f32; 2],
+        /// The spring's frequency in radians a second, or 0.
+        pub spring_rate: f32,
+        /// The spring's damping ratio.
+        pub spring_damping: f32,
+        /// The mass that the spring is tuned for, if that is more than what it moves directly.
+        pub spring_mass: f32,
+        /// The most force that the spring can exert.
+        pub spring_cap: f32,
+        /// The speed that the motor aims for.
+        pub motor_speed: f32,
+        /// The most force that the motor can exert, or 0.
+        pub motor_cap: f32,
+        /// The coordinate at the end of the last step. It counts whole turns.
+        pub coordinate: f32,
+        /// The forces of the lock or limit, the spring and the motor.
+        pub forces: [f32; 3],
+    }
+}
+
+impl Freedom {
+    /// A limit that is never reached, yet is safe to multiply.
+    pub const UNLIMITED: f32 = 1e20;
+}
+
+/// How a linkage measures its freedoms. Unless it says otherwise, they are along and about the first frame's axes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Gauge {
+    /// Just that.
+    Axes,
+    /// The first is the distance between the anchors.
+    Distance,
+    /// The first swing is the whole angle between the frames' X axes (3D).
+    Cone,
+    /// The angle is how far two meshing wheels have slipped (2D).
+    Gear,
+    /// The first is the length of a rope that runs over two fixed points (2D).
+    Pulley,
+}
+
+impl Gauge {
+    /// The lanes that measure this way.
+    #[inline(always)]
+    pub fn lanes<L: Simd, S: Space>(self, simd: L, state: &LinkageLanes<S>) -> Mask<L> {
+        state.gauge.load(simd).eq(f32::from(self as u8))
+    }
+}
+
+packed! {
+    /// Any joint but a plain pin. Its freedoms are the linear ones, then the angular; 2D uses the first three.
+    pub struct LinkageState / LinkageLanes<S: Space> {
+        /// A [`Gauge`], as a number.
+        pub gauge: f32,
+        /// The origin of the joint's frame on each body.
+        pub anchors: [S::Vector; 2],
+        /// The axes of the joint's frame on each body.
+        pub axes: [S::Rotation; 2],
+        /// The world points that a pulley's rope runs over.
+        pub grounds: [S::Vector; 2],
+        /// The ratio of a gear or a pulley.
+        pub ratio: f32,
+        /// The force and the torque that break it.
+        pub strength: [f32; 2],
+        /// The mean force on the second body in the last step.
+        pub force: S::Vector,
+        /// The mean torque on the second body, about its anchor.
+        pub torque: S::Angular,
+        /// Its freedoms.
+        pub freedoms: [Freedom; 6],
     }
 }

@@ -7,6 +7,7 @@ pub(crate) mod contacts;
 pub(crate) mod hot;
 pub(crate) mod joints;
 pub(crate) mod lanes;
+mod linkage;
 pub(crate) mod lists;
 mod sleep;
 mod validate;
@@ -25,7 +26,7 @@ use self::colliders::Attachment;
 use self::contacts::{Contact, Pair};
 use self::hot::Hot;
 use self::joints::Joint;
-use self::lanes::{Anchor, BodyState, ContactState, PinState};
+use self::lanes::{Anchor, BodyState, ContactState, LinkageState, PinState};
 use self::lists::Lists;
 use crate::api::{Event, PairFilter, Settings};
 
@@ -87,6 +88,7 @@ pub struct State<S: Geometry> {
     pub(crate) joints: Arena<JointId, JointKey, Joint<S>>,
     pub(crate) joints_of: Lists<BodyKey, JointKey, 2>,
     pub(crate) pins: Batches<PinState<S>, JointKey>,
+    pub(crate) linkages: Batches<LinkageState<S>, JointKey>,
 
     /// What the last step reported.
     pub(crate) events: VecDeque<Event<S>>,
@@ -126,6 +128,7 @@ impl<S: Geometry> State<S> {
             joints: Arena::default(),
             joints_of: Lists::default(),
             pins: Batches::default(),
+            linkages: Batches::default(),
             events: VecDeque::new(),
             pending: VecDeque::new(),
             wake_stack: Vec::new(),

@@ -137,7 +137,7 @@ impl<S: Geometry> State<S> {
     }
 
     fn validate_joints(&self) -> Verdict {
-        let mut pins = 0;
+        let (mut pins, mut linkages) = (0, 0);
         for (key, joint) in self.joints.iter() {
             ensure!(
                 joint.bodies.iter().all(|&body| self.joints_of.of(body).any(|listed| listed == key)),
@@ -146,9 +146,12 @@ impl<S: Geometry> State<S> {
             if self.pins.shelf(key).is_some() {
                 self.validate_constraint(&self.pins, key, joint.bodies)?;
                 pins += 1;
+            } else if self.linkages.shelf(key).is_some() {
+                self.validate_constraint(&self.linkages, key, joint.bodies)?;
+                linkages += 1;
             }
         }
-        ensure!(self.pins.validate()? == pins, "a lane outlived its joint");
+        ensure!(self.pins.validate()? == pins && self.linkages.validate()? == linkages, "a lane outlived its joint");
         Ok(())
     }
 

@@ -139,25 +139,25 @@ pack_as!(
 macro_rules! packed {
     (
         $(#[$doc:meta])*
-        pub struct $one:ident / $eight:ident <$space:ident: $bound:path> {
+        pub struct $one:ident / $eight:ident $(<$space:ident: $bound:path>)? {
             $($(#[$field_doc:meta])* pub $field:ident: $kind:ty,)+
         }
     ) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default)]
-        pub struct $one<$space: $bound> {
+        pub struct $one$(<$space: $bound>)? {
             $($(#[$field_doc])* pub $field: $kind,)+
         }
 
         #[doc = concat!("Eight of [`", stringify!($one), "`].")]
         #[derive(Clone, Copy, Default)]
         #[repr(C)]
-        pub struct $eight<$space: $bound> {
+        pub struct $eight$(<$space: $bound>)? {
             $($(#[$field_doc])* pub $field: <$kind as $crate::internal::simd::Pack>::Lanes,)+
         }
 
-        impl<$space: $bound> $crate::internal::simd::Pack for $one<$space> {
-            type Lanes = $eight<$space>;
+        impl$(<$space: $bound>)? $crate::internal::simd::Pack for $one$(<$space>)? {
+            type Lanes = $eight$(<$space>)?;
 
             #[inline]
             fn get(lanes: &Self::Lanes, lane: usize) -> Self {

@@ -1,5 +1,6 @@
 //! Eight numbers in registers.
 
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use std::ops::{Add, AddAssign, BitAnd, BitOr, Div, Mul, Neg, Not, Sub, SubAssign};
 
 use fearless_simd::prelude::*;
@@ -120,6 +121,26 @@ impl<L: Simd> Wide<L> {
     #[inline(always)]
     pub fn shrink_to(self, limit: Self) -> Self {
         self.gt(limit * limit).select(limit / self.sqrt(), 1.0)
+    }
+
+    /// The angle of the point (`x`, this), from −π to π, to within 10⁻⁶.
+    #[inline(always)]
+    pub fn atan2(self, x: Self) -> Self {
+        // Halving the angle twice leaves a tangent so small that five terms of its series are enough.
+        let (across, along) = (self.abs().min(x.abs()), self.abs().max(x.abs()));
+        let half = across * (along + (along * along + across * across).sqrt()).recip_or_zero();
+        let quarter = half / ((half * half + 1.0).sqrt() + 1.0);
+        let square = quarter * quarter;
+        let series = (((square * (1.0 / 9.0) - 1.0 / 7.0) * square + 0.2) * square - 1.0 / 3.0) * square + 1.0;
+        let octant = quarter * series * 4.0;
+        let quadrant = self.abs().gt(x.abs()).select(-octant + FRAC_PI_2, octant);
+        x.lt(0.0).select(-quadrant + PI, quadrant).copysign(self)
+    }
+
+    /// This angle, plus the whole turns that bring it nearest to `near`.
+    #[inline(always)]
+    pub fn unwrapped(self, near: Self) -> Self {
+        self + Self(((near - self) * TAU.recip()).0.round_ties_even()) * TAU
     }
 
     /// The tangent of half this angle, divided by the angle, given the angle squared. Good to a quarter turn.

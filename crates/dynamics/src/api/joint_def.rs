@@ -1,0 +1,356 @@
+//! The definition of a joint.
+
+use tumult_collide::Geometry;
+use tumult_math::glam::{Mat3, Quat, Vec2, Vec3};
+use tumult_math::internal::{Rotation, Vector, check};
+use tumult_math::{BodyId, D2, D3, Pose, Result, Space};
+
+use crate::store::joints::Joint;
+use crate::store::{BodyKey, State};
+
+/// What a joint lets its bodies do. The constructors of [`JointDef`] describe each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum JointKind {
+    /// A hinge.
+    Revolute,
+    /// A slider.
+    Prismatic,
+    /// A rigid or springy bond.
+    Weld,
+    /// A rod, rope or spring.
+    Distance,
+    /// An axle on a suspension.
+    Wheel,
+    /// A pull toward a pose relative to another body.
+    Motor,
+    /// A pull toward a world point.
+    Drag,
+    /// Two meshing wheels (2D).
+    Gear,
+    /// A rope over two fixed points (2D).
+    Pulley,
+    /// A ball and socket (3D).
+    Spherical,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Spring {
+    pub(crate) hertz: f32,
+    pub(crate) damping_ratio: f32,
+}
+
+/// The properties of a joint that can be set.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct JointSettings {
+    pub(crate) limits: Option<[f32; 2]>,
+    pub(crate) cone: Option<f32>,
+    /// The speed, and the most force or torque.
+    pub(crate) motor: Option<[f32; 2]>,
+    pub(crate) spring: Option<Spring>,
+    pub(crate) rest: Option<f32>,
+    pub(crate) steering: Option<f32>,
+    pub(crate) max_force: Option<f32>,
+    pub(crate) max_torque: Option<f32>,
+    pub(crate) break_force: Option<f32>,
+    pub(crate) break_torque: Option<f32>,
+    pub(crate) collide: bool,
+    pub(crate) user_data: u64,
+}
+
+impl JointSettings {
+    pub(crate) fn checked<S: Space>(self, kind: JointKind) -> Result<Self> {
+        use JointKind::{Distance, Drag, Motor, Prismatic, Revolute, Spherical, Weld, Wheel};
+        let offered: [(&str, bool, &[JointKind]); 8] = [
+            ("limits", self.limits.is_some(), &[Revolute, Prismatic, Distance, Wheel, Spherical]),
+            ("cone", self.cone.is_some(), &[Spherical]),
+            ("motor", self.motor.is_some(), &[Revolute, Prismatic, Distance, Wheel, Spherical]),
+            ("spring", self.spring.is_some(), &[Revolute, Prismatic, Weld, Distance, Wheel, Motor, Drag, Spherical]),
+            ("rest position", self.rest.is_some(), &[Revolute, Prismatic, Distance, Wheel, Spherical]),
+            ("steering", self.steering.is_some(), if S::DIMENSIONS == 3 { &[Wheel] } else { &[] }),
+            ("greatest force", self.max_force.is_some(), &[Motor, Drag]),
+            ("greatest torque", self.max_torque.is_some(), &[Motor]),
+        ];
+        if let Some((name, ..)) = offered.iter().find(|(_, given, kinds)| *given && !kinds.contains(&kind)) {
+            return Err(check::invalid("joint", format_args!("a {kind:?} joint has no {name} in {}D", S::DIMENSIONS)));
+        }
+        if let Some([lower, upper]) = self.limits {
+            let least = if kind == Distance { 0.0 } else { f32::NEG_INFINITY };
+            check::within("lower limit", lower, least..=check::MAX_COORDINATE)?;
+            check::within("upper limit", upper, -check::MAX_COORDINATE..=f32::INFINITY)?;
+            if lower > upper {
+                return Err(check::invalid(
+                    "joint limits",
+                    format_args!("the lower, {lower}, exceeds the upper, {upper}"),
+                ));
+            }
+        }
+        if let Some(Spring { hertz, damping_ratio }) = self.spring {
+            check::within("spring frequency", check::positive("spring frequency", hertz)?, 0.0..=1e5)?;
+            check::within("damping ratio", damping_ratio, 0.0..=1e5)?;
+        }
+        self.cone.map(|angle| check::within("cone angle", angle, 0.0..=std::f32::consts::PI)).transpose()?;
+        self.motor.map(|[speed, _]| check::bounded("motor speed", speed)).transpose()?;
+        self.steering.map(|angle| check::bounded("steering angle", angle)).transpose()?;
+        self.rest
+            .map(|rest| {
+                if kind == Distance {
+                    check::not_negative("length", rest)
+                } else {
+                    check::bounded("rest position", rest)
+                }
+            })
+            .transpose()?;
+        let strengths = [
+            ("motor's greatest force", self.motor.map(|[_, cap]| cap)),
+            ("greatest force", self.max_force),
+            ("greatest torque", self.max_torque),
+            ("break force", self.break_force),
+            ("break torque", self.break_torque),
+        ];
+        for (name, strength) in strengths {
+            strength.map(|strength| check::within(name, strength, 0.0..=f32::INFINITY)).transpose()?;
+        }
+        Ok(self)
+    }
+}
+
+/// How to make a joint.
+///
+/// Points and axes are in world coordinates, and are fixed to the bodies as they stand when the joint is added. Its
+/// angle and translation are zero there. Giving a joint a setting that its kind does not have is an error.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct JointDef<S: Space> {
+    kind: JointKind,
+    /// The first is missing if the joint is to the world.
+    bodies: (Option<BodyId>, BodyId),
+    /// Each body's origin, unless given.
+    anchors: Option<[S::Vector; 2]>,
+    /// Turns X to the joint's axis.
+    axes: Result<S::Rotation>,
+    grounds: [S::Vector; 2],
+    ratio: f32,
+    settings: JointSettings,
+}
+
+impl<S: Space> JointDef<S> {
+    fn new(kind: JointKind, a: BodyId, b: BodyId, anchors: Option<[S::Vector; 2]>) -> Self {
+        let (axes, grounds) = (Ok(S::Rotation::IDENTITY), [S::Vector::ZERO; 2]);
+        Self { kind, bodies: (Some(a), b), anchors, axes, grounds, ratio: 1.0, settings: JointSettings::default() }
+    }
+
+    fn along(self, axis: S::Vector) -> Self {
+        Self {
+            axes: check::direction("joint axis", axis).map(|axis| S::rotation_between(S::Vector::axis(0), axis)),
+            ..self
+        }
+    }
+
+    /// A slider: `b` moves along `axis` of `a`, and does not turn against it.
+    ///
+    /// Limits, a motor and a spring act on the translation.
+    pub fn prismatic(a: BodyId, b: BodyId, anchor: S::Vector, axis: S::Vector) -> Self {
+        Self::new(JointKind::Prismatic, a, b, Some([anchor; 2])).along(axis)
+    }
+
+    /// A fixed joint: the bodies move as one. With a spring, they can flex about `anchor`.
+    #[doc(alias = "fixed")]
+    pub fn weld(a: BodyId, b: BodyId, anchor: S::Vector) -> Self {
+        Self::new(JointKind::Weld, a, b, Some([anchor; 2]))
+    }
+
+    /// A rod that keeps two points as far apart as they are now, or at their [`rest`](Self::rest) length.
+    ///
+    /// With limits it is a rope or a range, with a spring a spring, and with a motor a winch. The bodies collide.
+    pub fn distance(a: BodyId, b: BodyId, anchor_a: S::Vector, anchor_b: S::Vector) -> Self {
+        Self::new(JointKind::Distance, a, b, Some([anchor_a, anchor_b])).collide(true)
+    }
+
+    /// Drives `b` toward a [target pose](crate::JointMut::set_target_pose) in the coordinates of `a`, which starts as
+    /// its present one. It pulls by a 15 Hz spring, with unlimited force and torque unless you cap them.
+    pub fn motor_to_pose(a: BodyId, b: BodyId) -> Self {
+        Self::new(JointKind::Motor, a, b, None).collide(true).spring(15.0, 1.0)
+    }
+
+    /// Drags `point` of a body toward a [target](crate::JointMut::set_target), which starts there, as a mouse does.
+    ///
+    /// It pulls by a 5 Hz spring, along each axis with at most 100 times the body's weight on Earth.
+    pub fn drag(body: BodyId, point: S::Vector) -> Self {
+        Self { bodies: (None, body), ..Self::new(JointKind::Drag, body, body, Some([point; 2])) }
+            .collide(true)
+            .spring(5.0, 0.7)
+    }
+
+    /// Limits the angle in radians, or the translation or length in world units. Either end may be infinite.
+    ///
+    /// An angle counts whole turns, so its limits may be past ±π.
+    pub fn limits(mut self, lower: f32, upper: f32) -> Self {
+        self.settings.limits = Some([lower, upper]);
+        self
+    }
+
+    /// Drives the joint at `speed` (radians or world units a second), with at most `max_force`, a torque if it turns.
+    ///
+    /// A speed of zero makes friction. Force is in kg·units/s², and torque in kg·units²/s².
+    pub fn motor(mut self, speed: f32, max_force: f32) -> Self {
+        self.settings.motor = Some([speed, max_force]);
+        self
+    }
+
+    /// Adds a spring that swings at `hertz`, whatever the masses. A damping ratio of 1 just stops it overshooting.
+    pub fn spring(mut self, hertz: f32, damping_ratio: f32) -> Self {
+        self.settings.spring = Some(Spring { hertz, damping_ratio });
+        self
+    }
+
+    /// Sets the angle in radians, or the translation or length in world units, that the spring or rod seeks.
+    pub fn rest(mut self, rest: f32) -> Self {
+        self.settings.rest = Some(rest);
+        self
+    }
+
+    /// Caps the force along each axis, in kg·units/s², of a joint that pulls toward a target.
+    pub fn max_force(mut self, force: f32) -> Self {
+        self.settings.max_force = Some(force);
+        self
+    }
+
+    /// Caps the torque about each axis, in kg·units²/s², of a joint that pulls toward a pose.
+    pub fn max_torque(mut self, torque: f32) -> Self {
+        self.settings.max_torque = Some(torque);
+        self
+    }
+
+    /// Breaks the joint in the first step whose mean force passes this, in kg·units/s².
+    pub fn break_force(mut self, force: f32) -> Self {
+        self.settings.break_force = Some(force);
+        self
+    }
+
+    /// Breaks the joint in the first step whose mean torque passes this, in kg·units²/s².
+    pub fn break_torque(mut self, torque: f32) -> Self {
+        self.settings.break_torque = Some(torque);
+        self
+    }
+
+    /// Sets whether the two bodies collide. By default those that share an anchor, and gears, do not.
+    pub fn collide(mut self, collide: bool) -> Self {
+        self.settings.collide = collide;
+        self
+    }
+
+    /// Attaches a number of your own, which events repeat.
+    pub fn user_data(mut self, user_data: u64) -> Self {
+        self.settings.user_data = user_data;
+        self
+    }
+}
+
+impl JointDef<D2> {
+    /// A hinge: the bodies share `anchor`, and turn about it. Limits, a motor and a spring act on the angle.
+    pub fn revolute(a: BodyId, b: BodyId, anchor: Vec2) -> Self {
+        Self::new(JointKind::Revolute, a, b, Some([anchor; 2]))
+    }
+
+    /// A wheel that turns about `anchor`, and slides along the `suspension` axis of its chassis.
+    ///
+    /// The motor turns it; limits and the spring act on the travel. The spring starts at 2 Hz with a damping ratio of
+    /// 0.7, and is tuned for this wheel's share of the chassis. Without one, this is a line joint.
+    pub fn wheel(chassis: BodyId, wheel: BodyId, anchor: Vec2, suspension: Vec2) -> Self {
+        let axes = check::direction("suspension axis", suspension).map(|axis| D2::rotation_between(Vec2::Y, axis));
+        Self { axes, ..Self::new(JointKind::Wheel, chassis, wheel, Some([anchor; 2])) }.spring(2.0, 0.7)
+    }
+
+    /// Meshes two wheels that turn about their origins: `b` turns `ratio` times as fast as `a`, the other way.
+    ///
+    /// A negative ratio makes a belt. Angles are measured from the line between the origins, so the pair may be on a
+    /// moving carrier. It does not hold the wheels in place: give each a hinge.
+    pub fn gear(a: BodyId, b: BodyId, ratio: f32) -> Self {
+        Self { ratio, ..Self::new(JointKind::Gear, a, b, None) }
+    }
+
+    /// A rope from each body's anchor up to a fixed world point: its first length plus `ratio` times its second
+    /// never exceeds what it is now. It can go slack.
+    pub fn pulley(a: BodyId, b: BodyId, anchors: [Vec2; 2], grounds: [Vec2; 2], ratio: f32) -> Self {
+        Self { grounds, ratio, ..Self::new(JointKind::Pulley, a, b, Some(anchors)) }.collide(true)
+    }
+}
+
+impl JointDef<D3> {
+    /// A hinge: the bodies share `anchor`, and turn about `axis`. Limits, a motor and a spring act on the angle.
+    pub fn revolute(a: BodyId, b: BodyId, anchor: Vec3, axis: Vec3) -> Self {
+        Self::new(JointKind::Revolute, a, b, Some([anchor; 2])).along(axis)
+    }
+
+    /// A ball and socket: the bodies share `anchor`, and turn freely about it.
+    ///
+    /// Limits and the motor's speed act on the twist about its [`axis`](Self::axis). A spring pulls toward the
+    /// starting pose, and a motor also resists swinging.
+    pub fn spherical(a: BodyId, b: BodyId, anchor: Vec3) -> Self {
+        Self::new(JointKind::Spherical, a, b, Some([anchor; 2])).along(Vec3::Y)
+    }
+
+    /// A wheel that turns about `axle` through `anchor`, and slides along the `suspension` axis of its chassis.
+    ///
+    /// The motor turns it, [steering](crate::JointMut::set_steering) swings it about the suspension, and limits and the
+    /// spring act on the travel. The spring starts at 2 Hz with a damping ratio of 0.7, and is tuned for this wheel's
+    /// share of the chassis. The axle is made square to the suspension.
+    pub fn wheel(chassis: BodyId, wheel: BodyId, anchor: Vec3, suspension: Vec3, axle: Vec3) -> Self {
+        let axes = || {
+            let (y, x) = (check::direction("suspension axis", suspension)?, check::direction("axle", axle)?);
+            let z = Some(x.cross(y))
+                .filter(|z| z.length() > 1e-3)
+                .ok_or_else(|| check::invalid("wheel joint", "its axle is along its suspension"))?;
+            Ok(Rotation::normalized(Quat::from_mat3(&Mat3::from_cols(y.cross(z.normalize()), y, z.normalize()))))
+        };
+        Self { axes: axes(), ..Self::new(JointKind::Wheel, chassis, wheel, Some([anchor; 2])) }.spring(2.0, 0.7)
+    }
+
+    /// Sets the axis that a spherical joint twists about, and centres its cone on. The default is +Y.
+    pub fn axis(self, axis: Vec3) -> Self {
+        if self.kind == JointKind::Spherical {
+            self.along(axis)
+        } else {
+            Self { axes: Err(check::invalid("joint", "only a spherical joint takes a separate axis")), ..self }
+        }
+    }
+
+    /// Lets a spherical joint swing at most `half_angle` radians from its axis.
+    pub fn cone(mut self, half_angle: f32) -> Self {
+        self.settings.cone = Some(half_angle);
+        self
+    }
+}
+
+impl<S: Geometry> JointDef<S> {
+    pub(super) fn checked(&self, state: &State<S>) -> Result<Joint<S>> {
+        let a = self.bodies.0.map_or(Ok(BodyKey::default()), |id| state.bodies.key(id))?;
+        let (bodies, kind) = ([a, state.bodies.key(self.bodies.1)?], self.kind);
+        if bodies[0] == bodies[1] {
+            return Err(check::invalid("joint", format_args!("it joins {:?} to itself", self.bodies.1)));
+        }
+        let (mut settings, axes, poses) =
+            (self.settings.checked::<S>(kind)?, self.axes.clone()?, bodies.map(|body| state.pose(body)));
+        let anchors = self.anchors.unwrap_or(poses.map(|pose| pose.position()));
+        for point in anchors.into_iter().chain(self.grounds) {
+            check::bounded("joint anchor", point)?;
+        }
+        match kind {
+            JointKind::Distance => settings.rest = settings.rest.or(Some((anchors[1] - anchors[0]).length())),
+            JointKind::Gear => {
+                _ = check::within("size of the gear ratio", check::finite("gear ratio", self.ratio)?.abs(), 1e-4..=1e4)?
+            }
+            JointKind::Pulley => {
+                let ratio = check::within("pulley ratio", self.ratio, 1e-4..=1e4)?;
+                settings.rest =
+                    Some((anchors[0] - self.grounds[0]).length() + ratio * (anchors[1] - self.grounds[1]).length());
+            }
+            _ => {}
+        }
+        let in_world =
+            if kind == JointKind::Motor { [poses[1]; 2] } else { anchors.map(|anchor| Pose::new(anchor, axes)) };
+        let frames = [0, 1].map(|side| in_world[side].relative_to(&poses[side]));
+        Ok(Joint { kind, bodies, frames, grounds: self.grounds, ratio: self.ratio, settings })
+    }
+}

@@ -1,0 +1,213 @@
+//! Solves the freedoms of eight joints against each other. Each dimension supplies their directions.
+//!
+//! The locked freedoms are solved together, exactly. Springs, motors and limits then act on what those leave, so a
+//! spring on a hinge feels the inertia about the hinge, and has the frequency that it was given.
+
+use tumult_math::Space;
+use tumult_math::internal::simd::{Lanes, Mask, Simd, Wide};
+
+use crate::kernels::SubStep;
+use crate::store::lanes::{Freedom, FreedomLanes};
+
+const HOLD: usize = 0;
+const SPRING: usize = 1;
+const MOTOR: usize = 2;
+
+/// A freedom that the locks leave with less than this share of its mobility is taken to have none.
+const REDUNDANT: f32 = 2e-6;
+
+/// The working rows of `N` freedoms.
+#[derive(Clone)]
+pub struct Freedoms<const N: usize> {
+    /// A bit for each freedom that some lane locks, limits, springs or drives.
+    locked: u8,
+    limited: u8,
+    sprung: u8,
+    driven: u8,
+    /// How each freedom's speed answers to an impulse on each; after [`factor`](Self::factor), with the locks holding.
+    pub response: [[Lanes; N]; N],
+    /// Where each freedom stands.
+    pub coordinates: [Lanes; N],
+    /// The mass of each unlocked freedom, and zero for the rest.
+    masses: [Lanes; N],
+    impulses: [[Lanes; 3]; N],
+}
+
+impl<const N: usize> Default for Freedoms<N> {
+    fn default() -> Self {
+        let (row, impulses) = ([Lanes::default(); N], [[Lanes::default(); 3]; N]);
+        Self {
+            locked: 0,
+            limited: 0,
+            sprung: 0,
+            driven: 0,
+            response: [row; N],
+            coordinates: row,
+            masses: row,
+            impulses,
+        }
+    }
+}
+
+#[inline(always)]
+fn is_locked<L: Simd>(simd: L, freedom: &FreedomLanes) -> Mask<L> {
+    freedom.locked.load(simd).gt(0.0)
+}
+
+impl<const N: usize> Freedoms<N> {
+    /// Takes up the forces and coordinates of the last step.
+    #[inline(always)]
+    pub fn begin<L: Simd>(&mut self, simd: L, kept: &[FreedomLanes; 6], h: f32) {
+        (self.locked, self.limited, self.sprung, self.driven) = (0, 0, 0, 0);
+        for (index, kept) in kept.iter().enumerate().take(N) {
+            // Empty lanes are all zeros, which is no range at all.
+            let range = kept.limits[1].load(simd).min(-kept.limits[0].load(simd));
+            let is_limited = range.lt(Freedom::UNLIMITED) & kept.limits[1].load(simd).gt(kept.limits[0].load(simd));
+            self.locked |= u8::from(is_locked(simd, kept).any()) << index;
+            self.limited |= u8::from(is_limited.any()) << index;
+            self.sprung |= u8::from(kept.spring_rate.load(simd).gt(0.0).any()) << index;
+            self.driven |= u8::from(kept.motor_cap.load(simd).gt(0.0).any()) << index;
+            self.coordinates[index] = kept.coordinate;
+            for (impulse, force) in self.impulses[index].iter_mut().zip(&kept.forces) {
+                impulse.store(force.load(simd) * h);
+            }
+        }
+    }
+
+    /// Keeps the forces and coordinates for the next step.
+    #[inline(always)]
+    pub fn save<L: Simd>(&self, simd: L, kept: &mut [FreedomLanes; 6], rate: f32) {
+        for (index, kept) in kept.iter_mut().enumerate().take(N) {
+            kept.coordinate = self.coordinates[index];
+            for (impulse, force) in self.impulses[index].iter().zip(&mut kept.forces) {
+                force.store(impulse.load(simd) * rate);
+            }
+        }
+    }
+
+    /// The accumulated impulse on each freedom.
+    #[inline(always)]
+    pub fn impulses<L: Simd>(&self, simd: L) -> [Wide<L>; N] {
+        let mut sums = [Wide::splat(simd, 0.0); N];
+        for (sum, parts) in sums.iter_mut().zip(&self.impulses) {
+            *sum = parts[HOLD].load(simd) + parts[SPRING].load(simd) + parts[MOTOR].load(simd);
+        }
+        sums
+    }
+
+    /// Sweeps the response matrix on each locked freedom (Goodnight, 1979).
+    ///
+    /// That leaves minus the inverse among the locked, the response with the locks holding among the rest, and
+    /// between the two the impulse that the locks must add for each impulse on the rest.
+    #[inline(always)]
+    pub fn factor<L: Simd>(&mut self, simd: L, kept: &[FreedomLanes; 6]) {
+        let mut floors = [Wide::splat(simd, 0.0); N];
+        for (index, floor) in floors.iter_mut().enumerate() {
+            *floor = self.response[index][index].load(simd) * REDUNDANT + f32::MIN_POSITIVE;
+        }
+        for pivot in (0..N).filter(|pivot| self.locked >> pivot & 1 != 0) {
+            let (row, locked) = (self.response[pivot], is_locked(simd, &kept[pivot]));
+            let inverse = (locked & row[pivot].load(simd).gt(floors[pivot])).select(row[pivot].load(simd).recip(), 0.0);
+            for i in 0..N {
+                let share = row[i].load(simd) * inverse;
+                for j in 0..=i {
+                    let entry = self.response[i][j].load(simd) - share * row[j].load(simd);
+                    self.response[i][j].store(entry);
+                    self.response[j][i].store(entry);
+                }
+            }
+            for (i, old) in row.iter().enumerate() {
+                let entry = locked.select(if i == pivot { -inverse } else { old.load(simd) * inverse }, old.load(simd));
+                self.response[i][pivot].store(entry);
+                self.response[pivot][i].store(entry);
+            }
+        }
+        for (index, floor) in floors.into_iter().enumerate() {
+            let response = self.response[index][index].load(simd);
+            self.masses[index]
+                .store((!is_locked(simd, &kept[index]) & response.gt(floor)).select(response.recip(), 0.0));
+        }
+    }
+
+    /// The impulses to add, given each freedom's speed. Only a `biased` solve corrects errors and works the springs.
+    #[inline(always)]
+    pub fn solve<L: Simd, S: Space>(
+        &mut self,
+        kept: &[FreedomLanes; 6],
+        speeds: [Wide<L>; N],
+        step: &SubStep<S>,
+        biased: bool,
+    ) -> [Wide<L>; N] {
+        let simd = speeds[0].simd();
+        let (bias_rate, share) = if biased { (step.joint.bias_rate, step.joint.mass_scale) } else { (0.0, 1.0) };
+        // For a locked freedom, the impulse that it wants. For another, minus its speed once the locks have acted.
+        let mut wants = [Wide::splat(simd, 0.0); N];
+        for (index, kept) in kept.iter().enumerate().take(N) {
+            let locked = is_locked(simd, kept);
+            wants[index] -= locked.select(0.0, speeds[index]);
+            if self.locked >> index & 1 != 0 {
+                let excess = locked.select(
+                    speeds[index] + (self.coordinates[index].load(simd) - kept.rest.load(simd)) * bias_rate,
+                    0.0,
+                );
+                for (want, entry) in wants.iter_mut().zip(&self.response[index]) {
+                    *want += entry.load(simd) * excess;
+                }
+            }
+        }
+
+        let mut changes = [Wide::splat(simd, 0.0); N];
+        let (sprung, limited, driven) = (if biased { self.sprung } else { 0 }, self.limited, self.driven);
+        for index in (0..N).filter(|index| (sprung | driven | limited) >> index & 1 != 0) {
+            let (kept, mass, at) = (&kept[index], self.masses[index].load(simd), self.coordinates[index].load(simd));
+            let (impulses, moves) = (&mut self.impulses[index], mass.gt(0.0));
+            // The impulse that would stop the freedom, less what has been added since.
+            let stop = wants[index] * mass;
+            let mut change = Wide::splat(simd, 0.0);
+            if sprung >> index & 1 != 0 {
+                let rate = kept.spring_rate.load(simd);
+                let resistance = kept.spring_damping.load(simd) * 2.0 + rate * step.h;
+                let firmness =
+                    rate * step.h * resistance * (kept.spring_mass.load(simd) * mass.recip_or_zero()).max(1.0);
+                let pull = (at - kept.rest.load(simd)) * rate * resistance.recip_or_zero() * mass;
+                let old = impulses[SPRING].load(simd);
+                let new = moves
+                    .select((old + stop - pull) * (firmness / (firmness + 1.0)), 0.0)
+                    .clamp_abs(kept.spring_cap.load(simd) * step.h);
+                impulses[SPRING].store(new);
+                change += new - old;
+            }
+            if driven >> index & 1 != 0 {
+                let old = impulses[MOTOR].load(simd);
+                let new = (old + stop - change + kept.motor_speed.load(simd) * mass)
+                    .clamp_abs(kept.motor_cap.load(simd) * step.h);
+                impulses[MOTOR].store(new);
+                change += new - old;
+            }
+            if limited >> index & 1 != 0 {
+                let old = impulses[HOLD].load(simd);
+                let rigid = old + stop - change;
+                let (below, above) = (at - kept.limits[0].load(simd), kept.limits[1].load(simd) - at);
+                let up = (rigid - below * below.gt(0.0).select(step.rate, bias_rate) * mass)
+                    * below.gt(0.0).select(1.0, share);
+                let down = (rigid + above * above.gt(0.0).select(step.rate, bias_rate) * mass)
+                    * above.gt(0.0).select(1.0, share);
+                let new = is_locked(simd, kept).select(old, moves.select(up.max(0.0) + down.min(0.0), 0.0));
+                impulses[HOLD].store(new);
+                change += new - old;
+            }
+            for (want, entry) in wants.iter_mut().zip(&self.response[index]) {
+                *want -= entry.load(simd) * change;
+            }
+            changes[index] = change;
+        }
+
+        for index in (0..N).filter(|index| self.locked >> index & 1 != 0) {
+            let old = self.impulses[index][HOLD].load(simd);
+            let new = is_locked(simd, &kept[index]).select((old + wants[index]) * share, old);
+            self.impulses[index][HOLD].store(new);
+            changes[index] += new - old;
+        }
+        changes
+    }
+}

@@ -1,0 +1,217 @@
+//! Solves eight joints of any kind, by giving directions to their six freedoms: three linear, the twist, two swings.
+
+use tumult_dynamics::internal::{Batch, ConstraintKernel, Freedoms, Gauge, LinkageLanes, LinkageState, Side, SubStep};
+use tumult_math::D3;
+use tumult_math::glam::Vec3;
+use tumult_math::internal::simd::{Lanes3, Simd, Wide, Wide3, WideQuat};
+
+use crate::records::{Mobility, Progress, Velocities, rotation};
+
+pub enum Linkages {}
+
+/// What an impulse gives the second body, and the opposite of what it gives the first.
+#[derive(Clone, Copy, Default)]
+struct Wrench {
+    linear: Lanes3,
+    angular: [Lanes3; 2],
+}
+
+#[derive(Clone, Default)]
+pub struct Rows {
+    mobility: Mobility,
+    /// The direction of each freedom.
+    axes: [Lanes3; 6],
+    /// From each centre to the second body's anchor, where the linear freedoms act.
+    arms: [Lanes3; 2],
+    freedoms: Freedoms<6>,
+    /// The bodies repeat the last sub-step's impulse along the old directions. This moves it to the new ones.
+    owed: Wrench,
+    /// From centre to centre at the start of the step.
+    between: Lanes3,
+    /// The second body's impulse, and angular impulse about its anchor, over the step.
+    totals: [Lanes3; 2],
+}
+
+type LinkageBatch<'a> = Batch<'a, D3, LinkageState<D3>, Rows>;
+
+impl Wrench {
+    #[inline(always)]
+    fn apply<L: Simd>(&self, simd: L, mobility: &Mobility, velocities: &mut Velocities<L>) {
+        velocities.push(mobility, self.linear.load(simd));
+        velocities.twist(mobility, self.angular[0].load(simd), self.angular[1].load(simd));
+    }
+}
+
+impl Rows {
+    /// The impulse and the couple that an impulse on each freedom add up to.
+    #[inline(always)]
+    fn resultants<L: Simd>(&self, impulses: [Wide<L>; 6]) -> [Wide3<L>; 2] {
+        let mut sums = [Wide3::splat(impulses[0].simd(), Vec3::ZERO); 2];
+        for (index, (axis, impulse)) in self.axes.iter().zip(impulses).enumerate() {
+            sums[index / 3] += axis.load(impulse.simd()) * impulse;
+        }
+        sums
+    }
+
+    /// `base` plus `sign` times the wrench of an impulse on each freedom.
+    #[inline(always)]
+    fn sum<L: Simd>(&self, mut base: Wrench, sign: f32, impulses: [Wide<L>; 6]) -> Wrench {
+        let (simd, [linear, couple]) = (impulses[0].simd(), self.resultants(impulses));
+        base.linear.store(base.linear.load(simd) + linear * sign);
+        for (angular, arm) in base.angular.iter_mut().zip(&self.arms) {
+            angular.store(angular.load(simd) + (arm.load(simd).cross(linear) + couple) * sign);
+        }
+        base
+    }
+
+    /// Finds the coordinates and directions for bodies at these rotations, with `between` from centre to centre.
+    #[inline(always)]
+    fn measure<L: Simd>(&mut self, state: &LinkageLanes<D3>, between: Wide3<L>, a: WideQuat<L>, b: WideQuat<L>) {
+        let simd = between.x.simd();
+        let arm_b = b.rotate(state.anchors[1].load(simd));
+        let gap = between + (arm_b - a.rotate(state.anchors[0].load(simd)));
+        self.arms[0].store(between + arm_b);
+        self.arms[1].store(arm_b);
+        let (frame_a, frame_b) = (a.compose(state.axes[0].load(simd)), b.compose(state.axes[1].load(simd)));
+        let (x, y) = (frame_a.rotate(Wide3::splat(simd, Vec3::X)), frame_a.rotate(Wide3::splat(simd, Vec3::Y)));
+        let (z, length) = (x.cross(y), gap.length());
+
+        let first = (gap * length.recip_or_zero()).or_else(Gauge::Distance.lanes(simd, state) & length.gt(0.0), x);
+        for (index, axis) in [first, y, z].into_iter().enumerate() {
+            self.axes[index].store(axis);
+            self.freedoms.coordinates[index].store(gap.dot(axis));
+        }
+
+        // The twist has no meaning where the axes are opposite, so its direction is let fade there.
+        let (relative, other) = (frame_a.inverse().compose(frame_b), frame_b.rotate(Wide3::splat(simd, Vec3::X)));
+        let (cosine, bend) = (x.dot(other), x.cross(other));
+        let twist = (relative.axis.x.atan2(relative.w) * 2.0).unwrapped(self.freedoms.coordinates[3].load(simd));
+        self.axes[3].store((x + other) * (cosine + 1.0).max(0.05).recip());
+        self.freedoms.coordinates[3].store(twist);
+
+        let (sine, halfway) = (bend.length(), (x + other) * (x + other).length().recip_or_zero());
+        let (angle, about) = (sine.atan2(cosine), (bend * sine.recip_or_zero()).or_else(sine.gt(0.0), y));
+        let cones = Gauge::Cone.lanes(simd, state);
+        self.axes[4].store(about.or_else(cones, z.cross(halfway)));
+        self.axes[5].store(other.cross(about).or_else(cones, halfway.cross(y)));
+        self.freedoms.coordinates[4].store(cones.select(angle, angle * about.dot(y)));
+        self.freedoms.coordinates[5].store(cones.select(0.0, angle * about.dot(z)));
+        self.respond(simd, state);
+    }
+
+    /// Works out how each freedom answers to an impulse on each.
+    #[inline(always)]
+    fn respond<L: Simd>(&mut self, simd: L, state: &LinkageLanes<D3>) {
+        let inverse_mass = self.mobility.linear[0].load(simd) + self.mobility.linear[1].load(simd);
+        let mut levers = [[Wide3::splat(simd, Vec3::ZERO); 2]; 6];
+        for i in 0..6 {
+            let axis = self.axes[i].load(simd);
+            levers[i] = if i < 3 {
+                [self.arms[0].load(simd).cross(axis), self.arms[1].load(simd).cross(axis)]
+            } else {
+                [axis; 2]
+            };
+            let turns = [
+                self.mobility.angular[0].load(simd).apply(levers[i][0]),
+                self.mobility.angular[1].load(simd).apply(levers[i][1]),
+            ];
+            for (j, lever) in levers.iter().enumerate().take(i + 1) {
+                let mut response = turns[0].dot(lever[0]) + turns[1].dot(lever[1]);
+                if i < 3 {
+                    response += inverse_mass * axis.dot(self.axes[j].load(simd));
+                }
+                self.freedoms.response[i][j].store(response);
+                self.freedoms.response[j][i].store(response);
+            }
+        }
+        self.freedoms.factor(simd, &state.freedoms);
+    }
+
+    #[inline(always)]
+    fn solve<L: Simd>(
+        &mut self,
+        state: &LinkageLanes<D3>,
+        velocities: &mut Velocities<L>,
+        step: &SubStep<D3>,
+        biased: bool,
+    ) {
+        let (Velocities { a, b }, simd) = (*velocities, velocities.a.linear.x.simd());
+        let relative = [b.at(self.arms[1].load(simd)) - a.at(self.arms[0].load(simd)), b.angular - a.angular];
+        let mut speeds = [a.linear.x; 6];
+        for (index, speed) in speeds.iter_mut().enumerate() {
+            *speed = self.axes[index].load(simd).dot(relative[index / 3]);
+        }
+        let changes = self.freedoms.solve(&state.freedoms, speeds, step, biased);
+        self.sum(Wrench::default(), 1.0, changes).apply(simd, &self.mobility, velocities);
+    }
+}
+
+impl ConstraintKernel<D3> for Linkages {
+    type State = LinkageState<D3>;
+    type Rows = Rows;
+
+    #[inline(always)]
+    fn prepare<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut LinkageBatch, step: &SubStep<D3>) {
+        let (a, b) = rows.mobility.gather(simd, bodies);
+        rows.between.store(b.center - a.center);
+        rows.totals = Default::default();
+        rows.freedoms.begin(simd, &state.freedoms, step.h);
+        rows.measure(state, b.center - a.center, a.rotation, b.rotation);
+    }
+
+    #[inline(always)]
+    fn warm_start<L: Simd>(simd: L, batch: &mut LinkageBatch) {
+        batch.rows.owed = batch.rows.sum(Wrench::default(), 1.0, batch.rows.freedoms.impulses(simd));
+        Self::carry(simd, batch);
+    }
+
+    #[inline(always)]
+    fn carry<L: Simd>(simd: L, Batch { bodies, rows, .. }: &mut LinkageBatch) {
+        let mut velocities = Velocities::gather(simd, bodies);
+        rows.owed.apply(simd, &rows.mobility, &mut velocities);
+        velocities.scatter(bodies);
+    }
+
+    #[inline(always)]
+    fn solve<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut LinkageBatch, step: &SubStep<D3>) {
+        let mut velocities = Velocities::gather(simd, bodies);
+        rows.solve(state, &mut velocities, step, true);
+        velocities.scatter(bodies);
+    }
+
+    #[inline(always)]
+    fn relax<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut LinkageBatch, step: &SubStep<D3>) {
+        let (mut velocities, impulses) = (Velocities::gather(simd, bodies), rows.freedoms.impulses(simd));
+        let undone = rows.sum(Wrench::default(), -1.0, impulses);
+        let shift = Progress::gather(&velocities.b, bodies, Side::B).shift
+            - Progress::gather(&velocities.a, bodies, Side::A).shift;
+        rows.measure(
+            state,
+            rows.between.load(simd) + shift,
+            rotation(simd, bodies, Side::A),
+            rotation(simd, bodies, Side::B),
+        );
+        rows.owed = rows.sum(undone, 1.0, impulses);
+        rows.solve(state, &mut velocities, step, false);
+        velocities.scatter(bodies);
+
+        let applied = rows.resultants(rows.freedoms.impulses(simd));
+        for (total, applied) in rows.totals.iter_mut().zip(applied) {
+            total.store(total.load(simd) + applied);
+        }
+    }
+
+    #[inline(always)]
+    fn save<L: Simd>(simd: L, Batch { state, rows, .. }: &mut LinkageBatch, step: &SubStep<D3>) {
+        rows.freedoms.save(simd, &mut state.freedoms, step.rate);
+        state.force.store(rows.totals[0].load(simd) * step.dt.recip());
+        state.torque.store(rows.totals[1].load(simd) * step.dt.recip());
+    }
+
+    #[inline(always)]
+    fn conclude<L: Simd>(simd: L, Batch { state, .. }: &mut LinkageBatch, _: &SubStep<D3>) -> u8 {
+        (state.force.load(simd).length().gt(state.strength[0].load(simd))
+            | state.torque.load(simd).length().gt(state.strength[1].load(simd)))
+        .bits()
+    }
+}
