@@ -3,7 +3,7 @@
 use tumult_math::internal::{Vector, check};
 use tumult_math::{Filter, Pose, Result, Space};
 
-use crate::geometry::Geometry;
+use crate::geometry::{Form, Geometry, Kind};
 use crate::material::Material;
 use crate::shape::Shape;
 
@@ -30,8 +30,21 @@ pub struct ColliderSettings<S: Space> {
     pub conveyor: S::Vector,
     /// The side from which it is solid, in its own axes, if that is only one.
     pub one_way: Option<S::Vector>,
+    /// For a character's collider, its up in its own axes. The solver leaves what is underfoot to the mover.
+    pub upright: Option<S::Vector>,
+    /// What it does to bodies inside it, if it is a sensor.
+    pub zone: Option<Zone<S>>,
     /// The user's number.
     pub user_data: u64,
+}
+
+/// What a sensor does to the bodies inside it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Zone<S: Space> {
+    /// Floats them, and slows them at this rate in 1/s.
+    Water(f32),
+    /// Pushes them with this force for each metre or square metre that they show, in its own axes.
+    Wind(S::Vector),
 }
 
 impl<S: Space> ColliderSettings<S> {
@@ -44,7 +57,29 @@ impl<S: Space> ColliderSettings<S> {
         self.pose = check::pose(self.pose)?;
         check::bounded("conveyor velocity", self.conveyor)?;
         self.one_way = self.one_way.map(|side| check::direction("one-way side", side)).transpose()?;
+        match self.zone {
+            Some(Zone::Water(drag)) => _ = check::not_negative("water drag", drag)?,
+            Some(Zone::Wind(pressure)) => _ = check::bounded("wind pressure", pressure)?,
+            None => {}
+        }
         Ok(self)
+    }
+
+    /// Whether these settings suit a shape.
+    pub fn suit(&self, kind: Kind) -> Result<()> {
+        match self.zone.is_some() && kind == Kind::Surface {
+            true => Err(check::invalid("zone", "water and wind need a solid shape, not a line or a surface")),
+            false => Ok(()),
+        }
+    }
+
+    /// Whether it pushes on something that lies along `normal`, which is in its own axes.
+    #[inline]
+    pub fn pushes_along(&self, normal: S::Vector) -> bool {
+        // About 70°, so that a one-way platform holds a ball near its edge, and a character feels a slope as ground.
+        const COSINE: f32 = 0.35;
+        self.one_way.is_none_or(|side| side.dot(normal) >= COSINE)
+            && self.upright.is_none_or(|up| up.dot(normal) > -COSINE)
     }
 
     /// The density in kg/m² or kg/m³.
@@ -63,9 +98,16 @@ impl<S: Geometry> Collider<S> {
             sensor: false,
             conveyor: S::Vector::ZERO,
             one_way: None,
+            upright: None,
+            zone: None,
             user_data: 0,
         };
         Self { shape, settings }
+    }
+
+    /// Gives it another shape.
+    pub fn shape(self, shape: Shape<S>) -> Self {
+        Self { shape, ..self }
     }
 
     /// Places it in its body's coordinates, in world units.
@@ -122,6 +164,27 @@ impl<S: Geometry> Collider<S> {
         self
     }
 
+    /// Makes it a sensor full of fluid, which floats the dynamic bodies inside it and drags on them.
+    ///
+    /// The fluid has this collider's density, and flows at its [`conveyor`](Self::conveyor) velocity.
+    pub fn water(self) -> Self {
+        self.water_with_drag(2.0)
+    }
+
+    /// Makes it [`water`](Self::water) in which a body of the same density slows at `drag` a second. The default is 2.
+    pub fn water_with_drag(mut self, drag: f32) -> Self {
+        self.settings.zone = Some(Zone::Water(drag));
+        self.sensor()
+    }
+
+    /// Makes it a sensor that pushes each dynamic body inside it, in proportion to the size that the body shows.
+    ///
+    /// `pressure` is in its own axes: a force in kg·units/s² for each metre of width (2D) or square metre of area (3D).
+    pub fn wind(mut self, pressure: S::Vector) -> Self {
+        self.settings.zone = Some(Zone::Wind(pressure));
+        self.sensor()
+    }
+
     /// Makes its surface carry things along at `velocity`, in its own axes and world units a second.
     pub fn conveyor(mut self, velocity: S::Vector) -> Self {
         self.settings.conveyor = velocity;
@@ -142,6 +205,7 @@ impl<S: Geometry> Collider<S> {
 
     #[doc(hidden)]
     pub fn checked(&self) -> Result<(S::Form, ColliderSettings<S>)> {
+        self.settings.suit(self.shape.form()?.kind())?;
         Ok((self.shape.form()?.clone(), self.settings.checked()?))
     }
 

@@ -33,6 +33,9 @@ pub trait Geometry: Space {
     /// A capsule along Y.
     #[doc(hidden)]
     fn capsule(height: f32, radius: f32) -> Shape<Self>;
+    /// The outward normal of an edge (2D) or a triangle (3D), at the length of its size.
+    #[doc(hidden)]
+    fn facet_area(corners: &[Self::Vector]) -> Self::Vector;
     /// Collides two parts, where `pose` is that of `b` as seen from `a`.
     #[doc(hidden)]
     fn collide(a: &Self::Part<'_>, b: &Self::Part<'_>, pose: &Pose<Self>, reach: &Reach<Self>) -> Collision<Self>;
@@ -84,6 +87,8 @@ pub trait Form<S: Geometry>: Clone + Debug + Send + Sync + 'static {
     fn span(&self, index: PartIndex, origin: S::Vector, direction: S::Vector) -> Option<Span<S::Vector>>;
     /// One part.
     fn part(&self, index: PartIndex) -> S::Part<'_>;
+    /// The width or area that it shows to someone who looks along the unit `direction`.
+    fn silhouette(&self, direction: S::Vector) -> f32;
     /// How to draw it.
     fn figure(&self) -> Figure<S>;
 
@@ -104,6 +109,8 @@ pub trait Part<S: Geometry>: Copy {
     fn support(&self, direction: S::Vector) -> S::Vector;
     /// The radius around the core.
     fn radius(&self) -> f32;
+    /// Visits the edges or triangles of its surface, wound anticlockwise. Curves are approximated.
+    fn facets(&self, visit: impl FnMut(&[S::Vector]));
 
     /// Its bounds at `pose`.
     #[inline]

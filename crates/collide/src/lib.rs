@@ -29,6 +29,7 @@ mod d2;
 #[cfg(feature = "dim3")]
 mod d3;
 mod geometry;
+mod immersion;
 mod mass;
 mod material;
 mod probe;
@@ -48,9 +49,10 @@ pub use shape::Shape;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::broad_phase::{BroadPhase, ColliderKey, Layer};
-    pub use crate::collider::ColliderSettings;
+    pub use crate::collider::{ColliderSettings, Zone};
     pub use crate::collision::{Collision, ContactPoint, ContactPointLanes, Reach};
     pub use crate::geometry::{Form, Kind, Part, PartIndex};
+    pub use crate::immersion::immersion;
     pub use crate::mass::{Mass, Measure};
     pub use crate::material::Mixed;
     pub use crate::probe::{Found, Probe};

@@ -40,4 +40,9 @@ impl Tolerances {
             max_speed: 1000.0 * metre,
         }
     }
+
+    /// World units in a metre to the power of `dimensions`: 1 for a length, 2 for an area, 3 for a volume.
+    pub fn metre_to_the(&self, dimensions: usize) -> f32 {
+        (0..dimensions).fold(1.0, |product, _| product * self.metre)
+    }
 }

@@ -11,9 +11,10 @@ mod step;
 mod store;
 
 pub use api::{
-    BodyDef, BodyMut, BodyRef, BodyType, BodyView, Checkpoint, ClosestPoint, ColliderMut, ColliderRef, ColliderView,
-    Contact, Counters, DrawOptions, Event, JointDef, JointKind, JointMut, JointRef, JointView, Party, Point,
-    QueryFilter, RayHit, ShapeHit, Stage, StepReport, World, WorldDef,
+    BodyDef, BodyMut, BodyRef, BodyType, BodyView, CharacterDef, CharacterMut, CharacterRef, CharacterView, Checkpoint,
+    ClosestPoint, ColliderMut, ColliderRef, ColliderView, Contact, Counters, DrawOptions, Event, Explosion, JointDef,
+    JointKind, JointMut, JointRef, JointView, Party, Point, QueryFilter, RayHit, ShapeHit, Stage, StepReport, Touch,
+    World, WorldDef,
 };
 pub use kernels::Kernels;
 
@@ -63,6 +64,16 @@ macro_rules! name_types {
         pub type JointRef<'a> = $crate::JointRef<'a, $space>;
         /// A joint, borrowed from its world to read and edit.
         pub type JointMut<'a> = $crate::JointMut<'a, $space>;
+        /// How to make a character.
+        pub type CharacterDef = $crate::CharacterDef<$space>;
+        /// A character, borrowed from its world to read.
+        pub type CharacterRef<'a> = $crate::CharacterRef<'a, $space>;
+        /// A character, borrowed from its world to read and steer.
+        pub type CharacterMut<'a> = $crate::CharacterMut<'a, $space>;
+        /// Something that a character stands on or ran into.
+        pub type Touch = $crate::Touch<$space>;
+        /// An outward impulse on every dynamic body near a point.
+        pub type Explosion = $crate::Explosion<$space>;
         /// Something that happened in a step.
         pub type Event = $crate::Event<$space>;
         /// A copy of all that a world remembers.

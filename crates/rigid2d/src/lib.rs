@@ -24,6 +24,7 @@ mod contacts;
 mod linkages;
 mod pins;
 mod records;
+mod slice;
 
 use tumult_dynamics::Kernels;
 use tumult_dynamics::internal::{State, Workspace};
@@ -57,6 +58,8 @@ pub mod prelude {
     use tumult_math::D2;
     pub use tumult_math::glam::{Vec2, vec2};
     pub use tumult_math::{BodyId, ColliderId, Color, Error, Filter, JointId, Rot2, SimdLevel};
+
+    pub use crate::slice::{Slice, Sliced};
 
     tumult_dynamics::name_types!(D2, crate::Solver);
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tumult_math::glam::Vec2;
 use tumult_math::internal::Key;
-use tumult_math::{Aabb2, D2, Figure, Pose2};
+use tumult_math::{Aabb2, D2, Figure, Pose2, Rot2, Space};
 
 use super::chain::Chain;
 use super::concave::Concave;
@@ -60,6 +60,20 @@ impl Part<D2> for Part2<'_> {
     #[inline]
     fn radius(&self) -> f32 {
         self.radius
+    }
+
+    fn facets(&self, mut visit: impl FnMut(&[Vec2])) {
+        const ARCS: usize = 32;
+        if self.radius == 0.0 {
+            return (0..self.vertices.len()).for_each(|index| visit(&self.edge(index)));
+        }
+        // Half of the circle is about the top end, and half about the bottom.
+        let point = |index: usize| {
+            let (index, top) = (index % (ARCS + 2), self.vertices[self.vertices.len() - 1]);
+            let (end, arc) = if index <= ARCS / 2 { (top, index) } else { (self.vertices[0], index - 1) };
+            end + Rot2::from_angle(arc as f32 * (2.0 * PI / ARCS as f32)).x_axis() * self.radius
+        };
+        (0..ARCS + 2).for_each(|index| visit(&[point(index), point(index + 1)]));
     }
 
     #[inline]
@@ -182,6 +196,10 @@ impl Form<D2> for Form2 {
             Self::Chain(chain) => return chain.part(index.index()),
         };
         Part2 { vertices, normals, radius, neighbours: None }
+    }
+
+    fn silhouette(&self, direction: Vec2) -> f32 {
+        self.bounds(&Pose2::new(Vec2::ZERO, D2::rotation_between(direction, Vec2::X))).size().y
     }
 
     fn figure(&self) -> Figure<D2> {

@@ -33,6 +33,10 @@ impl Geometry for D2 {
         Shape::<D2>::capsule(height, radius)
     }
 
+    fn facet_area(corners: &[Vec2]) -> Vec2 {
+        (corners[0] - corners[1]).perp()
+    }
+
     fn collide(a: &Self::Part<'_>, b: &Self::Part<'_>, pose: &Pose2, reach: &Reach<D2>) -> Collision<D2> {
         manifold::collide(a, b, pose, reach)
     }

@@ -11,7 +11,7 @@ use super::height_field::HeightField;
 use super::hull::Hull;
 use super::mesh::Mesh;
 use super::part::Part3;
-use crate::geometry::{Form, Kind, Part, PartIndex, corner_extent, extent};
+use crate::geometry::{Form, Geometry, Kind, Part, PartIndex, corner_extent, extent};
 use crate::mass::Measure;
 use crate::span::Span;
 use crate::tree::Tree;
@@ -152,6 +152,22 @@ impl Form<D3> for Form3 {
             Self::Hull(ref hull) => Part3::Hull(hull),
             Self::Mesh(ref mesh) => Part3::Triangle(mesh.triangle(index.index())),
             Self::HeightField(ref field) => Part3::Triangle(field.triangle(index.index())),
+        }
+    }
+
+    fn silhouette(&self, direction: Vec3) -> f32 {
+        let across = direction.with_y(0.0).length();
+        match *self {
+            Self::Ball(radius) => PI * radius * radius,
+            Self::Capsule { half, radius } => radius * (PI * radius + 4.0 * half * across),
+            Self::Cylinder { half, radius } => radius * (PI * radius * direction.y.abs() + 4.0 * half * across),
+            _ => {
+                let mut both_sides = 0.0;
+                self.for_each_part(|part| {
+                    part.facets(|facet| both_sides += D3::facet_area(facet).dot(direction).abs())
+                });
+                both_sides * if self.measure().volume.amount > 0.0 { 0.5 } else { 1.0 }
+            }
         }
     }
 

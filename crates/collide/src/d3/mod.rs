@@ -41,6 +41,10 @@ impl Geometry for D3 {
         Shape::<D3>::capsule(height, radius)
     }
 
+    fn facet_area(corners: &[Vec3]) -> Vec3 {
+        (corners[1] - corners[0]).cross(corners[2] - corners[0]) * 0.5
+    }
+
     fn collide(a: &Self::Part<'_>, b: &Self::Part<'_>, pose: &Pose3, reach: &Reach<D3>) -> Collision<D3> {
         manifold::collide(a, b, pose, reach)
     }

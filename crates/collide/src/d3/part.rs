@@ -1,9 +1,12 @@
 //! The convex parts that 3D shapes are made of.
 
-use tumult_math::D3;
-use tumult_math::glam::Vec3;
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+use tumult_math::glam::{Vec2, Vec3, vec2, vec3};
+use tumult_math::{D3, Rot2};
 
 use super::hull::Hull;
+use super::polytope::Polytope;
 use super::triangle::Triangle;
 use crate::geometry::{Part, furthest};
 
@@ -64,4 +67,47 @@ impl Part<D3> for Part3<'_> {
             _ => 0.0,
         }
     }
+
+    fn facets(&self, mut visit: impl FnMut(&[Vec3])) {
+        let capsule = |half: f32, radius: f32| {
+            let quarter = (0..=4)
+                .map(move |step| Rot2::from_angle(step as f32 * (FRAC_PI_2 / 4.0)).x_axis() * radius + vec2(0.0, half));
+            quarter.clone().rev().map(|point| vec2(point.x, -point.y)).chain(quarter)
+        };
+        match *self {
+            Self::Hull(_) | Self::Cuboid(_) => Polytope::with(self, |polytope| {
+                for face in polytope.faces {
+                    let outline = polytope.outline(face, |corner| corner);
+                    outline.windows(2).skip(1).for_each(|side| visit(&[outline[0], side[0], side[1]]));
+                }
+            }),
+            Self::Cylinder { half, radius } => {
+                lathe([vec2(0.0, -half), vec2(radius, -half), vec2(radius, half), vec2(0.0, half)], visit)
+            }
+            Self::Capsule { half, radius } => lathe(capsule(half, radius), visit),
+            Self::Ball(radius) => lathe(capsule(0.0, radius), visit),
+            Self::Triangle(triangle) => visit(&triangle.corners),
+        }
+    }
+}
+
+/// Visits the triangles that a profile of radii and heights, listed upward, sweeps out about Y.
+fn lathe(profile: impl IntoIterator<Item = Vec2>, mut visit: impl FnMut(&[Vec3])) {
+    const SIDES: usize = 16;
+    let spokes: [Vec2; SIDES] =
+        std::array::from_fn(|side| Rot2::from_angle(side as f32 * (TAU / SIDES as f32)).x_axis());
+    let at =
+        |point: Vec2, side: usize| vec3(spokes[side % SIDES].x * point.x, point.y, spokes[side % SIDES].y * point.x);
+    let is_on_axis = |point: Vec2, other: Vec2| point.x <= 1e-5 * other.x;
+    profile.into_iter().reduce(|low, high| {
+        for side in (0..SIDES).filter(|_| low != high) {
+            if !is_on_axis(high, low) {
+                visit(&[at(low, side), at(high, side), at(high, side + 1)]);
+            }
+            if !is_on_axis(low, high) {
+                visit(&[at(low, side), at(high, side + 1), at(low, side + 1)]);
+            }
+        }
+        high
+    });
 }

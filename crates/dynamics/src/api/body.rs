@@ -8,7 +8,7 @@ use tumult_math::internal::{Inertia, Vector, check};
 use tumult_math::{BodyId, ColliderId, JointId, Pose, Result, Rot2};
 
 use super::body_def::free_axes;
-use super::{BodySettings, BodyType};
+use super::{BodyDef, BodySettings, BodyType};
 use crate::store::bodies::{Body, Steering};
 use crate::store::{BodyKey, State, for_each_in};
 
@@ -72,7 +72,7 @@ impl<S: Geometry, W: Deref<Target = State<S>>> BodyView<W> {
 
     /// The velocity of the part of it that is at a world point, in world units a second.
     pub fn velocity_at(&self, point: S::Vector) -> S::Vector {
-        self.velocity() + S::orbit(self.angular_velocity(), point - self.center_of_mass())
+        self.state.hot.snapshot(self.key).velocity_at(point)
     }
 
     /// Its angular velocity, in radians a second about world axes.
@@ -143,6 +143,18 @@ impl<S: Geometry, W: Deref<Target = State<S>>> BodyView<W> {
     /// Your number.
     pub fn user_data(&self) -> u64 {
         self.record().settings.user_data
+    }
+
+    /// A definition of a body like it as it is now, but with no colliders.
+    pub fn to_def(&self) -> BodyDef<S> {
+        let (settings, pose, velocity, angular_velocity) =
+            (self.record().settings, self.pose(), self.velocity(), self.angular_velocity());
+        BodyDef { settings, pose, velocity, angular_velocity, awake: true, colliders: Vec::new() }
+    }
+
+    /// The mass in kg that it was given, in place of what its colliders weigh.
+    pub fn mass_override(&self) -> Option<f32> {
+        self.record().settings.mass
     }
 
     /// Its colliders, in the order in which they were added.

@@ -2,9 +2,9 @@
 
 use std::ops::Deref;
 
-use tumult_collide::internal::{ColliderKey, ColliderSettings, Form};
-use tumult_collide::{Geometry, Material, Shape};
-use tumult_math::internal::Vector;
+use tumult_collide::internal::{ColliderKey, ColliderSettings, Form, Zone};
+use tumult_collide::{Collider, Geometry, Material, Shape};
+use tumult_math::internal::{Vector, check};
 use tumult_math::{Aabb, BodyId, ColliderId, Filter, Pose, Result, Space};
 
 use super::Party;
@@ -83,6 +83,17 @@ impl<S: Geometry, W: Deref<Target = State<S>>> ColliderView<W> {
         Shape::from_form(self.state.colliders[self.key].form.clone())
     }
 
+    /// A definition of a collider like it.
+    pub fn to_def(&self) -> Collider<S> {
+        Collider::from_parts(self.state.colliders[self.key].form.clone(), self.settings())
+    }
+
+    /// Whether a world point is inside it or on it.
+    pub fn contains_point(&self, point: S::Vector) -> Result<bool> {
+        let (probe, pose) = self.state.probe(self.key);
+        Ok(probe.nearest(pose.inverse_transform_point(check::bounded("point", point)?), 0.0).is_some())
+    }
+
     /// Its pose in its body's coordinates.
     pub fn local_pose(&self) -> Pose<S> {
         self.settings().pose
@@ -152,6 +163,7 @@ impl<S: Geometry, W: Deref<Target = State<S>>> ColliderView<W> {
 impl<S: Geometry> ColliderMut<'_, S> {
     /// Gives it another shape. This is how to resize it.
     pub fn set_shape(&mut self, shape: &Shape<S>) -> Result<()> {
+        self.settings().suit(shape.form()?.kind())?;
         self.state.refit_collider(self.key, shape.form()?.clone(), self.settings(), true);
         Ok(())
     }
@@ -181,6 +193,16 @@ impl<S: Geometry> ColliderMut<'_, S> {
         self.apply(ColliderSettings { one_way: side.into(), ..self.settings() })
     }
 
+    /// Makes it a sensor with this [wind](Collider::wind) in it.
+    pub fn set_wind(&mut self, pressure: S::Vector) -> Result<()> {
+        self.apply(ColliderSettings { sensor: true, zone: Some(Zone::Wind(pressure)), ..self.settings() })
+    }
+
+    /// Makes it a sensor full of [water](Collider::water_with_drag), with this drag in 1/s.
+    pub fn set_water(&mut self, drag: f32) -> Result<()> {
+        self.apply(ColliderSettings { sensor: true, zone: Some(Zone::Water(drag)), ..self.settings() })
+    }
+
     /// Sets whom it meets.
     pub fn set_filter(&mut self, filter: Filter) {
         self.replace(ColliderSettings { filter, ..self.settings() });
@@ -197,6 +219,7 @@ impl<S: Geometry> ColliderMut<'_, S> {
     }
 
     fn apply(&mut self, settings: ColliderSettings<S>) -> Result<()> {
+        settings.suit(self.state.colliders[self.key].form.kind())?;
         self.replace(settings.checked()?);
         Ok(())
     }

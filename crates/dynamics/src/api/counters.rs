@@ -18,7 +18,9 @@ pub enum Stage {
     Bodies,
     /// Sweeping fast bodies.
     Continuous,
-    /// Finding what is in sensors.
+    /// Moving characters.
+    Characters,
+    /// Finding what is in sensors, and the forces of water and wind.
     Sensors,
 }
 
@@ -31,6 +33,7 @@ impl Stage {
         Self::Solver,
         Self::Bodies,
         Self::Continuous,
+        Self::Characters,
         Self::Sensors,
     ];
 }

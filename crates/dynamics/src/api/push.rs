@@ -2,7 +2,6 @@
 
 use tumult_collide::Geometry;
 use tumult_math::Result;
-use tumult_math::internal::simd::Pack;
 use tumult_math::internal::{Inertia, Vector, check};
 
 use super::BodyMut;
@@ -73,10 +72,7 @@ impl<S: Geometry> BodyMut<'_, S> {
     fn add_load(&mut self, force: S::Vector, torque: S::Angular) {
         if self.feels(force, torque) {
             self.state.wake(self.key);
-            self.state.dynamic.edit(self.key, |lanes, lane| {
-                (S::Vector::get(&lanes.force, lane) + force).set(&mut lanes.force, lane);
-                (S::Angular::get(&lanes.torque, lane) + torque).set(&mut lanes.torque, lane);
-            });
+            self.state.add_load(self.key, force, torque);
         }
     }
 

@@ -5,10 +5,8 @@
 
 use tumult_collide::Geometry;
 use tumult_collide::internal::{ColliderKey, Encounter, Form, Kind, Layer};
-use tumult_math::internal::Vector;
 
 use super::Step;
-use super::narrow::ONE_WAY_COSINE;
 use crate::kernels::Kernels;
 use crate::outbox::Outbox;
 use crate::store::{BodyKey, State, for_each_in};
@@ -86,11 +84,7 @@ fn sweep<S: Geometry>(state: &State<S>, body: BodyKey, impacts: &mut Vec<Impact>
                     tolerances: &state.tolerances,
                 };
                 let Some((time, collision)) = encounter.first_time(goal, 0.2 * SINK * radius) else { return };
-                let normal = sweeps[0].start.transform_vector(collision.normal);
-                let holds = |side: Option<S::Vector>, index: usize, normal: S::Vector| {
-                    side.is_none_or(|side| sweeps[index].start.transform_vector(side).dot(normal) >= ONE_WAY_COSINE)
-                };
-                if holds(obstacle.settings.one_way, 0, normal) && holds(mover.settings.one_way, 1, -normal) {
+                if obstacle.repels(mover, sweeps, collision.normal) {
                     impacts.push(Impact { body, time, colliders: [other, key] });
                 }
             });

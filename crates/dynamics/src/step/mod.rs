@@ -1,5 +1,6 @@
 //! One step of a world.
 
+mod characters;
 mod continuous;
 mod finish;
 mod islands;
@@ -8,6 +9,7 @@ mod pairs;
 mod sensors;
 mod solve;
 mod steer;
+mod zones;
 
 use std::time::Instant;
 
@@ -31,6 +33,8 @@ pub struct Workspace<S: Geometry, K: Kernels<S>> {
     solve: solve::Scratch<S, K>,
     finish: finish::Scratch<S>,
     continuous: continuous::Scratch,
+    characters: characters::Scratch<S>,
+    zones: zones::Scratch<S>,
     sensors: sensors::Scratch,
     pub(crate) counters: Counters,
 }
@@ -45,6 +49,8 @@ impl<S: Geometry, K: Kernels<S>> Default for Workspace<S, K> {
             solve: Default::default(),
             finish: Default::default(),
             continuous: Default::default(),
+            characters: Default::default(),
+            zones: Default::default(),
             sensors: Default::default(),
             counters: Default::default(),
         }
@@ -79,6 +85,7 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
         self.stage(Stage::BroadPhase, Self::update_pairs);
         self.stage(Stage::BroadPhase, Self::update_parts);
         self.stage(Stage::NarrowPhase, Self::update_contacts);
+        self.stage(Stage::Sensors, Self::apply_zones);
         self.stage(Stage::Islands, Self::assign_tiers);
         self.stage(Stage::Solver, Self::solve);
         self.stage(Stage::NarrowPhase, Self::confirm_contacts);
@@ -86,6 +93,7 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
         self.stage(Stage::Bodies, Self::arrive_at_targets);
         self.stage(Stage::Solver, Self::break_joints);
         self.stage(Stage::Continuous, Self::stop_tunnelling);
+        self.stage(Stage::Characters, Self::move_characters);
         self.stage(Stage::Sensors, Self::update_sensors);
         self.stage(Stage::Islands, Self::fall_asleep);
     }

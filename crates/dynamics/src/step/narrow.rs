@@ -21,9 +21,6 @@ use crate::store::contacts::Contact;
 use crate::store::lanes::{Anchor, AnchorLanes, Manifold};
 use crate::store::window::{Side, Window};
 
-/// A one-way surface holds what it would push at less than about 70° from its solid side.
-pub(super) const ONE_WAY_COSINE: f32 = 0.35;
-
 /// A manifold, and what else was learnt while finding it.
 #[derive(Clone, Copy)]
 struct Touch<S: Geometry> {
@@ -166,12 +163,9 @@ impl<S: Geometry> Narrow<'_, S> {
         collision: &Collision<S>,
         was_held: bool,
     ) -> bool {
-        let is_inside = !was_held && collision.distance < -self.tolerances.speculative;
-        let lets_by = |side: S::Vector, normal: S::Vector| is_inside || side.dot(normal) < ONE_WAY_COSINE;
-        a.settings.one_way.is_some_and(|side| lets_by(side, collision.normal))
-            || b.settings.one_way.is_some_and(|side| {
-                lets_by(sweeps[1].start.transform_vector(side), -sweeps[0].start.transform_vector(collision.normal))
-            })
+        let is_one_way = a.settings.one_way.is_some() || b.settings.one_way.is_some();
+        let is_inside = is_one_way && !was_held && collision.distance < -self.tolerances.speculative;
+        is_inside || !a.repels(b, sweeps, collision.normal)
     }
 }
 

@@ -76,6 +76,7 @@ impl<S: Geometry> State<S> {
         for_each_in!(joint in self.joints_of, key, self.remove_joint(joint));
         self.discharge(key);
         for_each_in!(collider in self.colliders_of, key, self.detach(collider));
+        self.characters.remove(&key);
         let body = self.bodies.remove(key);
         self.demanding -= usize::from(body.settings.min_substeps > self.settings.substeps);
     }
@@ -140,6 +141,14 @@ impl<S: Geometry> State<S> {
         self.hot.frames[key].inverse_inertia = inertia.inverse_about(body.settings.free);
     }
 
+    /// Adds to the force and torque on a dynamic body for the coming solve.
+    pub(crate) fn add_load(&mut self, key: BodyKey, force: S::Vector, torque: S::Angular) {
+        self.dynamic.edit(key, |lanes, lane| {
+            (S::Vector::get(&lanes.force, lane) + force).set(&mut lanes.force, lane);
+            (S::Angular::get(&lanes.torque, lane) + torque).set(&mut lanes.torque, lane);
+        });
+    }
+
     /// Has the next step size a body's boxes for its present velocity.
     pub(crate) fn mark_edited(&mut self, key: BodyKey) {
         let body = &mut self.bodies[key];
@@ -195,7 +204,7 @@ impl<S: Geometry> State<S> {
     /// The mass of a dynamic body. One with nothing to weigh is given 1 kg, so that it still falls and can be pushed.
     fn total_mass(&self, key: BodyKey) -> Mass<S> {
         let metre = self.tolerances.metre;
-        let cubic_metre = if S::DIMENSIONS == 2 { metre * metre } else { metre * metre * metre };
+        let cubic_metre = self.tolerances.metre_to_the(S::DIMENSIONS);
         let solids = || {
             self.colliders_of
                 .of(key)

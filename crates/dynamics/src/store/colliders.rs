@@ -72,6 +72,13 @@ impl<S: Geometry> Attachment<S> {
         self.offset.map_or(vector, |offset| offset.inverse_transform_vector(vector))
     }
 
+    /// Whether it and `other` both push, when `normal` leads from it to `other` in its own axes.
+    #[inline]
+    pub(crate) fn repels(&self, other: &Self, sweeps: [&Sweep<S>; 2], normal: S::Vector) -> bool {
+        let back = || sweeps[1].start.inverse_transform_vector(sweeps[0].start.transform_vector(-normal));
+        self.settings.pushes_along(normal) && (other.settings.one_way.is_none() || other.settings.pushes_along(back()))
+    }
+
     /// The box that it needs now, the one that it needs for the coming step, and a roomier one that will last.
     #[inline]
     pub(crate) fn boxes(&self, body: &Sweep<S>, tolerances: &Tolerances) -> (Aabb<S>, Aabb<S>, Aabb<S>) {
@@ -188,6 +195,16 @@ impl<S: Geometry> State<S> {
             self.broad_phase.jump(key, roomy);
         }
         self.lanes_of(body).edit(body, |lanes, lane| lanes.room.0[lane] = 0.0);
+    }
+
+    /// Makes a collider's box hold all of the straight move that its body has just been given.
+    pub(crate) fn cover_last_move(&mut self, key: ColliderKey) {
+        let (needed, roomy) = self.fresh_bounds(key, Layer::Kinematic);
+        let shift = self.hot.motions[self.colliders[key].body].shift;
+        let (needed, roomy) = (needed.swept(-shift), roomy.swept(-shift).swept(shift * STEPS_AHEAD));
+        if !fits(self.broad_phase.bounds(key), &needed, &roomy) {
+            self.broad_phase.advance(&[(key, roomy)]);
+        }
     }
 
     /// How events name a collider.

@@ -41,20 +41,24 @@ pub(crate) fn stale_anchor<S: Geometry>() -> Anchor<S> {
 }
 
 impl<S: Geometry> State<S> {
-    /// Whether two colliders may interact, by their bodies, shapes, filters and joints, and the user's predicate.
+    /// Whether two colliders are of kinds that act on each other, and [may meet](Self::may_meet).
     pub(crate) fn may_pair(&self, keys: [ColliderKey; 2]) -> bool {
         let [a, b] = keys.each(|key| &self.colliders[key]);
-        if a.body == b.body || !a.settings.filter.meets(b.settings.filter) {
-            return false;
-        }
         let types = [a, b].each(|collider| self.bodies[collider.body].settings.body_type);
         let can_act = match (a.settings.sensor, b.settings.sensor) {
             (true, true) => false,
-            (false, false) => types.contains(&BodyType::Dynamic) && !self.joint_forbids(a.body, b.body),
+            (false, false) => types.contains(&BodyType::Dynamic),
             _ => types != [BodyType::Fixed; 2],
         };
-        can_act
-            && (a.form.kind(), b.form.kind()) != (Kind::Surface, Kind::Surface)
+        can_act && (a.form.kind(), b.form.kind()) != (Kind::Surface, Kind::Surface) && self.may_meet(keys)
+    }
+
+    /// Whether two colliders are let meet by their filters, their bodies' joints and the user's predicate.
+    pub(crate) fn may_meet(&self, keys: [ColliderKey; 2]) -> bool {
+        let [a, b] = keys.each(|key| &self.colliders[key]);
+        a.body != b.body
+            && a.settings.filter.meets(b.settings.filter)
+            && (a.settings.sensor || b.settings.sensor || !self.joint_forbids(a.body, b.body))
             && self.pair_filter.as_ref().is_none_or(|allows| allows(self.party(keys[0]), self.party(keys[1])))
     }
 
@@ -147,7 +151,11 @@ impl<S: Geometry> State<S> {
     pub(crate) fn set_inside(&mut self, key: PairKey, inside: bool) {
         let pair = &mut self.pairs[key];
         if pair.sensing && std::mem::replace(&mut pair.touching, u32::from(inside)) != u32::from(inside) {
-            let [sensor, visitor] = pair.colliders.each(|collider| self.party(collider));
+            let Pair { colliders, bodies, .. } = *pair;
+            if inside && self.colliders[colliders[0]].settings.zone.is_some() && self.bodies[bodies[1]].is_dynamic() {
+                self.wake_if_asleep(bodies[1]);
+            }
+            let [sensor, visitor] = colliders.each(|collider| self.party(collider));
             self.pending.push_back(if inside {
                 Event::SensorEntered { sensor, visitor }
             } else {

@@ -56,6 +56,16 @@ pub(crate) struct Snapshot<S: Space> {
 }
 
 impl<S: Space> Snapshot<S> {
+    /// The velocity of the part of it that is at a world point.
+    #[inline]
+    pub(crate) fn velocity_at(&self, point: S::Vector) -> S::Vector {
+        self.motion.linear + S::orbit(self.motion.angular, point - self.frame.center)
+    }
+
+    pub(crate) fn is_moving(&self) -> bool {
+        (self.motion.linear, self.motion.angular) != Default::default()
+    }
+
     /// The motion of its centre of mass through a coming step of `dt`, if nothing acts on it.
     #[inline]
     pub(crate) fn ahead(&self, dt: f32) -> Sweep<S> {

@@ -13,7 +13,7 @@ mod sleep;
 mod validate;
 pub(crate) mod window;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use tumult_collide::Geometry;
 use tumult_collide::internal::{BroadPhase, ColliderKey, Tolerances};
@@ -28,7 +28,7 @@ use self::hot::Hot;
 use self::joints::Joint;
 use self::lanes::{Anchor, BodyState, ContactState, LinkageState, PinState};
 use self::lists::Lists;
-use crate::api::{Event, PairFilter, Settings};
+use crate::api::{Character, Event, PairFilter, Settings};
 
 define_key! {
     /// The index of a live body. The default is the ground: an immovable body at the origin that empty lanes name.
@@ -65,6 +65,7 @@ pub struct State<S: Geometry> {
     pub(crate) edited: Vec<BodyKey>,
     /// How many bodies ask for more sub-steps than the world's.
     pub(crate) demanding: usize,
+    pub(crate) characters: BTreeMap<BodyKey, Character<S>>,
 
     pub(crate) colliders: Arena<ColliderId, ColliderKey, Attachment<S>>,
     pub(crate) colliders_of: Lists<BodyKey, ColliderKey, 1>,
@@ -112,6 +113,7 @@ impl<S: Geometry> State<S> {
             kinematic: Batches::default(),
             edited: Vec::new(),
             demanding: 0,
+            characters: BTreeMap::new(),
             colliders: Arena::default(),
             colliders_of: Lists::default(),
             broad_phase: BroadPhase::default(),

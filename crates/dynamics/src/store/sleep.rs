@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use tumult_collide::Geometry;
 
 use super::bodies::Steering;
+use super::contacts::Pair;
 use super::{BodyKey, PairKey, State, for_each_in};
 use crate::api::BodyType;
 
@@ -70,9 +71,11 @@ impl<S: Geometry> State<S> {
         for_each_in!(joint in self.joints_of, key, self.wake_dynamic(self.joints[joint].bodies));
     }
 
-    /// Wakes the dynamic bodies of a pair, if they touch.
+    /// Wakes the dynamic bodies of a pair, if they touch, or if one is in the other's water or wind.
     pub(crate) fn wake_pair(&mut self, pair: PairKey) {
-        if self.is_in_solver(pair) {
+        let Pair { colliders, sensing, touching, .. } = self.pairs[pair];
+        if self.is_in_solver(pair) || (sensing && touching > 0 && self.colliders[colliders[0]].settings.zone.is_some())
+        {
             self.wake_dynamic(self.pairs[pair].bodies);
         }
     }

@@ -1,0 +1,116 @@
+//! Feels out the obstacles around a character.
+//!
+//! A character keeps a thin skin from everything, but counts as hitting only what it would come within half of that.
+//! So a seam in a floor or a wall, which is a whole skin away, is never a hit.
+
+use tumult_collide::Geometry;
+use tumult_collide::internal::{ColliderKey, Collision, Encounter, Form, Part, PartIndex, Reach, Sweep};
+use tumult_math::Pose;
+use tumult_math::internal::Vector;
+
+use crate::store::{BodyKey, State};
+
+/// One convex part near a character.
+#[derive(Clone, Copy)]
+pub(super) struct Obstacle<S: Geometry> {
+    pub(super) key: ColliderKey,
+    pub(super) part: PartIndex,
+    pub(super) pose: Pose<S>,
+}
+
+/// Where a character meets an obstacle.
+#[derive(Clone, Copy)]
+pub(super) struct Hit<S: Geometry> {
+    pub(super) key: ColliderKey,
+    /// How far the character can go first.
+    pub(super) distance: f32,
+    /// The gap that is left there.
+    pub(super) gap: f32,
+    /// From the obstacle to the character.
+    pub(super) normal: S::Vector,
+    pub(super) point: S::Vector,
+}
+
+pub(super) struct Feeler<'a, S: Geometry> {
+    pub(super) state: &'a State<S>,
+    pub(super) obstacles: &'a [Obstacle<S>],
+    pub(super) shape: S::Part<'a>,
+    pub(super) rotation: S::Rotation,
+    pub(super) skin: f32,
+    /// A body that is not felt.
+    pub(super) ignored: Option<BodyKey>,
+}
+
+impl<S: Geometry> Feeler<'_, S> {
+    fn hit(
+        &self,
+        obstacle: &Obstacle<S>,
+        position: S::Vector,
+        distance: f32,
+        collision: &Collision<S>,
+    ) -> Option<Hit<S>> {
+        let settings = &self.state.colliders[obstacle.key].settings;
+        let is_passing =
+            settings.one_way.is_some() && (collision.distance < -self.skin || !settings.pushes_along(collision.normal));
+        let (normal, pose) =
+            (obstacle.pose.transform_vector(collision.normal), Pose::<S>::new(position, self.rotation));
+        let core = pose.transform_point(self.shape.support(pose.inverse_transform_vector(-normal)));
+        let point = core - normal * (self.shape.radius() + collision.distance);
+        (!is_passing).then_some(Hit { key: obstacle.key, distance, gap: collision.distance, normal, point })
+    }
+
+    /// How the character stands to an obstacle, if that is within its skin.
+    pub(super) fn touch(&self, obstacle: &Obstacle<S>, position: S::Vector) -> Option<Hit<S>> {
+        let part = self.state.colliders[obstacle.key].form.part(obstacle.part);
+        let pose = Pose::new(position, self.rotation).relative_to(&obstacle.pose);
+        let collision = S::collide(&part, &self.shape, &pose, &Reach::distance(&self.state.tolerances, self.skin));
+        self.hit(obstacle, position, 0.0, &collision).filter(|hit| hit.gap < self.skin)
+    }
+
+    /// The first thing in the way of `motion`. Of several at once, the one that it meets most squarely.
+    pub(super) fn cast(&self, from: S::Vector, motion: S::Vector) -> Option<Hit<S>> {
+        let (direction, length) = motion.direction()?;
+        let (skin, slack) = (self.skin, 0.02 * self.skin + 2e-7 * from.largest());
+        // It looks a little further than it goes, so that a slow approach is seen before it has eaten into the skin.
+        let sight = length + 2.0 * skin;
+        let path = Sweep::straight(Pose::new(from, self.rotation), direction * sight);
+        let mut first: Option<Hit<S>> = None;
+        for obstacle in self.obstacles {
+            let collider = &self.state.colliders[obstacle.key];
+            let sweeps = [&Sweep::straight(obstacle.pose, S::Vector::ZERO), &path];
+            let encounter = Encounter::<S> {
+                parts: [collider.form.part(obstacle.part), self.shape],
+                sweeps,
+                tolerances: &self.state.tolerances,
+            };
+            if self.ignored == Some(collider.body)
+                || encounter.first_time(|gap| Some((0.5 * skin).min(gap - 0.1 * skin)), slack).is_none()
+            {
+                continue;
+            }
+            let Some((time, collision)) = encounter.first_time(|_| Some(skin), slack) else { continue };
+            let distance = time * sight;
+            let is_better = |hit: &Hit<S>, first: Hit<S>| match (hit.distance - first.distance).abs() <= 0.2 * skin {
+                true => hit.normal.dot(direction) < first.normal.dot(direction),
+                false => hit.distance < first.distance,
+            };
+            let hit = self.hit(obstacle, from + direction * distance, distance, &collision);
+            if distance <= length && hit.is_some_and(|hit| first.is_none_or(|first| is_better(&hit, first))) {
+                first = hit;
+            }
+        }
+        first
+    }
+
+    /// The normal of the face just behind the edge that was hit, as seen from above.
+    pub(super) fn face_behind(&self, hit: &Hit<S>, up: S::Vector) -> Option<S::Vector> {
+        let (outward, _) = (hit.normal - up * up.dot(hit.normal)).direction()?;
+        let origin = hit.point + (up * 4.0 - outward) * self.skin;
+        let ((probe, pose), mut normal) = (self.state.probe(hit.key), None);
+        probe.ray(pose.inverse_transform_point(origin), pose.inverse_transform_vector(-up), 8.0 * self.skin, |found| {
+            normal = (!found.inside).then(|| pose.transform_vector(found.normal));
+            found.distance
+        });
+        normal
+    }
+}

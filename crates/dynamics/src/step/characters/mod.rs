@@ -1,0 +1,209 @@
+//! Moves the characters. They go after the rigid bodies, so each follows its platform exactly, with no lag.
+
+mod feeler;
+mod mover;
+
+use arrayvec::ArrayVec;
+use tumult_collide::Geometry;
+use tumult_collide::internal::{ColliderKey, Form, Layer, Part, PartIndex};
+use tumult_math::Pose;
+use tumult_math::internal::{Inertia, Rotation, Vector, check};
+
+use self::feeler::{Feeler, Hit, Obstacle};
+use self::mover::{Mover, Route};
+use super::Step;
+use crate::api::{BodyType, Character, Touch};
+use crate::kernels::Kernels;
+use crate::store::{BodyKey, State, for_each_in};
+
+/// A character pushes with at most its mass times this, in m/s².
+const PUSH: f32 = 9.81;
+/// It weighs on a body with at most this many times that body's own weight, which is what contacts can bear.
+const HEAVIEST_LOAD: f32 = 20.0;
+
+#[derive(Default)]
+pub(super) struct Scratch<S: Geometry> {
+    obstacles: Vec<Obstacle<S>>,
+}
+
+impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
+    pub(super) fn move_characters(&mut self) {
+        let mut characters = std::mem::take(&mut self.state.characters);
+        for (&key, character) in &mut characters {
+            let (settings, state) = (self.state.bodies[key].settings, &mut *self.state);
+            let is_shape = |collider: &ColliderKey| {
+                !state.colliders[*collider].settings.sensor && state.colliders[*collider].form.kind().is_convex()
+            };
+            let collider = state.colliders_of.of(key).find(is_shape);
+            match collider.filter(|_| settings.enabled && settings.body_type == BodyType::Kinematic) {
+                Some(collider) => advance(state, collider, character, &mut self.scratch.characters.obstacles),
+                None => (character.ground, character.flight, character.velocity) = Default::default(),
+            }
+        }
+        self.state.characters = characters;
+    }
+}
+
+/// The ground's body, and how far it has carried the point that the character stood on, conveyor included.
+fn carry<S: Geometry>(state: &State<S>, ground: &Touch<S>) -> Option<(BodyKey, S::Vector)> {
+    let key = state.colliders.key(ground.other.collider).ok()?;
+    let collider = &state.colliders[key];
+    let path = state.hot.snapshot(collider.body).behind();
+    let arm = ground.point - path.pivot;
+    let belt = state.collider_pose(key).transform_vector(collider.settings.conveyor);
+    let belt = belt - ground.normal * ground.normal.dot(belt);
+    Some((collider.body, path.shift + (S::Rotation::from_turn(path.turn).rotate(arm) - arm) + belt * state.dt))
+}
+
+fn advance<S: Geometry>(
+    state: &mut State<S>,
+    key: ColliderKey,
+    character: &mut Character<S>,
+    obstacles: &mut Vec<Obstacle<S>>,
+) {
+    let (body, start, dt, up) = (state.colliders[key].body, state.collider_pose(key), state.dt, character.up);
+    let gravity = up.dot(state.settings.gravity) * state.bodies[body].settings.gravity_scale;
+    let limited = |velocity: S::Vector| velocity * (state.tolerances.max_speed / velocity.length()).min(1.0);
+    let (walk, mut flight) = (limited(character.walk), limited(character.flight));
+    let carried = character.ground.and_then(|ground| carry(state, &ground));
+    let ride = carried.map_or(S::Vector::ZERO, |(_, shift)| shift);
+    let rise = (up.dot(flight) + 0.5 * gravity * dt) * dt;
+
+    let skin = state.tolerances.slop.min(0.1 * state.colliders[key].inner_radius);
+    let reach =
+        ride.length() + (walk.length() + flight.length()) * dt * (1.0 + character.slope_cosine.recip()) + rise.abs();
+    gather(state, key, reach + 2.0 * character.step_height + 8.0 * skin, obstacles);
+    let shape = state.colliders[key].form.part(PartIndex::default());
+    let feeler =
+        Feeler { state, obstacles, shape, rotation: start.rotation(), skin, ignored: carried.map(|(body, _)| body) };
+    let mut mover = Mover { feeler, character };
+
+    let ridden = mover
+        .drop(mover.stride(start.position(), character.level(ride)).position, up.dot(ride), f32::INFINITY)
+        .position;
+    mover.feeler.ignored = None;
+    let from = mover.make_room(ridden);
+    let mut bumps = ArrayVec::<Hit<S>, 10>::new();
+    let route = if let Some(ground) = character.ground.filter(|_| carried.is_some() && gravity <= 0.0) {
+        // Its feet, unless it hangs on an edge, or has been put somewhere else.
+        let feet = up.dot(from + start.transform_vector(shape.support(start.inverse_transform_vector(-up))))
+            - shape.radius()
+            - skin;
+        flight = ride / dt;
+        mover.walk(from, walk * dt, up.dot(ground.point + ride).clamp(feet, feet + shape.radius() + skin))
+    } else {
+        let across = mover.stride(from, (walk + character.level(flight)) * dt);
+        bumps.extend(across.bumps);
+        flight += up * (gravity * dt);
+        mover.drop(across.position, rise, f32::INFINITY)
+    };
+    let Route { position, footing, .. } = route;
+    bumps.extend(route.bumps);
+
+    let approach = walk + flight;
+    for hit in &bumps {
+        // Only what it flew into is lost. A steep slope takes none of a fall's speed sideways, or walking would climb it.
+        let into = hit.normal * flight.dot(hit.normal).min(0.0);
+        flight -= if up.dot(hit.normal) > 0.0 {
+            character.level(into) * f32::from(character.level(flight).dot(into) > 0.0)
+        } else {
+            into
+        };
+        push(state, hit, character.mass, character.level(approach));
+    }
+    if let Some((hit, _)) = footing {
+        let fall = if character.ground.is_none() { up * up.dot(flight) } else { S::Vector::ZERO };
+        weigh_on(state, &hit, character.mass, (fall, up * gravity), position != start.position() + ride);
+    }
+
+    let touch = |hit: &Hit<S>, normal| Touch { other: state.party(hit.key), point: hit.point, normal };
+    character.bumps = bumps.iter().take(character.bumps.capacity()).map(|hit| touch(hit, hit.normal)).collect();
+    character.ground = footing.map(|(hit, normal)| touch(&hit, normal));
+    character.flight = if footing.is_some() { S::Vector::ZERO } else { flight };
+    (character.carried, character.velocity) = (ride / dt, (position - start.position()) / dt);
+    place(state, body, position - start.position());
+}
+
+/// Lists the solid parts within `reach` of a character that it may meet, those of dynamic bodies first.
+fn gather<S: Geometry>(state: &State<S>, key: ColliderKey, reach: f32, obstacles: &mut Vec<Obstacle<S>>) {
+    let (own, pose) = (&state.colliders[key], state.collider_pose(key));
+    let bounds = own.form.bounds(&pose).grown(reach);
+    obstacles.clear();
+    state.broad_phase.query(&Layer::ALL, &bounds, |other| {
+        let collider = &state.colliders[other];
+        if !collider.settings.sensor && state.may_meet([other, key]) {
+            let pose = state.collider_pose(other);
+            collider.form.parts_in(&bounds.transformed(&pose.inverse()), |part| {
+                obstacles.push(Obstacle { key: other, part, pose })
+            });
+        }
+    });
+    // What cannot give way then has the last word on overlaps.
+    obstacles.sort_unstable_by_key(|obstacle| {
+        (!state.bodies[state.colliders[obstacle.key].body].is_dynamic(), obstacle.key, obstacle.part)
+    });
+}
+
+/// Gives a dynamic body an impulse `along` if the point that was hit lags `velocity`. `limit` sizes it from the lag and
+/// the point's inverse mass.
+fn shove<S: Geometry>(
+    state: &mut State<S>,
+    hit: &Hit<S>,
+    along: S::Vector,
+    velocity: S::Vector,
+    limit: impl Fn(f32, f32) -> f32,
+) {
+    let key = state.colliders[hit.key].body;
+    let body = state.hot.snapshot(key);
+    let lever = S::cross(hit.point - body.frame.center, along);
+    let (turn, speed) = (body.frame.inverse_inertia.apply(lever), (velocity - body.velocity_at(hit.point)).dot(along));
+    if state.bodies[key].is_dynamic() && speed > 0.0 {
+        let impulse = limit(speed, body.frame.inverse_mass + turn.dot(lever));
+        state.wake(key);
+        state.mark_edited(key);
+        state.hot.motions[key].linear += along * (impulse * body.frame.inverse_mass);
+        state.hot.motions[key].angular += turn * impulse;
+    }
+}
+
+fn push<S: Geometry>(state: &mut State<S>, hit: &Hit<S>, mass: f32, velocity: S::Vector) {
+    let strongest = mass * PUSH * state.tolerances.metre * state.dt;
+    shove(state, hit, -hit.normal, velocity, |speed, mobility| (speed / mobility).min(strongest));
+}
+
+/// Lands on a dynamic body with the velocity of its fall, and loads it with its weight in the next step.
+fn weigh_on<S: Geometry>(
+    state: &mut State<S>,
+    hit: &Hit<S>,
+    mass: f32,
+    (fall, gravity): (S::Vector, S::Vector),
+    has_moved: bool,
+) {
+    let key = state.colliders[hit.key].body;
+    if !state.bodies[key].is_dynamic() {
+        return;
+    }
+    if let Some((down, _)) = fall.direction() {
+        shove(state, hit, down, fall, |speed, mobility| speed / (mobility + mass.recip()));
+    }
+    if has_moved {
+        state.wake_if_asleep(key);
+    }
+    if state.bodies[key].awake {
+        let weight = gravity * mass.min(HEAVIEST_LOAD * state.bodies[key].mass.amount);
+        state.add_load(key, weight, S::cross(hit.point - state.hot.frames[key].center, weight));
+    }
+}
+
+/// Moves a character's body, in a way that sensors see as travel.
+fn place<S: Geometry>(state: &mut State<S>, body: BodyKey, shift: S::Vector) {
+    let frame = state.hot.frames[body];
+    let end = frame.center + shift;
+    if shift.length() < 0.001 * state.tolerances.slop || !(end.is_finite() && end.largest() < check::MAX_COORDINATE) {
+        return;
+    }
+    state.wake(body);
+    state.hot.place(body, Pose::new(end, frame.rotation));
+    state.hot.motions[body].shift += shift;
+    for_each_in!(collider in state.colliders_of, body, state.cover_last_move(collider));
+}

@@ -1,0 +1,181 @@
+//! Cutting bodies in two with a segment.
+
+mod outline;
+
+use tumult_collide::internal::{Form, Measure};
+use tumult_math::glam::{Vec2, vec2};
+use tumult_math::internal::check;
+use tumult_math::{D2, Result};
+
+use crate::prelude::*;
+
+/// One body that was cut.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Sliced {
+    /// The body, which lives on as its heaviest piece.
+    pub body: BodyId,
+    /// The new bodies that the rest of it became.
+    pub pieces: Vec<BodyId>,
+}
+
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for crate::World {}
+}
+
+/// Gives a 2D [`World`] its [`slice`](Self::slice) method. The prelude brings it into scope.
+pub trait Slice: sealed::Sealed {
+    /// Cuts each rectangle and polygon that `filter` sees and that the segment between two world points fully crosses.
+    ///
+    /// The pieces become separate bodies. They keep their materials, filters and user data, and move as those parts
+    /// did, so mass and momentum are conserved. A body's other colliders, and its joints, go to the side where they
+    /// lie; a collider that is cut or moved gets a new id. A cut along an edge or through one corner does nothing.
+    fn slice(&mut self, from: Vec2, to: Vec2, filter: QueryFilter) -> Result<Vec<Sliced>>;
+}
+
+impl Slice for World {
+    fn slice(&mut self, from: Vec2, to: Vec2, filter: QueryFilter) -> Result<Vec<Sliced>> {
+        let blade = Ray::segment(check::bounded("start of the cut", from)?, check::bounded("end of the cut", to)?);
+        let mut met: Vec<_> =
+            self.cast_ray_all(blade, filter.with_exits())?.iter().map(|hit| (hit.body, hit.collider)).collect();
+        met.sort_unstable();
+        met.dedup();
+        let mut sliced = Vec::new();
+        for met in met.chunk_by(|a, b| a.0 == b.0) {
+            let (body, groups) = (met[0].0, plan(self, met, from, to)?);
+            if groups.len() > 1 {
+                sliced.push(Sliced { body, pieces: divide(self, body, groups, from, to)? });
+            }
+        }
+        Ok(sliced)
+    }
+}
+
+/// A collider of a body that is being cut: a new shard, or one that it had.
+struct Member {
+    def: Collider,
+    kept: Option<ColliderId>,
+    area: f32,
+    density: f32,
+}
+
+/// The colliders of one body to be.
+struct Group {
+    is_left: bool,
+    members: Vec<Member>,
+}
+
+impl Group {
+    /// Its share of the mass, by density or, for a body that weighs nothing, by area.
+    fn weight(&self, by_area: bool) -> f32 {
+        self.members.iter().map(|member| member.area * if by_area { 1.0 } else { member.density }).sum()
+    }
+}
+
+fn measure(shape: &Shape) -> Result<Measure<D2>> {
+    Ok(shape.form()?.measure())
+}
+
+/// The shards of a collider, largest first. None if it is not cut, or if a shard would be too thin to be a shape.
+fn shards(collider: &ColliderRef, from: Vec2, to: Vec2, metre: f32) -> Result<Vec<(Shape, bool, f32)>> {
+    let outline = match collider.shape().form()?.figure() {
+        Figure::Cuboid(size) => {
+            [vec2(-0.5, -0.5), vec2(0.5, -0.5), vec2(0.5, 0.5), vec2(-0.5, 0.5)].map(|corner| corner * size).to_vec()
+        }
+        Figure::Polygon(outline) => outline.to_vec(),
+        _ => return Ok(Vec::new()),
+    };
+    let [from, to] = [from, to].map(|point| collider.pose().inverse_transform_point(point));
+    let tolerance = 1e-4 * metre + 1e-6 * from.abs().max(to.abs()).max_element();
+    let shape = |shard: outline::Shard| {
+        let shape = Shape::polygon(shard.outline);
+        measure(&shape).map(|measure| (shape, shard.is_left, measure.volume.amount))
+    };
+    let mut shards: Vec<_> =
+        outline::cut(&outline, from, to, tolerance).into_iter().map(shape).collect::<Result<_>>().unwrap_or_default();
+    shards.sort_by(|a, b| b.2.total_cmp(&a.2));
+    Ok(shards)
+}
+
+/// Sorts a body's colliders into a group for each side, and one for each further shard of a concave polygon.
+fn plan(world: &World, met: &[(BodyId, ColliderId)], from: Vec2, to: Vec2) -> Result<Vec<Group>> {
+    let mut groups: Vec<Group> = [false, true].map(|is_left| Group { is_left, members: Vec::new() }).into();
+    let mut is_cut = false;
+    for id in world.body(met[0].0)?.colliders() {
+        let collider = world.collider(id)?;
+        let solid = f32::from(!collider.is_sensor());
+        let member = |def, kept, area: f32| Member { def, kept, area: area * solid, density: collider.density() };
+        let shards = if met.iter().any(|met| met.1 == id) {
+            shards(&collider, from, to, world.units_per_metre())?
+        } else {
+            Vec::new()
+        };
+        if shards.is_empty() {
+            let volume = measure(&collider.shape())?.volume;
+            let is_left = (to - from).perp_dot(collider.pose().transform_point(volume.center) - from) > 0.0;
+            groups[usize::from(is_left)].members.push(member(collider.to_def(), Some(id), volume.amount));
+        }
+        let mut has_side = [false; 2];
+        for (shape, is_left, area) in shards {
+            let shard = member(collider.to_def().shape(shape), None, area);
+            if std::mem::replace(&mut has_side[usize::from(is_left)], true) {
+                groups.push(Group { is_left, members: vec![shard] });
+            } else {
+                groups[usize::from(is_left)].members.push(shard);
+            }
+            is_cut = true;
+        }
+    }
+    groups.retain(|group| is_cut && !group.members.is_empty());
+    Ok(groups)
+}
+
+/// Leaves the heaviest group on the body, and makes a body of each other.
+fn divide(world: &mut World, id: BodyId, mut groups: Vec<Group>, from: Vec2, to: Vec2) -> Result<Vec<BodyId>> {
+    let by_area = groups.iter().all(|group| group.weight(false) == 0.0);
+    groups.sort_by(|a, b| b.weight(by_area).total_cmp(&a.weight(by_area)));
+    let body = world.body(id)?;
+    let (def, center, velocity, spin) =
+        (body.to_def(), body.center_of_mass(), body.velocity(), body.angular_velocity());
+    let (old_colliders, joints): (Vec<_>, Vec<_>) = (body.colliders().collect(), body.joints().collect());
+    let given_mass = body.mass_override().or((by_area && body.mass() > 0.0).then(|| body.mass()));
+    let mass_for_weight = given_mass
+        .map(|mass| mass / groups.iter().map(|group| group.weight(by_area)).sum::<f32>().max(f32::MIN_POSITIVE));
+
+    let mut bodies = vec![id];
+    for group in &groups[1..] {
+        bodies.push(
+            world.add_body(group.members.iter().fold(def.clone(), |def, member| def.collider(member.def.clone())))?,
+        );
+    }
+    for member in groups[0].members.iter().filter(|member| member.kept.is_none()) {
+        world.add_collider(id, member.def.clone())?;
+    }
+    for collider in
+        old_colliders.into_iter().filter(|&old| groups[0].members.iter().all(|member| member.kept != Some(old)))
+    {
+        world.remove_collider(collider)?;
+    }
+    for (&piece, group) in bodies.iter().zip(&groups) {
+        let mut piece = world.body_mut(piece)?;
+        piece.set_mass(mass_for_weight.map(|scale| (scale * group.weight(by_area)).clamp(1e-12, 1e18)))?;
+        piece.set_velocity(
+            (velocity + (piece.center_of_mass() - center).perp() * spin).clamp_length_max(check::MAX_COORDINATE * 0.5),
+        )?;
+    }
+
+    for joint in joints {
+        let view = world.joint(joint)?;
+        let anchor = view.anchors()[usize::from(view.body_b() == id)];
+        let is_left = (to - from).perp_dot(anchor - from) > 0.0;
+        let distance =
+            |piece: BodyId| world.body(piece).map_or(f32::MAX, |piece| piece.center_of_mass().distance(anchor));
+        let on_that_side =
+            bodies.iter().zip(&groups).filter(|(_, group)| group.is_left == is_left).map(|(&piece, _)| piece);
+        if let Some(piece) = on_that_side.min_by(|&a, &b| distance(a).total_cmp(&distance(b))) {
+            world.joint_mut(joint)?.reattach(id, piece)?;
+        }
+    }
+    Ok(bodies.split_off(1))
+}
