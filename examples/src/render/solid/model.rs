@@ -1,0 +1,111 @@
+//! A solid figure as triangles, and the look of its surface.
+
+use glam::{Affine3A, Mat3, Vec3, vec3};
+use tumult::math::{D3, DrawItem, Figure};
+
+use super::camera::Camera;
+use super::{linear, tessellation};
+
+/// The brightness of the marks that show how a round thing turns.
+const MARK: f32 = 0.55;
+/// The brightness of a box's edges, which tell it from its neighbours.
+const EDGE: f32 = 0.55;
+/// The brightness of every other tile on a floor.
+const TILE: f32 = 0.88;
+const TILE_SIZE: f32 = 2.0;
+/// A box that is this wide and deep is a floor.
+const FLOOR_SIZE: f32 = 15.0;
+
+pub(super) struct Model<'a> {
+    figure: &'a Figure<D3>,
+    corners: &'a [Vec3],
+    triangles: &'a [[u32; 3]],
+    scale: Vec3,
+    /// How far the upper and lower halves are each moved from the middle.
+    stretch: f32,
+    axes: Mat3,
+    position: Vec3,
+    /// The size of a sample there, in world units.
+    grain: f32,
+    pub(super) color: Vec3,
+    pub(super) opacity: f32,
+}
+
+impl<'a> Model<'a> {
+    /// The model of `item`, if it is a solid.
+    pub(super) fn new(item: &'a DrawItem<D3>, camera: &Camera) -> Option<Self> {
+        let position = item.pose().position();
+        let grain = 1.0 / camera.scale_at(position);
+        let standard = |solid: &'static tessellation::Tessellation, scale, stretch| {
+            (&solid.corners[..], &solid.triangles[..], scale, stretch)
+        };
+        let (corners, triangles, scale, stretch) = match *item.figure() {
+            Figure::Cuboid(size) => standard(tessellation::cube(), size, 0.0),
+            Figure::Ball(radius) => standard(tessellation::sphere(radius / grain), Vec3::splat(radius), 0.0),
+            Figure::Capsule { height, radius } => {
+                standard(tessellation::sphere(radius / grain), Vec3::splat(radius), height / 2.0)
+            }
+            Figure::Cylinder { height, radius } => {
+                standard(tessellation::cylinder(radius / grain), vec3(radius, height, radius), 0.0)
+            }
+            Figure::Mesh { ref vertices, ref triangles } => (&vertices[..], &triangles[..], Vec3::ONE, 0.0),
+            _ => return None,
+        };
+        let (axes, (color, opacity)) = (Mat3::from_quat(item.pose().rotation()), linear(item.color()));
+        Some(Self { figure: item.figure(), corners, triangles, scale, stretch, axes, position, grain, color, opacity })
+    }
+
+    pub(super) fn position(&self) -> Vec3 {
+        self.position
+    }
+
+    pub(super) fn is_opaque(&self) -> bool {
+        self.opacity == 1.0
+    }
+
+    pub(super) fn is_two_sided(&self) -> bool {
+        matches!(self.figure, Figure::Mesh { .. })
+    }
+
+    /// Replaces `placed` with the corners, in the coordinates that `from_world` leads to.
+    pub(super) fn place_corners(&self, from_world: Affine3A, placed: &mut Vec<Vec3>) {
+        let transform = from_world * Affine3A::from_mat3_translation(self.axes, self.position);
+        let sized = |corner: Vec3| corner * self.scale + Vec3::Y * self.stretch.copysign(corner.y);
+        placed.clear();
+        placed.extend(self.corners.iter().map(|&corner| transform.transform_point3(sized(corner))));
+    }
+
+    /// The number and the corners of each triangle that has all three.
+    pub(super) fn triangles(&self, placed: &[Vec3]) -> impl Iterator<Item = (u32, [Vec3; 3])> {
+        let corner = |index: u32| placed.get(index as usize).copied();
+        (0..)
+            .zip(self.triangles)
+            .filter_map(move |(number, &[a, b, c])| Some((number, [corner(a)?, corner(b)?, corner(c)?])))
+    }
+
+    /// The unit normal and the brightness of the pattern at a world point on a triangle.
+    pub(super) fn surface(&self, triangle: u32, point: Vec3) -> (Vec3, f32) {
+        let local = self.axes.transpose() * (point - self.position);
+        let [a, b, c] = self.triangles[triangle as usize].map(|index| self.corners[index as usize]);
+        let facet = (b - a).cross(c - a);
+        let quarters = if local.x * local.z > 0.0 { 1.0 } else { MARK };
+        let (normal, brightness) = match *self.figure {
+            Figure::Cuboid(size) => (facet, self.box_pattern(size, local, facet)),
+            Figure::Ball(_) => (local, quarters),
+            Figure::Capsule { .. } => (local - Vec3::Y * local.y.max(-self.stretch).min(self.stretch), 1.0),
+            Figure::Cylinder { .. } if facet.y == 0.0 => (local.with_y(0.0), 1.0),
+            Figure::Cylinder { .. } => (facet, quarters),
+            _ => (facet, 1.0),
+        };
+        (self.axes * normal.normalize_or(Vec3::Y), brightness)
+    }
+
+    fn box_pattern(&self, size: Vec3, local: Vec3, facet: Vec3) -> f32 {
+        if size.x.min(size.z) >= FLOOR_SIZE && facet.y > 0.0 {
+            let tile = ((local + size) / TILE_SIZE).as_uvec3();
+            return if (tile.x ^ tile.z) & 1 == 0 { 1.0 } else { TILE };
+        }
+        let to_edges = Vec3::select(facet.cmpeq(Vec3::ZERO), size / 2.0 - local.abs(), Vec3::INFINITY);
+        if to_edges.min_element() < (1.2 * self.grain).min(0.08 * size.min_element()) { EDGE } else { 1.0 }
+    }
+}
