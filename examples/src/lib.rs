@@ -4,3 +4,4 @@ pub mod bench;
 pub mod blueprint;
 pub mod built;
 pub mod render;
+pub mod scenes;

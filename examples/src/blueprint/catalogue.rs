@@ -4,34 +4,45 @@ use std::fmt;
 
 use super::{Scene, jointed, piles, stacks, terrain};
 
+const PYRAMID: &str = "A pyramid of boxes stands still";
+const JOINT_GRID: &str = "A hanging net of pinned balls barely stretches";
+const MIXED_PILE: &str = "Balls and boxes settle in a bin without sinking into each other";
+const HULL_PILE: &str = "Pebbles settle in a bin without sinking into each other";
+const TUMBLER: &str = "Boxes tumble in a turning drum, and none gets out";
+const TERRAIN: &str = "Bodies roll down a bumpy slope without catching on its edges";
+const PYRAMID_REST: &str = "A pyramid does not creep in 20 seconds";
+const TOWER: &str = "A column of boxes stays upright";
+const HEAVY: &str = "A light box bears a far heavier one";
+const CHAIN: &str = "A swinging chain with a heavy end keeps its length";
+
 /// Every scene.
 pub static CATALOGUE: &[Recipe] = &[
-    speed("pyramid2d", 5050, |size| Scene::D2(stacks::pyramid(size))),
-    speed("pyramid3d", 5050, |size| Scene::D3(stacks::pyramid(size))),
-    speed("joint_grid2d", 10000, |size| Scene::D2(jointed::joint_grid(size))),
-    speed("joint_grid3d", 10000, |size| Scene::D3(jointed::joint_grid(size))),
-    speed("mixed_pile2d", 5000, |size| Scene::D2(piles::mixed_pile(size))),
-    speed("mixed_pile3d", 4096, |size| Scene::D3(piles::mixed_pile(size))),
-    speed("hull_pile2d", 5000, |size| Scene::D2(piles::hull_pile(size))),
-    speed("hull_pile3d", 4096, |size| Scene::D3(piles::hull_pile(size))),
-    speed("tumbler2d", 2000, |size| Scene::D2(piles::tumbler(size))),
-    speed("tumbler3d", 2000, |size| Scene::D3(piles::tumbler(size))),
-    speed("terrain2d", 2000, |size| Scene::D2(terrain::terrain2d(size))),
-    speed("terrain3d", 2000, |size| Scene::D3(terrain::terrain3d(size))),
-    accuracy("pyramid_rest2d", 5050, |size| Scene::D2(stacks::pyramid_rest(size))),
-    accuracy("pyramid_rest3d", 5050, |size| Scene::D3(stacks::pyramid_rest(size))),
-    accuracy("tower2d", 50, |size| Scene::D2(stacks::tower(size))),
-    accuracy("tower3d", 50, |size| Scene::D3(stacks::tower(size))),
-    accuracy("heavy_100_2d", 2, |size| Scene::D2(stacks::heavy::<_, 100>(size))),
-    accuracy("heavy_100_3d", 2, |size| Scene::D3(stacks::heavy::<_, 100>(size))),
-    accuracy("heavy_1000_2d", 2, |size| Scene::D2(stacks::heavy::<_, 1000>(size))),
-    accuracy("heavy_1000_3d", 2, |size| Scene::D3(stacks::heavy::<_, 1000>(size))),
-    accuracy("heavy_10000_2d", 2, |size| Scene::D2(stacks::heavy::<_, 10000>(size))),
-    accuracy("heavy_10000_3d", 2, |size| Scene::D3(stacks::heavy::<_, 10000>(size))),
-    accuracy("chain_100_2d", 30, |size| Scene::D2(jointed::chain::<_, 100>(size))),
-    accuracy("chain_100_3d", 30, |size| Scene::D3(jointed::chain::<_, 100>(size))),
-    accuracy("chain_1000_2d", 30, |size| Scene::D2(jointed::chain::<_, 1000>(size))),
-    accuracy("chain_1000_3d", 30, |size| Scene::D3(jointed::chain::<_, 1000>(size))),
+    speed("pyramid2d", PYRAMID, 5050, |size| Scene::D2(stacks::pyramid(size))),
+    speed("pyramid3d", PYRAMID, 5050, |size| Scene::D3(stacks::pyramid(size))),
+    speed("joint_grid2d", JOINT_GRID, 10000, |size| Scene::D2(jointed::joint_grid(size))),
+    speed("joint_grid3d", JOINT_GRID, 10000, |size| Scene::D3(jointed::joint_grid(size))),
+    speed("mixed_pile2d", MIXED_PILE, 5000, |size| Scene::D2(piles::mixed_pile(size))),
+    speed("mixed_pile3d", MIXED_PILE, 4096, |size| Scene::D3(piles::mixed_pile(size))),
+    speed("hull_pile2d", HULL_PILE, 5000, |size| Scene::D2(piles::hull_pile(size))),
+    speed("hull_pile3d", HULL_PILE, 4096, |size| Scene::D3(piles::hull_pile(size))),
+    speed("tumbler2d", TUMBLER, 2000, |size| Scene::D2(piles::tumbler(size))),
+    speed("tumbler3d", TUMBLER, 2000, |size| Scene::D3(piles::tumbler(size))),
+    speed("terrain2d", TERRAIN, 2000, |size| Scene::D2(terrain::terrain2d(size))),
+    speed("terrain3d", TERRAIN, 2000, |size| Scene::D3(terrain::terrain3d(size))),
+    accuracy("pyramid_rest2d", PYRAMID_REST, 5050, |size| Scene::D2(stacks::pyramid_rest(size))),
+    accuracy("pyramid_rest3d", PYRAMID_REST, 5050, |size| Scene::D3(stacks::pyramid_rest(size))),
+    accuracy("tower2d", TOWER, 50, |size| Scene::D2(stacks::tower(size))),
+    accuracy("tower3d", TOWER, 50, |size| Scene::D3(stacks::tower(size))),
+    accuracy("heavy_100_2d", HEAVY, 2, |size| Scene::D2(stacks::heavy::<_, 100>(size))),
+    accuracy("heavy_100_3d", HEAVY, 2, |size| Scene::D3(stacks::heavy::<_, 100>(size))),
+    accuracy("heavy_1000_2d", HEAVY, 2, |size| Scene::D2(stacks::heavy::<_, 1000>(size))),
+    accuracy("heavy_1000_3d", HEAVY, 2, |size| Scene::D3(stacks::heavy::<_, 1000>(size))),
+    accuracy("heavy_10000_2d", HEAVY, 2, |size| Scene::D2(stacks::heavy::<_, 10000>(size))),
+    accuracy("heavy_10000_3d", HEAVY, 2, |size| Scene::D3(stacks::heavy::<_, 10000>(size))),
+    accuracy("chain_100_2d", CHAIN, 30, |size| Scene::D2(jointed::chain::<_, 100>(size))),
+    accuracy("chain_100_3d", CHAIN, 30, |size| Scene::D3(jointed::chain::<_, 100>(size))),
+    accuracy("chain_1000_2d", CHAIN, 30, |size| Scene::D2(jointed::chain::<_, 1000>(size))),
+    accuracy("chain_1000_3d", CHAIN, 30, |size| Scene::D3(jointed::chain::<_, 1000>(size))),
 ];
 
 /// What a scene is for.
@@ -58,6 +69,8 @@ impl Group {
 pub struct Recipe {
     /// It ends in `2d` or `3d`.
     pub name: &'static str,
+    /// One line that says what should happen.
+    pub look_for: &'static str,
     /// What the scene is for.
     pub group: Group,
     /// The number of bodies that the benchmarks use, the ground aside.
@@ -82,12 +95,12 @@ impl Recipe {
     }
 }
 
-const fn speed(name: &'static str, full_size: u32, generate: fn(u32) -> Scene) -> Recipe {
-    Recipe { name, group: Group::Speed, full_size, generate }
+const fn speed(name: &'static str, look_for: &'static str, full_size: u32, generate: fn(u32) -> Scene) -> Recipe {
+    Recipe { name, look_for, group: Group::Speed, full_size, generate }
 }
 
-const fn accuracy(name: &'static str, full_size: u32, generate: fn(u32) -> Scene) -> Recipe {
-    Recipe { name, group: Group::Accuracy, full_size, generate }
+const fn accuracy(name: &'static str, look_for: &'static str, full_size: u32, generate: fn(u32) -> Scene) -> Recipe {
+    Recipe { name, look_for, group: Group::Accuracy, full_size, generate }
 }
 
 /// The scenes that `words` name, in the catalogue's order; no words select the speed scenes.

@@ -1,0 +1,44 @@
+//! The benchmarks' blueprints as scenes.
+
+use tumult::Result;
+use tumult::dynamics::BodyType;
+
+use super::scene::{Build, timed};
+use super::{Scene, Setup, Setup3, Simulation, Topic, colors};
+use crate::blueprint::{self, Blueprint, Group, Recipe};
+use crate::built::{Built, Dimension};
+use crate::render::View;
+
+pub(super) fn scene(recipe: &'static Recipe) -> Scene {
+    let topic = match recipe.group {
+        Group::Speed => Topic::Speed,
+        Group::Accuracy => Topic::Accuracy,
+    };
+    Scene { name: recipe.name, topic, look_for: recipe.look_for, build: Build::Benchmark(recipe) }
+}
+
+pub(super) fn start(plan: &blueprint::Scene) -> Result<Box<dyn Simulation>> {
+    match plan {
+        blueprint::Scene::D2(plan) => setup::<tumult::math::D2>(plan)?.start(),
+        blueprint::Scene::D3(plan) => with_glass_walls(setup(plan)?)?.start(),
+    }
+}
+
+fn setup<S: Dimension>(plan: &Blueprint<S::Plan>) -> Result<Setup<S>> {
+    let view = View::new(S::vector(plan.view.min), S::vector(plan.view.max));
+    Ok(Setup::around(Built::new(plan, timed())?.world, view, plan.steps))
+}
+
+/// A drum, or the walls that stand on a floor, would hide what they hold.
+fn with_glass_walls(mut scene: Setup3) -> Result<Setup3> {
+    let mut walls = Vec::new();
+    for collider in scene.world.colliders() {
+        let body_type = scene.world.body(collider.body())?.body_type();
+        let stands_on_floor = body_type == BodyType::Fixed && collider.local_pose().position().y > 0.0;
+        if stands_on_floor || body_type == BodyType::Kinematic {
+            walls.push(collider.id());
+        }
+    }
+    walls.into_iter().for_each(|wall| scene.paint(wall, colors::GLASS));
+    Ok(scene)
+}

@@ -1,0 +1,30 @@
+//! The scenes that the testbed shows and the snapshots record, the benchmarks' among them.
+//!
+//! ```
+//! let mut simulation = tumult_testbed::scenes::find("pyramid2d")?.start(Some(10))?;
+//! simulation.step()?;
+//! assert_eq!(simulation.counters().awake_bodies, 10);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! To add a scene, write a function that returns a [`Setup`], and give it a row in `catalogue.rs`.
+
+mod benchmark;
+mod bullets;
+mod catalogue;
+mod colors;
+mod materials2d;
+mod materials3d;
+mod props;
+mod scene;
+mod setup;
+mod shapes2d;
+mod shapes3d;
+mod showcase2d;
+mod showcase3d;
+mod simulation;
+
+pub use catalogue::{DEFAULT_SCENE, NoSuchScene, all, find};
+pub use scene::{Scene, Topic};
+pub use setup::{Setup, Setup2, Setup3, Tick};
+pub use simulation::{BodyState, Simulation};

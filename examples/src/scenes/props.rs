@@ -1,0 +1,23 @@
+//! Things that many scenes have.
+
+use glam::{vec2, vec3};
+use tumult::math::BodyId;
+use tumult::{Result, d2, d3};
+
+use super::{Setup2, Setup3, colors};
+
+impl Setup2 {
+    /// Adds ground at y = 0 that is wider than any view.
+    pub fn add_floor(&mut self) -> Result<BodyId> {
+        let slab = d2::Collider::rectangle(400.0, 20.0).at(vec2(0.0, -10.0));
+        self.add_painted(d2::BodyDef::fixed().collider(slab), colors::FLOOR)
+    }
+}
+
+impl Setup3 {
+    /// Adds ground at y = 0 that reaches into the haze.
+    pub fn add_floor(&mut self) -> Result<BodyId> {
+        let slab = d3::Collider::cuboid(400.0, 2.0, 400.0).at(vec3(0.0, -1.0, 0.0));
+        self.add_painted(d3::BodyDef::fixed().collider(slab), colors::FLOOR)
+    }
+}
