@@ -1,0 +1,69 @@
+//! The rounded state of every scene. After a deliberate change, run `cargo xtask snapshot --accept`.
+
+use tumult_testbed::scenes::{self, BodyState, Scene, Topic};
+
+const STEPS: usize = 150;
+const BENCHMARK_SIZE: u32 = 21;
+/// A scene with more bodies than this lists an even sample of them.
+const MOST_ROWS: usize = 24;
+
+#[test]
+fn every_scene_matches_its_snapshot() {
+    let mut settings = insta::Settings::clone_current();
+    settings.set_prepend_module_to_snapshot(false);
+    settings.set_omit_expression(true);
+    let _bound = settings.bind_to_scope();
+    // One change to the solver moves many scenes, so name them all, not just the first.
+    let fails = |scene: &Scene| std::panic::catch_unwind(|| insta::assert_snapshot!(scene.name, state(scene))).is_err();
+    let failed: Vec<_> = scenes::all().filter(fails).map(|scene| scene.name).collect();
+    assert!(failed.is_empty(), "these scenes changed or failed: {failed:?}");
+}
+
+#[test]
+fn every_snapshot_has_a_scene() {
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/snapshots")).unwrap() {
+        if let Some(name) = entry.unwrap().file_name().to_str().unwrap().strip_suffix(".snap") {
+            assert!(scenes::find(name).is_ok(), "delete {name}.snap, whose scene has gone");
+        }
+    }
+}
+
+fn state(scene: &Scene) -> String {
+    let is_benchmark = matches!(scene.topic, Topic::Speed | Topic::Accuracy);
+    let size = scene.usual_size().map(|usual| if is_benchmark { usual.min(BENCHMARK_SIZE) } else { usual / 4 });
+    let mut simulation = scene.start(size).unwrap();
+    let steps = STEPS.min(simulation.usual_steps());
+    for step in 1..=steps {
+        simulation.step().unwrap();
+        if step % 10 == 0 || step == steps {
+            simulation.validate().unwrap_or_else(|fault| panic!("{} at step {step}: {fault}", scene.name));
+        }
+    }
+
+    let bodies: Vec<_> = simulation.bodies().into_iter().enumerate().filter(|(_, body)| !body.fixed).collect();
+    let awake = bodies.iter().filter(|(_, body)| body.awake).count();
+    let mean =
+        [0, 1, 2].map(|axis| bodies.iter().map(|(_, body)| body.pose.position[axis] / bodies.len() as f32).sum());
+    let mut lines = vec![
+        format!("{steps} steps, {} bodies, {awake} awake, {} contacts", bodies.len(), simulation.counters().contacts),
+        format!("mean{}", rounded(&mean)),
+    ];
+    let sample = bodies.iter().step_by(bodies.len().div_ceil(MOST_ROWS).max(1));
+    lines.extend(sample.map(|(index, body)| format!("{index:4}{}", row(body, scene.name.ends_with("2d")))));
+    lines.join("\n")
+}
+
+/// The position, then the angle or the quaternion.
+fn row(body: &BodyState, planar: bool) -> String {
+    let (position, rotation) = if planar {
+        (rounded(&body.pose.position[..2]), rounded(&[body.pose.angle()]))
+    } else {
+        (rounded(&body.pose.position), rounded(&body.pose.rotation))
+    };
+    format!("{position} |{rotation}{}", if body.awake { "" } else { " asleep" })
+}
+
+fn rounded(numbers: &[f32]) -> String {
+    // Adding zero turns -0.00 into 0.00.
+    numbers.iter().map(|number| format!(" {:6.2}", (number * 100.0).round() / 100.0 + 0.0)).collect()
+}
