@@ -3,3 +3,5 @@
 pub mod bench;
 pub mod blueprint;
 pub mod built;
+pub mod render;
+pub mod scenes;
