@@ -14,27 +14,35 @@
 mod aabb;
 mod arena;
 mod check;
+mod clock;
+mod crossing;
 mod draw;
 mod error;
 mod filter;
 mod ids;
 mod inertia;
+mod picking;
 mod pose;
 mod ray;
 mod rotation;
+mod sat;
 mod simd;
 mod space;
 mod vector;
 
 pub use aabb::{Aabb, Aabb2, Aabb3};
+pub use clock::{FixedClock, Ticks};
+pub use crossing::Crossing;
 pub use draw::{Color, DrawItem, DrawList, Figure};
 pub use error::{Error, Result};
 pub use filter::Filter;
 pub use glam;
 pub use ids::{BodyId, ColliderId, JointId};
+pub use picking::{DepthRange, screen_to_ray, screen_to_ray_with};
 pub use pose::{Pose, Pose2, Pose3};
 pub use ray::{Ray, Ray2, Ray3};
 pub use rotation::Rot2;
+pub use sat::{Separation, separate_polygons};
 pub use simd::SimdLevel;
 pub use space::{D2, D3, Space};
 
