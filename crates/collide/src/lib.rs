@@ -21,6 +21,7 @@
 // With no dimension enabled, only the generic half is left, and nothing calls its helpers.
 #![cfg_attr(not(any(feature = "dim2", feature = "dim3")), allow(unused))]
 
+mod aabb_world;
 mod broad_phase;
 mod collider;
 mod collision;
@@ -37,6 +38,9 @@ mod sweep;
 mod tolerances;
 mod tree;
 
+pub use aabb_world::{
+    AabbWorld, AabbWorld2, AabbWorld3, BoxDef, BoxDef2, BoxDef3, BoxEvent, BoxId, BoxMut, BoxParty, BoxRef,
+};
 pub use collider::Collider;
 pub use geometry::Geometry;
 pub use material::{Material, Mix};
