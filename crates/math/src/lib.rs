@@ -17,6 +17,7 @@ mod check;
 mod clock;
 mod crossing;
 mod draw;
+mod each;
 mod error;
 mod filter;
 mod ids;
@@ -50,6 +51,7 @@ pub use space::{D2, D3, Space};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::arena::{Arena, Id, Key, Pool};
+    pub use crate::each::Each;
     pub use crate::inertia::{Inertia, Sym3};
     pub use crate::rotation::Rotation;
     pub use crate::space::Sealed;

@@ -1,6 +1,7 @@
 //! Hulls and boxes, seen alike as vertices, faces and edges.
 
 use tumult_math::glam::{Vec3, vec3};
+use tumult_math::internal::Each;
 
 use super::clip::Outline;
 use super::hull::Hull;
@@ -125,12 +126,19 @@ impl<'a> Polytope<'a> {
 
     #[inline]
     pub(super) fn ends(&self, edge: &Edge) -> [Vec3; 2] {
-        edge.vertices.map(|index| self.vertices[usize::from(index)])
+        edge.vertices.each(|index| self.vertices[usize::from(index)])
     }
 
     #[inline]
     pub(super) fn normals(&self, edge: &Edge) -> [Vec3; 2] {
-        edge.faces.map(|index| self.faces[usize::from(index)].normal)
+        edge.faces.each(|index| self.faces[usize::from(index)].normal)
+    }
+
+    /// Of the two faces at an edge, the one that points more nearly along `direction`.
+    #[inline]
+    pub(super) fn face_beside(&self, edge: &Edge, direction: Vec3) -> &Face {
+        let [first, second] = edge.faces.each(|index| &self.faces[usize::from(index)]);
+        if first.normal.dot(direction) >= second.normal.dot(direction) { first } else { second }
     }
 
     /// The corners of a face, each passed through `map`.

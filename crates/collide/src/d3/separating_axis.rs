@@ -1,17 +1,16 @@
-//! Polytope against polytope or triangle, by separating axes.
+//! Polytope against polytope, by separating axes.
 //!
 //! Edge pairs are filtered on the Gauss map (Gregorius, 2013). Before that, a ball inside each solid bounds the gap
 //! that any face or edge of the other could show, which rules out all that face away without visiting a vertex.
 
 use smallvec::SmallVec;
 use tumult_math::glam::Vec3;
-use tumult_math::internal::Vector;
+use tumult_math::internal::{Each, Vector};
 use tumult_math::{D3, Pose3};
 
-use super::clip::{Outline, patch};
+use super::clip::{patch, slanted_patch};
 use super::manifold::{Transform, add_patch};
 use super::polytope::{Edge, Face, Polytope};
-use super::triangle::Triangle;
 use crate::collision::{Collision, Reach};
 use crate::segment::nearest_pair;
 
@@ -109,7 +108,7 @@ pub(super) fn polytopes(a: &Polytope, b: &Polytope, pose: &Pose3, reach: &Reach<
         // Measured again on all vertices, because a merged face's edges stray a little from its plane.
         let gap = b.lowest(to_b.turn * normal) + normal.dot(to_a.shift) + a.lowest(-normal);
         if gap > face_gap {
-            return on_edges(normal, gap, edges, reach, |point| to_b.point(point));
+            return on_edges([&side_a, &side_b], (normal, gap), edges, reach);
         }
     }
     if face_b.0 > face_a.0 + reach.tie() {
@@ -121,20 +120,22 @@ pub(super) fn polytopes(a: &Polytope, b: &Polytope, pose: &Pose3, reach: &Reach<
 
 /// An edge of the second solid, in the first one's coordinates.
 #[derive(Clone, Copy)]
-struct MovedEdge {
+struct MovedEdge<'a> {
+    edge: &'a Edge,
     start: Vec3,
     along: Vec3,
     normals: [Vec3; 2],
 }
 
-fn best_edges(side_a: &Side, side_b: &Side, floor: f32) -> Option<(Vec3, [[Vec3; 2]; 2])> {
+fn best_edges<'a>(side_a: &'a Side, side_b: &'a Side, floor: f32) -> Option<(Vec3, [&'a Edge; 2])> {
     let (a, b, to_a) = (side_a.own, side_b.own, side_b.to_other);
-    let moved = |edge: &Edge| {
+    let moved = |edge: &'a Edge| {
         let [start, end] = b.ends(edge);
         MovedEdge {
+            edge,
             start: to_a.point(start),
             along: to_a.turn * (end - start),
-            normals: b.normals(edge).map(|normal| to_a.turn * normal),
+            normals: b.normals(edge).each(|normal| to_a.turn * normal),
         }
     };
     let edges_b: SmallVec<[MovedEdge; 48]> = side_b.edges_over(floor).map(moved).collect();
@@ -147,12 +148,12 @@ fn best_edges(side_a: &Side, side_b: &Side, floor: f32) -> Option<(Vec3, [[Vec3;
         let along = ends[1] - ends[0];
         for other in &edges_b {
             let (on_a, on_b) =
-                (other.normals.map(|normal| normal.dot(along)), normals.map(|normal| normal.dot(other.along)));
+                (other.normals.each(|normal| normal.dot(along)), normals.each(|normal| normal.dot(other.along)));
             let arcs_cross = (on_a[0] * on_a[1] < 0.0) & (on_b[0] * on_b[1] < 0.0) & (on_a[0] * on_b[1] < 0.0);
             if arcs_cross && let Some(axis) = edge_axis(along, other.along, normals) {
                 let gap = axis.dot(other.start - ends[0]);
                 if gap > widest {
-                    (best, widest) = (Some((axis, [ends, [other.start, other.start + other.along]])), gap);
+                    (best, widest) = (Some((axis, [edge, other.edge])), gap);
                 }
             }
         }
@@ -162,72 +163,33 @@ fn best_edges(side_a: &Side, side_b: &Side, floor: f32) -> Option<(Vec3, [[Vec3;
 
 /// The unit axis across two edges, pointing out of the solid whose faces at the first have these `normals`.
 #[inline]
-fn edge_axis(along: Vec3, other: Vec3, normals: [Vec3; 2]) -> Option<Vec3> {
+pub(super) fn edge_axis(along: Vec3, other: Vec3, normals: [Vec3; 2]) -> Option<Vec3> {
     let axis = along.cross(other);
     let is_sound = axis.length_squared() > PARALLEL * PARALLEL * along.length_squared() * other.length_squared();
     is_sound.then(|| axis * (axis.dot(normals[0] + normals[1]).signum() / axis.length()))
 }
 
 fn on_edges(
-    normal: Vec3,
-    gap: f32,
-    [a, b]: [[Vec3; 2]; 2],
+    sides: [&Side; 2],
+    (normal, gap): (Vec3, f32),
+    [edge_a, edge_b]: [&Edge; 2],
     reach: &Reach<D3>,
-    to_b: impl Fn(Vec3) -> Vec3,
 ) -> Collision<D3> {
     let mut collision = Collision::new(normal, gap);
-    if gap <= reach.touch {
-        let (on_a, on_b) = nearest_pair(a, b);
-        collision.push_local(on_a, to_b(on_b));
+    if gap > reach.touch {
+        return collision;
+    }
+    let (a, b, to_b, to_a) = (sides[0].own, sides[1].own, sides[0].to_other, sides[1].to_other);
+    let (face_a, face_b) = (a.face_beside(edge_a, normal), b.face_beside(edge_b, to_b.turn * -normal));
+    if face_a.normal.dot(normal) > 0.1 {
+        let mut incident = b.outline(face_b, |corner| to_a.point(corner));
+        let patch =
+            slanted_patch(&a.outline(face_a, |corner| corner), face_a.normal, normal, &mut incident, reach.points);
+        add_patch(&mut collision, &patch, true, |point| to_b.point(point));
+    }
+    if collision.count == 0 {
+        let (on_a, on_b) = nearest_pair(a.ends(edge_a), b.ends(edge_b).each(|end| to_a.point(end)));
+        collision.push_local(on_a, to_b.point(on_b));
     }
     collision
-}
-
-/// The collision on an axis that separates better than the triangle's own face does, if there is one.
-///
-/// The triangle and the result are in the polytope's coordinates. There are points only if the triangle `owns` them.
-pub(super) fn beating_triangle_face(
-    a: &Polytope,
-    triangle: &Triangle,
-    face_gap: f32,
-    reach: &Reach<D3>,
-    owns: impl Fn(Vec3) -> bool,
-) -> Option<Collision<D3>> {
-    let [p, q, r] = triangle.corners;
-    let (mut best_face, mut widest) = (None, face_gap + 5.0 * reach.tie());
-    for face in a.faces {
-        let gap = face.height(p).lower(face.height(q)).lower(face.height(r));
-        if gap > widest {
-            (best_face, widest) = (Some(face), gap);
-        }
-    }
-
-    let mut best_edges = None;
-    let mut floor = widest + if best_face.is_some() { 5.0 * reach.tie() } else { 0.0 };
-    for edge in if widest <= reach.enough { a.edges } else { &[] } {
-        let normals = a.normals(edge);
-        for (start, end, opposite) in [(p, q, r), (q, r, p), (r, p, q)] {
-            if normals[0].dot(end - start) * normals[1].dot(end - start) < 0.0 {
-                let ends = a.ends(edge);
-                let Some(axis) = edge_axis(ends[1] - ends[0], end - start, normals) else { continue };
-                let gap = axis.dot(start - ends[0]);
-                if gap > floor && axis.dot(opposite - start) >= 0.0 {
-                    (best_edges, floor) = (Some((axis, [ends, [start, end]])), gap);
-                }
-            }
-        }
-    }
-
-    let (normal, gap) = best_edges.map(|(axis, _)| (axis, floor)).or(best_face.map(|face| (face.normal, widest)))?;
-    let mut collision = Collision::new(normal, gap);
-    if gap <= reach.touch && owns(normal) {
-        if let Some((_, edges)) = best_edges {
-            collision = on_edges(normal, gap, edges, reach, |point| point);
-        } else if let Some(face) = best_face {
-            let patch =
-                patch(&a.outline(face, |corner| corner), normal, &mut Outline::from_slice(&[p, q, r]), reach.points);
-            add_patch(&mut collision, &patch, true, |point| point);
-        }
-    }
-    Some(collision)
 }
