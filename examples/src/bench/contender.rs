@@ -3,10 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{Engine, Failure, Recording, record};
+use serde::de::DeserializeOwned;
+
+use super::{Caster, Casts, Engine, Failure, Recording, Volley, record, record_casts};
 use crate::blueprint::{Scene, Shape2, Shape3};
 
 type Run = dyn Fn(&Scene, usize) -> Result<Recording, Failure>;
+type Cast = dyn Fn(&Scene, &Volley, usize) -> Result<Casts, Failure>;
 
 /// An engine that can run scenes of both dimensions.
 pub struct Contender {
@@ -14,6 +17,7 @@ pub struct Contender {
     names: [&'static str; 2],
     is_peer: bool,
     run: Box<Run>,
+    cast: Option<Box<Cast>>,
 }
 
 impl Contender {
@@ -23,7 +27,16 @@ impl Contender {
             Scene::D2(blueprint) => record::<Planar>(blueprint, threads),
             Scene::D3(blueprint) => record::<Spatial>(blueprint, threads),
         };
-        Self { names: [name; 2], is_peer: false, run: Box::new(run) }
+        Self { names: [name; 2], is_peer: false, run: Box::new(run), cast: None }
+    }
+
+    /// The same engine, able to cast rays.
+    pub fn casting<Planar: Caster<Shape = Shape2>, Spatial: Caster<Shape = Shape3>>(self) -> Self {
+        let cast = |scene: &Scene, volley: &Volley, threads| match scene {
+            Scene::D2(blueprint) => record_casts::<Planar>(blueprint, volley, threads),
+            Scene::D3(blueprint) => record_casts::<Spatial>(blueprint, volley, threads),
+        };
+        Self { cast: Some(Box::new(cast)), ..self }
     }
 
     /// The engines in the program that `xtask/peers` builds.
@@ -38,8 +51,12 @@ impl Contender {
     }
 
     fn peer(program: PathBuf, names: [&'static str; 2]) -> Self {
-        let run = move |scene: &Scene, threads| run_peer(&program, name_for(names, scene), scene, threads);
-        Self { names, is_peer: true, run: Box::new(run) }
+        let caster = program.clone();
+        let run = move |scene: &Scene, threads| run_peer(&program, name_for(names, scene), scene, None, threads);
+        let cast = move |scene: &Scene, volley: &Volley, threads| {
+            run_peer(&caster, name_for(names, scene), scene, Some(volley), threads)
+        };
+        Self { names, is_peer: true, run: Box::new(run), cast: Some(Box::new(cast)) }
     }
 
     pub(super) fn name(&self, scene: &Scene) -> &'static str {
@@ -53,6 +70,10 @@ impl Contender {
     pub(super) fn run(&self, scene: &Scene, threads: usize) -> Result<Recording, Failure> {
         (self.run)(scene, threads)
     }
+
+    pub(super) fn cast(&self, scene: &Scene, volley: &Volley, threads: usize) -> Result<Casts, Failure> {
+        self.cast.as_ref().ok_or("it casts no rays")?(scene, volley, threads)
+    }
 }
 
 fn name_for([planar, spatial]: [&'static str; 2], scene: &Scene) -> &'static str {
@@ -62,13 +83,25 @@ fn name_for([planar, spatial]: [&'static str; 2], scene: &Scene) -> &'static str
     }
 }
 
-fn run_peer(program: &Path, engine: &str, scene: &Scene, threads: usize) -> Result<Recording, Failure> {
+/// Gives a [`Recording`], or [`Casts`] if there is a volley.
+fn run_peer<T: DeserializeOwned>(
+    program: &Path,
+    engine: &str,
+    scene: &Scene,
+    volley: Option<&Volley>,
+    threads: usize,
+) -> Result<T, Failure> {
     let folder = tempfile::tempdir()?;
     let (scene_file, recording_file) = (folder.path().join("scene.json"), folder.path().join("recording"));
     std::fs::write(&scene_file, serde_json::to_vec(scene)?)?;
+    let volley_file = folder.path().join("volley.json");
+    if let Some(volley) = volley {
+        std::fs::write(&volley_file, serde_json::to_vec(volley)?)?;
+    }
     let status = Command::new(program)
         .args([engine, &threads.to_string()])
         .args([&scene_file, &recording_file])
+        .args(volley.map(|_| &volley_file))
         // The C engines log to standard output, which is the table's.
         .stdout(std::io::stderr())
         .status()?;

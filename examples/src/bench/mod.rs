@@ -1,21 +1,27 @@
 //! The benchmark harness: it runs each scene in each engine, times them alike and judges them alike.
 
+mod aabb_world;
+mod casting;
 mod contender;
 pub mod measure;
 mod report;
 mod runner;
+mod suite;
 mod timing;
+mod tumult_rays;
 
 use tumult::math::{D2, D3};
 
 use crate::built::Built;
 
+pub use casting::{Caster, Casts, Hit, Shot, Volley, record_casts};
 pub use contender::Contender;
 pub use report::{table_header, table_rows, to_json};
-pub use runner::{Outcome, race};
+pub use runner::{Outcome, race, race_rays};
+pub use suite::Benchmark;
 pub use timing::{Engine, Failure, Recording, record};
 
 /// The engines that are compiled into the benchmark, each made by [`Contender::linked`].
 pub fn linked_engines() -> Vec<Contender> {
-    vec![Contender::linked::<Built<D2>, Built<D3>>("tumult")]
+    vec![Contender::linked::<Built<D2>, Built<D3>>("tumult").casting::<Built<D2>, Built<D3>>()]
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Outcome;
-use crate::blueprint::Measure;
+use super::measure::Unit;
 
 /// The line that goes above [`table_rows`].
 pub fn table_header() -> String {
@@ -15,9 +15,9 @@ pub fn table_rows(outcomes: &[Outcome]) -> String {
     let best_peer_ms = outcomes.iter().filter(|outcome| outcome.is_peer).map(|peer| peer.ms_per_step).reduce(f64::min);
     let row = |outcome: &Outcome| {
         let verdict = outcome.verdict;
-        let error = match verdict.measure {
-            Measure::Stretch => format!("{:.2} %", verdict.error * 100.0),
-            Measure::Overlap | Measure::JointGap | Measure::Drift => format!("{:.4} m", verdict.error),
+        let error = match verdict.unit {
+            Unit::Fraction => format!("{:.2} %", verdict.error * 100.0),
+            Unit::Metres => format!("{:.4} m", verdict.error),
         };
         line([
             outcome.scene,
@@ -36,7 +36,7 @@ pub fn table_rows(outcomes: &[Outcome]) -> String {
 
 fn line([scene, engine, threads, ms, slowest, ratio, error, escaped, speed]: [&str; 9]) -> String {
     format!(
-        "{scene:<15} {engine:<9} {threads:>7} {ms:>9} {slowest:>9} {ratio:>6} {error:>10} {escaped:>8} {speed:>11}\n"
+        "{scene:<18} {engine:<9} {threads:>7} {ms:>9} {slowest:>9} {ratio:>6} {error:>10} {escaped:>8} {speed:>11}\n"
     )
 }
 
@@ -69,7 +69,7 @@ mod tests {
     use crate::bench::measure::Verdict;
 
     fn outcome(engine: &'static str, ms_per_step: f64, error: f32) -> Outcome {
-        let verdict = Verdict { measure: Measure::Overlap, error, escaped: 0, final_speed: None };
+        let verdict = Verdict { unit: Unit::Metres, error, escaped: 0, final_speed: None };
         let is_peer = engine != "tumult";
         Outcome { scene: "pyramid2d", engine, is_peer, threads: 2, ms_per_step, slowest_ms: 20.0, verdict }
     }

@@ -2,8 +2,8 @@
 
 use std::num::NonZeroUsize;
 
-use super::measure::{Verdict, judge};
-use super::{Contender, Failure};
+use super::measure::{Verdict, judge, share_of_wrong_hits, true_hits};
+use super::{Contender, Failure, Volley};
 use crate::blueprint::Scene;
 
 /// How one engine did on one scene.
@@ -25,6 +25,21 @@ pub struct Outcome {
     pub verdict: Verdict,
 }
 
+impl Outcome {
+    pub(super) fn new(
+        scene: &'static str,
+        engine: &'static str,
+        is_peer: bool,
+        threads: usize,
+        step_ms: &[f64],
+        verdict: Verdict,
+    ) -> Self {
+        let ms_per_step = step_ms.iter().sum::<f64>() / step_ms.len() as f64;
+        let slowest_ms = step_ms.iter().copied().fold(0.0, f64::max);
+        Self { scene, engine, is_peer, threads, ms_per_step, slowest_ms, verdict }
+    }
+}
+
 /// Gives each contender's median of `runs` runs, by time; of two middle runs, the faster.
 ///
 /// The contenders take turns, so that a machine which slows down part of the way through slows them all.
@@ -35,27 +50,56 @@ pub fn race(
     threads: NonZeroUsize,
     runs: NonZeroUsize,
 ) -> Result<Vec<Outcome>, Failure> {
-    let mut outcomes = vec![Vec::new(); contenders.len()];
+    race_by(name, scene, contenders, threads, runs, |contender| {
+        let recording = contender.run(scene, threads.get())?;
+        Ok((recording.step_ms, judge(scene, &recording.frames)?))
+    })
+}
+
+/// As [`race`], but a step is one round of `volley`, and the error is the share of its rays that hit wrongly.
+pub fn race_rays(
+    name: &'static str,
+    scene: &Scene,
+    volley: &Volley,
+    contenders: &[Contender],
+    threads: NonZeroUsize,
+    runs: NonZeroUsize,
+) -> Result<Vec<Outcome>, Failure> {
+    let expected = true_hits(scene, &volley.shots)?;
+    race_by(name, scene, contenders, threads, runs, |contender| {
+        let casts = contender.cast(scene, volley, threads.get())?;
+        Ok((casts.step_ms, Verdict::of_share(share_of_wrong_hits(&casts.hits, &expected))))
+    })
+}
+
+fn race_by(
+    name: &'static str,
+    scene: &Scene,
+    contenders: &[Contender],
+    threads: NonZeroUsize,
+    runs: NonZeroUsize,
+    run: impl Fn(&Contender) -> Result<(Vec<f64>, Verdict), Failure>,
+) -> Result<Vec<Outcome>, Failure> {
+    medians(contenders, runs, |contender| {
+        let engine = contender.name(scene);
+        let (step_ms, verdict) = run(contender).map_err(|cause| format!("{engine} failed on {name}: {cause}"))?;
+        Ok(Outcome::new(name, engine, contender.is_peer(), threads.get(), &step_ms, verdict))
+    })
+}
+
+/// Runs the entrants in turn, and gives each one's median run.
+pub(super) fn medians<T>(
+    entrants: &[T],
+    runs: NonZeroUsize,
+    run: impl Fn(&T) -> Result<Outcome, Failure>,
+) -> Result<Vec<Outcome>, Failure> {
+    let mut outcomes = vec![Vec::new(); entrants.len()];
     for _ in 0..runs.get() {
-        for (contender, outcomes) in contenders.iter().zip(&mut outcomes) {
-            let outcome = run_once(name, scene, contender, threads.get());
-            outcomes.push(outcome.map_err(|cause| format!("{} failed on {name}: {cause}", contender.name(scene)))?);
+        for (entrant, outcomes) in entrants.iter().zip(&mut outcomes) {
+            outcomes.push(run(entrant)?);
         }
     }
     Ok(outcomes.into_iter().map(median).collect())
-}
-
-fn run_once(name: &'static str, scene: &Scene, contender: &Contender, threads: usize) -> Result<Outcome, Failure> {
-    let recording = contender.run(scene, threads)?;
-    Ok(Outcome {
-        scene: name,
-        engine: contender.name(scene),
-        is_peer: contender.is_peer(),
-        threads,
-        ms_per_step: recording.step_ms.iter().sum::<f64>() / recording.step_ms.len() as f64,
-        slowest_ms: recording.step_ms.iter().copied().fold(0.0, f64::max),
-        verdict: judge(scene, &recording.frames)?,
-    })
 }
 
 fn median(mut runs: Vec<Outcome>) -> Outcome {
@@ -66,7 +110,6 @@ fn median(mut runs: Vec<Outcome>) -> Outcome {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::blueprint::Measure;
 
     #[test]
     fn the_median_run_is_kept_whole() {
@@ -77,7 +120,7 @@ mod tests {
             threads: 1,
             ms_per_step,
             slowest_ms: 10.0,
-            verdict: Verdict { measure: Measure::Drift, error, escaped: 0, final_speed: None },
+            verdict: Verdict::of_share(error),
         };
         let kept = median([(9.0, 0.2), (1.0, 0.3), (2.0, 0.1)].map(run).into());
         assert_eq!((kept.ms_per_step, kept.verdict.error), (2.0, 0.1));

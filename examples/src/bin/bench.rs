@@ -6,14 +6,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use tumult_testbed::bench::{Contender, Failure, linked_engines, race, table_header, table_rows, to_json};
-use tumult_testbed::blueprint::select;
+use tumult_testbed::bench::{Benchmark, Contender, Failure, linked_engines, table_header, table_rows, to_json};
 
 /// Times the benchmark scenes, with the error of each run beside its time.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask bench")]
 struct Options {
-    /// Scenes (pyramid2d), both forms of one (pyramid), or groups (speed, accuracy) [default: speed]
+    /// Scenes (pyramid2d), both forms of one (pyramid, rays, aabb_world), or groups (speed, accuracy) [default: speed]
     #[arg(value_name = "SCENE")]
     scenes: Vec<String>,
     /// Threads for each engine
@@ -41,7 +40,7 @@ fn main() -> ExitCode {
 }
 
 fn run(options: &Options) -> Result<(), Failure> {
-    let recipes = select(&options.scenes)?;
+    let benchmarks = Benchmark::select(&options.scenes)?;
     let mut contenders = linked_engines();
     if options.peers {
         contenders.extend(Contender::peers()?);
@@ -58,9 +57,12 @@ fn run(options: &Options) -> Result<(), Failure> {
 
     let mut table = std::io::stdout();
     write!(table, "{}", table_header())?;
-    for recipe in recipes {
-        let outcomes = race(recipe.name, &recipe.full(), &contenders, options.threads, options.runs)?;
+    for benchmark in benchmarks {
+        let outcomes = benchmark.run(&contenders, options.threads, options.runs)?;
         write!(table, "{}", table_rows(&outcomes))?;
+        if let Some(remark) = benchmark.remark(&outcomes) {
+            writeln!(table, "{remark}")?;
+        }
         all_outcomes.extend(outcomes);
         save(&all_outcomes)?;
     }

@@ -14,8 +14,10 @@ mod jointed;
 mod parts;
 mod piles;
 mod random;
+mod scattered;
 mod stacks;
 mod terrain;
 
 pub use catalogue::{CATALOGUE, Group, Recipe, UnknownScene, select};
 pub use data::*;
+pub use scattered::{Drifter, drifters, ray_range};

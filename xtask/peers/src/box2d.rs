@@ -7,6 +7,7 @@ use boxdd_sys::ffi::*;
 
 use crate::SUB_STEPS;
 use crate::blueprint::{Blueprint, Body, BodyKind, Collider, PinJoint, Pose, Shape2, TIME_STEP, xy};
+use crate::casting::{Caster, Hit, Shot};
 use crate::timing::{Engine, Failure};
 
 pub struct Box2d {
@@ -43,6 +44,16 @@ impl Engine for Box2d {
         // SAFETY: see the module's comment.
         let transforms = self.bodies.iter().map(|&body| unsafe { b2Body_GetTransform(body) });
         Ok(transforms.map(|b2Transform { p, q }| Pose::planar([p.x, p.y], q.s.atan2(q.c))).collect())
+    }
+}
+
+impl Caster for Box2d {
+    fn cast(&self, shot: &Shot) -> Result<Option<Hit>, Failure> {
+        let (origin, path) = (vector(xy(shot.origin)), vector(xy(shot.direction).map(|part| part * shot.length)));
+        // SAFETY: see the module's comment. A query only reads the world, and `&self` keeps a step from running.
+        let result = unsafe { b2World_CastRayClosest(self.world, origin, path, b2DefaultQueryFilter()) };
+        let normal = [result.normal.x, result.normal.y, 0.0];
+        Ok(result.hit.then_some(Hit { distance: result.fraction * shot.length, normal }))
     }
 }
 

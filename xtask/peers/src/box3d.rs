@@ -10,6 +10,7 @@ use boxddd_sys::ffi::*;
 
 use crate::SUB_STEPS;
 use crate::blueprint::{Blueprint, Body, BodyKind, Collider, PinJoint, Pose, Shape3, TIME_STEP};
+use crate::casting::{Caster, Hit, Shot};
 use crate::timing::{Engine, Failure};
 
 pub struct Box3d {
@@ -48,6 +49,19 @@ impl Engine for Box3d {
         let transforms = self.bodies.iter().map(|&body| unsafe { b3Body_GetTransform(body) });
         let pose = |b3Transform { p, q }| Pose { position: [p.x, p.y, p.z], rotation: [q.v.x, q.v.y, q.v.z, q.s] };
         Ok(transforms.map(pose).collect())
+    }
+}
+
+// SAFETY: only adding a mesh and dropping touch the mesh pointers, and both take `&mut self`.
+unsafe impl Sync for Box3d {}
+
+impl Caster for Box3d {
+    fn cast(&self, shot: &Shot) -> Result<Option<Hit>, Failure> {
+        let (origin, path) = (vector(shot.origin), vector(shot.direction.map(|part| part * shot.length)));
+        // SAFETY: see the module's comment. A query only reads the world, and `&self` keeps a step from running.
+        let result = unsafe { b3World_CastRayClosest(self.world, origin, path, b3DefaultQueryFilter()) };
+        let normal = [result.normal.x, result.normal.y, result.normal.z];
+        Ok(result.hit.then_some(Hit { distance: result.fraction * shot.length, normal }))
     }
 }
 

@@ -4,28 +4,44 @@
 mod blueprint;
 mod box2d;
 mod box3d;
+#[path = "../../../examples/src/bench/casting.rs"]
+mod casting;
 mod rapier2;
 mod rapier3;
 #[path = "../../../examples/src/bench/timing.rs"]
 mod timing;
 
-use blueprint::Scene;
+use blueprint::{Blueprint, Scene};
+use casting::{Caster, Volley, record_casts};
 use timing::{Failure, record};
 
 const SUB_STEPS: u8 = 4;
 
 fn main() -> Result<(), Failure> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let [engine, threads, scene_file, recording_file] = &arguments[..] else {
-        return Err("usage: tumult-peers ENGINE THREADS SCENE.json RECORDING".into());
+    let [engine, threads, scene_file, recording_file, volley_file @ ..] = &arguments[..] else {
+        return Err("usage: tumult-peers ENGINE THREADS SCENE.json RECORDING [VOLLEY.json]".into());
     };
     let threads = threads.parse()?;
-    let recording = match (engine.as_str(), serde_json::from_slice(&std::fs::read(scene_file)?)?) {
-        ("box2d", Scene::D2(blueprint)) => record::<box2d::Box2d>(&blueprint, threads),
-        ("box3d", Scene::D3(blueprint)) => record::<box3d::Box3d>(&blueprint, threads),
-        ("rapier2d", Scene::D2(blueprint)) => record::<rapier2::Rapier2d>(&blueprint, threads),
-        ("rapier3d", Scene::D3(blueprint)) => record::<rapier3::Rapier3d>(&blueprint, threads),
+    let scene = serde_json::from_slice(&std::fs::read(scene_file)?)?;
+    let volley = match volley_file.first() {
+        Some(file) => Some(serde_json::from_slice(&std::fs::read(file)?)?),
+        None => None,
+    };
+    let recording = match (engine.as_str(), scene) {
+        ("box2d", Scene::D2(blueprint)) => run::<box2d::Box2d>(&blueprint, volley, threads),
+        ("box3d", Scene::D3(blueprint)) => run::<box3d::Box3d>(&blueprint, volley, threads),
+        ("rapier2d", Scene::D2(blueprint)) => run::<rapier2::Rapier2d>(&blueprint, volley, threads),
+        ("rapier3d", Scene::D3(blueprint)) => run::<rapier3::Rapier3d>(&blueprint, volley, threads),
         _ => Err(format!("no engine called `{engine}` runs a scene of this dimension").into()),
     }?;
-    Ok(std::fs::write(recording_file, postcard::to_stdvec(&recording)?)?)
+    Ok(std::fs::write(recording_file, recording)?)
+}
+
+/// Casts the volley if there is one, and otherwise steps the scene. Gives the encoded record.
+fn run<E: Caster>(blueprint: &Blueprint<E::Shape>, volley: Option<Volley>, threads: usize) -> Result<Vec<u8>, Failure> {
+    Ok(match volley {
+        Some(volley) => postcard::to_stdvec(&record_casts::<E>(blueprint, &volley, threads)?)?,
+        None => postcard::to_stdvec(&record::<E>(blueprint, threads)?)?,
+    })
 }

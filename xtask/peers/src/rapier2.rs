@@ -4,6 +4,7 @@ use rapier2d::prelude::*;
 
 use crate::SUB_STEPS;
 use crate::blueprint::{self, Blueprint, BodyKind, Shape2, TIME_STEP, xy};
+use crate::casting::{Caster, Hit, Shot};
 use crate::timing::{Engine, Failure};
 
 pub struct Rapier2d {
@@ -45,6 +46,14 @@ impl Engine for Rapier2d {
     fn poses(&self) -> Result<Vec<blueprint::Pose>, Failure> {
         let poses = self.bodies.iter().map(|&handle| self.world.bodies[handle].position());
         Ok(poses.map(|pose| blueprint::Pose::planar(pose.translation.into(), pose.rotation.angle())).collect())
+    }
+}
+
+impl Caster for Rapier2d {
+    fn cast(&self, shot: &Shot) -> Result<Option<Hit>, Failure> {
+        let ray = Ray::new(vector(shot.origin), vector(shot.direction));
+        let found = self.world.cast_ray_and_get_normal(&ray, shot.length, true, QueryFilter::default());
+        Ok(found.map(|(_, hit)| Hit { distance: hit.time_of_impact, normal: hit.normal.extend(0.0).into() }))
     }
 }
 

@@ -4,6 +4,7 @@ use rapier3d::prelude::*;
 
 use crate::SUB_STEPS;
 use crate::blueprint::{self, Blueprint, BodyKind, Shape3, TIME_STEP};
+use crate::casting::{Caster, Hit, Shot};
 use crate::timing::{Engine, Failure};
 
 pub struct Rapier3d {
@@ -48,6 +49,14 @@ impl Engine for Rapier3d {
         Ok(poses
             .map(|pose| blueprint::Pose { position: pose.translation.into(), rotation: pose.rotation.into() })
             .collect())
+    }
+}
+
+impl Caster for Rapier3d {
+    fn cast(&self, shot: &Shot) -> Result<Option<Hit>, Failure> {
+        let ray = Ray::new(shot.origin.into(), shot.direction.into());
+        let found = self.world.cast_ray_and_get_normal(&ray, shot.length, true, QueryFilter::default());
+        Ok(found.map(|(_, hit)| Hit { distance: hit.time_of_impact, normal: hit.normal.into() }))
     }
 }
 

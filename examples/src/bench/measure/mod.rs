@@ -1,6 +1,7 @@
 //! How wrong a run was, from its poses alone: no engine is asked about its own contacts or joints.
 
 mod overlap;
+mod rays;
 mod solid2d;
 mod solid3d;
 
@@ -9,18 +10,35 @@ use glam::{Quat, Vec3};
 use super::Failure;
 use crate::blueprint::{Blueprint, BodyKind, Measure, PinJoint, Pose, Scene, TIME_STEP};
 use overlap::{Geometry, deepest_overlap};
+pub use rays::{share_of_wrong_hits, true_hits};
+
+/// What an error is counted in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    /// A length.
+    Metres,
+    /// A share of a whole.
+    Fraction,
+}
 
 /// How right a run was.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Verdict {
-    /// What `error` measures.
-    pub measure: Measure,
+    /// What `error` is counted in.
+    pub unit: Unit,
     /// In metres, or a fraction. It is infinite if any pose was not finite.
     pub error: f32,
     /// How many dynamic bodies ended outside the scene's enclosure.
     pub escaped: usize,
     /// For a stack, which should have come to rest: the highest speed over the last step, in m/s.
     pub final_speed: Option<f32>,
+}
+
+impl Verdict {
+    /// For a run that moves no bodies, and got this share of its answers wrong.
+    pub(super) fn of_share(error: f32) -> Self {
+        Self { unit: Unit::Fraction, error, escaped: 0, final_speed: None }
+    }
 }
 
 /// Judges the frames of a [`Recording`](super::Recording).
@@ -54,7 +72,8 @@ fn judge_blueprint<S: Geometry>(blueprint: &Blueprint<S>, frames: &[Vec<Pose>]) 
         (Measure::Drift, [.., before, after]) => Some(furthest_move(before, after) / TIME_STEP),
         _ => None,
     };
-    Ok(Verdict { measure: *measure, error, escaped: count_escaped(blueprint, last), final_speed })
+    let unit = if *measure == Measure::Stretch { Unit::Fraction } else { Unit::Metres };
+    Ok(Verdict { unit, error, escaped: count_escaped(blueprint, last), final_speed })
 }
 
 fn count_escaped<S>(blueprint: &Blueprint<S>, poses: &[Pose]) -> usize {

@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 
 use super::to_world;
-use crate::bench::Failure;
+use crate::bench::{Failure, Hit, Shot};
 use crate::blueprint::{Blueprint, BodyKind, Bounds, Pose};
 
 /// How much of a box is kept round a shape that touches it, in metres; depths up to this are unchanged.
@@ -22,12 +22,13 @@ pub(super) trait Geometry {
     fn bounds(solid: &Self::Solid) -> Bounds;
     /// How far one must move to clear the other; zero or less if it already does.
     fn depth(first: &Self::Solid, second: &Self::Solid) -> Result<f32, Failure>;
+    fn cast(solid: &Self::Solid, shot: &Shot) -> Option<Hit>;
 }
 
-struct Placed<Solid> {
+pub(super) struct Placed<Solid> {
     body: usize,
-    bounds: Bounds,
-    solid: Solid,
+    pub(super) bounds: Bounds,
+    pub(super) solid: Solid,
 }
 
 pub(super) fn deepest_overlap<S: Geometry>(blueprint: &Blueprint<S>, poses: &[Pose]) -> Result<f32, Failure> {
@@ -51,7 +52,10 @@ pub(super) fn deepest_overlap<S: Geometry>(blueprint: &Blueprint<S>, poses: &[Po
     Ok(deepest)
 }
 
-fn place_colliders<S: Geometry>(blueprint: &Blueprint<S>, poses: &[Pose]) -> Result<Vec<Placed<S::Solid>>, Failure> {
+pub(super) fn place_colliders<S: Geometry>(
+    blueprint: &Blueprint<S>,
+    poses: &[Pose],
+) -> Result<Vec<Placed<S::Solid>>, Failure> {
     let mut placed = Vec::new();
     for (body, pose) in poses.iter().enumerate() {
         for collider in blueprint.bodies[body].colliders.iter().filter(|collider| collider.collides) {

@@ -2,11 +2,11 @@
 
 use parry2d::bounding_volume::BoundingVolume;
 use parry2d::math::{Pose as Isometry, Vector};
-use parry2d::query::{self, sat};
+use parry2d::query::{self, Ray, sat};
 use parry2d::shape::{Cuboid, SharedShape};
 
 use super::overlap::{CROP_MARGIN, Geometry};
-use crate::bench::Failure;
+use crate::bench::{Failure, Hit, Shot};
 use crate::blueprint::{Bounds, Pose, Shape2, xy};
 
 type Solid = (Isometry, SharedShape);
@@ -38,6 +38,12 @@ impl Geometry for Shape2 {
         let ((pose1, shape1), (pose2, shape2)) = (cropped(first, second), cropped(second, first));
         let contact = query::contact(&pose1, &*shape1, &pose2, &*shape2, 0.0)?;
         Ok(contact.map_or(0.0, |contact| -contact.dist))
+    }
+
+    fn cast((pose, shape): &Solid, shot: &Shot) -> Option<Hit> {
+        let ray = Ray::new(xy(shot.origin).into(), xy(shot.direction).into());
+        let hit = shape.cast_ray_and_get_normal(pose, &ray, shot.length, true)?;
+        Some(Hit { distance: hit.time_of_impact, normal: hit.normal.extend(0.0).into() })
     }
 }
 

@@ -2,11 +2,11 @@
 
 use parry3d::bounding_volume::BoundingVolume;
 use parry3d::math::{Pose as Isometry, Rotation, Vector};
-use parry3d::query::{self, sat};
+use parry3d::query::{self, Ray, sat};
 use parry3d::shape::{Cuboid, SharedShape};
 
 use super::overlap::{CROP_MARGIN, Geometry};
-use crate::bench::Failure;
+use crate::bench::{Failure, Hit, Shot};
 use crate::blueprint::{Bounds, Pose, Shape3};
 
 type Solid = (Isometry, SharedShape);
@@ -38,6 +38,12 @@ impl Geometry for Shape3 {
         let ((pose1, shape1), (pose2, shape2)) = (cropped(first, second), cropped(second, first));
         let contact = query::contact(&pose1, &*shape1, &pose2, &*shape2, 0.0)?;
         Ok(contact.map_or(0.0, |contact| -contact.dist))
+    }
+
+    fn cast((pose, shape): &Solid, shot: &Shot) -> Option<Hit> {
+        let ray = Ray::new(shot.origin.into(), shot.direction.into());
+        let hit = shape.cast_ray_and_get_normal(pose, &ray, shot.length, true)?;
+        Some(Hit { distance: hit.time_of_impact, normal: hit.normal.into() })
     }
 }
 
