@@ -94,10 +94,10 @@ impl Rows {
         let (simd, mut sum) = (impulses[0].simd(), impulses[0]);
         let (mut on_a, mut on_b) =
             (self.points[0].levers[0].load(simd) * sum, self.points[0].levers[1].load(simd) * sum);
-        for index in 1..N {
-            sum += impulses[index];
-            on_a += self.points[index].levers[0].load(simd) * impulses[index];
-            on_b += self.points[index].levers[1].load(simd) * impulses[index];
+        for (point, &impulse) in self.points[1..N].iter().zip(&impulses[1..N]) {
+            sum += impulse;
+            on_a += point.levers[0].load(simd) * impulse;
+            on_b += point.levers[1].load(simd) * impulse;
         }
         velocities.push(&self.mobility, self.normal.load(simd) * sum);
         velocities.twist(&self.mobility, on_a, on_b);

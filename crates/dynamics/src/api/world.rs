@@ -228,7 +228,7 @@ impl<S: Geometry, K: Kernels<S>> World<S, K> {
         self.state.set_pair_filter(None);
     }
 
-    /// Adds the world's figures to `list`.
+    /// Adds the world's figures to `list`: first those of the enabled [`colliders`](Self::colliders), in their order.
     pub fn draw(&self, list: &mut DrawList<S>, options: DrawOptions) {
         self.state.draw(list, options);
     }

@@ -3,6 +3,7 @@
 mod characters;
 mod continuous;
 mod finish;
+mod hits;
 mod islands;
 mod narrow;
 mod pairs;
@@ -31,6 +32,7 @@ pub struct Workspace<S: Geometry, K: Kernels<S>> {
     narrow: narrow::Scratch<S>,
     islands: islands::Scratch,
     solve: solve::Scratch<S, K>,
+    hits: hits::Scratch,
     finish: finish::Scratch<S>,
     continuous: continuous::Scratch,
     characters: characters::Scratch<S>,
@@ -47,6 +49,7 @@ impl<S: Geometry, K: Kernels<S>> Default for Workspace<S, K> {
             narrow: Default::default(),
             islands: Default::default(),
             solve: Default::default(),
+            hits: Default::default(),
             finish: Default::default(),
             continuous: Default::default(),
             characters: Default::default(),
@@ -89,6 +92,7 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
         self.stage(Stage::Islands, Self::assign_tiers);
         self.stage(Stage::Solver, Self::solve);
         self.stage(Stage::NarrowPhase, Self::confirm_contacts);
+        self.stage(Stage::NarrowPhase, Self::report_hits);
         self.stage(Stage::Bodies, Self::move_bodies);
         self.stage(Stage::Bodies, Self::arrive_at_targets);
         self.stage(Stage::Solver, Self::break_joints);

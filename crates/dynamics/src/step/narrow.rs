@@ -281,6 +281,5 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
             !was_used
         });
         self.scratch.narrow.doubtful.drain(..).for_each(|key| state.count_contact(key, false));
-        self.report_hits();
     }
 }

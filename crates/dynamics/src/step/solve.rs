@@ -4,8 +4,8 @@ use std::marker::PhantomData;
 
 use tumult_collide::Geometry;
 use tumult_math::SimdLevel;
-use tumult_math::internal::simd::{Kernel, Pack, Simd, dispatch};
-use tumult_math::internal::{Key, Rotation};
+use tumult_math::internal::Key;
+use tumult_math::internal::simd::{Kernel, Simd, dispatch};
 
 use super::Step;
 use crate::api::Event;
@@ -16,7 +16,7 @@ use crate::store::batches::{Batches, Shelf, TIERS, lanes_in};
 use crate::store::hot::Hot;
 use crate::store::lanes::BodyState;
 use crate::store::window::Block;
-use crate::store::{BodyKey, ContactKey, JointKey, PairKey};
+use crate::store::{BodyKey, ContactKey, JointKey};
 
 /// Batches in a block of work: a few microseconds' worth.
 const GRAIN: usize = 12;
@@ -29,14 +29,13 @@ pub(super) struct Scratch<S: Geometry, K: Kernels<S>> {
     pins: Vec<<K::Pins as ConstraintKernel<S>>::Rows>,
     linkages: Vec<<K::Linkages as ConstraintKernel<S>>::Rows>,
     broken: Outbox<JointKey>,
-    hits: Outbox<ContactKey>,
-    hits_by_pair: Vec<(PairKey, ContactKey)>,
+    pub(super) hits: Outbox<ContactKey>,
 }
 
 impl<S: Geometry, K: Kernels<S>> Default for Scratch<S, K> {
     fn default() -> Self {
-        let (dynamic, kinematic, contacts, pins, linkages, broken, hits, hits_by_pair) = Default::default();
-        Self { dynamic, kinematic, contacts, pins, linkages, broken, hits, hits_by_pair }
+        let (dynamic, kinematic, contacts, pins, linkages, broken, hits) = Default::default();
+        Self { dynamic, kinematic, contacts, pins, linkages, broken, hits }
     }
 }
 
@@ -125,34 +124,6 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
             let (joint, user_data) = (state.joints.id(key), state.joints[key].settings.user_data);
             state.pending.push_back(Event::JointBroke { joint, user_data, force, torque });
             state.remove_joint(key);
-        }
-    }
-
-    /// Reports one hit for each pair: the hardest of its contacts', with the impulse of them all.
-    pub(super) fn report_hits(&mut self) {
-        let (state, scratch) = (&mut *self.state, &mut self.scratch.solve);
-        scratch.hits_by_pair.clear();
-        scratch.hits_by_pair.extend(scratch.hits.merge(|&key| key).iter().map(|&key| (state.contacts[key].pair, key)));
-        scratch.hits_by_pair.sort_unstable();
-        for hits in scratch.hits_by_pair.chunk_by(|a, b| a.0 == b.0) {
-            let pair = &state.pairs[hits[0].0];
-            let (mut point, mut normal, mut speed, mut impulse) = (Default::default(), Default::default(), 0.0, 0.0);
-            for &(_, key) in hits {
-                state.touching.edit(key, |lanes, lane| {
-                    impulse += lanes.impulse.0[lane];
-                    if lanes.hit_speed.0[lane] > speed {
-                        (speed, normal) =
-                            (lanes.hit_speed.0[lane], S::Vector::get(&lanes.manifold.anchor.normal, lane));
-                        point = S::Vector::get(&lanes.hit_point, lane) + normal * lanes.manifold.radii[0].0[lane];
-                    }
-                });
-            }
-            // On the first body as it is now, which is where a game will draw the spark.
-            let (frame, motion) = (&state.hot.frames[pair.bodies[0]], &state.hot.motions[pair.bodies[0]]);
-            let (point, normal) =
-                (frame.center + motion.shift + motion.rotation.rotate(point), motion.rotation.rotate(normal));
-            let [a, b] = pair.colliders.map(|collider| state.party(collider));
-            state.pending.push_back(Event::Hit { a, b, point, normal, speed, impulse });
         }
     }
 }
