@@ -110,8 +110,8 @@ impl<const N: usize> Freedoms<N> {
             let inverse = (locked & row[pivot].load(simd).gt(floors[pivot])).select(row[pivot].load(simd).recip(), 0.0);
             for i in 0..N {
                 let share = row[i].load(simd) * inverse;
-                for j in 0..=i {
-                    let entry = self.response[i][j].load(simd) - share * row[j].load(simd);
+                for (j, along) in row.iter().enumerate().take(i + 1) {
+                    let entry = self.response[i][j].load(simd) - share * along.load(simd);
                     self.response[i][j].store(entry);
                     self.response[j][i].store(entry);
                 }

@@ -1,0 +1,3 @@
+//! Rigid bodies, through the public API, against theory.
+
+mod support;
