@@ -113,7 +113,7 @@ fn advance<S: Geometry>(
     }
     if let Some((hit, _)) = footing {
         let fall = if character.ground.is_none() { up * up.dot(flight) } else { S::Vector::ZERO };
-        weigh_on(state, &hit, character.mass, (fall, up * gravity), position != start.position() + ride);
+        weigh_on(state, &hit, character.mass, (fall, up * gravity), walk != S::Vector::ZERO);
     }
 
     let touch = |hit: &Hit<S>, normal| Touch { other: state.party(hit.key), point: hit.point, normal };
@@ -177,7 +177,7 @@ fn weigh_on<S: Geometry>(
     hit: &Hit<S>,
     mass: f32,
     (fall, gravity): (S::Vector, S::Vector),
-    has_moved: bool,
+    is_walking: bool,
 ) {
     let key = state.colliders[hit.key].body;
     if !state.bodies[key].is_dynamic() {
@@ -186,7 +186,7 @@ fn weigh_on<S: Geometry>(
     if let Some((down, _)) = fall.direction() {
         shove(state, hit, down, fall, |speed, mobility| speed / (mobility + mass.recip()));
     }
-    if has_moved {
+    if is_walking {
         state.wake_if_asleep(key);
     }
     if state.bodies[key].awake {
