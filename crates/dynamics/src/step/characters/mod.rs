@@ -158,11 +158,10 @@ fn shove<S: Geometry>(
     let lever = S::cross(hit.point - body.frame.center, along);
     let (turn, speed) = (body.frame.inverse_inertia.apply(lever), (velocity - body.velocity_at(hit.point)).dot(along));
     if state.bodies[key].is_dynamic() && speed > 0.0 {
-        let impulse = limit(speed, body.frame.inverse_mass + turn.dot(lever));
+        // Spread over the next step: all at once, it would inch a body along that friction should hold.
+        let force = limit(speed, body.frame.inverse_mass + turn.dot(lever)) / state.dt;
         state.wake(key);
-        state.mark_edited(key);
-        state.hot.motions[key].linear += along * (impulse * body.frame.inverse_mass);
-        state.hot.motions[key].angular += turn * impulse;
+        state.add_load(key, along * force, lever * force);
     }
 }
 
