@@ -1,3 +1,16 @@
-//! Rigid bodies, through the public API, against theory.
+//! Rigid bodies through the public API, against theory. Add `-- --show-output` to see the measured figures.
 
+#![cfg(all(feature = "dim2", feature = "dim3"))]
+
+mod bodies;
+mod colliders;
+mod continuous;
+mod determinism;
+mod events;
+mod filters;
+mod inspection;
+mod materials;
+mod sensors;
+mod substeps;
 mod support;
+mod units;

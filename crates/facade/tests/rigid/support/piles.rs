@@ -16,7 +16,8 @@ pub(crate) fn jointed_pile<D: Dim>(def: WorldDef<D>, count: usize) -> (Scene<D>,
     for index in 0..count {
         let cell = vec3((index % columns) as f32, (index / columns / rows) as f32, (index / columns % rows) as f32);
         let at = D::vector(cell - vec3(0.5 * columns as f32, -0.8, 0.5 * rows as f32));
-        let collider = Collider::new(if index % 11 == 0 { D::oddity(0.7) } else { random.solid(1.0) }).restitution(if index % 5 == 0 { 0.5 } else { 0.0 });
+        let collider = Collider::new(if index % 11 == 0 { D::oddity(0.7) } else { random.solid(1.0) })
+            .restitution(if index % 5 == 0 { 0.5 } else { 0.0 });
         let body = scene.add(BodyDef::dynamic().at(at).rotation(random.rotation::<D>()).collider(collider));
         if index % 3 != 0 {
             scene.add_joint(D::pin(bodies[index - 1], body, at - D::xy(0.5, 0.0))).unwrap();
