@@ -1,0 +1,6 @@
+//! Shapes and manifolds, against brute force and against parry.
+
+#![cfg(all(feature = "dim2", feature = "dim3"))]
+
+mod masses;
+mod random;
