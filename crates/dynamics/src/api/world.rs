@@ -158,8 +158,8 @@ impl<S: Geometry, K: Kernels<S>> World<S, K> {
     pub fn add_collider(&mut self, body: BodyId, collider: impl Into<Collider<S>>) -> Result<ColliderId> {
         let (body, (form, settings)) = (self.state.bodies.key(body)?, collider.into().checked()?);
         let key = self.state.attach(body, form, settings);
-        self.state.reweigh(body);
         self.state.enter_broad_phase(key);
+        self.state.reweigh(body);
         Ok(self.state.colliders.id(key))
     }
 

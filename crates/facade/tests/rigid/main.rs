@@ -11,6 +11,7 @@ mod filters;
 mod inspection;
 mod materials;
 mod sensors;
+mod sleep;
 mod substeps;
 mod support;
 mod units;
