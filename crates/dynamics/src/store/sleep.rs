@@ -5,6 +5,8 @@
 use std::collections::BTreeSet;
 
 use tumult_collide::Geometry;
+use tumult_math::internal::Vector;
+use tumult_math::internal::simd::Pack;
 
 use super::bodies::Steering;
 use super::contacts::Pair;
@@ -111,6 +113,13 @@ impl<S: Geometry> State<S> {
             next += 1;
         }
         self.bodies[key].steering = Steering::Velocity;
+        // A force is for the next step, not for whenever the body wakes.
+        for &body in &island {
+            self.dynamic.edit(body, |lanes, lane| {
+                S::Vector::ZERO.set(&mut lanes.force, lane);
+                S::Angular::ZERO.set(&mut lanes.torque, lane);
+            });
+        }
         self.put_to_sleep(&island);
     }
 

@@ -8,6 +8,7 @@ mod continuous;
 mod determinism;
 mod events;
 mod filters;
+mod forces;
 mod inspection;
 mod materials;
 mod sensors;
