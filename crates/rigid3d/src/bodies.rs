@@ -27,6 +27,9 @@ pub struct Rows {
     gyroscopic: Lanes,
     /// In the bodies' own axes. Only filled in if some lane precesses.
     inverse_inertia: LanesSym3,
+    /// Half a sub-step once the first has begun. The spin that turns a body is that of mid-sub-step, so a step
+    /// starts and ends with half a precession, and leaves a spin that belongs to its last pose.
+    spin_lag: f32,
 }
 
 type BodyBatch<'a> = Batch<'a, D3, BodyState<D3>, Rows>;
@@ -44,6 +47,15 @@ fn precess<L: Simd>(spin: Wide3<L>, inertia: WideSym3<L>, inverse: WideSym3<L>, 
     let end = middle + middle - spin;
     let energies = (spin.dot(inertia.apply(spin)), end.dot(inertia.apply(end)));
     end * energies.1.gt(1e-30).select((energies.0 / energies.1).sqrt(), 1.0)
+}
+
+/// What `h` seconds of precession add to the angular velocities, in world axes.
+#[inline(always)]
+fn precession<L: Simd>(angular: Wide3<L>, rotation: WideQuat<L>, inertia: &LanesSym3, rows: &Rows, h: f32) -> Wide3<L> {
+    let (simd, spin) = (angular.x.simd(), rotation.inverse().rotate(angular));
+    // Only the change is turned back, so that rounding in the two rotations cannot pile up.
+    let change = precess(spin, inertia.load(simd), rows.inverse_inertia.load(simd), h) - spin;
+    rotation.rotate(change).or_else(rows.gyroscopic.load(simd).gt(0.0), Wide3::splat(simd, Vec3::ZERO))
 }
 
 #[inline(always)]
@@ -66,7 +78,7 @@ impl BodyKernel<D3> for Bodies {
         rows.angular_decay.store((state.angular_damping.load(simd) * step.h + 1.0).recip());
         rows.linear_free.store(velocity.linear);
         rows.angular_free.store(velocity.angular);
-        rows.overflowed = Lanes::default();
+        (rows.overflowed, rows.spin_lag) = Default::default();
 
         let free = state.free.load(simd);
         let gyroscopic = state.uneven.load(simd) * free.x * free.y * free.z;
@@ -92,14 +104,11 @@ impl BodyKernel<D3> for Bodies {
         let linear = linear.or_else(sound, zero).clamp_length(Wide::splat(simd, step.tolerances.max_speed));
         let mut angular = angular.or_else(sound, zero).clamp_length(Wide::splat(simd, step.max_spin));
 
-        let gyroscopic = rows.gyroscopic.load(simd).gt(0.0);
-        if gyroscopic.any() {
-            let rotation = rotation(simd, bodies, Side::B);
-            let spin = rotation.inverse().rotate(angular);
-            // Only the change is turned back, so that rounding in the two rotations cannot pile up.
-            let change = precess(spin, state.inertia.load(simd), rows.inverse_inertia.load(simd), step.h) - spin;
-            angular += rotation.rotate(change).or_else(gyroscopic, zero);
+        if rows.gyroscopic.load(simd).gt(0.0).any() {
+            let h = rows.spin_lag + 0.5 * step.h;
+            angular += precession(angular, rotation(simd, bodies, Side::B), &state.inertia, rows, h);
         }
+        rows.spin_lag = 0.5 * step.h;
 
         velocity.linear = linear + (velocity.linear - rows.linear_free.load(simd));
         velocity.angular = angular + (velocity.angular - rows.angular_free.load(simd));
@@ -124,9 +133,13 @@ impl BodyKernel<D3> for Bodies {
 
     #[inline(always)]
     fn finish<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut BodyBatch) -> Journey<L> {
-        let velocity = Velocity::gather(simd, bodies, Side::B);
+        let mut velocity = Velocity::gather(simd, bodies, Side::B);
         let (progress, reached) = (Progress::gather(&velocity, bodies, Side::B), rotation(simd, bodies, Side::B));
         let (start, mut heft) = (Placement::gather(simd, bodies, Side::B), Heft::gather(simd, bodies, Side::B));
+        if rows.gyroscopic.load(simd).gt(0.0).any() {
+            velocity.angular += precession(velocity.angular, reached, &state.inertia, rows, rows.spin_lag);
+            velocity.scatter(bodies, Side::B);
+        }
         let center = start.center + progress.shift;
         let speeds = [velocity.linear.length(), velocity.angular.length()];
         let sound = center.x.abs().lt(MAX_COORDINATE)

@@ -11,6 +11,7 @@ mod filters;
 mod forces;
 mod inspection;
 mod materials;
+mod mechanics;
 mod sensors;
 mod sleep;
 mod substeps;
