@@ -183,9 +183,12 @@ impl<S: Geometry<Angular = Vec3>, W: Deref<Target = State<S>>> BodyView<W> {
 }
 
 impl<S: Geometry> BodyMut<'_, S> {
-    /// Moves its origin to `pose` at once, meeting nothing on the way. Its velocity is kept.
+    /// Moves its origin to `pose` at once, meeting nothing on the way. Its velocity is kept, but not its target.
     pub fn set_pose(&mut self, pose: Pose<S>) -> Result<()> {
         self.state.teleport(self.key, check::pose(pose)?);
+        if self.is_steered() {
+            self.state.bodies[self.key].steering = Steering::Arrived;
+        }
         Ok(())
     }
 
@@ -218,12 +221,17 @@ impl<S: Geometry> BodyMut<'_, S> {
 
     /// Sets the velocity of its centre of mass, in world units a second. A fixed body ignores it.
     pub fn set_velocity(&mut self, velocity: S::Vector) -> Result<()> {
-        self.set_velocities(velocity, self.angular_velocity())
+        self.set_velocities(velocity, if self.is_steered() { S::Angular::ZERO } else { self.angular_velocity() })
     }
 
     /// Sets its angular velocity, in radians a second about world axes. A fixed body and locked axes ignore it.
     pub fn set_angular_velocity(&mut self, angular_velocity: S::Angular) -> Result<()> {
-        self.set_velocities(self.velocity(), angular_velocity)
+        self.set_velocities(if self.is_steered() { S::Vector::ZERO } else { self.velocity() }, angular_velocity)
+    }
+
+    /// Whether its velocities only serve to reach a target, and must not outlast that.
+    fn is_steered(&self) -> bool {
+        self.record().steering != Steering::Velocity
     }
 
     pub(super) fn set_velocities(&mut self, linear: S::Vector, angular: S::Angular) -> Result<()> {
@@ -257,9 +265,12 @@ impl<S: Geometry> BodyMut<'_, S> {
     }
 
     fn reenlist(&mut self, settings: BodySettings<S>) {
+        // A steered body that turns dynamic flies on, as a thrown one should.
+        let stops =
+            settings.body_type == BodyType::Fixed || (self.is_steered() && settings.body_type != BodyType::Dynamic);
         self.state.discharge(self.key);
         self.state.bodies[self.key].settings = settings;
-        if settings.body_type == BodyType::Fixed {
+        if stops {
             self.state.hot.halt(self.key);
         }
         self.state.enlist(self.key, true);

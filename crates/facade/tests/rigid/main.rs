@@ -10,6 +10,7 @@ mod events;
 mod filters;
 mod forces;
 mod inspection;
+mod kinematic;
 mod materials;
 mod mechanics;
 mod sensors;
