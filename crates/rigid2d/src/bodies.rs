@@ -1,5 +1,7 @@
 //! Moves eight bodies.
 
+use std::f32::consts::FRAC_PI_2;
+
 use tumult_dynamics::internal::{AnchorLanes, Batch, BodyKernel, BodyState, Journey, Side, Stray, SubStep, Window};
 use tumult_math::D2;
 use tumult_math::glam::Vec2;
@@ -72,7 +74,8 @@ impl BodyKernel<D2> for Bodies {
     fn advance<L: Simd>(simd: L, Batch { bodies, .. }: &mut BodyBatch, step: &SubStep<D2>) {
         let (velocity, progress) = (Velocity::gather(simd, bodies, Side::B), Progress::gather(simd, bodies, Side::B));
         let angle = velocity.angular * step.h;
-        let tangent = angle * (angle * angle).half_tangent_ratio();
+        // Capped, because contacts that crush a body can spin it fast enough to overflow the series.
+        let tangent = angle * (angle * angle).min(FRAC_PI_2 * FRAC_PI_2).half_tangent_ratio();
         let turned = Wide2 { x: -(tangent * tangent) + 1.0, y: tangent + tangent }.rotate(progress.rotation);
         let rotation = progress.rotation.or_else(angle.eq(0.0), turned * turned.length().recip());
         Progress { shift: progress.shift + velocity.linear * step.h, rotation }.scatter(bodies, Side::B);

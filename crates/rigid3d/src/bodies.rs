@@ -1,5 +1,7 @@
 //! Moves eight bodies.
 
+use std::f32::consts::FRAC_PI_2;
+
 use tumult_dynamics::internal::{AnchorLanes, Batch, BodyKernel, BodyState, Journey, Side, Stray, SubStep, Window};
 use tumult_math::D3;
 use tumult_math::glam::Vec3;
@@ -122,7 +124,9 @@ impl BodyKernel<D3> for Bodies {
         let velocity = Velocity::gather(simd, bodies, Side::B);
         let (progress, old) = (Progress::gather(&velocity, bodies, Side::B), rotation(simd, bodies, Side::B));
         let turn = velocity.angular * step.h;
-        let delta = WideQuat { axis: turn * turn.dot(turn).half_tangent_ratio(), w: Wide::splat(simd, 1.0) };
+        // Capped, because contacts that crush a body can spin it fast enough to overflow the series.
+        let ratio = turn.dot(turn).min(FRAC_PI_2 * FRAC_PI_2).half_tangent_ratio();
+        let delta = WideQuat { axis: turn * ratio, w: Wide::splat(simd, 1.0) };
         Progress { shift: progress.shift + velocity.linear * step.h, turn: progress.turn + turn }.scatter(
             &velocity,
             bodies,

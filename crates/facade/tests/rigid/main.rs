@@ -13,6 +13,7 @@ mod inspection;
 mod kinematic;
 mod materials;
 mod mechanics;
+mod random_edits;
 mod sensors;
 mod sleep;
 mod substeps;
