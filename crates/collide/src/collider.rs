@@ -53,6 +53,8 @@ impl<S: Space> ColliderSettings<S> {
 
     /// These settings with their directions normalised, if they are sound.
     pub fn checked(mut self) -> Result<Self> {
+        // In the units that it was given in, not as a multiple of water's.
+        check::not_negative("density", self.density())?;
         self.material.check()?;
         self.pose = check::pose(self.pose)?;
         check::bounded("conveyor velocity", self.conveyor)?;

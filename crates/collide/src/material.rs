@@ -130,7 +130,6 @@ impl Material {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        check::not_negative("density", self.relative_density)?;
         check::not_negative("friction", self.friction)?;
         check::not_negative("restitution", self.restitution)?;
         check::not_negative("rolling resistance", self.rolling_resistance)?;
