@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use parry2d::shape::TriMesh;
 use parry2d::transformation::hertel_mehlhorn;
-use tumult_math::glam::Vec2;
+use tumult_math::glam::{DVec2, Vec2};
 use tumult_math::internal::check;
 use tumult_math::{Aabb2, D2, Result};
 
@@ -38,11 +37,9 @@ pub(super) fn split(points: Vec<Vec2>) -> Result<Form2> {
         outline.reverse();
     }
     let flat = || check::invalid("polygon", "its outline encloses no area");
-    let triangles = TriMesh::from_polygon(outline.clone()).ok_or_else(flat)?;
-    let mut pieces: Vec<Polygon> = hertel_mehlhorn(triangles.vertices(), triangles.indices())
-        .into_iter()
-        .filter_map(|corners| Polygon::hull(&corners).ok())
-        .collect();
+    let triangles = triangulate(&outline).ok_or_else(flat)?;
+    let mut pieces: Vec<Polygon> =
+        hertel_mehlhorn(&outline, &triangles).into_iter().filter_map(|corners| Polygon::hull(&corners).ok()).collect();
     if pieces.len() <= 1 {
         return pieces.pop().map(|piece| Form2::Convex(Arc::new(piece))).ok_or_else(flat);
     }
@@ -51,6 +48,36 @@ pub(super) fn split(points: Vec<Vec2>) -> Result<Form2> {
     let tree = ParryTree::of((0..).zip(pieces.iter().map(|piece| Aabb2::from_points(piece.outline.iter().copied()))));
     let measure = Measure { volume, inner_radius };
     Ok(Form2::Concave(Arc::new(Concave { pieces, tree, measure, outline: outline.into() })))
+}
+
+/// Cuts ears off an anticlockwise outline, those with the shortest cut first, which avoids slivers.
+///
+/// parry's own gives up on many outlines with corners in line, which `f64` tells apart.
+fn triangulate(outline: &[Vec2]) -> Option<Vec<[u32; 3]>> {
+    let ear = |ring: &[u32], at: usize| [at + ring.len() - 1, at, at + 1].map(|at| ring[at % ring.len()]);
+    let place = |corner: u32| outline[corner as usize].as_dvec2();
+    let cut_length = |ring: &[u32], at: usize| {
+        let corners = ear(ring, at);
+        let [a, b, c] = corners.map(place);
+        let holds = |corner: &u32| {
+            let is_inside = |(from, to): (DVec2, DVec2)| (to - from).perp_dot(place(*corner) - from) >= 0.0;
+            [(c, a), (a, b), (b, c)].into_iter().all(is_inside) && !corners.contains(corner)
+        };
+        if (b - a).perp_dot(c - a) > 0.0 && !ring.iter().any(holds) { a.distance_squared(c) } else { f64::INFINITY }
+    };
+    let mut ring: Vec<u32> = (0..outline.len() as u32).collect();
+    let mut cuts: Vec<f64> = (0..ring.len()).map(|at| cut_length(&ring, at)).collect();
+    let mut triangles = Vec::new();
+    while ring.len() >= 3 {
+        let at = (0..ring.len()).filter(|&at| cuts[at].is_finite()).min_by(|&a, &b| cuts[a].total_cmp(&cuts[b]))?;
+        triangles.push(ear(&ring, at));
+        ring.remove(at);
+        cuts.remove(at);
+        for beside in [at + ring.len() - 1, at].map(|beside| beside % ring.len()) {
+            cuts[beside] = cut_length(&ring, beside);
+        }
+    }
+    (!triangles.is_empty()).then_some(triangles)
 }
 
 /// An edge that crosses or touches one that is not its neighbour.

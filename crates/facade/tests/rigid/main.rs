@@ -2,6 +2,7 @@
 
 #![cfg(all(feature = "dim2", feature = "dim3"))]
 
+mod bad_input;
 mod bodies;
 mod colliders;
 mod continuous;
