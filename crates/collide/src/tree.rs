@@ -50,8 +50,14 @@ macro_rules! parry_tree {
                 type Workspace = BvhWorkspace;
 
                 fn of(leaves: impl Iterator<Item = (u32, Aabb<$space>)>) -> Self {
-                    let leaves = leaves.map(|(leaf, bounds)| (leaf as usize, convert(&bounds)));
-                    Self(Bvh::from_iter(BvhBuildStrategy::Binned, leaves))
+                    let leaves: Vec<_> = leaves.map(|(leaf, bounds)| (leaf as usize, convert(&bounds))).collect();
+                    if leaves.len() > 2 {
+                        return Self(Bvh::from_iter(BvhBuildStrategy::Binned, leaves));
+                    }
+                    // parry's builder takes one or two leaves to be numbered from zero, and panics if they are not.
+                    let mut tree = Bvh::new();
+                    leaves.into_iter().for_each(|(leaf, bounds)| tree.insert(bounds, leaf as u32));
+                    Self(tree)
                 }
 
                 fn count(&self) -> usize {
