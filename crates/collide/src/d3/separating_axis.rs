@@ -3,8 +3,9 @@
 //! Edge pairs are filtered on the Gauss map (Gregorius, 2013). Before that, a ball inside each solid bounds the gap
 //! that any face or edge of the other could show, which rules out all that face away without visiting a vertex.
 
+use parry3d::query::sweep_toi::{SimplexCache, ToiProxy, proxy_distance};
 use smallvec::SmallVec;
-use tumult_math::glam::Vec3;
+use tumult_math::glam::{Quat, Vec3};
 use tumult_math::internal::{Each, Vector};
 use tumult_math::{D3, Pose3};
 
@@ -82,8 +83,23 @@ impl<'a> Side<'a> {
             let mut incident = self.other.outline(facing, |corner| from_other.point(corner));
             let patch = patch(&self.own.outline(face, |corner| corner), face.normal, &mut incident, reach.points);
             add_patch(&mut collision, &patch, true, |point| self.to_other.point(point));
+            if collision.count == 0 && gap < reach.slop {
+                self.add_nearest_points(&mut collision, from_other, reach);
+            }
         }
         collision
+    }
+
+    /// For solids that meet just beside the chosen face: where they are nearest once drawn apart along its normal.
+    #[cold]
+    fn add_nearest_points(&self, collision: &mut Collision<D3>, from_other: &Transform, reach: &Reach<D3>) {
+        let lift = collision.normal * (reach.slop - collision.distance);
+        let pose = parry3d::math::Pose::from_parts(from_other.shift + lift, Quat::from_mat3(&from_other.turn));
+        let [own, other] = [self.own, self.other].each(|solid| ToiProxy::from_points(solid.vertices, 0.0));
+        let found = proxy_distance(&pose, &own, &other, false, &mut SimplexCache::default());
+        if collision.distance < 0.0 || found.normal.dot(collision.normal) > 0.999 {
+            collision.push_local(found.point_a, self.to_other.point(found.point_b - lift));
+        }
     }
 }
 
