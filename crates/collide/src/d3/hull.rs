@@ -1,6 +1,6 @@
 //! Convex hulls, with coplanar triangles merged into faces.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use tumult_math::glam::{DVec3, Vec3};
@@ -9,6 +9,7 @@ use tumult_math::{Aabb3, D3, Result};
 
 use super::mesh::enclosed_volume;
 use super::polytope::{Edge, Face};
+use super::quickhull::quickhull;
 use crate::mass::Measure;
 
 const MAX_VERTICES: usize = 4096;
@@ -35,14 +36,23 @@ impl Hull {
         if points.len() < 4 || size < 1e-5 || is_flat(points, size) {
             return Err(flat());
         }
-        let centered: Vec<Vec3> = points.iter().map(|&point| point - center).collect();
-        let (vertices, triangles) = parry3d::transformation::try_convex_hull(&centered)
-            .map_err(|error| check::invalid("convex hull", error))?;
-        check::within("number of hull corners", vertices.len(), 4..=MAX_VERTICES)?;
+        // Far from the origin, the points' own rounding is the coarser.
+        let detail = (WELD * size).max(2.0 * f32::EPSILON * center.abs().max_element());
+        let mut corners: Vec<Vec3> = points.iter().map(|&point| point - center).collect();
+        let (vertices, triangles, mut faces, face_of) = loop {
+            let (vertices, triangles) = quickhull(&corners, MAX_VERTICES);
+            check::within("number of hull corners", vertices.len(), 4..=MAX_VERTICES)?;
+            let (faces, face_of) = merge_faces(&vertices, &triangles, detail);
+            corners = true_corners(&vertices, &triangles, &face_of, detail);
+            if corners.len() == vertices.len() {
+                break (vertices, triangles, faces, face_of);
+            } else if corners.len() < 4 || is_flat(&corners, size) {
+                return Err(flat());
+            }
+        };
         let vertices: Vec<Vec3> = vertices.into_iter().map(|vertex| vertex + center).collect();
 
         let volume = enclosed_volume(&vertices, &triangles).ok_or_else(flat)?;
-        let (mut faces, face_of) = merge_faces(&vertices, &triangles, size);
         let (edges, loops) = trace_edges(&vertices, &triangles, &mut faces, &face_of).ok_or_else(flat)?;
         let inner_radius = faces.iter().map(|face| -face.height(volume.center)).fold(f32::MAX, f32::min);
         if inner_radius <= WELD * size {
@@ -59,7 +69,7 @@ impl Hull {
     }
 }
 
-/// Whether the points lie in one plane. parry would answer with a hull of no volume, or panic.
+/// Whether the points lie in one plane.
 fn is_flat(points: &[Vec3], size: f32) -> bool {
     let mut offsets: Vec<Vec3> = points.iter().map(|&point| (point - points[0]) / size).collect();
     (0..3).any(|_| {
@@ -72,7 +82,7 @@ fn is_flat(points: &[Vec3], size: f32) -> bool {
 }
 
 /// Groups triangles by plane, largest first so that a sliver's poor normal never defines a face.
-fn merge_faces(vertices: &[Vec3], triangles: &[[u32; 3]], size: f32) -> (Vec<Face>, Vec<usize>) {
+fn merge_faces(vertices: &[Vec3], triangles: &[[u32; 3]], detail: f32) -> (Vec<Face>, Vec<usize>) {
     let corners = |triangle: usize| triangles[triangle].map(|index| vertices[index as usize]);
     let area = |triangle: usize| {
         let [a, b, c] = corners(triangle).map(DVec3::from);
@@ -85,7 +95,7 @@ fn merge_faces(vertices: &[Vec3], triangles: &[[u32; 3]], size: f32) -> (Vec<Fac
     let mut face_of = vec![0; triangles.len()];
     for triangle in order {
         let corners = corners(triangle);
-        let holds = |face: &Face| corners.iter().all(|&corner| face.height(corner).abs() <= WELD * size);
+        let holds = |face: &Face| corners.iter().all(|&corner| face.height(corner).abs() <= detail);
         face_of[triangle] = faces.iter().position(holds).unwrap_or_else(|| {
             let normal = area(triangle).normalize_or_zero().as_vec3();
             faces.push(Face { normal, offset: normal.dot(corners[0]), span: [0; 2] });
@@ -93,6 +103,27 @@ fn merge_faces(vertices: &[Vec3], triangles: &[[u32; 3]], size: f32) -> (Vec<Fac
         });
     }
     (faces, face_of)
+}
+
+/// The vertices where three faces meet, without those that double another.
+///
+/// The rest are rounding. An edge between two of them points anywhere, and would clip away a face's contact points.
+fn true_corners(vertices: &[Vec3], triangles: &[[u32; 3]], face_of: &[usize], detail: f32) -> Vec<Vec3> {
+    let mut corners: Vec<Vec3> = Vec::new();
+    for &vertex in vertices {
+        if corners.iter().all(|corner| corner.distance_squared(vertex) > (4.0 * detail) * (4.0 * detail)) {
+            corners.push(vertex);
+        }
+    }
+    // Doubles go first, since each of them may hold only some of their corner's faces.
+    if corners.len() < vertices.len() {
+        return corners;
+    }
+    let mut faces_at = vec![BTreeSet::new(); vertices.len()];
+    for (triangle, &face) in triangles.iter().zip(face_of) {
+        triangle.iter().for_each(|&vertex| _ = faces_at[vertex as usize].insert(face));
+    }
+    corners.into_iter().zip(faces_at).filter(|(_, faces)| faces.len() >= 3).map(|(corner, _)| corner).collect()
 }
 
 /// Finds the edges between different faces and each face's loop of vertices, and makes each plane hold every vertex.

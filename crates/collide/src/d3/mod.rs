@@ -12,6 +12,7 @@ mod mesh;
 mod on_triangle;
 mod part;
 mod polytope;
+mod quickhull;
 mod rounded;
 mod separating_axis;
 mod triangle;

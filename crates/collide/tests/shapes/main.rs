@@ -2,5 +2,6 @@
 
 #![cfg(all(feature = "dim2", feature = "dim3"))]
 
+mod awkward;
 mod masses;
 mod random;
