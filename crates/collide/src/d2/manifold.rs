@@ -7,7 +7,7 @@ use tumult_math::{D2, Pose2};
 use super::form::Part2;
 use crate::collision::{Collision, Reach};
 use crate::geometry::{Part, falls_away};
-use crate::segment::{clip_beside, nearest_pair, nearest_point};
+use crate::segment::{clip_beside, nearest_pair};
 
 pub(super) fn collide(a: &Part2, b: &Part2, pose: &Pose2, reach: &Reach<D2>) -> Collision<D2> {
     let is_circle = |part: &Part2| part.vertices.len() == 1;
@@ -116,10 +116,14 @@ fn on_face_or_corner(
     }
     let mut collision = Collision::new(normal, height - radii);
     if collision.distance <= reach.touch {
-        clip(&mut collision, a.edge(face), incident, pose, reach.points + radii);
-        if collision.count == 0 && radii > 0.0 {
-            let on_b = nearest_point(incident, a.vertices[face]);
-            collision.push(nearest_point(a.edge(face), on_b), on_b, pose);
+        let lowest = clip(&mut collision, a.edge(face), incident, pose, reach.points + radii);
+        if radii > 0.0 && (collision.count == 0 || lowest > height.upper(0.0) + 0.2 * reach.slop) {
+            // The nearest end is just past the face, so clipping cut it off.
+            let (on_a, on_b) = nearest_pair(a.edge(face), incident);
+            if collision.count == 0 || normal.dot(on_b - on_a) < lowest - 0.2 * reach.slop {
+                collision.count = 0;
+                collision.push(on_a, on_b, pose);
+            }
         }
     }
     collision
