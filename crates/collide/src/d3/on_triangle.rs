@@ -11,7 +11,7 @@ use super::polytope::Polytope;
 use super::rounded;
 use super::separating_axis::{PARALLEL, edge_axis};
 use super::triangle::Triangle;
-use crate::collision::{Collision, Reach};
+use crate::collision::{Collision, ContactPoint, Reach};
 use crate::geometry::Part;
 use crate::segment::nearest_pair;
 
@@ -75,7 +75,8 @@ pub(super) fn collide(a: &Part3, in_mesh: &Triangle, pose: &Pose3, reach: &Reach
             if gap <= floor {
                 // Over a ridge, a rounded solid can be above neither face, and only the edge is left to hold it.
                 collision = on_face(-up, face_gap);
-                if collision.count > 0 || face_gap > reach.touch || !owns(witness.normal) {
+                let bears = |point: &ContactPoint<D3>| up.dot(point.on_a - outline[0]) - a.radius() < gap + reach.slop;
+                if collision.points().iter().any(bears) || face_gap > reach.touch || !owns(witness.normal) {
                     return collision;
                 }
             } else if gap > reach.touch || !owns(witness.normal) {
