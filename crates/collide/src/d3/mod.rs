@@ -11,6 +11,7 @@ mod manifold;
 mod mesh;
 mod on_triangle;
 mod part;
+mod penetration;
 mod polytope;
 mod quickhull;
 mod rounded;

@@ -1,6 +1,6 @@
 //! Capsules and cylinders against anything but a ball. parry finds the normal, and the faces there give the points.
 
-use parry3d::query::details::contact_support_map_support_map_with_params;
+use parry3d::query::details::closest_points_support_map_support_map_with_params;
 use parry3d::query::gjk::{GJKResult, VoronoiSimplex};
 use parry3d::query::sweep_toi::{SimplexCache, ToiProxy, proxy_distance};
 use parry3d::shape::SupportMap;
@@ -11,6 +11,7 @@ use tumult_math::{D3, Pose3};
 use super::clip::{Outline, patch};
 use super::manifold::{add_patch, gap_along};
 use super::part::Part3;
+use super::penetration::least_overlap;
 use super::polytope::Polytope;
 use crate::collision::{Collision, Reach};
 use crate::geometry::Part;
@@ -27,7 +28,9 @@ pub(super) struct Witness {
 }
 
 pub(super) fn witness(a: &Part3, b: &Part3, pose: &Pose3, reach: &Reach<D3>) -> Witness {
-    nearest_of_cores(a, b, pose, reach).unwrap_or_else(|| deepest(a, b, pose))
+    let is_cylinder = |part: &Part3| matches!(part, Part3::Cylinder { .. });
+    let nearest = if is_cylinder(a) || is_cylinder(b) { nearest_of_curved } else { nearest_of_cores };
+    nearest(a, b, pose, reach).unwrap_or_else(|| deepest(a, b, pose, reach))
 }
 
 pub(super) fn manifold(a: &Part3, b: &Part3, pose: &Pose3, witness: Witness, reach: &Reach<D3>) -> Collision<D3> {
@@ -78,11 +81,16 @@ pub(super) fn manifold(a: &Part3, b: &Part3, pose: &Pose3, witness: Witness, rea
     {
         ends.into_iter().for_each(|end| collision.push(nearest_point([a0, a1], end), end, pose));
     } else {
-        // The search may have used a shrunken cylinder, so the points are set to the true gap.
-        let middle = if b.rank() == 1 { on_a } else { on_b - normal * (collision.distance + radii) };
-        collision.push(middle, middle + normal * (collision.distance + radii), pose);
+        let on_b = onto_side(b, pose.inverse_transform_vector(-normal), pose.inverse_transform_point(on_b));
+        collision.push_local(onto_side(a, normal, on_a), on_b);
     }
     collision
+}
+
+/// Moves a point on a cylinder's side round to where it faces `direction`. A little off, its spin would lift it.
+fn onto_side(part: &Part3, direction: Vec3, point: Vec3) -> Vec3 {
+    let is_side = matches!(part, Part3::Cylinder { .. }) && direction.y.abs() <= std::f32::consts::FRAC_1_SQRT_2;
+    if is_side { part.support(direction).with_y(point.y) } else { point }
 }
 
 fn incident(part: &Part3, direction: Vec3, pose: Option<&Pose3>) -> Outline {
@@ -153,20 +161,8 @@ fn nearest_of_cores(a: &Part3, b: &Part3, pose: &Pose3, reach: &Reach<D3>) -> Op
     is_sound.then_some(Witness { normal, on_a, on_b })
 }
 
-/// A core for parry's general search. A cylinder is shrunk a little, so that at rest it needs no penetration solver.
+/// A core for parry's general search.
 struct Core<'a>(Part3<'a>);
-
-impl<'a> Core<'a> {
-    fn new(part: &Part3<'a>) -> Self {
-        Self(match *part {
-            Part3::Cylinder { half, radius } => {
-                let skin = 0.02 * half.min(radius);
-                Part3::Cylinder { half: half - skin, radius: radius - skin }
-            }
-            other => other,
-        })
-    }
-}
 
 impl SupportMap for Core<'_> {
     fn local_support_point(&self, direction: Vec3) -> Vec3 {
@@ -174,31 +170,50 @@ impl SupportMap for Core<'_> {
     }
 }
 
-/// The witness for any two cores. parry's penetration solver allocates, and can fail on flat ones.
-fn deepest(a: &Part3, b: &Part3, pose: &Pose3) -> Witness {
-    let between = pose.transform_point(b.center()) - a.center();
-    let start = between.direction().map_or(Vec3::X, |(unit, _)| unit);
-    let found = contact_support_map_support_map_with_params(
-        &parry_pose(pose),
-        &Core::new(a),
-        &Core::new(b),
-        f32::MAX,
-        &mut VoronoiSimplex::new(),
-        Some(start),
-    );
-    if let GJKResult::ClosestPoints(on_a, on_b, normal) = found
-        && (on_a + on_b).is_finite()
-        && normal.is_normalized()
-    {
+/// The witness for any two cores, if they are far enough apart for `f32` to give the direction between them.
+fn nearest_of_curved(a: &Part3, b: &Part3, pose: &Pose3, reach: &Reach<D3>) -> Option<Witness> {
+    let mut axis = (pose.transform_point(b.center()) - a.center()).normalize_or(Vec3::X);
+    let (mut best, mut widest) = (None, reach.tie());
+    // parry's search can stop short on a curved side. Started again from its own answer, it goes on.
+    for _ in 0..3 {
+        let found = closest_points_support_map_support_map_with_params(
+            &parry_pose(pose),
+            &Core(*a),
+            &Core(*b),
+            f32::MAX,
+            &mut VoronoiSimplex::new(),
+            Some(axis),
+        );
+        let GJKResult::ClosestPoints(on_a, on_b, normal) = found else { break };
+        let (gap, distance) = (gap_along(a, b, pose, normal) + a.radius() + b.radius(), on_a.distance(on_b));
+        if normal.is_normalized() && gap > widest.upper(0.9 * distance) {
+            (best, widest) = (Some(Witness { normal, on_a, on_b }), gap);
+        }
+        if distance - widest <= 2.0 * reach.tie() {
+            break;
+        }
+        axis = normal;
+    }
+    best
+}
+
+/// The witness for cores that overlap, or nearly do.
+fn deepest(a: &Part3, b: &Part3, pose: &Pose3, reach: &Reach<D3>) -> Witness {
+    let support = |axis: Vec3| [a.support(axis), pose.transform_point(b.support(pose.inverse_transform_vector(-axis)))];
+    if let Some((normal, [on_a, on_b])) = least_overlap(support, reach.tie()) {
         return Witness { normal, on_a, on_b };
     }
-    let across = match b {
-        Part3::Triangle(triangle) => triangle.cross(),
-        _ => Vec3::Y.cross(pose.transform_vector(Vec3::Y)),
+    // Both cores lie in one plane, so they overlap by nothing across it.
+    let axis = Vec3::Y * a.support(Vec3::Y).y;
+    let (across, on_b) = match b {
+        Part3::Triangle(triangle) => (
+            pose.transform_vector(triangle.cross()),
+            pose.transform_point(triangle.nearest(pose.inverse().position()).0),
+        ),
+        _ => {
+            let ends = [-Vec3::Y, Vec3::Y].each(|end| pose.transform_point(b.support(end)));
+            (Vec3::Y.cross(ends[1] - ends[0]), nearest_pair([-axis, axis], ends).1)
+        }
     };
-    let axes =
-        [across.normalize_or(Vec3::X), start, Vec3::X, Vec3::Y, Vec3::Z].into_iter().flat_map(|axis| [axis, -axis]);
-    let normal = axes.max_by(|p, q| gap_along(a, b, pose, *p).total_cmp(&gap_along(a, b, pose, *q))).unwrap_or(start);
-    let on_a = a.center() + (between - normal * between.dot(normal)) * 0.5;
-    Witness { normal, on_a, on_b: on_a + normal * (gap_along(a, b, pose, normal) + a.radius() + b.radius()) }
+    Witness { normal: across.normalize_or(Vec3::X), on_a: nearest_point([-axis, axis], on_b), on_b }
 }

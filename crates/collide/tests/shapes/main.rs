@@ -3,5 +3,7 @@
 #![cfg(all(feature = "dim2", feature = "dim3"))]
 
 mod awkward;
+mod manifolds;
 mod masses;
 mod random;
+mod reference;
