@@ -130,7 +130,9 @@ impl<S: Geometry> Narrow<'_, S> {
         } else {
             a.inner_radius.max(b.inner_radius)
         };
-        let is_reusable = time == 0.0 && !a.form.rolls_on_core() && !b.form.rolls_on_core();
+        // Three points are on a cylinder's cap, which does not roll.
+        let rolls = collision.count < 3 && (a.form.rolls_on_core() || b.form.rolls_on_core());
+        let is_reusable = time == 0.0 && !rolls;
         let slack = if is_reusable { self.tolerances.recycle.min(0.1 * thinnest) } else { f32::NEG_INFINITY };
         let mut points = collision.points;
         for point in &mut points.as_mut()[..collision.count] {
