@@ -10,6 +10,7 @@ use crate::collision::{Collision, ContactPoint, Reach};
 use crate::mass::Measure;
 use crate::shape::Shape;
 use crate::span::Span;
+use crate::sweep::Sweep;
 use crate::tree::Tree;
 
 /// A [`Space`] whose shapes are compiled in: `D2` with the `dim2` feature, and `D3` with `dim3`.
@@ -100,6 +101,12 @@ pub trait Form<S: Geometry>: Clone + Debug + Send + Sync + 'static {
     /// Whether it rolls on a surface that is no radius around a core, so that its contacts go stale at once.
     fn rolls_on_core(&self) -> bool {
         false
+    }
+
+    /// Its motion without any spin that leaves its surface where it is.
+    #[inline]
+    fn without_idle_spin(&self, sweep: Sweep<S>) -> Sweep<S> {
+        sweep
     }
 }
 

@@ -14,6 +14,7 @@ use super::part::Part3;
 use crate::geometry::{Form, Geometry, Kind, Part, PartIndex, corner_extent, extent};
 use crate::mass::Measure;
 use crate::span::Span;
+use crate::sweep::Sweep;
 use crate::tree::Tree;
 
 /// A checked 3D shape. Sizes are halves.
@@ -186,5 +187,13 @@ impl Form<D3> for Form3 {
     #[inline]
     fn rolls_on_core(&self) -> bool {
         matches!(self, Self::Cylinder { .. })
+    }
+
+    #[inline]
+    fn without_idle_spin(&self, sweep: Sweep<D3>) -> Sweep<D3> {
+        let Self::Cylinder { radius, .. } = *self else { return sweep };
+        let axis = sweep.start.transform_vector(Vec3::Y);
+        let is_on_pivot = axis.cross(sweep.pivot - sweep.start.position()).length() < 0.01 * radius;
+        if is_on_pivot { Sweep { turn: sweep.turn.reject_from_normalized(axis), ..sweep } } else { sweep }
     }
 }

@@ -111,7 +111,8 @@ impl<S: Geometry> Narrow<'_, S> {
         let Contact { colliders, parts, .. } = self.contacts[key];
         let (a, b) = (&self.colliders[colliders[0]], &self.colliders[colliders[1]]);
         let bodies = [window.snapshot(Side::A, lane).ahead(self.dt), window.snapshot(Side::B, lane).ahead(self.dt)];
-        let sweeps = [&a.sweep(&bodies[0]), &b.sweep(&bodies[1])];
+        // A point foreseen on a rolling cylinder would be on its way down now, and be taken for a hit.
+        let sweeps = [&a.form.without_idle_spin(a.sweep(&bodies[0])), &b.form.without_idle_spin(b.sweep(&bodies[1]))];
         let encounter = Encounter::<S> {
             parts: [a.form.part(parts[0]), b.form.part(parts[1])],
             sweeps,
