@@ -1,5 +1,7 @@
 //! Moves eight bodies.
 
+use std::f32::consts::FRAC_PI_2;
+
 use tumult_dynamics::internal::{AnchorLanes, Batch, BodyKernel, BodyState, Journey, Side, Stray, SubStep, Window};
 use tumult_math::D3;
 use tumult_math::glam::Vec3;
@@ -27,6 +29,9 @@ pub struct Rows {
     gyroscopic: Lanes,
     /// In the bodies' own axes. Only filled in if some lane precesses.
     inverse_inertia: LanesSym3,
+    /// Half a sub-step once the first has begun. The spin that turns a body is that of mid-sub-step, so a step
+    /// starts and ends with half a precession, and leaves a spin that belongs to its last pose.
+    spin_lag: f32,
 }
 
 type BodyBatch<'a> = Batch<'a, D3, BodyState<D3>, Rows>;
@@ -44,6 +49,15 @@ fn precess<L: Simd>(spin: Wide3<L>, inertia: WideSym3<L>, inverse: WideSym3<L>, 
     let end = middle + middle - spin;
     let energies = (spin.dot(inertia.apply(spin)), end.dot(inertia.apply(end)));
     end * energies.1.gt(1e-30).select((energies.0 / energies.1).sqrt(), 1.0)
+}
+
+/// What `h` seconds of precession add to the angular velocities, in world axes.
+#[inline(always)]
+fn precession<L: Simd>(angular: Wide3<L>, rotation: WideQuat<L>, inertia: &LanesSym3, rows: &Rows, h: f32) -> Wide3<L> {
+    let (simd, spin) = (angular.x.simd(), rotation.inverse().rotate(angular));
+    // Only the change is turned back, so that rounding in the two rotations cannot pile up.
+    let change = precess(spin, inertia.load(simd), rows.inverse_inertia.load(simd), h) - spin;
+    rotation.rotate(change).or_else(rows.gyroscopic.load(simd).gt(0.0), Wide3::splat(simd, Vec3::ZERO))
 }
 
 #[inline(always)]
@@ -66,7 +80,7 @@ impl BodyKernel<D3> for Bodies {
         rows.angular_decay.store((state.angular_damping.load(simd) * step.h + 1.0).recip());
         rows.linear_free.store(velocity.linear);
         rows.angular_free.store(velocity.angular);
-        rows.overflowed = Lanes::default();
+        (rows.overflowed, rows.spin_lag) = Default::default();
 
         let free = state.free.load(simd);
         let gyroscopic = state.uneven.load(simd) * free.x * free.y * free.z;
@@ -92,14 +106,11 @@ impl BodyKernel<D3> for Bodies {
         let linear = linear.or_else(sound, zero).clamp_length(Wide::splat(simd, step.tolerances.max_speed));
         let mut angular = angular.or_else(sound, zero).clamp_length(Wide::splat(simd, step.max_spin));
 
-        let gyroscopic = rows.gyroscopic.load(simd).gt(0.0);
-        if gyroscopic.any() {
-            let rotation = rotation(simd, bodies, Side::B);
-            let spin = rotation.inverse().rotate(angular);
-            // Only the change is turned back, so that rounding in the two rotations cannot pile up.
-            let change = precess(spin, state.inertia.load(simd), rows.inverse_inertia.load(simd), step.h) - spin;
-            angular += rotation.rotate(change).or_else(gyroscopic, zero);
+        if rows.gyroscopic.load(simd).gt(0.0).any() {
+            let h = rows.spin_lag + 0.5 * step.h;
+            angular += precession(angular, rotation(simd, bodies, Side::B), &state.inertia, rows, h);
         }
+        rows.spin_lag = 0.5 * step.h;
 
         velocity.linear = linear + (velocity.linear - rows.linear_free.load(simd));
         velocity.angular = angular + (velocity.angular - rows.angular_free.load(simd));
@@ -113,7 +124,9 @@ impl BodyKernel<D3> for Bodies {
         let velocity = Velocity::gather(simd, bodies, Side::B);
         let (progress, old) = (Progress::gather(&velocity, bodies, Side::B), rotation(simd, bodies, Side::B));
         let turn = velocity.angular * step.h;
-        let delta = WideQuat { axis: turn * turn.dot(turn).half_tangent_ratio(), w: Wide::splat(simd, 1.0) };
+        // Capped, because contacts that crush a body can spin it fast enough to overflow the series.
+        let ratio = turn.dot(turn).min(FRAC_PI_2 * FRAC_PI_2).half_tangent_ratio();
+        let delta = WideQuat { axis: turn * ratio, w: Wide::splat(simd, 1.0) };
         Progress { shift: progress.shift + velocity.linear * step.h, turn: progress.turn + turn }.scatter(
             &velocity,
             bodies,
@@ -124,9 +137,13 @@ impl BodyKernel<D3> for Bodies {
 
     #[inline(always)]
     fn finish<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut BodyBatch) -> Journey<L> {
-        let velocity = Velocity::gather(simd, bodies, Side::B);
+        let mut velocity = Velocity::gather(simd, bodies, Side::B);
         let (progress, reached) = (Progress::gather(&velocity, bodies, Side::B), rotation(simd, bodies, Side::B));
         let (start, mut heft) = (Placement::gather(simd, bodies, Side::B), Heft::gather(simd, bodies, Side::B));
+        if rows.gyroscopic.load(simd).gt(0.0).any() {
+            velocity.angular += precession(velocity.angular, reached, &state.inertia, rows, rows.spin_lag);
+            velocity.scatter(bodies, Side::B);
+        }
         let center = start.center + progress.shift;
         let speeds = [velocity.linear.length(), velocity.angular.length()];
         let sound = center.x.abs().lt(MAX_COORDINATE)

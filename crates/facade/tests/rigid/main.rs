@@ -1,4 +1,25 @@
-//! Rigid bodies, through the public API, against theory.
+//! Rigid bodies through the public API, against theory. Add `-- --nocapture` to see the measured figures.
 
+#![cfg(all(feature = "dim2", feature = "dim3"))]
+
+mod bad_input;
+mod bodies;
 mod characters;
+mod colliders;
+mod continuous;
+mod cylinders;
+mod determinism;
+mod events;
+mod filters;
+mod forces;
+mod inspection;
+mod kinematic;
+mod materials;
+mod mechanics;
+mod random_edits;
+mod sensors;
+mod sleep;
+mod substeps;
 mod support;
+mod surfaces;
+mod units;

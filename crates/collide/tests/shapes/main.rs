@@ -1,0 +1,9 @@
+//! Shapes and manifolds, against brute force and against parry.
+
+#![cfg(all(feature = "dim2", feature = "dim3"))]
+
+mod awkward;
+mod manifolds;
+mod masses;
+mod random;
+mod reference;
