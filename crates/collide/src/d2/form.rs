@@ -70,7 +70,7 @@ impl Part<D2> for Part2<'_> {
         // Half of the circle is about the top end, and half about the bottom.
         let point = |index: usize| {
             let (index, top) = (index % (ARCS + 2), self.vertices[self.vertices.len() - 1]);
-            let (end, arc) = if index <= ARCS / 2 { (top, index) } else { (self.vertices[0], index - 1) };
+            let (end, arc) = if index <= ARCS / 2 { (top, index) } else { (self.vertices[0], (index - 1) % ARCS) };
             end + Rot2::from_angle(arc as f32 * (2.0 * PI / ARCS as f32)).x_axis() * self.radius
         };
         (0..ARCS + 2).for_each(|index| visit(&[point(index), point(index + 1)]));
