@@ -180,7 +180,8 @@ impl Form<D2> for Form2 {
             Self::Circle(radius) => Span::of_ball(radius, origin, direction),
             Self::Rectangle([_, _, half, _]) => Span::of_box(half, origin, direction),
             Self::Capsule { ends, radius } => Span::of_capsule(ends[1].y, radius, origin, direction),
-            Self::Convex(_) | Self::Concave(_) => span::of_polygon(&self.part(index), origin, direction),
+            Self::Convex(_) => span::of_polygon(&self.part(index), origin, direction),
+            Self::Concave(_) => span::of_piece(&self.part(index), origin, direction),
             Self::Chain(_) => span::of_link(&self.part(index), origin, direction),
         }
     }

@@ -3,12 +3,28 @@
 use tumult_math::glam::Vec2;
 
 use super::form::Part2;
-use crate::span::Span;
+use crate::span::{Crossing, Span};
 
 /// The stretch of a line inside a polygon.
 pub(super) fn of_polygon(part: &Part2, origin: Vec2, direction: Vec2) -> Option<Span<Vec2>> {
     let planes = part.vertices.iter().zip(part.normals).map(|(&vertex, &normal)| (normal, normal.dot(origin - vertex)));
     Span::WHOLE.behind(planes, direction)
+}
+
+/// The stretch of a line inside one piece of a concave polygon.
+///
+/// It goes by the corners, which pieces share, so that they leave no gap for a line that runs along their seam.
+pub(super) fn of_piece(part: &Part2, origin: Vec2, direction: Vec2) -> Option<Span<Vec2>> {
+    let (mut entry, mut exit) = (None, None);
+    for (index, &normal) in part.normals.iter().enumerate() {
+        let (from, to) = (part.vertices[index] - origin, part.vertices[(index + 1) % part.vertices.len()] - origin);
+        let (before, after) = (direction.perp_dot(from), direction.perp_dot(to));
+        if before.min(after) <= 0.0 && before.max(after) >= 0.0 && before != after {
+            let distance = direction.dot((to * before - from * after) / (before - after));
+            *(if before > after { &mut entry } else { &mut exit }) = Some(Crossing { distance, normal });
+        }
+    }
+    Some(Span { entry: entry?, exit: exit? })
 }
 
 /// Where a line crosses a link. Neighbouring links judge their shared vertex alike, so none slips between them.
