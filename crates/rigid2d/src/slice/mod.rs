@@ -7,6 +7,7 @@ use tumult_math::glam::{Vec2, vec2};
 use tumult_math::internal::check;
 use tumult_math::{D2, Result};
 
+use self::outline::Shard;
 use crate::prelude::*;
 
 /// One body that was cut.
@@ -58,6 +59,8 @@ struct Member {
     kept: Option<ColliderId>,
     area: f32,
     density: f32,
+    /// Where it is in the world: a shard's outline, or the centre of a whole collider.
+    place: Vec<Vec2>,
 }
 
 /// The colliders of one body to be.
@@ -73,12 +76,23 @@ impl Group {
     }
 }
 
+/// The group that a world point goes with: the nearest on its side of the cut, or of all if it is past the cut's ends.
+fn group_at(groups: &[Group], point: Vec2, from: Vec2, to: Vec2) -> usize {
+    let is_left = (to - from).perp_dot(point - from) > 0.0;
+    let is_beside = (point - from).dot(to - from) >= 0.0 && (point - to).dot(to - from) <= 0.0;
+    let rank = |group: &Group| {
+        let distances = group.members.iter().map(|member| outline::distance(&member.place, point));
+        (is_beside && group.is_left != is_left, distances.fold(f32::MAX, f32::min).to_bits())
+    };
+    (0..groups.len()).min_by_key(|&index| rank(&groups[index])).unwrap_or_default()
+}
+
 fn measure(shape: &Shape) -> Result<Measure<D2>> {
     Ok(shape.form()?.measure())
 }
 
 /// The shards of a collider, largest first. None if it is not cut, or if a shard would be too thin to be a shape.
-fn shards(collider: &ColliderRef, from: Vec2, to: Vec2, metre: f32) -> Result<Vec<(Shape, bool, f32)>> {
+fn shards(collider: &ColliderRef, from: Vec2, to: Vec2, metre: f32) -> Result<Vec<(Shape, Shard, f32)>> {
     let outline = match collider.shape().form()?.figure() {
         Figure::Cuboid(size) => {
             [vec2(-0.5, -0.5), vec2(0.5, -0.5), vec2(0.5, 0.5), vec2(-0.5, 0.5)].map(|corner| corner * size).to_vec()
@@ -88,9 +102,9 @@ fn shards(collider: &ColliderRef, from: Vec2, to: Vec2, metre: f32) -> Result<Ve
     };
     let [from, to] = [from, to].map(|point| collider.pose().inverse_transform_point(point));
     let tolerance = 1e-4 * metre + 1e-6 * from.abs().max(to.abs()).max_element();
-    let shape = |shard: outline::Shard| {
-        let shape = Shape::polygon(shard.outline);
-        measure(&shape).map(|measure| (shape, shard.is_left, measure.volume.amount))
+    let shape = |shard: Shard| {
+        let shape = Shape::polygon(shard.outline.iter().copied());
+        measure(&shape).map(|measure| (shape, shard, measure.volume.amount))
     };
     let mut shards: Vec<_> =
         outline::cut(&outline, from, to, tolerance).into_iter().map(shape).collect::<Result<_>>().unwrap_or_default();
@@ -101,11 +115,14 @@ fn shards(collider: &ColliderRef, from: Vec2, to: Vec2, metre: f32) -> Result<Ve
 /// Sorts a body's colliders into a group for each side, and one for each further shard of a concave polygon.
 fn plan(world: &World, met: &[(BodyId, ColliderId)], from: Vec2, to: Vec2) -> Result<Vec<Group>> {
     let mut groups: Vec<Group> = [false, true].map(|is_left| Group { is_left, members: Vec::new() }).into();
-    let mut is_cut = false;
+    let mut whole = Vec::new();
     for id in world.body(met[0].0)?.colliders() {
         let collider = world.collider(id)?;
         let solid = f32::from(!collider.is_sensor());
-        let member = |def, kept, area: f32| Member { def, kept, area: area * solid, density: collider.density() };
+        let member = |def, kept, area: f32, place: &[Vec2]| {
+            let place = place.iter().map(|&point| collider.pose().transform_point(point)).collect();
+            Member { def, kept, area: area * solid, density: collider.density(), place }
+        };
         let shards = if met.iter().any(|met| met.1 == id) {
             shards(&collider, from, to, world.units_per_metre())?
         } else {
@@ -113,21 +130,23 @@ fn plan(world: &World, met: &[(BodyId, ColliderId)], from: Vec2, to: Vec2) -> Re
         };
         if shards.is_empty() {
             let volume = measure(&collider.shape())?.volume;
-            let is_left = (to - from).perp_dot(collider.pose().transform_point(volume.center) - from) > 0.0;
-            groups[usize::from(is_left)].members.push(member(collider.to_def(), Some(id), volume.amount));
+            whole.push(member(collider.to_def(), Some(id), volume.amount, &[volume.center]));
         }
         let mut has_side = [false; 2];
-        for (shape, is_left, area) in shards {
-            let shard = member(collider.to_def().shape(shape), None, area);
+        for (shape, Shard { outline, is_left }, area) in shards {
+            let shard = member(collider.to_def().shape(shape), None, area, &outline);
             if std::mem::replace(&mut has_side[usize::from(is_left)], true) {
                 groups.push(Group { is_left, members: vec![shard] });
             } else {
                 groups[usize::from(is_left)].members.push(shard);
             }
-            is_cut = true;
         }
     }
-    groups.retain(|group| is_cut && !group.members.is_empty());
+    groups.retain(|group| !group.members.is_empty());
+    if !groups.is_empty() {
+        let homes: Vec<usize> = whole.iter().map(|member| group_at(&groups, member.place[0], from, to)).collect();
+        homes.into_iter().zip(whole).for_each(|(home, member)| groups[home].members.push(member));
+    }
     Ok(groups)
 }
 
@@ -168,14 +187,7 @@ fn divide(world: &mut World, id: BodyId, mut groups: Vec<Group>, from: Vec2, to:
     for joint in joints {
         let view = world.joint(joint)?;
         let anchor = view.anchors()[usize::from(view.body_b() == id)];
-        let is_left = (to - from).perp_dot(anchor - from) > 0.0;
-        let distance =
-            |piece: BodyId| world.body(piece).map_or(f32::MAX, |piece| piece.center_of_mass().distance(anchor));
-        let on_that_side =
-            bodies.iter().zip(&groups).filter(|(_, group)| group.is_left == is_left).map(|(&piece, _)| piece);
-        if let Some(piece) = on_that_side.min_by(|&a, &b| distance(a).total_cmp(&distance(b))) {
-            world.joint_mut(joint)?.reattach(id, piece)?;
-        }
+        world.joint_mut(joint)?.reattach(id, bodies[group_at(&groups, anchor, from, to)])?;
     }
     Ok(bodies.split_off(1))
 }

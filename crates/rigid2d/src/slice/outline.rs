@@ -61,6 +61,16 @@ pub(super) fn cut(outline: &[Vec2], from: Vec2, to: Vec2, tolerance: f32) -> Vec
     if rings.len() > 1 { rings.into_iter().map(shard).collect() } else { Vec::new() }
 }
 
+/// How far `point` is from the area inside `outline`, which may be a single point.
+pub(super) fn distance(outline: &[Vec2], point: Vec2) -> f32 {
+    let to_edge = |(&a, &b): (&Vec2, &Vec2)| {
+        let along = (point - a).dot(b - a) / a.distance_squared(b).max(f32::MIN_POSITIVE);
+        point.distance(a.lerp(b, along.clamp(0.0, 1.0)))
+    };
+    let edges = outline.iter().zip(outline.iter().cycle().skip(1));
+    if holds(outline, point) { 0.0 } else { edges.map(to_edge).fold(f32::MAX, f32::min) }
+}
+
 /// Whether `point` is inside `outline`, by the even-odd rule.
 fn holds(outline: &[Vec2], point: Vec2) -> bool {
     let edges = outline.iter().zip(outline.iter().cycle().skip(1));
