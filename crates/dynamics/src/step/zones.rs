@@ -2,6 +2,7 @@
 
 use tumult_collide::Geometry;
 use tumult_collide::internal::{Form, Zone, immersion};
+use tumult_math::Pose;
 use tumult_math::internal::{Each, Inertia, Vector};
 
 use super::Step;
@@ -14,9 +15,16 @@ use crate::store::{BodyKey, PairKey, State};
 /// Buoyancy takes no body upward past this speed in m/s. One far lighter than water would reach it within a step, and
 /// be fired out.
 const FASTEST_RISE: f32 = 4.0;
+/// One step's buoyancy gives no more speed than would undo this share of a body's draught in the next. The surface is a
+/// spring, and under a very light body it would otherwise be too stiff for the step.
+const STIFFEST: f32 = 0.4;
+/// How much a floating body loses by making waves, in seconds, for each unit of the water's drag rate.
+const WAVE_MAKING: f32 = 0.15;
+/// How hard rocking is damped, beside bobbing. With less a light body shivers, and with more it is slow to fall over.
+const ROCKING: f32 = 0.6;
 
 /// What one zone does to one collider.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Effect<S: Geometry> {
     body: BodyKey,
     pair: PairKey,
@@ -27,6 +35,12 @@ struct Effect<S: Geometry> {
     displaced: f32,
     /// The force of drag for each unit of speed.
     drag: f32,
+    /// About how deep the part inside is.
+    draught: f32,
+    /// The share of the collider that is inside.
+    share: f32,
+    /// The force that the surface puts against each unit of bobbing speed.
+    bobbing_drag: f32,
     /// Its velocity through the fluid.
     slip: S::Vector,
     spin: S::Angular,
@@ -41,6 +55,8 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
     pub(super) fn apply_zones(&mut self) {
         let (state, effects) = (&mut *self.state, self.scratch.zones.effects.open(self.crew));
         let [area, volume] = [S::DIMENSIONS - 1, S::DIMENSIONS].each(|power| state.tolerances.metre_to_the(power));
+        let (down, gravity) = state.settings.gravity.direction().unwrap_or((-S::Vector::axis(1), 0.0));
+        let down_as_x = Pose::<S>::new(S::Vector::ZERO, S::rotation_between(down, S::Vector::axis(0)));
         state.sensing.run(
             (Shelf::Watched, 2),
             &mut Vec::<()>::new(),
@@ -67,28 +83,38 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
                         let slip = body.velocity_at(centroid)
                             - holder.velocity_at(centroid)
                             - zone_pose.transform_vector(sensor.settings.conveyor);
-                        let (mut wind, mut displaced, mut drag) = (S::Vector::ZERO, 0.0, 0.0);
+                        let mut effect = Effect {
+                            body: visitor.body,
+                            pair: owners.keys[lane],
+                            arm: centroid - body.frame.center,
+                            share,
+                            slip,
+                            spin: body.motion.angular - holder.motion.angular,
+                            ..Effect::default()
+                        };
                         match zone {
                             Zone::Wind(pressure) => {
                                 let pressure = zone_pose.transform_vector(pressure);
                                 let shown = pressure.direction().map_or(0.0, |(along, _)| {
                                     visitor.form.silhouette(pose.inverse_transform_vector(along))
                                 });
-                                wind = pressure * (shown * share / area);
+                                effect.wind = pressure * (shown * share / area);
                             }
                             Zone::Water(rate) => {
-                                displaced =
-                                    sensor.settings.density() * share * visitor.form.measure().volume.amount / volume;
+                                let from_centroid = Pose::new(pose.position() - centroid, pose.rotation());
+                                let keel = visitor.form.bounds(&(down_as_x * from_centroid)).max().components()[0];
+                                let reach = visitor.arm + visitor.radius;
+                                effect.draught = (2.0 * keel).max(0.01 * state.tolerances.slop);
+                                let inside = share * visitor.form.measure().volume.amount;
+                                effect.displaced = sensor.settings.density() * inside / volume;
                                 // Drag grows with speed, as the body sweeps through its own length in less time.
-                                drag = displaced * rate * (1.0 + 0.1 * slip.length() / (visitor.arm + visitor.radius));
+                                effect.drag = effect.displaced * rate * (1.0 + 0.1 * slip.length() / reach);
+                                // The second term cancels the energy that holding the force for a whole step adds.
+                                let speed = WAVE_MAKING * rate * (gravity * reach).sqrt() + 0.5 * gravity * state.dt;
+                                effect.bobbing_drag = effect.displaced / effect.draught * (1.0 - share * share) * speed;
                             }
                         }
-                        let (pair, arm, spin) = (
-                            owners.keys[lane],
-                            centroid - body.frame.center,
-                            body.motion.angular - holder.motion.angular,
-                        );
-                        effects.push(Effect { body: visitor.body, pair, arm, wind, displaced, drag, slip, spin });
+                        effects.push(effect);
                     }
                 }
             },
@@ -98,7 +124,7 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
     }
 }
 
-/// Adds up the effects on one body. The limits that keep a light body calm hold for the sum.
+/// Adds up the effects on one body.
 fn apply<S: Geometry>(state: &mut State<S>, effects: &[Effect<S>]) {
     let key = effects[0].body;
     let is_stirred = effects.iter().any(|effect| state.hot.snapshot(state.pairs[effect.pair].bodies[0]).is_moving());
@@ -108,20 +134,55 @@ fn apply<S: Geometry>(state: &mut State<S>, effects: &[Effect<S>]) {
     if !state.bodies[key].awake {
         return;
     }
-    let (mass, dt) = (state.bodies[key].mass, state.dt);
-    let (down, gravity) = state.settings.gravity.direction().unwrap_or_default();
-    let (displaced, drag) =
-        effects.iter().fold((0.0, 0.0), |sum, effect| (sum.0 + effect.displaced, sum.1 + effect.drag));
-    let to_gain = (FASTEST_RISE * state.tolerances.metre + effects[0].slip.dot(down)).max(0.0);
-    let lift = gravity.min(mass.amount * (gravity + to_gain / dt) / displaced.max(f32::MIN_POSITIVE));
-    let easing = 1.0 / (1.0 + 2.0 * dt * drag / mass.amount);
-
-    let gyration = mass.gyration.rotated(state.hot.frames[key].rotation);
-    let (mut force, mut torque) = (S::Vector::ZERO, S::Angular::ZERO);
+    let (mut force, mut torque) = water_load(state, effects);
     for effect in effects {
-        let push = effect.wind - down * (lift * effect.displaced) - effect.slip * (effect.drag * easing);
+        force += effect.wind;
+        torque += S::cross(effect.arm, effect.wind);
+    }
+    state.add_load(key, force, torque);
+}
+
+/// The force and torque of water on one body. The limits that keep a light body calm hold for the sum.
+fn water_load<S: Geometry>(state: &State<S>, effects: &[Effect<S>]) -> (S::Vector, S::Angular) {
+    let sum = |term: fn(&Effect<S>) -> f32| effects.iter().map(term).sum::<f32>();
+    let displaced = sum(|effect| effect.displaced);
+    if displaced == 0.0 {
+        return Default::default();
+    }
+    let (mass, frame, dt) = (state.bodies[effects[0].body].mass, &state.hot.frames[effects[0].body], state.dt);
+    let (down, gravity) = state.settings.gravity.direction().unwrap_or_default();
+    let (mut arm, mut slip, mut spin) = (S::Vector::ZERO, S::Vector::ZERO, S::Angular::ZERO);
+    let (mut draught, mut share) = (0.0, 0.0);
+    for effect in effects {
+        let weight = effect.displaced / displaced;
+        (arm, slip, spin) = (arm + effect.arm * weight, slip + effect.slip * weight, spin + effect.spin * weight);
+        (draught, share) = (draught + effect.draught * weight, share + effect.share * weight);
+    }
+    // The speed that a unit impulse gives the centre of buoyancy.
+    let mobility = |direction: S::Vector| {
+        let lever = S::cross(arm, direction);
+        mass.amount.recip() + lever.dot(frame.inverse_inertia.apply(lever))
+    };
+
+    let to_gain = (FASTEST_RISE * state.tolerances.metre + slip.dot(down)).max(0.0);
+    // A sheet too thin for that limit must still come up.
+    let stable = (STIFFEST * draught / (dt * dt * mobility(down))).max(1.5 * share * mass.amount * gravity);
+    let lift = gravity.min(stable.min(mass.amount * (gravity + to_gain / dt)) / displaced);
+
+    // Together, the drags take no more than the whole of the body's motion in a step.
+    let along = slip.direction().unwrap_or_default().0;
+    let slowing = dt * sum(|effect| effect.drag) * (mobility(along) + mass.amount.recip());
+    let easing = (2.0 * slowing).max(1.0).recip();
+    let bobbing_drag = sum(|effect| effect.bobbing_drag).min((1.0 - slowing * easing) / (dt * mobility(down)));
+    let rocking_drag = ROCKING * bobbing_drag;
+
+    let gyration = mass.gyration.rotated(frame.rotation);
+    let mut force = down * (-bobbing_drag * down.dot(slip));
+    let mut torque = S::cross(arm, force) - gyration.apply(S::cross(down, S::orbit(spin, down))) * rocking_drag;
+    for effect in effects {
+        let push = down * (-lift * effect.displaced) - effect.slip * (effect.drag * easing);
         force += push;
         torque += S::cross(effect.arm, push) - gyration.apply(effect.spin) * (effect.drag * easing);
     }
-    state.add_load(key, force, torque);
+    (force, torque)
 }
