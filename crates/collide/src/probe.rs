@@ -101,15 +101,18 @@ impl<'a, S: Geometry> Probe<'a, S> {
     /// The point of the shape nearest to `point`, if one is within `limit`. A point inside a solid is its own nearest.
     pub fn nearest(&self, point: S::Vector, limit: f32) -> Option<Found<S::Vector>> {
         let (dot, mut best) = (S::ball(0.0), None);
+        // A point on a seam can be a rounding error outside both pieces.
+        let seam =
+            if self.form.kind() == Kind::Pieces { 1e-3 * self.tolerances.slop + 4e-7 * point.largest() } else { 0.0 };
         self.form.search(
             limit,
             |bounds| bounds.distance_to(point),
             |part, limit| {
-                let reach = Reach::distance(self.tolerances, limit);
+                let reach = Reach::distance(self.tolerances, limit + seam);
                 let Collision { normal, distance, .. } =
                     S::collide(&self.form.part(part), &dot.part(PartIndex::default()), &Pose::at(point), &reach);
-                let inside = distance <= 0.0 && self.form.kind() != Kind::Surface;
-                let distance = distance.max(0.0);
+                let inside = distance <= seam && self.form.kind() != Kind::Surface;
+                let distance = if distance <= seam { 0.0 } else { distance };
                 if distance <= limit {
                     best = Some(Found {
                         distance,
@@ -158,7 +161,8 @@ impl<'a, S: Geometry> Probe<'a, S> {
                 if skipped > limit {
                     return limit;
                 }
-                let length = (limit - skipped).min((part_bounds.size() + bounds.size()).length());
+                let beside = (part_bounds.size() + bounds.size()).length();
+                let length = (limit - skipped).min(beside);
                 let from = Pose::<S>::new(start.position() + direction * skipped, start.rotation());
                 let sweeps =
                     [&Sweep::straight(Pose::IDENTITY, S::Vector::ZERO), &Sweep::straight(from, direction * length)];
@@ -173,10 +177,15 @@ impl<'a, S: Geometry> Probe<'a, S> {
                 let Some(time) = time.map(|(time, _)| time).or(inside.then_some(0.0)) else { return limit };
 
                 let pose = sweeps[1].pose_at(time);
-                let mut reach = Reach::manifold(self.tolerances, 0.0);
-                reach.points = 0.2 * slop + slack;
+                // A step's manifold would favour a nearby face over the edge that is really touched.
+                let near = self.tolerances.speculative;
+                let reach = Reach { touch: near, points: 0.2 * slop + slack, ..Reach::distance(self.tolerances, near) };
                 let collision = S::collide(&part, mover, &pose, &reach);
                 let (normal, points) = (collision.normal, collision.points());
+                let onward = Sweep::straight(pose, direction * beside);
+                if !inside && !self.runs_into(part, mover, &onward, normal, 2.0 * slack) {
+                    return limit;
+                }
                 let point = match points.iter().map(|point| point.on_a).reduce(|sum, point| sum + point) {
                     Some(sum) => sum / points.len() as f32 + normal * part.radius(),
                     None => {
@@ -184,6 +193,9 @@ impl<'a, S: Geometry> Probe<'a, S> {
                             - normal * mover.radius()
                     }
                 };
+                // A manifold draws curves as polygons, so its middle can be a little off both surfaces.
+                let point = pose.transform_point(self.onto(mover, pose.inverse_transform_point(point)));
+                let point = self.onto(&part, point);
                 // A touch on an internal edge yields to a neighbour's touch at the same moment, which has the true normal.
                 let distance = skipped + time * length;
                 let rank = distance + if points.is_empty() { 2.0 * slack } else { 0.0 };
@@ -194,5 +206,32 @@ impl<'a, S: Geometry> Probe<'a, S> {
             },
         );
         best
+    }
+
+    /// The point of the surface of `part` that is nearest to `point`.
+    fn onto(&self, part: &S::Part<'a>, point: S::Vector) -> S::Vector {
+        let (dot, reach) = (S::ball(0.0), Reach::distance(self.tolerances, f32::MAX));
+        let Collision { normal, distance, .. } =
+            S::collide(part, &dot.part(PartIndex::default()), &Pose::at(point), &reach);
+        point - normal * distance
+    }
+
+    /// Whether `mover`, which touches `part` with this `normal`, would go on to be `depth` inside it.
+    ///
+    /// If not it only grazes, as a shape that slides over a seam in a floor does.
+    fn runs_into(
+        &self,
+        part: S::Part<'a>,
+        mover: &S::Part<'a>,
+        onward: &Sweep<S>,
+        normal: S::Vector,
+        depth: f32,
+    ) -> bool {
+        // A thin shape can never be deep in a surface.
+        let across = onward.start.inverse_transform_vector(normal);
+        let thickness = (mover.support(across) - mover.support(-across)).dot(across) + 2.0 * mover.radius();
+        let (depth, still) = (depth.min(0.25 * thickness), Sweep::straight(Pose::IDENTITY, S::Vector::ZERO));
+        let encounter = Encounter::<S> { parts: [part, *mover], sweeps: [&still, onward], tolerances: self.tolerances };
+        encounter.first_time(|_| Some(-depth), 0.5 * depth).is_some()
     }
 }
