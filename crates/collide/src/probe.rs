@@ -195,7 +195,7 @@ impl<'a, S: Geometry> Probe<'a, S> {
                 };
                 // A manifold draws curves as polygons, so its middle can be a little off both surfaces.
                 let point = pose.transform_point(self.onto(mover, pose.inverse_transform_point(point)));
-                let point = self.onto(&part, point);
+                let point = if self.form.kind() == Kind::Surface { point } else { self.onto(&part, point) };
                 // A touch on an internal edge yields to a neighbour's touch at the same moment, which has the true normal.
                 let distance = skipped + time * length;
                 let rank = distance + if points.is_empty() { 2.0 * slack } else { 0.0 };
@@ -208,7 +208,7 @@ impl<'a, S: Geometry> Probe<'a, S> {
         best
     }
 
-    /// The point of the surface of `part` that is nearest to `point`.
+    /// The point on the surface of a solid `part` that is nearest to `point`.
     fn onto(&self, part: &S::Part<'a>, point: S::Vector) -> S::Vector {
         let (dot, reach) = (S::ball(0.0), Reach::distance(self.tolerances, f32::MAX));
         let Collision { normal, distance, .. } =
