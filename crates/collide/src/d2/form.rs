@@ -70,7 +70,7 @@ impl Part<D2> for Part2<'_> {
         // Half of the circle is about the top end, and half about the bottom.
         let point = |index: usize| {
             let (index, top) = (index % (ARCS + 2), self.vertices[self.vertices.len() - 1]);
-            let (end, arc) = if index <= ARCS / 2 { (top, index) } else { (self.vertices[0], index - 1) };
+            let (end, arc) = if index <= ARCS / 2 { (top, index) } else { (self.vertices[0], (index - 1) % ARCS) };
             end + Rot2::from_angle(arc as f32 * (2.0 * PI / ARCS as f32)).x_axis() * self.radius
         };
         (0..ARCS + 2).for_each(|index| visit(&[point(index), point(index + 1)]));
@@ -180,7 +180,8 @@ impl Form<D2> for Form2 {
             Self::Circle(radius) => Span::of_ball(radius, origin, direction),
             Self::Rectangle([_, _, half, _]) => Span::of_box(half, origin, direction),
             Self::Capsule { ends, radius } => Span::of_capsule(ends[1].y, radius, origin, direction),
-            Self::Convex(_) | Self::Concave(_) => span::of_polygon(&self.part(index), origin, direction),
+            Self::Convex(_) => span::of_polygon(&self.part(index), origin, direction),
+            Self::Concave(_) => span::of_piece(&self.part(index), origin, direction),
             Self::Chain(_) => span::of_link(&self.part(index), origin, direction),
         }
     }
