@@ -60,13 +60,13 @@ pub(crate) struct JointSettings {
 
 impl JointSettings {
     pub(crate) fn checked<S: Space>(self, kind: JointKind) -> Result<Self> {
-        use JointKind::{Distance, Drag, Motor, Prismatic, Revolute, Spherical, Weld, Wheel};
+        use JointKind::{Distance, Drag, Motor, Prismatic, Pulley, Revolute, Spherical, Weld, Wheel};
         let offered: [(&str, bool, &[JointKind]); 8] = [
             ("limits", self.limits.is_some(), &[Revolute, Prismatic, Distance, Wheel, Spherical]),
             ("cone", self.cone.is_some(), &[Spherical]),
             ("motor", self.motor.is_some(), &[Revolute, Prismatic, Distance, Wheel, Spherical]),
             ("spring", self.spring.is_some(), &[Revolute, Prismatic, Weld, Distance, Wheel, Motor, Drag, Spherical]),
-            ("rest position", self.rest.is_some(), &[Revolute, Prismatic, Distance, Wheel, Spherical]),
+            ("rest position", self.rest.is_some(), &[Revolute, Prismatic, Distance, Wheel, Pulley, Spherical]),
             ("steering", self.steering.is_some(), if S::DIMENSIONS == 3 { &[Wheel] } else { &[] }),
             ("greatest force", self.max_force.is_some(), &[Motor, Drag]),
             ("greatest torque", self.max_torque.is_some(), &[Motor]),
@@ -94,7 +94,7 @@ impl JointSettings {
         self.steering.map(|angle| check::bounded("steering angle", angle)).transpose()?;
         self.rest
             .map(|rest| {
-                if kind == Distance {
+                if matches!(kind, Distance | Pulley) {
                     check::not_negative("length", rest)
                 } else {
                     check::bounded("rest position", rest)
@@ -271,7 +271,7 @@ impl JointDef<D2> {
     }
 
     /// A rope from each body's anchor up to a fixed world point: its first length plus `ratio` times its second
-    /// never exceeds what it is now. It can go slack.
+    /// never exceeds what it is now, or its [`rest`](Self::rest) length. It can go slack.
     pub fn pulley(a: BodyId, b: BodyId, anchors: [Vec2; 2], grounds: [Vec2; 2], ratio: f32) -> Self {
         Self { grounds, ratio, ..Self::new(JointKind::Pulley, a, b, Some(anchors)) }.collide(true)
     }
@@ -343,8 +343,8 @@ impl<S: Geometry> JointDef<S> {
             }
             JointKind::Pulley => {
                 let ratio = check::within("pulley ratio", self.ratio, 1e-4..=1e4)?;
-                settings.rest =
-                    Some((anchors[0] - self.grounds[0]).length() + ratio * (anchors[1] - self.grounds[1]).length());
+                let [first, second] = [0, 1].map(|side| (anchors[side] - self.grounds[side]).length());
+                settings.rest = settings.rest.or(Some(first + ratio * second));
             }
             _ => {}
         }
