@@ -26,6 +26,8 @@ pub struct Freedoms<const N: usize> {
     driven: u8,
     /// How each freedom's speed answers to an impulse on each; after [`factor`](Self::factor), with the locks holding.
     pub response: [[Lanes; N]; N],
+    /// The response with no lock holding.
+    free_response: [[Lanes; N]; N],
     /// Where each freedom stands.
     pub coordinates: [Lanes; N],
     /// The mass of each unlocked freedom, and zero for the rest.
@@ -42,6 +44,7 @@ impl<const N: usize> Default for Freedoms<N> {
             sprung: 0,
             driven: 0,
             response: [row; N],
+            free_response: [row; N],
             coordinates: row,
             masses: row,
             impulses,
@@ -101,6 +104,9 @@ impl<const N: usize> Freedoms<N> {
     /// between the two the impulse that the locks must add for each impulse on the rest.
     #[inline(always)]
     pub fn factor<L: Simd>(&mut self, simd: L, kept: &[FreedomLanes; 6]) {
+        if self.sprung | self.driven | self.limited != 0 {
+            self.free_response = self.response;
+        }
         let mut floors = [Wide::splat(simd, 0.0); N];
         for (index, floor) in floors.iter_mut().enumerate() {
             *floor = self.response[index][index].load(simd) * REDUNDANT + f32::MIN_POSITIVE;
@@ -140,23 +146,19 @@ impl<const N: usize> Freedoms<N> {
     ) -> [Wide<L>; N] {
         let simd = speeds[0].simd();
         let (bias_rate, share) = if biased { (step.joint.bias_rate, step.joint.mass_scale) } else { (0.0, 1.0) };
-        // For a locked freedom, the impulse that it wants. For another, minus its speed once the locks have acted.
-        let mut wants = [Wide::splat(simd, 0.0); N];
-        for (index, kept) in kept.iter().enumerate().take(N) {
-            let locked = is_locked(simd, kept);
-            wants[index] -= locked.select(0.0, speeds[index]);
-            if self.locked >> index & 1 != 0 {
-                let excess = locked.select(
-                    speeds[index] + (self.coordinates[index].load(simd) - kept.rest.load(simd)) * bias_rate,
-                    0.0,
-                );
-                for (want, entry) in wants.iter_mut().zip(&self.response[index]) {
-                    *want += entry.load(simd) * excess;
-                }
+        let mut changes = self.hold(kept, speeds, bias_rate, share);
+        if self.sprung | self.driven | self.limited == 0 {
+            return changes;
+        }
+        // For an unlocked freedom, minus its speed. For a locked one, the impulse that keeps the others from moving it.
+        let mut wants = speeds;
+        for (index, want) in wants.iter_mut().enumerate() {
+            for lock in (0..N).filter(|lock| self.locked >> lock & 1 != 0) {
+                *want += self.free_response[index][lock].load(simd) * changes[lock];
             }
+            *want = is_locked(simd, &kept[index]).select(0.0, -*want);
         }
 
-        let mut changes = [Wide::splat(simd, 0.0); N];
         let (sprung, limited, driven) = (if biased { self.sprung } else { 0 }, self.limited, self.driven);
         for index in (0..N).filter(|index| (sprung | driven | limited) >> index & 1 != 0) {
             let (kept, mass, at) = (&kept[index], self.masses[index].load(simd), self.coordinates[index].load(simd));
@@ -199,14 +201,41 @@ impl<const N: usize> Freedoms<N> {
             for (want, entry) in wants.iter_mut().zip(&self.response[index]) {
                 *want -= entry.load(simd) * change;
             }
-            changes[index] = change;
+            changes[index] += change;
         }
 
         for index in (0..N).filter(|index| self.locked >> index & 1 != 0) {
-            let old = self.impulses[index][HOLD].load(simd);
-            let new = is_locked(simd, &kept[index]).select((old + wants[index]) * share, old);
-            self.impulses[index][HOLD].store(new);
-            changes[index] += new - old;
+            let change = is_locked(simd, &kept[index]).select(wants[index], 0.0);
+            let impulse = &mut self.impulses[index][HOLD];
+            impulse.store(impulse.load(simd) + change);
+            changes[index] += change;
+        }
+        changes
+    }
+
+    /// Solves the locks alone, and returns the impulses to add. A `share` under 1 makes them soft.
+    #[inline(always)]
+    fn hold<L: Simd>(
+        &mut self,
+        kept: &[FreedomLanes; 6],
+        speeds: [Wide<L>; N],
+        bias_rate: f32,
+        share: f32,
+    ) -> [Wide<L>; N] {
+        let simd = speeds[0].simd();
+        let mut changes = [Wide::splat(simd, 0.0); N];
+        for index in (0..N).filter(|index| self.locked >> index & 1 != 0) {
+            let error = self.coordinates[index].load(simd) - kept[index].rest.load(simd);
+            let excess = is_locked(simd, &kept[index]).select(speeds[index] + error * bias_rate, 0.0);
+            for (change, entry) in changes.iter_mut().zip(&self.response[index]) {
+                *change += entry.load(simd) * excess;
+            }
+        }
+        for ((change, impulses), kept) in changes.iter_mut().zip(&mut self.impulses).zip(kept) {
+            let old = impulses[HOLD].load(simd);
+            let new = is_locked(simd, kept).select((old + *change) * share, old);
+            impulses[HOLD].store(new);
+            *change = new - old;
         }
         changes
     }
