@@ -163,6 +163,7 @@ impl<const N: usize> Freedoms<N> {
         for index in (0..N).filter(|index| (sprung | driven | limited) >> index & 1 != 0) {
             let (kept, mass, at) = (&kept[index], self.masses[index].load(simd), self.coordinates[index].load(simd));
             let (impulses, moves) = (&mut self.impulses[index], mass.gt(0.0));
+            let (below, above) = (at - kept.limits[0].load(simd), kept.limits[1].load(simd) - at);
             // The impulse that would stop the freedom, less what has been added since.
             let stop = wants[index] * mass;
             let mut change = Wide::splat(simd, 0.0);
@@ -181,15 +182,17 @@ impl<const N: usize> Freedoms<N> {
             }
             if driven >> index & 1 != 0 {
                 let old = impulses[MOTOR].load(simd);
-                let new = (old + stop - change + kept.motor_speed.load(simd) * mass)
-                    .clamp_abs(kept.motor_cap.load(simd) * step.h);
+                // The motor stops at a limit and takes over its load. Pushing against each other, both would wind up.
+                let speed =
+                    kept.motor_speed.load(simd).max(-below.max(0.0) * step.rate).min(above.max(0.0) * step.rate);
+                let rigid = old + impulses[HOLD].load(simd) + stop - change + speed * mass;
+                let new = moves.select(rigid, 0.0).clamp_abs(kept.motor_cap.load(simd) * step.h);
                 impulses[MOTOR].store(new);
                 change += new - old;
             }
             if limited >> index & 1 != 0 {
                 let old = impulses[HOLD].load(simd);
                 let rigid = old + stop - change;
-                let (below, above) = (at - kept.limits[0].load(simd), kept.limits[1].load(simd) - at);
                 let up = (rigid - below * below.gt(0.0).select(step.rate, bias_rate) * mass)
                     * below.gt(0.0).select(1.0, share);
                 let down = (rigid + above * above.gt(0.0).select(step.rate, bias_rate) * mass)
