@@ -3,6 +3,8 @@
 //! The locked freedoms are solved together, exactly. Springs, motors and limits then act on what those leave, so a
 //! spring on a hinge feels the inertia about the hinge, and has the frequency that it was given.
 
+use std::ops::Range;
+
 use tumult_math::Space;
 use tumult_math::internal::simd::{Lanes, Mask, Simd, Wide};
 
@@ -24,6 +26,8 @@ pub struct Freedoms<const N: usize> {
     limited: u8,
     sprung: u8,
     driven: u8,
+    /// The same for springs of limited strength.
+    capped: u8,
     /// How each freedom's speed answers to an impulse on each; after [`factor`](Self::factor), with the locks holding.
     pub response: [[Lanes; N]; N],
     /// The response with no lock holding.
@@ -43,6 +47,7 @@ impl<const N: usize> Default for Freedoms<N> {
             limited: 0,
             sprung: 0,
             driven: 0,
+            capped: 0,
             response: [row; N],
             free_response: [row; N],
             coordinates: row,
@@ -61,14 +66,16 @@ impl<const N: usize> Freedoms<N> {
     /// Takes up the forces and coordinates of the last step.
     #[inline(always)]
     pub fn begin<L: Simd>(&mut self, simd: L, kept: &[FreedomLanes; 6], h: f32) {
-        (self.locked, self.limited, self.sprung, self.driven) = (0, 0, 0, 0);
+        (self.locked, self.limited, self.sprung, self.driven, self.capped) = (0, 0, 0, 0, 0);
         for (index, kept) in kept.iter().enumerate().take(N) {
             // Empty lanes are all zeros, which is no range at all.
             let range = kept.limits[1].load(simd).min(-kept.limits[0].load(simd));
             let is_limited = range.lt(Freedom::UNLIMITED) & kept.limits[1].load(simd).gt(kept.limits[0].load(simd));
             self.locked |= u8::from(is_locked(simd, kept).any()) << index;
             self.limited |= u8::from(is_limited.any()) << index;
-            self.sprung |= u8::from(kept.spring_rate.load(simd).gt(0.0).any()) << index;
+            let is_sprung = kept.spring_rate.load(simd).gt(0.0);
+            self.sprung |= u8::from(is_sprung.any()) << index;
+            self.capped |= u8::from((is_sprung & kept.spring_cap.load(simd).lt(Freedom::UNLIMITED)).any()) << index;
             self.driven |= u8::from(kept.motor_cap.load(simd).gt(0.0).any()) << index;
             self.coordinates[index] = kept.coordinate;
             for (impulse, force) in self.impulses[index].iter_mut().zip(&kept.forces) {
@@ -161,22 +168,20 @@ impl<const N: usize> Freedoms<N> {
 
         let (sprung, limited, driven) = (if biased { self.sprung } else { 0 }, self.limited, self.driven);
         for index in (0..N).filter(|index| (sprung | driven | limited) >> index & 1 != 0) {
-            let (kept, mass, at) = (&kept[index], self.masses[index].load(simd), self.coordinates[index].load(simd));
+            let (freedom, mass, at) = (&kept[index], self.masses[index].load(simd), self.coordinates[index].load(simd));
             let (impulses, moves) = (&mut self.impulses[index], mass.gt(0.0));
-            let (below, above) = (at - kept.limits[0].load(simd), kept.limits[1].load(simd) - at);
+            let (below, above) = (at - freedom.limits[0].load(simd), freedom.limits[1].load(simd) - at);
             // The impulse that would stop the freedom, less what has been added since.
             let stop = wants[index] * mass;
             let mut change = Wide::splat(simd, 0.0);
             if sprung >> index & 1 != 0 {
-                let rate = kept.spring_rate.load(simd);
-                let resistance = kept.spring_damping.load(simd) * 2.0 + rate * step.h;
+                let rate = freedom.spring_rate.load(simd);
+                let resistance = freedom.spring_damping.load(simd) * 2.0 + rate * step.h;
                 let firmness =
-                    rate * step.h * resistance * (kept.spring_mass.load(simd) * mass.recip_or_zero()).max(1.0);
-                let pull = (at - kept.rest.load(simd)) * rate * resistance.recip_or_zero() * mass;
+                    rate * step.h * resistance * (freedom.spring_mass.load(simd) * mass.recip_or_zero()).max(1.0);
+                let pull = (at - freedom.rest.load(simd)) * rate * resistance.recip_or_zero() * mass;
                 let old = impulses[SPRING].load(simd);
-                let new = moves
-                    .select((old + stop - pull) * (firmness / (firmness + 1.0)), 0.0)
-                    .clamp_abs(kept.spring_cap.load(simd) * step.h);
+                let new = moves.select((old + stop - pull) * (firmness / (firmness + 1.0)), 0.0);
                 impulses[SPRING].store(new);
                 change += new - old;
             }
@@ -184,9 +189,9 @@ impl<const N: usize> Freedoms<N> {
                 let old = impulses[MOTOR].load(simd);
                 // The motor stops at a limit and takes over its load. Pushing against each other, both would wind up.
                 let speed =
-                    kept.motor_speed.load(simd).max(-below.max(0.0) * step.rate).min(above.max(0.0) * step.rate);
+                    freedom.motor_speed.load(simd).max(-below.max(0.0) * step.rate).min(above.max(0.0) * step.rate);
                 let rigid = old + impulses[HOLD].load(simd) + stop - change + speed * mass;
-                let new = moves.select(rigid, 0.0).clamp_abs(kept.motor_cap.load(simd) * step.h);
+                let new = moves.select(rigid, 0.0).clamp_abs(freedom.motor_cap.load(simd) * step.h);
                 impulses[MOTOR].store(new);
                 change += new - old;
             }
@@ -197,7 +202,7 @@ impl<const N: usize> Freedoms<N> {
                     * below.gt(0.0).select(1.0, share);
                 let down = (rigid + above * above.gt(0.0).select(step.rate, bias_rate) * mass)
                     * above.gt(0.0).select(1.0, share);
-                let new = is_locked(simd, kept).select(old, moves.select(up.max(0.0) + down.min(0.0), 0.0));
+                let new = is_locked(simd, freedom).select(old, moves.select(up.max(0.0) + down.min(0.0), 0.0));
                 impulses[HOLD].store(new);
                 change += new - old;
             }
@@ -205,6 +210,10 @@ impl<const N: usize> Freedoms<N> {
                 *want -= entry.load(simd) * change;
             }
             changes[index] += change;
+            if (sprung & self.capped) >> index & 1 != 0 && (index + 1 == S::DIMENSIONS || index + 1 == N) {
+                let group = if index < S::DIMENSIONS { 0..S::DIMENSIONS } else { S::DIMENSIONS..N };
+                self.cap_springs(kept, group, step.h, &mut wants, &mut changes);
+            }
         }
 
         for index in (0..N).filter(|index| self.locked >> index & 1 != 0) {
@@ -214,6 +223,35 @@ impl<const N: usize> Freedoms<N> {
             changes[index] += change;
         }
         changes
+    }
+
+    /// Caps the length of the linear or the angular springs' impulse. Caps on each axis would bend its direction.
+    #[inline(always)]
+    fn cap_springs<L: Simd>(
+        &mut self,
+        kept: &[FreedomLanes; 6],
+        group: Range<usize>,
+        h: f32,
+        wants: &mut [Wide<L>; N],
+        changes: &mut [Wide<L>; N],
+    ) {
+        let simd = wants[0].simd();
+        let (mut squared, mut cap) = (Wide::splat(simd, 0.0), Wide::splat(simd, 0.0));
+        for index in group.clone() {
+            let impulse = self.impulses[index][SPRING].load(simd);
+            squared += impulse * impulse;
+            cap = cap.max(kept[index].spring_cap.load(simd) * h);
+        }
+        let kept_share = squared.sqrt().shrink_to(cap);
+        for index in group {
+            let old = self.impulses[index][SPRING].load(simd);
+            let change = old * kept_share - old;
+            self.impulses[index][SPRING].store(old * kept_share);
+            changes[index] += change;
+            for (want, entry) in wants.iter_mut().zip(&self.response[index]) {
+                *want -= entry.load(simd) * change;
+            }
+        }
     }
 
     /// Solves the locks alone, and returns the impulses to add. A `share` under 1 makes them soft.

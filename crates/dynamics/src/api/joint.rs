@@ -164,12 +164,12 @@ impl<S: Geometry> JointMut<'_, S> {
         self.change(|settings| settings.steering = Some(angle))
     }
 
-    /// Caps the force along each axis, in kg·units/s², of a joint that pulls toward a target.
+    /// Caps the force, in kg·units/s², of a joint that pulls toward a target.
     pub fn set_max_force(&mut self, force: f32) -> Result<()> {
         self.change(|settings| settings.max_force = Some(force))
     }
 
-    /// Caps the torque about each axis, in kg·units²/s², of a joint that pulls toward a pose.
+    /// Caps the torque, in kg·units²/s², of a joint that pulls toward a pose.
     pub fn set_max_torque(&mut self, torque: f32) -> Result<()> {
         self.change(|settings| settings.max_torque = Some(torque))
     }

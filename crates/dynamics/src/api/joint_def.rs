@@ -175,7 +175,7 @@ impl<S: Space> JointDef<S> {
 
     /// Drags `point` of a body toward a [target](crate::JointMut::set_target), which starts there, as a mouse does.
     ///
-    /// It pulls by a 5 Hz spring, along each axis with at most 100 times the body's weight on Earth.
+    /// It pulls by a 5 Hz spring, with at most 100 times the body's weight on Earth.
     pub fn drag(body: BodyId, point: S::Vector) -> Self {
         Self { bodies: (None, body), ..Self::new(JointKind::Drag, body, body, Some([point; 2])) }
             .collide(true)
@@ -210,13 +210,13 @@ impl<S: Space> JointDef<S> {
         self
     }
 
-    /// Caps the force along each axis, in kg·units/s², of a joint that pulls toward a target.
+    /// Caps the force, in kg·units/s², of a joint that pulls toward a target.
     pub fn max_force(mut self, force: f32) -> Self {
         self.settings.max_force = Some(force);
         self
     }
 
-    /// Caps the torque about each axis, in kg·units²/s², of a joint that pulls toward a pose.
+    /// Caps the torque, in kg·units²/s², of a joint that pulls toward a pose.
     pub fn max_torque(mut self, torque: f32) -> Self {
         self.settings.max_torque = Some(torque);
         self

@@ -11,7 +11,7 @@ use super::lanes::{Freedom, Gauge, LinkageState};
 use super::{JointKey, State};
 use crate::api::{JointKind, JointSettings, Spring};
 
-/// A drag joint pulls with at most this acceleration along each axis, in m/s², unless it is told otherwise.
+/// A drag joint pulls with at most this acceleration, in m/s², unless it is told otherwise.
 const DRAG_STRENGTH: f32 = 981.0;
 
 const FREE: Freedom = Freedom {
