@@ -351,6 +351,6 @@ impl<S: Geometry> JointDef<S> {
         let in_world =
             if kind == JointKind::Motor { [poses[1]; 2] } else { anchors.map(|anchor| Pose::new(anchor, axes)) };
         let frames = [0, 1].map(|side| in_world[side].relative_to(&poses[side]));
-        Ok(Joint { kind, bodies, frames, grounds: self.grounds, ratio: self.ratio, settings })
+        Ok(Joint { kind, bodies, frames, grounds: self.grounds, ratio: self.ratio, settings, parked_angle: 0.0 })
     }
 }

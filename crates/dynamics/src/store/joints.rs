@@ -22,6 +22,8 @@ pub(crate) struct Joint<S: Space> {
     pub(crate) grounds: [S::Vector; 2],
     pub(crate) ratio: f32,
     pub(crate) settings: JointSettings,
+    /// Its angle, with whole turns, when it last left the solver.
+    pub(crate) parked_angle: f32,
 }
 
 impl<S: Space> Joint<S> {
@@ -57,9 +59,16 @@ impl<S: Geometry> State<S> {
         let [a, b] = [0, 1].each(|side| self.hot.frames[joint.bodies[side]].rotation.compose(joint.axes(side)));
         let [x, y, _, w] = a.inverse().compose(b).numbers();
         let angle = if S::DIMENSIONS == 2 { libm::atan2f(y, x) } else { 2.0 * libm::atan2f(x, w) };
-        let counted = self.linkages.get(key).filter(|_| joint.kind != JointKind::Gear);
-        let near = counted.map_or(0.0, |linkage| linkage.freedoms[S::DIMENSIONS].coordinate);
-        angle + TAU * ((near - angle) / TAU).round()
+        angle + TAU * ((self.counted_angle(key) - angle) / TAU).round()
+    }
+
+    /// The angle that the solver last measured, for a joint that counts whole turns.
+    fn counted_angle(&self, key: JointKey) -> f32 {
+        let joint = &self.joints[key];
+        if joint.kind == JointKind::Gear || joint.is_plain_pin() {
+            return 0.0;
+        }
+        self.linkages.get(key).map_or(joint.parked_angle, |linkage| linkage.freedoms[S::DIMENSIONS].coordinate)
     }
 
     /// The force and the torque that a joint puts on its second body.
@@ -136,6 +145,7 @@ impl<S: Geometry> State<S> {
 
     /// Takes a joint out of the solver.
     pub(crate) fn dismantle_joint(&mut self, key: JointKey) {
+        self.joints[key].parked_angle = self.counted_angle(key);
         self.pins.remove(key);
         self.linkages.remove(key);
     }

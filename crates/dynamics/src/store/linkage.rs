@@ -34,6 +34,13 @@ fn cap(most: Option<f32>) -> f32 {
     most.unwrap_or(f32::INFINITY).min(1e30)
 }
 
+/// `angle`, give or take the whole turns that bring it nearest to the limits.
+fn turn_nearest(angle: f32, [lower, upper]: [f32; 2]) -> f32 {
+    let near = angle + TAU * ((angle.clamp(lower, upper) - angle) / TAU).round();
+    let distance = |angle: &f32| (lower - angle).max(angle - upper).max(0.0);
+    [near, near + TAU, near - TAU].into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(near)
+}
+
 impl Freedom {
     fn limited(self, limits: Option<[f32; 2]>) -> Self {
         match limits {
@@ -150,13 +157,10 @@ impl<S: Geometry> State<S> {
         if let Some(old) = self.linkages.get(key) {
             freedoms.iter_mut().zip(&old.freedoms).for_each(|(new, old)| *new = new.after(old));
         } else if joint.kind != JointKind::Gear {
-            // With no count of whole turns to go on, take the one nearest to the limits.
             let angle = self.joint_angle(key);
-            let [lower, upper] = angular[0].limits;
-            let distance = |angle: &f32| (lower - angle).max(angle - upper).max(0.0);
-            let turns = [angle, angle + TAU, angle - TAU].into_iter();
-            freedoms[S::DIMENSIONS].coordinate =
-                turns.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(angle);
+            // A plain pin has counted no turns.
+            let uncounted = limits.filter(|_| self.pins.get(key).is_some());
+            freedoms[S::DIMENSIONS].coordinate = uncounted.map_or(angle, |limits| turn_nearest(angle, limits));
         }
         let (force, torque) = self.joint_reaction(key);
         LinkageState {
