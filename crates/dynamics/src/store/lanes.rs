@@ -146,6 +146,8 @@ pub enum Gauge {
     Distance,
     /// The first swing is the whole angle between the frames' X axes (3D).
     Cone,
+    /// The angles are the shortest turn from the first frame to the second, so whole turns do not count.
+    Pose,
     /// The angle is how far two meshing wheels have slipped (2D).
     Gear,
     /// The first is the length of a rope that runs over two fixed points (2D).
