@@ -101,7 +101,8 @@ impl Rows {
         }
 
         let relative = frame_a.unrotate(frame_b);
-        let mut angle = relative.y.atan2(relative.x).unwrapped(self.freedoms.coordinates[2].load(simd));
+        let last = Gauge::Pose.lanes(simd, state).select(0.0, self.freedoms.coordinates[2].load(simd));
+        let mut angle = relative.y.atan2(relative.x).unwrapped(last);
         let (gears, one) = (Gauge::Gear.lanes(simd, state), Wide::splat(simd, 1.0));
         self.directions[2].set([zero; 2], [one; 2]);
         if gears.any() {

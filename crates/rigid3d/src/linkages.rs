@@ -7,6 +7,11 @@ use tumult_math::internal::simd::{Lanes3, Simd, Wide, Wide3, WideQuat};
 
 use crate::records::{Mobility, Progress, Velocities, rotation};
 
+/// Under this sine, the direction of a swing is only rounding error.
+const STRAIGHT: f32 = 1e-6;
+/// The twist changes ever faster as the swing nears a half turn. It is taken to gain no more than this.
+const TWIST_GAIN: f32 = 6.0;
+
 pub enum Linkages {}
 
 /// What an impulse gives the second body, and the opposite of what it gives the first.
@@ -82,21 +87,50 @@ impl Rows {
             self.freedoms.coordinates[index].store(gap.dot(axis));
         }
 
-        // The twist has no meaning where the axes are opposite, so its direction is let fade there.
-        let (relative, other) = (frame_a.inverse().compose(frame_b), frame_b.rotate(Wide3::splat(simd, Vec3::X)));
-        let (cosine, bend) = (x.dot(other), x.cross(other));
+        let relative = frame_a.inverse().compose(frame_b);
+        self.measure_twist_and_swing(state, [x, y, z], frame_b.rotate(Wide3::splat(simd, Vec3::X)), relative);
+        let poses = Gauge::Pose.lanes(simd, state);
+        if poses.any() {
+            let sine = relative.axis.length();
+            let scale = sine.atan2(relative.w.abs()) * sine.recip_or_zero() * relative.w.lt(0.0).select(-2.0, 2.0);
+            let turn = relative.axis * scale;
+            for (index, axis, angle) in [(3, x, turn.x), (4, y, turn.y), (5, z, turn.z)] {
+                self.axes[index].store(axis.or_else(poses, self.axes[index].load(simd)));
+                let coordinate = &mut self.freedoms.coordinates[index];
+                coordinate.store(poses.select(angle, coordinate.load(simd)));
+            }
+        }
+        self.respond(simd, state);
+    }
+
+    /// Finds the angular freedoms from the first frame's axes, the `other` frame's X, and the turn between the frames.
+    ///
+    /// Their directions stay square to each other and never vanish, so a joint can come back from a half turn.
+    #[inline(always)]
+    fn measure_twist_and_swing<L: Simd>(
+        &mut self,
+        state: &LinkageLanes<D3>,
+        [x, y, z]: [Wide3<L>; 3],
+        other: Wide3<L>,
+        relative: WideQuat<L>,
+    ) {
+        let (simd, bend) = (x.x.simd(), x.cross(other));
+        let (bend_y, bend_z) = (bend.dot(y), bend.dot(z));
+        let sine = (bend_y * bend_y + bend_z * bend_z).sqrt();
+        let (on_y, on_z) = (sine.gt(STRAIGHT).select(bend_y / sine, 1.0), sine.gt(STRAIGHT).select(bend_z / sine, 0.0));
+        let (angle, about) = (sine.atan2(x.dot(other)), y * on_y + z * on_z);
+        let (half_sine, half_cosine) = ((x - other).length() * 0.5, (x + other).length() * 0.5);
+        let halfway = x * half_cosine + about.cross(x) * half_sine;
+
         let twist = (relative.axis.x.atan2(relative.w) * 2.0).unwrapped(self.freedoms.coordinates[3].load(simd));
-        self.axes[3].store((x + other) * (cosine + 1.0).max(0.05).recip());
+        self.axes[3].store(halfway * half_cosine.max(TWIST_GAIN.recip()).recip());
         self.freedoms.coordinates[3].store(twist);
 
-        let (sine, halfway) = (bend.length(), (x + other) * (x + other).length().recip_or_zero());
-        let (angle, about) = (sine.atan2(cosine), (bend * sine.recip_or_zero()).or_else(sine.gt(0.0), y));
-        let cones = Gauge::Cone.lanes(simd, state);
-        self.axes[4].store(about.or_else(cones, z.cross(halfway)));
-        self.axes[5].store(other.cross(about).or_else(cones, halfway.cross(y)));
-        self.freedoms.coordinates[4].store(cones.select(angle, angle * about.dot(y)));
-        self.freedoms.coordinates[5].store(cones.select(0.0, angle * about.dot(z)));
-        self.respond(simd, state);
+        let (across, cones) = (halfway.cross(about), Gauge::Cone.lanes(simd, state));
+        self.axes[4].store(about.or_else(cones, about * on_y - across * on_z));
+        self.axes[5].store(other.cross(about).or_else(cones, about * on_z + across * on_y));
+        self.freedoms.coordinates[4].store(cones.select(angle, angle * on_y));
+        self.freedoms.coordinates[5].store(cones.select(0.0, angle * on_z));
     }
 
     /// Works out how each freedom answers to an impulse on each.

@@ -128,7 +128,8 @@ impl<S: Geometry> State<S> {
                 angular[0] = FREE.driven(motor);
             }
             JointKind::Motor => {
-                (linear, angular) = ([FREE.sprung(spring, max_force); 3], [FREE.sprung(spring, max_torque); 3])
+                (linear, angular) = ([FREE.sprung(spring, max_force); 3], [FREE.sprung(spring, max_torque); 3]);
+                gauge = Gauge::Pose;
             }
             JointKind::Drag => {
                 let most = max_force.or(Some(mass_of(1) * DRAG_STRENGTH * self.tolerances.metre));
