@@ -242,7 +242,7 @@ impl<const N: usize> Freedoms<N> {
             squared += impulse * impulse;
             cap = cap.max(kept[index].spring_cap.load(simd) * h);
         }
-        let kept_share = squared.sqrt().shrink_to(cap);
+        let kept_share = squared.shrink_to(cap);
         for index in group {
             let old = self.impulses[index][SPRING].load(simd);
             let change = old * kept_share - old;
