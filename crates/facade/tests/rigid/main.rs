@@ -1,3 +1,4 @@
 //! Rigid bodies, through the public API, against theory.
 
+mod joints;
 mod support;

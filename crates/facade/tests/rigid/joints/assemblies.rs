@@ -1,0 +1,88 @@
+//! Many joints at work together, on the ground.
+
+use super::*;
+
+in_both!(car_drives_brakes_and_sleeps, ragdoll_falls_and_sleeps);
+
+/// Joints about the untilted axes.
+trait Upright: Dim {
+    const TRACKS: &[f32];
+    fn axle(chassis: BodyId, wheel: BodyId, at: Self::Vector) -> JointDef<Self>;
+    fn socket(a: BodyId, b: BodyId, at: Self::Vector) -> JointDef<Self>;
+}
+
+impl Upright for D2 {
+    const TRACKS: &[f32] = &[0.0];
+
+    fn axle(chassis: BodyId, wheel: BodyId, at: Self::Vector) -> JointDef<Self> {
+        JointDef::<Self>::wheel(chassis, wheel, at, Self::xy(0.0, 1.0))
+    }
+
+    fn socket(a: BodyId, b: BodyId, at: Self::Vector) -> JointDef<Self> {
+        Self::pin(a, b, at).limits(-0.8, 0.8)
+    }
+}
+
+impl Upright for D3 {
+    const TRACKS: &[f32] = &[-0.9, 0.9];
+
+    fn axle(chassis: BodyId, wheel: BodyId, at: Vec3) -> JointDef<Self> {
+        JointDef::<Self>::wheel(chassis, wheel, at, Vec3::Y, Vec3::Z)
+    }
+
+    fn socket(a: BodyId, b: BodyId, at: Vec3) -> JointDef<Self> {
+        Self::pin(a, b, at).cone(0.8).limits(-0.4, 0.4)
+    }
+}
+
+fn car_drives_brakes_and_sleeps<D: Upright>() {
+    let mut scene = Scene::<D>::sleepy();
+    scene.floor();
+    let chassis = scene.add(BodyDef::dynamic().at(D::xy(0.0, 0.8)).mass(1000.0).collider(D::block(3.5, 0.5, 1.6)));
+    let hubs = D::TRACKS.iter().flat_map(|&z| [-1.2, 1.2].map(|x| D::vector(vec3(x, 0.4, z))));
+    let axles: Vec<JointId> = hubs
+        .map(|hub| {
+            let wheel = scene.add(BodyDef::dynamic().at(hub).mass(25.0).collider(D::round(0.4)));
+            scene.add_joint(D::axle(chassis, wheel, hub).limits(-0.2, 0.2)).unwrap()
+        })
+        .collect();
+    for spin in [-20.0, 0.0] {
+        axles.iter().for_each(|&axle| scene.joint_mut(axle).unwrap().set_motor(spin, 400.0).unwrap());
+        scene.run(480);
+        assert_near("velocity", scene.get(chassis).velocity(), D::xy(-0.4 * spin, 0.0), 0.08);
+    }
+    assert!(!scene.get(chassis).is_awake());
+    assert_percent("sag", scene.joint(axles[0]).unwrap().translation(), GRAVITY / (2.0 * TAU).powi(2), 5.0);
+}
+
+fn ragdoll_falls_and_sleeps<D: Upright>() {
+    // Each part's parent, centre, length and radius. It hangs from its upper end, or the head from its lower.
+    let parts = [
+        (0, 0.0, 1.75, 0.05, 0.1),
+        (0, -0.25, 1.4, 0.25, 0.05),
+        (2, -0.25, 1.05, 0.25, 0.045),
+        (0, 0.25, 1.4, 0.25, 0.05),
+        (4, 0.25, 1.05, 0.25, 0.045),
+        (0, -0.1, 0.75, 0.3, 0.07),
+        (6, -0.1, 0.3, 0.3, 0.06),
+        (0, 0.1, 0.75, 0.3, 0.07),
+        (8, 0.1, 0.3, 0.3, 0.06),
+    ];
+    for seed in 0..5 {
+        let (mut scene, mut random) = (Scene::<D>::sleepy(), Random(seed));
+        scene.floor();
+        let torso = BodyDef::dynamic().at(D::xy(0.0, 1.8)).velocity(random.vector(4.0)).collider(D::pill(0.35, 0.15));
+        let mut bodies = vec![scene.add(torso)];
+        let friction = 0.02 * scene.get(bodies[0]).mass();
+        for (index, (parent, x, y, length, radius)) in parts.into_iter().enumerate() {
+            let part = scene.add(BodyDef::dynamic().at(D::xy(x, y + 0.5)).collider(D::pill(length, radius)));
+            let end = (0.5 * length + radius) * if index == 0 { -1.0 } else { 1.0 };
+            scene.add_joint(D::socket(bodies[parent], part, D::xy(x, y + 0.5 + end)).motor(0.0, friction)).unwrap();
+            bodies.push(part);
+        }
+        let widest = |scene: &Scene<D>| scene.joints().map(|joint| joint.translation()).fold(0.0, f32::max);
+        assert_under("gap in the fall", scene.worst(600, widest), 0.08);
+        assert_under("gap at rest", widest(&scene), 0.01);
+        assert!(scene.bodies().all(|body| !body.is_awake()), "ragdoll {seed} is awake");
+    }
+}

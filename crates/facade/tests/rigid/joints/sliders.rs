@@ -1,0 +1,124 @@
+//! Prismatic and wheel joints, and the weld that is left when nothing slides.
+
+use super::*;
+
+in_both!(
+    slider_runs_down_its_axis_to_its_limit,
+    slider_motor_reaches_its_speed_within_its_cap,
+    slider_spring_rings_and_sags,
+    weld_bears_a_cantilever,
+    springy_weld_sags,
+    wheel_frees_travel_and_spin,
+    wheel_motor_turns_it_within_its_cap,
+    suspension_is_tuned_for_the_chassis,
+);
+
+fn slider_runs_down_its_axis_to_its_limit<D: Jointed>() {
+    let axis = D::skew(0.8, 0.6);
+    let mut rig =
+        Rig::<D>::new(GRAVITY, 1.0, 0.0, |a, b| JointDef::prismatic(a, b, D::Vector::ZERO, axis).limits(-4.0, 1.0));
+    let start = rig.moved().rotation();
+    rig.mover().set_angular_velocity(D::angular(vec3(2.0, -3.0, 2.5))).unwrap();
+    rig.run(60);
+    assert_percent("velocity", rig.moved().velocity(), axis * (-0.6 * GRAVITY), 0.5);
+    assert_percent("normal force", rig.read().reaction_force(), D::skew(-0.6, 0.8) * (0.8 * WEIGHT), 0.5);
+    rig.run(60);
+    assert_near("travel", rig.read().translation(), -4.0, 0.002);
+    assert_near("centre", rig.moved().center_of_mass(), D::skew(1.0, 0.0) - axis * 4.0, 0.003);
+    assert_under("turn", misalignment::<D>(rig.moved().rotation(), start), 0.002);
+    assert_percent("torque", rig.read().reaction_torque(), D::spin(WEIGHT), 0.5);
+}
+
+fn lift<D: Jointed>(gravity: f32, set: impl FnOnce(JointDef<D>) -> JointDef<D>) -> Rig<D> {
+    Rig::new(gravity, 1.0, 0.0, |a, b| set(JointDef::prismatic(a, b, D::Vector::ZERO, D::skew(0.0, 1.0))))
+}
+
+fn slider_motor_reaches_its_speed_within_its_cap<D: Jointed>() {
+    let mut rig = lift::<D>(GRAVITY, |def| def.motor(2.0, WEIGHT + 2.0 * MASS));
+    rig.run(30);
+    assert_percent("velocity while capped", rig.moved().velocity(), D::skew(0.0, 1.0), 0.5);
+    rig.run(60);
+    assert_percent("velocity", rig.moved().velocity(), D::skew(0.0, 2.0), 0.1);
+}
+
+fn slider_spring_rings_and_sags<D: Jointed>() {
+    let sag = GRAVITY / (TAU * TAU);
+    let mut rig = lift::<D>(GRAVITY, |def| def.spring(1.0, 0.2).rest(0.1));
+    rig.assert_rings(1.0, 0.2, |rig| rig.read().translation() - 0.1 + sag);
+    rig.run(300);
+    assert_percent("sag", 0.1 - rig.read().translation(), sag, 0.5);
+}
+
+fn weld_bears_a_cantilever<D: Jointed>() {
+    let mut rig = Rig::<D>::new(GRAVITY, 1.0, 0.0, |a, b| JointDef::weld(a, b, D::Vector::ZERO));
+    let start = rig.moved().rotation();
+    rig.kick();
+    rig.run(60);
+    assert_near("centre", rig.moved().center_of_mass(), D::skew(1.0, 0.0), 5e-4);
+    assert_under("turn", misalignment::<D>(rig.moved().rotation(), start), 5e-4);
+    assert_percent("force", rig.read().reaction_force(), D::skew(0.0, WEIGHT), 0.1);
+    assert_percent("torque", rig.read().reaction_torque(), D::spin(WEIGHT), 0.1);
+}
+
+fn springy_weld_sags<D: Jointed>() {
+    let mut scene = Scene::<D>::new();
+    let base = scene.add(BodyDef::fixed());
+    let ball = scene.add(ball_at(1.0, 0.0));
+    let joint = scene.add_joint(JointDef::weld(base, ball, D::Vector::ZERO).spring(2.0, 1.0)).unwrap();
+    scene.run(180);
+    let gyration = 1.0 + 0.25 * if D::DIMENSIONS == 2 { 0.5 } else { 0.4 };
+    let arm = scene.get(ball).position() - scene.joint(joint).unwrap().anchors()[1];
+    assert_percent("sag", arm.y(), -GRAVITY / (gyration * (2.0 * TAU).powi(2)), 1.0);
+}
+
+fn wheel<D: Jointed>(gravity: f32, set: impl FnOnce(JointDef<D>) -> JointDef<D>) -> Rig<D> {
+    Rig::new(gravity, 0.0, 0.0, |a, b| set(D::wheel(a, b, D::Vector::ZERO)))
+}
+
+fn wheel_frees_travel_and_spin<D: Jointed>() {
+    let mut rig = wheel::<D>(0.0, |def| def.spring(1.0, 0.1).rest(0.2));
+    rig.assert_rings(1.0, 0.1, |rig| rig.read().translation() - 0.2);
+
+    let mut rig = wheel::<D>(GRAVITY, |def| def.limits(-0.5, 0.5));
+    rig.set().clear_spring();
+    rig.kick();
+    let speed = rig.moved().angular_momentum().dot(D::spin(1.0)) / rig.inertia();
+    rig.run(120);
+    assert_near("centre", rig.moved().center_of_mass(), D::skew(0.0, -0.5), 0.002);
+    assert_percent("spin", rig.moved().angular_velocity(), D::spin(speed), 1.0);
+}
+
+fn wheel_motor_turns_it_within_its_cap<D: Jointed>() {
+    let mut rig = wheel::<D>(GRAVITY, |def| def.motor(-20.0, 1.0));
+    rig.run(30);
+    assert_percent("spin while capped", rig.moved().angular_velocity(), D::spin(-0.5 / rig.inertia()), 0.5);
+    rig.run(120);
+    assert_percent("spin", rig.moved().angular_velocity(), D::spin(-20.0), 0.1);
+}
+
+fn suspension_is_tuned_for_the_chassis<D: Jointed>() {
+    let mut scene = Scene::<D>::with(WorldDef::default().sleep(false).gravity(D::skew(0.0, -GRAVITY)));
+    let chassis = scene.add(lopsided(D::Vector::ZERO, 1.0).mass(100.0).lock_rotation());
+    let joints = [-1.0, 1.0].map(|x| {
+        let hub = scene.add(BodyDef::fixed().at(D::skew(x, 0.0)));
+        let wheel = scene.add(lopsided(D::skew(x, 0.0), 1.0));
+        scene.add_joint(D::hinge(hub, wheel, D::skew(x, 0.0))).unwrap();
+        scene.add_joint(D::wheel(chassis, wheel, D::skew(x, 0.0))).unwrap()
+    });
+    for mass in [100.0, 20.0] {
+        scene.edit(chassis).set_mass(mass).unwrap();
+        scene.run(240);
+        assert_percent("sag", scene.joint(joints[0]).unwrap().translation(), GRAVITY / (2.0 * TAU).powi(2), 3.0);
+    }
+}
+
+#[test]
+fn steering_swings_the_axle_about_the_suspension() {
+    let mut rig = wheel::<D3>(GRAVITY, |def| def.motor(5.0, 100.0));
+    for angle in [0.5, -0.7] {
+        rig.set().set_steering(angle).unwrap();
+        rig.run(60);
+        let expected = Quat::from_axis_angle(D3::skew(0.0, 1.0), angle) * D3::spin(5.0);
+        assert_percent("spin", rig.moved().angular_velocity(), expected, 0.5);
+    }
+}
