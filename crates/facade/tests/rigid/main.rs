@@ -14,6 +14,7 @@ mod explosions;
 mod filters;
 mod forces;
 mod inspection;
+mod joints;
 mod kinematic;
 mod materials;
 mod mechanics;
