@@ -43,11 +43,24 @@ fn value<'a>(summary: &'a str, label: &str) -> &'a str {
 #[test]
 fn no_arguments_make_a_gif_of_the_showcase() {
     let folder = Folder::new();
-    let summary = folder.succeed("");
+    // A blocked path shows what a bare command sets out to write, without drawing 150 large frames.
+    fs::create_dir(folder.path("showcase3d.gif")).unwrap();
+    assert!(String::from_utf8(folder.run("").stderr).unwrap().contains("cannot write showcase3d.gif"));
+    fs::remove_dir(folder.path("showcase3d.gif")).unwrap();
+
+    let summary = folder.succeed("run --resolution 32x20");
     assert!(value(&summary, "Wrote").starts_with("showcase3d.gif"));
     assert_eq!(value(&summary, "SIMD"), tumult::math::SimdLevel::Best.name());
     assert!(!value(&summary, "  Solver").starts_with("0.000"), "the stages are timed");
     assert!(folder.frames("showcase3d.gif") > 100);
+}
+
+#[test]
+fn a_gif_has_the_usual_resolution() {
+    let folder = Folder::new();
+    folder.succeed("run --steps 3");
+    let decoder = gif::Decoder::new(File::open(folder.path("showcase3d.gif")).unwrap()).unwrap();
+    assert_eq!((decoder.width(), decoder.height(), folder.frames("showcase3d.gif")), (800, 500, 2));
 }
 
 #[test]
