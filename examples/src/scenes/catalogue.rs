@@ -3,7 +3,11 @@
 use std::fmt;
 
 use super::scene::Build::{self, D2, D3, Sized2, Sized3};
-use super::{Scene, Topic, benchmark, bullets, materials2d, materials3d, shapes2d, shapes3d, showcase2d, showcase3d};
+use super::{
+    Scene, Topic, benchmark, bridge2d, bullets, car2d, car3d, character2d, character3d, explosion3d, floating2d,
+    floating3d, laser2d, machine2d, materials2d, materials3d, ragdolls2d, ragdolls3d, rocket2d, shapes2d, shapes3d,
+    showcase2d, showcase3d, slicing2d, trigger2d, wind2d,
+};
 use crate::blueprint;
 
 /// The scene that the testbed runs when it is given none.
@@ -20,6 +24,22 @@ const SCENES: &[(&str, Topic, Build, &str)] = &[
     ("materials3d", Topic::Bodies, D3(materials3d::build), "Friction, bounce, presets, rolling, a conveyor and a one-way platform"),
     ("bullets2d", Topic::Bodies, D2(bullets::build2d), "No shot at 300 m/s passes a thin wall, a segment or a hinged plate"),
     ("bullets3d", Topic::Bodies, D3(bullets::build3d), "No shot at 300 m/s passes a thin wall, a mesh or a hanging plate"),
+    ("bridge2d", Topic::Joints, D2(bridge2d::build), "A rope bridge sags under crates and a rolling boulder"),
+    ("machine2d", Topic::Joints, D2(machine2d::build), "Gears drive a slider that loads a pulley, until a heavy block snaps its tether"),
+    ("car2d", Topic::Joints, D2(car2d::build), "A car on sprung wheels crosses hills and scatters crates"),
+    ("car3d", Topic::Joints, D3(car3d::build), "A car steers a slalom over a height field and scatters crates"),
+    ("ragdolls2d", Topic::Joints, D2(ragdolls2d::build), "Ragdolls tumble down stairs, and no knee or elbow bends backward"),
+    ("ragdolls3d", Topic::Joints, D3(ragdolls3d::build), "Ragdolls tumble down stairs, and no knee or elbow bends backward"),
+    ("rocket2d", Topic::Gameplay, D2(rocket2d::build), "A rocket hops between pads, steered only by the force at its engine"),
+    ("wind2d", Topic::Gameplay, D2(wind2d::build), "Of bodies that weigh the same, an updraught lifts the wide ones"),
+    ("explosion3d", Topic::Gameplay, D3(explosion3d::build), "A blast throws the near ring of crates further than the far one"),
+    ("laser2d", Topic::Gameplay, D2(laser2d::build), "A beam bounces off the walls and pushes what it hits"),
+    ("slicing2d", Topic::Gameplay, D2(slicing2d::build), "A blade cuts a star, an arch and a slab into pieces"),
+    ("trigger2d", Topic::Gameplay, D2(trigger2d::build), "A door opens while a crate is in its zone, and a pit removes the crates"),
+    ("floating2d", Topic::Gameplay, D2(floating2d::build), "Denser crates float lower, the densest sinks, and a raft carries a load"),
+    ("floating3d", Topic::Gameplay, D3(floating3d::build), "Denser crates float lower, the densest sinks, and a raft carries a load"),
+    ("character2d", Topic::Gameplay, D2(character2d::build), "Stairs, a slope, a lift, a crate and a gap; the trail is green when grounded"),
+    ("character3d", Topic::Gameplay, D3(character3d::build), "Stairs, a slope, a lift, a crate and a gap; the trail is green when grounded"),
 ];
 
 /// Every scene: those of the table, then those of the benchmarks.

@@ -11,10 +11,16 @@ pub(super) const GLASS: Color = Color::rgb(170, 205, 240).with_alpha(6);
 pub(super) const BELT: Color = Color::rgb(92, 158, 214);
 pub(super) const ONE_WAY: Color = Color::rgb(112, 186, 140);
 pub(super) const TRACER: Color = Color::rgb(255, 226, 140);
+pub(super) const WOOD: Color = Color::rgb(190, 136, 84);
+pub(super) const RED: Color = Color::rgb(226, 78, 72);
+pub(super) const GREEN: Color = Color::rgb(110, 220, 130);
+pub(super) const TYRE: Color = Color::rgb(66, 70, 82);
+pub(super) const GRASS: Color = Color::rgb(84, 128, 96);
+pub(super) const WATER: Color = Color::rgb(70, 150, 230).with_alpha(110);
 
 /// The preset materials, each with a colour that suggests it.
 pub(super) const PRESETS: [(Material, Color); 5] = [
-    (Material::WOOD, Color::rgb(190, 136, 84)),
+    (Material::WOOD, WOOD),
     (Material::STEEL, STEEL),
     (Material::ICE, Color::rgb(200, 238, 255)),
     (Material::RUBBER, Color::rgb(214, 72, 72)),

@@ -10,12 +10,25 @@
 //! To add a scene, write a function that returns a [`Setup`], and give it a row in `catalogue.rs`.
 
 mod benchmark;
+mod bridge2d;
 mod bullets;
+mod car2d;
+mod car3d;
 mod catalogue;
+mod character2d;
+mod character3d;
 mod colors;
+mod explosion3d;
+mod floating2d;
+mod floating3d;
+mod laser2d;
+mod machine2d;
 mod materials2d;
 mod materials3d;
 mod props;
+mod ragdolls2d;
+mod ragdolls3d;
+mod rocket2d;
 mod scene;
 mod setup;
 mod shapes2d;
@@ -23,6 +36,10 @@ mod shapes3d;
 mod showcase2d;
 mod showcase3d;
 mod simulation;
+mod slicing2d;
+mod trail;
+mod trigger2d;
+mod wind2d;
 
 pub use catalogue::{DEFAULT_SCENE, NoSuchScene, all, find};
 pub use scene::{Scene, Topic};

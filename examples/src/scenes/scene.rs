@@ -14,6 +14,10 @@ pub enum Topic {
     Showcase,
     /// Shapes, materials and collisions.
     Bodies,
+    /// Mechanisms, vehicles and ragdolls.
+    Joints,
+    /// Forces, zones, queries and characters.
+    Gameplay,
     /// The benchmarks that are run for their time.
     Speed,
     /// The benchmarks that are run for their error.

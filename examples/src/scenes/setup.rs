@@ -1,6 +1,7 @@
 //! A rigid world with all that makes it a scene.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use tumult::Result;
 use tumult::dynamics::{BodyDef, BodyType, Counters, DrawOptions, World, WorldDef};
@@ -26,6 +27,7 @@ pub struct Setup<S: Dimension> {
     tick: Tick<S>,
     script: Option<Script<S>>,
     colors: HashMap<ColliderId, Color>,
+    marks_joints: bool,
 }
 
 /// What a script has besides the world.
@@ -38,6 +40,14 @@ pub struct Tick<S: Dimension> {
     pub view: View<S>,
 }
 
+impl<S: Dimension> Tick<S> {
+    /// Rises smoothly from 0 to 1 over `steps`, and is level before and after.
+    pub fn ease(&self, steps: Range<usize>) -> f32 {
+        let fraction = (self.step.saturating_sub(steps.start) as f32 / steps.len().max(1) as f32).min(1.0);
+        fraction * fraction * (3.0 - 2.0 * fraction)
+    }
+}
+
 impl<S: Dimension> Setup<S> {
     /// An empty scene that runs for `usual_steps` by default.
     pub fn new(def: WorldDef<S>, view: View<S>, usual_steps: usize) -> Result<Self> {
@@ -46,19 +56,30 @@ impl<S: Dimension> Setup<S> {
 
     pub(super) fn around(world: World<S, S::Solver>, view: View<S>, usual_steps: usize) -> Self {
         let tick = Tick { step: 0, overlay: DrawList::new(), view };
-        Self { world, usual_steps, tick, script: None, colors: HashMap::new() }
+        Self { world, usual_steps, tick, script: None, colors: HashMap::new(), marks_joints: true }
     }
 
     /// Adds a body that has `color`, awake or asleep, in place of the engine's choice.
     pub fn add_painted(&mut self, def: BodyDef<S>, color: Color) -> Result<BodyId> {
         let body = self.world.add_body(def)?;
-        self.colors.extend(self.world.body(body)?.colliders().map(|collider| (collider, color)));
+        self.paint_body(body, color)?;
         Ok(body)
+    }
+
+    /// Gives all of a body's colliders a colour.
+    pub fn paint_body(&mut self, body: BodyId, color: Color) -> Result<()> {
+        self.colors.extend(self.world.body(body)?.colliders().map(|collider| (collider, color)));
+        Ok(())
     }
 
     /// Gives one collider a colour.
     pub fn paint(&mut self, collider: ColliderId, color: Color) {
         self.colors.insert(collider, color);
+    }
+
+    /// Leaves joints out of the picture, for bodies so small that the marks would hide them.
+    pub fn without_joint_marks(self) -> Self {
+        Self { marks_joints: false, ..self }
     }
 
     /// Has `script` called before the first step and after each, when the world holds that step's events.
@@ -110,7 +131,8 @@ where
 
     fn draw(&self, options: DrawOptions) -> Drawing {
         let mut list = self.painted_shapes(options);
-        self.world.draw(&mut list, options.shapes(false));
+        let marks = if self.marks_joints { options } else { options.joints(false) };
+        self.world.draw(&mut list, marks.shapes(false));
         self.tick.overlay.items().iter().for_each(|item| list.push(item.figure().clone(), item.pose(), item.color()));
         Shot { list, view: self.tick.view }.into()
     }
