@@ -12,6 +12,13 @@ fn finished(name: &str) -> Box<dyn Simulation> {
     simulation
 }
 
+/// Where the bodies that are not scenery end, in the order in which they were added.
+fn final_positions(name: &str) -> Vec<[f32; 3]> {
+    let simulation = finished(name);
+    simulation.validate().unwrap();
+    simulation.bodies().iter().filter(|body| !body.fixed).map(|body| body.pose.position).collect()
+}
+
 fn empty_scene() -> Setup2 {
     Setup2::new(WorldDef::default(), View::new(Vec2::NEG_ONE, Vec2::ONE), 1).unwrap()
 }
@@ -54,6 +61,53 @@ fn every_shot_reaches_its_wall_and_stops() {
             assert!((-1.0..swing).contains(&furthest), "{name}: shot {shot} got to x = {furthest}");
         }
     }
+}
+
+#[test]
+fn the_rocket_lands_on_the_far_pad() {
+    let [x, y, _] = final_positions("rocket2d")[0];
+    assert!((x - 8.0).abs() < 1.0 && (y - 4.7).abs() < 0.05, "{x}, {y}");
+}
+
+#[test]
+fn each_car_passes_its_finish() {
+    for (name, finish) in [("car2d", 84.0), ("car3d", 42.0)] {
+        let [x, y, _] = *final_positions(name).last().unwrap();
+        assert!(x > finish - 2.0 && y < 1.5, "{name}: a wheel ends at {x}, {y}");
+    }
+}
+
+#[test]
+fn each_character_pushes_the_crate_off_and_stops_at_the_steep_slope() {
+    for (name, deck) in [("character2d", 5.0), ("character3d", 3.5)] {
+        let [[_, crate_y, _], _lift, [x, y, _]] = final_positions(name)[..] else { panic!("{name} has changed") };
+        assert!(crate_y < deck - 1.0, "{name}: the crate ends at y = {crate_y}");
+        assert!((x + 9.6).abs() < 0.1 && (y - deck - 0.9).abs() < 0.05, "{name}: {x}, {y}");
+    }
+}
+
+#[test]
+fn denser_crates_float_lower() {
+    for name in ["floating2d", "floating3d"] {
+        let heights: Vec<_> = final_positions(name)[..6].iter().map(|[_, y, _]| *y).collect();
+        assert!(heights.is_sorted_by(|a, b| a > b) && heights[4] > 2.0 && heights[5] < 0.7, "{name}: {heights:?}");
+    }
+}
+
+#[test]
+fn only_the_last_block_breaks_the_tether() {
+    let mut simulation = scenes::find("machine2d").unwrap().start(None).unwrap();
+    let counterweight = simulation.bodies().iter().position(|body| body.pose.position == [6.0, 2.5, 0.0]).unwrap();
+    for (steps, height) in [(360, 2.45..2.55), (240, 5.0..9.0)] {
+        (0..steps).for_each(|_| simulation.step().unwrap());
+        let y = simulation.bodies()[counterweight].pose.position[1];
+        assert!(height.contains(&y), "{y} is not in {height:?}");
+    }
+}
+
+#[test]
+fn the_blade_makes_many_pieces() {
+    assert!(final_positions("slicing2d").len() > 12);
 }
 
 #[test]
