@@ -113,7 +113,7 @@ fn advance<S: Geometry>(
     }
     if let Some((hit, _)) = footing {
         let fall = if character.ground.is_none() { up * up.dot(flight) } else { S::Vector::ZERO };
-        weigh_on(state, &hit, character.mass, (fall, up * gravity), position != start.position() + ride);
+        weigh_on(state, &hit, character.mass, (fall, up * gravity), walk != S::Vector::ZERO);
     }
 
     let touch = |hit: &Hit<S>, normal| Touch { other: state.party(hit.key), point: hit.point, normal };
@@ -158,11 +158,10 @@ fn shove<S: Geometry>(
     let lever = S::cross(hit.point - body.frame.center, along);
     let (turn, speed) = (body.frame.inverse_inertia.apply(lever), (velocity - body.velocity_at(hit.point)).dot(along));
     if state.bodies[key].is_dynamic() && speed > 0.0 {
-        let impulse = limit(speed, body.frame.inverse_mass + turn.dot(lever));
+        // Spread over the next step: all at once, it would inch a body along that friction should hold.
+        let force = limit(speed, body.frame.inverse_mass + turn.dot(lever)) / state.dt;
         state.wake(key);
-        state.mark_edited(key);
-        state.hot.motions[key].linear += along * (impulse * body.frame.inverse_mass);
-        state.hot.motions[key].angular += turn * impulse;
+        state.add_load(key, along * force, lever * force);
     }
 }
 
@@ -177,7 +176,7 @@ fn weigh_on<S: Geometry>(
     hit: &Hit<S>,
     mass: f32,
     (fall, gravity): (S::Vector, S::Vector),
-    has_moved: bool,
+    is_walking: bool,
 ) {
     let key = state.colliders[hit.key].body;
     if !state.bodies[key].is_dynamic() {
@@ -186,7 +185,7 @@ fn weigh_on<S: Geometry>(
     if let Some((down, _)) = fall.direction() {
         shove(state, hit, down, fall, |speed, mobility| speed / (mobility + mass.recip()));
     }
-    if has_moved {
+    if is_walking {
         state.wake_if_asleep(key);
     }
     if state.bodies[key].awake {
