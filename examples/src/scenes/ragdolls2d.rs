@@ -13,8 +13,10 @@ const DOLLS: u8 = 5;
 const JOINT_FRICTION: f32 = 0.004;
 
 /// The index of the bone that it hangs from, the heights of its joint and its tip, its radius, and its limits.
+type Bone = (Option<usize>, f32, f32, f32, [f32; 2]);
+
 #[rustfmt::skip]
-const BONES: [(Option<usize>, f32, f32, f32, [f32; 2]); 11] = [
+const BONES: [Bone; 11] = [
     (None,    0.98, 1.15, 0.12,  [0.0, 0.0]),  // hips
     (Some(0), 1.20, 1.42, 0.13,  [-0.7, 0.3]), // chest
     (Some(1), 1.64, 1.70, 0.11,  [-0.6, 0.5]), // head

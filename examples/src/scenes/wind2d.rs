@@ -29,7 +29,8 @@ pub(super) fn build(def: WorldDef) -> Result<Setup2> {
         let index = tick.step / STEPS_BETWEEN_BODIES;
         if tick.step % STEPS_BETWEEN_BODIES == 0 && index < BODIES {
             let size = [0.35, 1.0, 0.45, 1.0, 0.3][index % 5];
-            let shape = if index % 2 == 0 { Collider::rectangle(size, size) } else { Collider::circle(size / 2.0) };
+            let shape =
+                if index.is_multiple_of(2) { Collider::rectangle(size, size) } else { Collider::circle(size / 2.0) };
             let body = BodyDef::dynamic().at(vec2(-9.5, 2.5)).velocity(Vec2::X * 3.0).mass(1.0);
             world.add_body(body.collider(shape.rolling_resistance(0.1)))?;
         }
