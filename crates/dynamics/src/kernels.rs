@@ -51,6 +51,8 @@ pub trait BodyKernel<S: Space> {
     fn finish<L: Simd>(simd: L, batch: &mut Batch<S, BodyState<S>, Self::Rows>) -> Journey<L>;
     /// How far each second body has strayed from its anchor, and how far a step of `dt` will take it.
     fn stray<L: Simd>(simd: L, bodies: &Window<S>, anchors: &AnchorLanes<S>, dt: f32) -> [Stray<L>; 2];
+    /// About how many radians each first body has turned since it had the rotation `since`.
+    fn turned<L: Simd>(simd: L, bodies: &Window<S>, since: &<S::Rotation as Pack>::Lanes) -> Wide<L>;
 }
 
 /// How eight bodies moved in a step.

@@ -33,3 +33,22 @@ pub use tumult_rigid2d as d2;
 #[cfg(feature = "dim3")]
 pub use tumult_rigid3d as d3;
 pub use {tumult_collide as collide, tumult_dynamics as dynamics, tumult_math as math};
+
+/// Runs the examples in the README and the manual as tests.
+#[cfg(all(doctest, feature = "dim2", feature = "dim3"))]
+mod manual {
+    macro_rules! pages {
+        ($($name:ident $path:literal)+) => {$(
+            #[doc = include_str!(concat!("../../../", $path))]
+            mod $name {}
+        )+};
+    }
+    pages! {
+        readme "README.md"
+        bodies "docs/bodies.md"
+        joints "docs/joints.md"
+        queries "docs/queries.md"
+        characters "docs/characters.md"
+        without_a_solver "docs/without-a-solver.md"
+    }
+}

@@ -29,6 +29,7 @@ mod rotation;
 mod sat;
 mod simd;
 mod space;
+mod surroundings;
 mod vector;
 
 pub use aabb::{Aabb, Aabb2, Aabb3};
@@ -55,6 +56,7 @@ pub mod internal {
     pub use crate::inertia::{Inertia, Sym3};
     pub use crate::rotation::Rotation;
     pub use crate::space::Sealed;
+    pub use crate::surroundings::{BodyMotion, Surface, Surroundings};
     pub use crate::vector::Vector;
 
     /// Checks of user input. Each returns its value, or an error that names it.

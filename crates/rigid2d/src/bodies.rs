@@ -119,4 +119,9 @@ impl BodyKernel<D2> for Bodies {
             },
         ]
     }
+
+    #[inline(always)]
+    fn turned<L: Simd>(simd: L, bodies: &Window<D2>, since: &Lanes2) -> Wide<L> {
+        (Placement::gather(simd, bodies, Side::A).rotation - since.load(simd)).length()
+    }
 }

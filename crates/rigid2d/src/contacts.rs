@@ -161,7 +161,10 @@ impl ConstraintKernel<D2> for Contacts {
         let (a, b) = (Placement::gather(simd, bodies, Side::A), Placement::gather(simd, bodies, Side::B));
         let (heft_a, heft_b) = (Heft::gather(simd, bodies, Side::A), Heft::gather(simd, bodies, Side::B));
         let (velocities, manifold) = (Velocities::gather(simd, bodies), &state.manifold);
-        let (count, normal) = (manifold.count.load(simd), a.rotation.rotate(manifold.anchor.normal.load(simd)));
+        let (axes_a, normal_in_a) = (manifold.axes.load(simd), manifold.anchor.normal.load(simd));
+        let (axes_b, normal) = (axes_a.rotate(manifold.anchor.rotation.load(simd)), axes_a.rotate(normal_in_a));
+        let (count, normal_now) = (manifold.count.load(simd), a.rotation.rotate(normal_in_a));
+        let (normal_in_b, gap) = (b.rotation.unrotate(normal_now), normal_now.dot(b.center - a.center));
         let (inverse_mass, radii) =
             (heft_a.inverse_mass + heft_b.inverse_mass, [manifold.radii[0].load(simd), manifold.radii[1].load(simd)]);
         rows.mobility.store(heft_a, heft_b);
@@ -171,8 +174,9 @@ impl ConstraintKernel<D2> for Contacts {
         let mut first_levers = [count; 2];
         for index in 0..rows.count() {
             let (kept, in_use) = (&manifold.points[index], count.gt(index as f32));
-            let (arm_a, arm_b) = (a.rotation.rotate(kept.on_a.load(simd)), b.rotation.rotate(kept.on_b.load(simd)));
-            let separation = normal.dot((b.center - a.center) + (arm_b - arm_a)) - (radii[0] + radii[1]);
+            let (on_a, on_b) = (kept.on_a.load(simd), kept.on_b.load(simd));
+            let (arm_a, arm_b) = (axes_a.rotate(on_a), axes_b.rotate(on_b));
+            let separation = gap + (normal_in_b.dot(on_b) - normal_in_a.dot(on_a)) - (radii[0] + radii[1]);
             let levers = [arm_a.cross(normal), arm_b.cross(normal)];
             let turns = [heft_a.inverse_inertia * levers[0], heft_b.inverse_inertia * levers[1]];
             let point = &mut rows.points[index];

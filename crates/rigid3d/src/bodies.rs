@@ -6,7 +6,7 @@ use tumult_dynamics::internal::{AnchorLanes, Batch, BodyKernel, BodyState, Journ
 use tumult_math::D3;
 use tumult_math::glam::Vec3;
 use tumult_math::internal::check::MAX_COORDINATE;
-use tumult_math::internal::simd::{Lanes, Lanes3, LanesSym3, Mask, Simd, Wide, Wide3, WideQuat, WideSym3};
+use tumult_math::internal::simd::{Lanes, Lanes3, LanesQuat, LanesSym3, Mask, Simd, Wide, Wide3, WideQuat, WideSym3};
 
 use crate::records::{Heft, Placement, Progress, Velocities, Velocity, rotation, set_rotation};
 
@@ -184,5 +184,10 @@ impl BodyKernel<D3> for Bodies {
                 angle: (velocities.b.angular - velocities.a.angular).length() * dt,
             },
         ]
+    }
+
+    #[inline(always)]
+    fn turned<L: Simd>(simd: L, bodies: &Window<D3>, since: &LanesQuat) -> Wide<L> {
+        since.load(simd).inverse().compose(Placement::gather(simd, bodies, Side::A).rotation).axis.length() * 2.0
     }
 }

@@ -131,10 +131,13 @@ impl Rows {
 #[inline(always)]
 fn prepare<L: Simd, const N: usize>(simd: L, Batch { bodies, state, rows }: &mut ContactBatch, step: &SubStep<D3>) {
     let ((a, b), manifold) = (rows.mobility.gather(simd, bodies), &state.manifold);
-    let (count, normal) = (manifold.count.load(simd), a.rotation.rotate(manifold.anchor.normal.load(simd)));
+    let (axes_a, normal_in_a) = (manifold.axes.load(simd), manifold.anchor.normal.load(simd));
+    let (axes_b, normal) = (axes_a.compose(manifold.anchor.rotation.load(simd)), axes_a.rotate(normal_in_a));
+    let (count, normal_now) = (manifold.count.load(simd), a.rotation.rotate(normal_in_a));
+    let normal_in_b = b.rotation.inverse().rotate(normal_now);
     let (velocities, inverse_mass) = (Velocities::gather(simd, bodies), a.inverse_mass + b.inverse_mass);
     let radii = [manifold.radii[0].load(simd), manifold.radii[1].load(simd)];
-    let gap = normal.dot(b.center - a.center) - (radii[0] + radii[1]);
+    let gap = normal_now.dot(b.center - a.center) - (radii[0] + radii[1]);
     let opening = normal.dot(velocities.b.linear - velocities.a.linear);
     rows.normal.store(normal);
     (rows.count, rows.fast) = (N as u8, 0);
@@ -143,9 +146,10 @@ fn prepare<L: Simd, const N: usize>(simd: L, Batch { bodies, state, rows }: &mut
     let (mut arms_b, mut anchor, mut weights) = ([zero; N], [zero; 2], zero.x);
     for (index, arm_b) in arms_b.iter_mut().enumerate() {
         let (kept, in_use) = (&manifold.points[index], count.gt(index as f32));
-        let arm_a = a.rotation.rotate(kept.on_a.load(simd));
-        *arm_b = b.rotation.rotate(kept.on_b.load(simd));
-        let (separation, levers) = (gap + normal.dot(*arm_b - arm_a), [arm_a.cross(normal), arm_b.cross(normal)]);
+        let (on_a, on_b) = (kept.on_a.load(simd), kept.on_b.load(simd));
+        let (arm_a, separation) = (axes_a.rotate(on_a), gap + (normal_in_b.dot(on_b) - normal_in_a.dot(on_a)));
+        *arm_b = axes_b.rotate(on_b);
+        let levers = [arm_a.cross(normal), arm_b.cross(normal)];
         let turns = [
             rows.mobility.angular[0].load(simd).apply(levers[0]),
             rows.mobility.angular[1].load(simd).apply(levers[1]),
@@ -179,7 +183,7 @@ fn prepare<L: Simd, const N: usize>(simd: L, Batch { bodies, state, rows }: &mut
         tally.spoke.store((arm_b - anchor[1]).length());
     }
     let arms = [anchor[0] + normal * radii[0], anchor[1] - normal * radii[1]];
-    rows.friction.prepare(state, &rows.mobility, (normal, a.rotation), arms, step);
+    rows.friction.prepare(state, &rows.mobility, (normal, axes_a), arms, step);
 }
 
 #[inline(always)]

@@ -13,6 +13,7 @@ mod joint;
 mod joint_def;
 mod push;
 mod query;
+mod surroundings;
 mod world;
 mod world_def;
 

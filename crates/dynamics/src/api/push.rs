@@ -76,7 +76,7 @@ impl<S: Geometry> BodyMut<'_, S> {
         }
     }
 
-    fn kick(&mut self, linear: S::Vector, angular: S::Angular) -> Result<()> {
+    pub(super) fn kick(&mut self, linear: S::Vector, angular: S::Angular) -> Result<()> {
         if !self.feels(linear, angular) {
             return Ok(());
         }

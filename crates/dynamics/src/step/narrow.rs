@@ -46,11 +46,19 @@ pub(super) struct Scratch<S: Geometry> {
     doubtful: Vec<ContactKey>,
 }
 
-/// Which motion uses up an anchor's slack.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Rule {
-    Anywhere,
+/// A manifold keeps its directions in the world until its first body has turned by this many radians.
+const GREATEST_TURN: f32 = 0.02;
+
+/// The cosine of the angle within which a new manifold bears the load of the last.
+const SAME_FACE: f32 = 0.8;
+
+/// Which motion makes an anchor stale.
+#[derive(Clone, Copy)]
+pub(super) enum Rule<'a, S: Geometry> {
     Closer,
+    Anywhere,
+    /// Also if the first body has turned far from these rotations.
+    AnywhereOrTurned(&'a <S::Rotation as Pack>::Lanes),
 }
 
 /// A bit for each lane whose slack will not last through the coming step.
@@ -59,10 +67,10 @@ pub(super) fn stale_lanes<S: Geometry, K: Kernels<S>>(
     level: SimdLevel,
     bodies: &Window<S>,
     anchors: &AnchorLanes<S>,
-    rule: Rule,
+    rule: Rule<S>,
     dt: f32,
 ) -> u8 {
-    struct Survey<'a, S: Geometry, K>(&'a Window<'a, S>, &'a AnchorLanes<S>, Rule, f32, PhantomData<K>);
+    struct Survey<'a, S: Geometry, K>(&'a Window<'a, S>, &'a AnchorLanes<S>, Rule<'a, S>, f32, PhantomData<K>);
     impl<S: Geometry, K: Kernels<S>> Kernel for Survey<'_, S, K> {
         type Output = u8;
 
@@ -71,8 +79,14 @@ pub(super) fn stale_lanes<S: Geometry, K: Kernels<S>>(
             let Self(bodies, anchors, rule, dt, _) = self;
             let [past, next] = K::Bodies::stray(simd, bodies, anchors, dt);
             let shift =
-                if rule == Rule::Anywhere { past.distance + next.distance } else { -past.away - next.away.min(0.0) };
-            (shift + (past.angle + next.angle) * anchors.arm.load(simd)).gt(anchors.slack.load(simd)).bits()
+                if let Rule::Closer = rule { -past.away - next.away.min(0.0) } else { past.distance + next.distance };
+            let stale = (shift + (past.angle + next.angle) * anchors.arm.load(simd)).gt(anchors.slack.load(simd));
+            match rule {
+                Rule::AnywhereOrTurned(axes) => {
+                    (stale | K::Bodies::turned(simd, bodies, axes).gt(GREATEST_TURN)).bits()
+                }
+                _ => stale.bits(),
+            }
         }
     }
     dispatch(level, Survey::<S, K>(bodies, anchors, rule, dt, PhantomData))
@@ -146,6 +160,7 @@ impl<S: Geometry> Narrow<'_, S> {
         }
         let manifold = Manifold {
             anchor: anchor_between(&bodies, normal, b.arm, slack),
+            axes: bodies[0].start.rotation(),
             count: collision.count as f32,
             radii: [a.radius, b.radius],
             friction: mixed.friction,
@@ -222,7 +237,14 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
                 while let Some((batch, owners)) = block.next_batch() {
                     let lanes = &mut batch.state.manifold;
                     for lane in lanes_in(
-                        owners.filled & stale_lanes::<S, K>(level, &batch.bodies, &lanes.anchor, Rule::Anywhere, dt),
+                        owners.filled
+                            & stale_lanes::<S, K>(
+                                level,
+                                &batch.bodies,
+                                &lanes.anchor,
+                                Rule::AnywhereOrTurned(&lanes.axes),
+                                dt,
+                            ),
                     ) {
                         count += 1;
                         let key = owners.keys[lane];
@@ -230,7 +252,12 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
                             Ok(Touch { mut manifold, foreseen, .. }) => {
                                 let old = &S::Points::get(&lanes.points, lane);
                                 let new = &mut manifold.points.as_mut()[..manifold.count as usize];
-                                hand_over_forces(&old.as_ref()[..lanes.count.0[lane] as usize], new);
+                                // A load that is carried over to another face would fire a crushed body out sideways.
+                                if manifold.anchor.normal.dot(Pack::get(&lanes.anchor.normal, lane)) > SAME_FACE {
+                                    hand_over_forces(&old.as_ref()[..lanes.count.0[lane] as usize], new);
+                                } else {
+                                    S::Vector::ZERO.set(&mut batch.state.friction_force, lane);
+                                }
                                 manifold.set(lanes, lane);
                                 if foreseen || !narrow.contacts[key].counted {
                                     changed.push((key, if foreseen { Change::Foreseen } else { Change::Touched }));

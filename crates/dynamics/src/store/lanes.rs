@@ -56,6 +56,9 @@ packed! {
     pub struct Manifold / ManifoldLanes<S: Geometry> {
         /// When it goes stale, and its normal.
         pub anchor: Anchor<S>,
+        /// The first body's rotation when it was made. Its normal and levers stay as they then lay in the world, and
+        /// only its separations follow the bodies. If they leaned with every sag, a tall stack would buckle.
+        pub axes: S::Rotation,
         /// How many points are in use.
         pub count: f32,
         /// The radius around each core.

@@ -102,6 +102,15 @@ impl<S: Geometry> Feeler<'_, S> {
         first
     }
 
+    /// Whether anything is within `depth` of `from`, straight along `down`.
+    pub(super) fn has_floor(&self, from: S::Vector, down: S::Vector, depth: f32) -> bool {
+        self.obstacles.iter().any(|Obstacle { key, part, pose }| {
+            let (origin, down) = (pose.inverse_transform_point(from), pose.inverse_transform_vector(down));
+            let span = self.state.colliders[*key].form.span(*part, origin, down);
+            span.is_some_and(|span| (0.0..=depth).contains(&span.entry.distance))
+        })
+    }
+
     /// The normal of the face just behind the edge that was hit, as seen from above.
     pub(super) fn face_behind(&self, hit: &Hit<S>, up: S::Vector) -> Option<S::Vector> {
         let (outward, _) = (hit.normal - up * up.dot(hit.normal)).direction()?;

@@ -67,7 +67,7 @@ fn advance<S: Geometry>(
     let (walk, mut flight) = (limited(character.walk), limited(character.flight));
     let carried = character.ground.and_then(|ground| carry(state, &ground));
     let ride = carried.map_or(S::Vector::ZERO, |(_, shift)| shift);
-    let rise = (up.dot(flight) + 0.5 * gravity * dt) * dt;
+    let mut rise = (up.dot(flight) + 0.5 * gravity * dt) * dt;
 
     let skin = state.tolerances.slop.min(0.1 * state.colliders[key].inner_radius);
     let reach =
@@ -84,19 +84,26 @@ fn advance<S: Geometry>(
     mover.feeler.ignored = None;
     let from = mover.make_room(ridden);
     let mut bumps = ArrayVec::<Hit<S>, 10>::new();
-    let route = if let Some(ground) = character.ground.filter(|_| carried.is_some() && gravity <= 0.0) {
+    let walked = character.ground.filter(|_| carried.is_some() && gravity <= 0.0).and_then(|ground| {
         // Its feet, unless it hangs on an edge, or has been put somewhere else.
-        let feet = up.dot(from + start.transform_vector(shape.support(start.inverse_transform_vector(-up))))
-            - shape.radius()
-            - skin;
-        flight = ride / dt;
-        mover.walk(from, walk * dt, up.dot(ground.point + ride).clamp(feet, feet + shape.radius() + skin))
-    } else {
+        let sole = start.transform_vector(shape.support(start.inverse_transform_vector(-up)));
+        let feet = up.dot(from + sole) - shape.radius() - skin;
+        let route = mover.walk(from, walk * dt, up.dot(ground.point + ride).clamp(feet, feet + shape.radius() + skin));
+        let sinking = up.dot(character.velocity - character.carried).min(0.0);
+        if mover.is_pulled_over_edge(from, &route, -(sinking + gravity * dt) * dt) {
+            // It leaves a ledge as a thrown thing does, with the speed that it has.
+            (flight, rise) = (up * sinking, (sinking + 0.5 * gravity * dt) * dt);
+            return None;
+        }
+        Some(route)
+    });
+    let route = walked.unwrap_or_else(|| {
         let across = mover.stride(from, (walk + character.level(flight)) * dt);
         bumps.extend(across.bumps);
         flight += up * (gravity * dt);
         mover.drop(across.position, rise, f32::INFINITY)
-    };
+    });
+    flight += ride / dt;
     let Route { position, footing, .. } = route;
     bumps.extend(route.bumps);
 

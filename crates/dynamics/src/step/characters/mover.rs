@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 use tumult_collide::Geometry;
+use tumult_collide::internal::Part;
 use tumult_math::internal::Vector;
 
 use super::feeler::{Feeler, Hit};
@@ -138,6 +139,17 @@ impl<S: Geometry> Mover<'_, S> {
             }
         }
         Route { position, bumps, footing: None }
+    }
+
+    /// Whether a walk ended on the brink of a drop, having sunk round its edge by more than `fall`.
+    pub(super) fn is_pulled_over_edge(&self, from: S::Vector, route: &Route<S>, fall: f32) -> bool {
+        let Character { up, step_height, slope_cosine, .. } = *self.character;
+        route.footing.is_some_and(|(hit, _)| {
+            let depth =
+                self.height(route.position - hit.point) + step_height + self.feeler.shape.radius() / slope_cosine;
+            self.height(from - route.position) > fall + 0.2 * self.feeler.skin
+                && !self.feeler.has_floor(route.position, -up, depth)
+        })
     }
 
     /// Walks over the ground, whose height under it is `floor`: up a step if one is in the way, and down to stay on it.

@@ -164,19 +164,23 @@ fn a_high_step_is_a_wall<D: Dim>() {
 }
 
 fn walks_off_a_cliff_and_falls<D: Dim>() {
-    let mut scene = Scene::<D>::new();
-    scene.floor();
-    scene.fix(0.0, 1.0, D::cube(2.0));
-    let hero = scene.hero_at(0.0, 2.0);
-    scene.walk(hero, Vec3::X * 2.0);
-    let mut flags = Vec::new();
-    let fastest = scene.worst(120, |scene| {
-        flags.push(scene.hero(hero).is_grounded());
-        -scene.hero(hero).velocity().y()
-    });
-    flags.dedup();
-    assert_eq!(flags, [true, false, true]);
-    assert_under("fastest descent", fastest, (2.0 * GRAVITY * 2.0).sqrt());
+    for speed in [0.4, 2.0, 3.0, 8.0] {
+        let mut scene = Scene::<D>::new();
+        scene.floor();
+        scene.fix(0.0, 1.0, D::cube(2.0));
+        let hero = scene.hero_at(0.0, 2.0);
+        scene.walk(hero, Vec3::X * speed);
+        let (mut flags, mut descent) = (Vec::new(), 0.0);
+        let jerk = scene.worst(300, |scene| {
+            flags.push(scene.hero(hero).is_grounded());
+            let before = std::mem::replace(&mut descent, -scene.hero(hero).velocity().y());
+            (descent - before) / DT
+        });
+        flags.dedup();
+        assert_eq!(flags, [true, false, true], "at {speed} m/s");
+        // The mover takes a millimetre in a step for no motion, which is 3.6 m/s² here.
+        assert_under("downward acceleration", jerk, GRAVITY + 4.0);
+    }
 }
 
 fn stays_on_rough_ground<D: Dim>() {
