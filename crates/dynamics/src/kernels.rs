@@ -158,8 +158,9 @@ impl<S: Space> SubStep<S> {
             dt,
             rate: h.recip(),
             gravity,
-            contact: Softness::new(0.1875 * rate, 15.0, h),
-            wall_contact: Softness::new(0.375 * rate, 15.0, h),
+            // Stiffer or more heavily damped, and a tall stack in 3D rings and never comes to rest.
+            contact: Softness::new(rate / 6.0, 6.0, h),
+            wall_contact: Softness::new(rate / 3.0, 6.0, h),
             // Any stiffer, and a long hanging net slowly shakes itself apart.
             joint: Softness::new(0.25 * rate, 2.0, h),
             max_spin: std::f32::consts::FRAC_PI_4 * rate,

@@ -93,7 +93,9 @@ fn wheel_motor_turns_it_within_its_cap<D: Jointed>() {
     rig.run(30);
     assert_percent("spin while capped", rig.moved().angular_velocity(), D::spin(-0.5 / rig.inertia()), 0.5);
     rig.run(120);
-    assert_percent("spin", rig.moved().angular_velocity(), D::spin(-20.0), 0.1);
+    assert_percent("spin about the axle", rig.moved().angular_velocity().dot(D::spin(1.0)), -20.0, 0.1);
+    // The wheel is out of balance, and a step ends with half a sub-step of precession that the joint has yet to undo.
+    assert_percent("spin", rig.moved().angular_velocity(), D::spin(-20.0), 1.0);
 }
 
 fn suspension_is_tuned_for_the_chassis<D: Jointed>() {
