@@ -37,6 +37,7 @@ struct Board {
     job: Padded<AtomicPtr<()>>,
     finished: Padded<AtomicUsize>,
     panicked: AtomicBool,
+    #[cfg(feature = "parallel")]
     dismissed: AtomicBool,
 }
 
