@@ -32,18 +32,31 @@ pub(super) fn collide(a: Vec3, b: Vec3, pose: &Pose3, reach: &Reach<D3>) -> Coll
     }
 }
 
+/// For the cross product of each of a box's three directions with `edge`: the box's reach along it, and its length.
+#[inline]
+pub(super) fn across_edges(half: Vec3, edge: Vec3) -> (Vec3, Vec3) {
+    let (next, last) = (|v: Vec3| Vec3::new(v.y, v.z, v.x), |v: Vec3| Vec3::new(v.z, v.x, v.y));
+    let reach = next(half) * last(edge.abs()) + last(half) * next(edge.abs());
+    (reach, (next(edge * edge) + last(edge * edge)).map(f32::sqrt))
+}
+
+/// The box's edge along `axis` that lies furthest in `direction`.
+#[inline]
+pub(super) fn edge_toward(half: Vec3, direction: Vec3, axis: usize) -> [Vec3; 2] {
+    let corner = half.copysign(direction);
+    [corner, corner - Vec3::AXES[axis] * corner * 2.0]
+}
+
 /// The pair of edge directions with the widest gap, if that is over `floor`.
 #[inline]
 fn best_edges(a: Vec3, b: Vec3, to_a: &Transform, spread: &Mat3, floor: f32) -> Option<(f32, [usize; 2])> {
     // Each vector here holds one value for each of the first box's three directions.
-    let (next, last) = (|v: Vec3| Vec3::new(v.y, v.z, v.x), |v: Vec3| Vec3::new(v.z, v.x, v.y));
     let (mut best, mut widest) = (None, floor);
     for along_b in 0..3 {
         let (second, third) = ((along_b + 1) % 3, (along_b + 2) % 3);
         let edge = to_a.turn.col(along_b);
-        let reach_a = next(a) * last(edge.abs()) + last(a) * next(edge.abs());
+        let (reach_a, sines) = across_edges(a, edge);
         let reach_b = spread.col(third) * b[second] + spread.col(second) * b[third];
-        let sines = (next(edge * edge) + last(edge * edge)).map(f32::sqrt);
         let gaps = (edge.cross(to_a.shift).abs() - reach_a - reach_b) / sines;
         let gaps = Vec3::select(sines.cmpgt(Vec3::splat(PARALLEL)), gaps, Vec3::NEG_INFINITY);
         if gaps.max_element() > widest {
@@ -87,12 +100,8 @@ fn on_edges(
         to_b_point,
     );
     if collision.count == 0 {
-        let edge = |half: Vec3, toward: Vec3, axis: usize| {
-            let corner = half.copysign(toward);
-            [corner, corner - Vec3::AXES[axis] * corner * 2.0]
-        };
-        let edge_b = edge(b, to_b.turn * -collision.normal, axes[1]).map(|end| to_a.point(end));
-        let (on_a, on_b) = nearest_pair(edge(a, collision.normal, axes[0]), edge_b);
+        let edge_b = edge_toward(b, to_b.turn * -collision.normal, axes[1]).map(|end| to_a.point(end));
+        let (on_a, on_b) = nearest_pair(edge_toward(a, collision.normal, axes[0]), edge_b);
         collision.push_local(on_a, to_b.point(on_b));
     }
     collision

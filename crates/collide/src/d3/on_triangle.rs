@@ -5,6 +5,7 @@ use tumult_math::internal::{Each, Vector};
 use tumult_math::{D3, Pose3};
 
 use super::clip::{Outline, patch};
+use super::cuboids::{across_edges, edge_toward};
 use super::manifold::add_patch;
 use super::part::Part3;
 use super::polytope::Polytope;
@@ -113,12 +114,10 @@ fn best_for_cuboid(half: Vec3, [p, q, r]: [Vec3; 3], mut floor: f32, reach: &Rea
         (best, floor) = (Some(Axis { normal, gap: gaps[axis], edges: None }), gaps[axis] + 5.0 * reach.tie());
     }
 
-    let (next, last) = (|v: Vec3| Vec3::new(v.y, v.z, v.x), |v: Vec3| Vec3::new(v.z, v.x, v.y));
     let (cross, mut best_edges) = ((q - p).cross(r - p), None);
     for [start, end] in [[p, q], [q, r], [r, p]] {
         let edge = end - start;
-        let lengths = (next(edge * edge) + last(edge * edge)).map(f32::sqrt);
-        let box_reach = next(half) * last(edge.abs()) + last(half) * next(edge.abs());
+        let (box_reach, lengths) = across_edges(half, edge);
         // The sign puts the triangle's third corner further from the box than this edge is.
         let gaps = (edge.cross(start) * Vec3::ONE.copysign(cross) - box_reach) / lengths;
         let gaps = Vec3::select(lengths.cmpgt(Vec3::splat(PARALLEL * lengths.max_element())), gaps, Vec3::NEG_INFINITY);
@@ -128,8 +127,7 @@ fn best_for_cuboid(half: Vec3, [p, q, r]: [Vec3; 3], mut floor: f32, reach: &Rea
     }
     let Some((axis, ends)) = best_edges else { return best };
     let normal = Vec3::AXES[axis].cross(ends[1] - ends[0]).normalize() * cross[axis].signum();
-    let corner = half.copysign(normal);
-    Some(Axis { normal, gap: floor, edges: Some([[corner, corner - Vec3::AXES[axis] * corner * 2.0], ends]) })
+    Some(Axis { normal, gap: floor, edges: Some([edge_toward(half, normal, axis), ends]) })
 }
 
 /// The polytope's axis with the widest gap, if that is over `floor`.
