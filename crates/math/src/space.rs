@@ -32,6 +32,25 @@ pub trait Space: Sealed + Copy + Debug + Default + PartialEq + Send + Sync + 'st
     #[doc(hidden)]
     fn orbit(angular: Self::Angular, arm: Self::Vector) -> Self::Vector;
 
+    /// The same vector in space, where the plane is Z = 0. Particle solvers share 3D arithmetic this way.
+    #[doc(hidden)]
+    fn lift(vector: Self::Vector) -> Vec3;
+    /// The inverse of [`lift`](Self::lift).
+    #[doc(hidden)]
+    fn flatten(vector: Vec3) -> Self::Vector;
+    /// The same angular vector in space.
+    #[doc(hidden)]
+    fn lift_angular(angular: Self::Angular) -> Vec3;
+    /// The inverse of [`lift_angular`](Self::lift_angular).
+    #[doc(hidden)]
+    fn flatten_angular(angular: Vec3) -> Self::Angular;
+    /// The same rotation in space.
+    #[doc(hidden)]
+    fn lift_rotation(rotation: Self::Rotation) -> Quat;
+    /// The same inverse inertia in space.
+    #[doc(hidden)]
+    fn lift_inertia(inverse: Self::Inertia) -> Sym3;
+
     /// The shortest rotation that takes one unit vector to another.
     #[doc(hidden)]
     fn rotation_between(from: Self::Vector, to: Self::Vector) -> Self::Rotation {
@@ -76,6 +95,31 @@ impl Space for D2 {
     fn orbit(angular: f32, arm: Vec2) -> Vec2 {
         arm.perp() * angular
     }
+    #[inline]
+    fn lift(vector: Vec2) -> Vec3 {
+        vector.extend(0.0)
+    }
+    #[inline]
+    fn flatten(vector: Vec3) -> Vec2 {
+        vector.truncate()
+    }
+    #[inline]
+    fn lift_angular(angular: f32) -> Vec3 {
+        Vec3::ZERO.with_z(angular)
+    }
+    #[inline]
+    fn flatten_angular(angular: Vec3) -> f32 {
+        angular.z
+    }
+    #[inline]
+    fn lift_rotation(rotation: Rot2) -> Quat {
+        let (sin, cos) = libm::sincosf(0.5 * rotation.angle());
+        Quat::from_xyzw(0.0, 0.0, sin, cos)
+    }
+    #[inline]
+    fn lift_inertia(inverse: f32) -> Sym3 {
+        Sym3::from_diagonal(Vec3::ZERO.with_z(inverse))
+    }
 }
 
 impl Space for D3 {
@@ -92,5 +136,29 @@ impl Space for D3 {
     #[inline]
     fn orbit(angular: Vec3, arm: Vec3) -> Vec3 {
         angular.cross(arm)
+    }
+    #[inline]
+    fn lift(vector: Vec3) -> Vec3 {
+        vector
+    }
+    #[inline]
+    fn flatten(vector: Vec3) -> Vec3 {
+        vector
+    }
+    #[inline]
+    fn lift_angular(angular: Vec3) -> Vec3 {
+        angular
+    }
+    #[inline]
+    fn flatten_angular(angular: Vec3) -> Vec3 {
+        angular
+    }
+    #[inline]
+    fn lift_rotation(rotation: Quat) -> Quat {
+        rotation
+    }
+    #[inline]
+    fn lift_inertia(inverse: Sym3) -> Sym3 {
+        inverse
     }
 }
