@@ -2,8 +2,8 @@
 
 use std::fmt::Debug;
 
-use tumult_math::internal::Vector;
 use tumult_math::internal::simd::Pack;
+use tumult_math::internal::{Primitive, Vector};
 use tumult_math::{Aabb, Figure, Pose, Space};
 
 use crate::collision::{Collision, ContactPoint, Reach};
@@ -118,6 +118,15 @@ pub trait Part<S: Geometry>: Copy {
     fn radius(&self) -> f32;
     /// Visits the edges or triangles of its surface, wound anticlockwise. Curves are approximated.
     fn facets(&self, visit: impl FnMut(&[S::Vector]));
+    /// The same shape as particles see it, at a pose of its own. A hull gives its planes to `plane`.
+    fn primitive(&self, plane: impl FnMut([f32; 4])) -> (Pose<S>, Primitive<()>);
+
+    /// Gives the planes of its box to `plane`. Without them, a sharp corner's planes would reach far past it.
+    fn bevels(&self, mut plane: impl FnMut([f32; 4])) {
+        for normal in (0..S::DIMENSIONS).map(S::Vector::axis).flat_map(|axis| [axis, -axis]) {
+            plane(S::lift(normal).extend(self.support(normal).dot(normal)).to_array());
+        }
+    }
 
     /// Its bounds at `pose`.
     #[inline]

@@ -28,8 +28,8 @@ mod ray;
 mod rotation;
 mod sat;
 mod simd;
+mod solids;
 mod space;
-mod surroundings;
 mod vector;
 
 pub use aabb::{Aabb, Aabb2, Aabb3};
@@ -55,8 +55,10 @@ pub mod internal {
     pub use crate::each::Each;
     pub use crate::inertia::{Inertia, Sym3};
     pub use crate::rotation::Rotation;
+    pub use crate::solids::{
+        BodyMotion, Clearance, Mover, Piece, Placed, Primitive, Push, Recollection, Screw, Solid, Solids, Surroundings,
+    };
     pub use crate::space::Sealed;
-    pub use crate::surroundings::{BodyMotion, Surface, Surroundings};
     pub use crate::vector::Vector;
 
     /// Checks of user input. Each returns its value, or an error that names it.

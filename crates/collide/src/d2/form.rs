@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 use std::sync::Arc;
 
 use tumult_math::glam::Vec2;
-use tumult_math::internal::Key;
+use tumult_math::internal::{Key, Primitive};
 use tumult_math::{Aabb2, D2, Figure, Pose2, Rot2, Space};
 
 use super::chain::Chain;
@@ -60,6 +60,28 @@ impl Part<D2> for Part2<'_> {
     #[inline]
     fn radius(&self) -> f32 {
         self.radius
+    }
+
+    fn primitive(&self, mut plane: impl FnMut([f32; 4])) -> (Pose2, Primitive<()>) {
+        let rounded =
+            |half: Vec2| Primitive::Rounded { half: half.extend(Primitive::<()>::ENDLESS), radius: self.radius };
+        match *self.vertices {
+            [center] => (Pose2::at(center), rounded(Vec2::ZERO)),
+            [a, b] => {
+                let rotation = D2::rotation_between(Vec2::X, (b - a).normalize_or(Vec2::X));
+                (Pose2::new(a.midpoint(b), rotation), rounded(Vec2::X * (0.5 * a.distance(b))))
+            }
+            [a, b, c, d] if a == -c && b == c.with_y(a.y) && d == -b && c.min_element() > 0.0 => {
+                (Pose2::IDENTITY, rounded(c))
+            }
+            _ => {
+                for (vertex, normal) in self.vertices.iter().zip(self.normals) {
+                    plane([normal.x, normal.y, 0.0, normal.dot(*vertex)]);
+                }
+                self.bevels(plane);
+                (Pose2::IDENTITY, Primitive::Hull(()))
+            }
+        }
     }
 
     fn facets(&self, mut visit: impl FnMut(&[Vec2])) {

@@ -3,7 +3,8 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use tumult_math::glam::{Vec2, Vec3, vec2, vec3};
-use tumult_math::{D3, Rot2};
+use tumult_math::internal::Primitive;
+use tumult_math::{D3, Pose3, Rot2};
 
 use super::hull::Hull;
 use super::polytope::Polytope;
@@ -66,6 +67,22 @@ impl Part<D3> for Part3<'_> {
             Self::Ball(radius) | Self::Capsule { radius, .. } => radius,
             _ => 0.0,
         }
+    }
+
+    fn primitive(&self, mut plane: impl FnMut([f32; 4])) -> (Pose3, Primitive<()>) {
+        let primitive = match *self {
+            Self::Hull(hull) => {
+                hull.faces.iter().for_each(|face| plane(face.normal.extend(face.offset).to_array()));
+                self.bevels(plane);
+                Primitive::Hull(())
+            }
+            Self::Cuboid(half) => Primitive::Rounded { half, radius: 0.0 },
+            Self::Cylinder { half, radius } => Primitive::Cylinder { half, radius },
+            Self::Capsule { half, radius } => Primitive::Rounded { half: Vec3::Y * half, radius },
+            Self::Ball(radius) => Primitive::Rounded { half: Vec3::ZERO, radius },
+            Self::Triangle(triangle) => Primitive::Triangle(triangle.corners),
+        };
+        (Pose3::IDENTITY, primitive)
     }
 
     fn facets(&self, mut visit: impl FnMut(&[Vec3])) {

@@ -1,67 +1,103 @@
 //! A world as the surroundings of particles.
 
+use smallvec::SmallVec;
 use tumult_collide::Geometry;
-use tumult_collide::internal::Layer;
-use tumult_math::internal::{BodyMotion, Sealed, Surface, Surroundings, check};
-use tumult_math::{Aabb, BodyId, Filter, Ray, Result};
+use tumult_collide::internal::{ColliderKey, Form, Layer, Part};
+use tumult_math::internal::{BodyMotion, Inertia, Key, Piece, Push, Sealed, Surroundings, Vector};
+use tumult_math::{Aabb, BodyId, Filter, Result};
 
 use super::{QueryFilter, World};
 use crate::kernels::Kernels;
+use crate::store::bodies::Steering;
+use crate::store::{BodyKey, State};
 
 impl<S: Geometry, K: Kernels<S>> Sealed for World<S, K> {}
 
 impl<S: Geometry, K: Kernels<S>> Surroundings<S> for World<S, K> {
-    fn surfaces_near(
-        &self,
-        particles: &[S::Vector],
-        reach: f32,
-        filter: Filter,
-        found: &mut Vec<Surface<S>>,
-    ) -> Result<()> {
-        let (state, reach, filter) = (&self.state, check::not_negative("reach", reach)?, QueryFilter::from(filter));
-        for (particle, &at) in particles.iter().enumerate() {
-            state.broad_phase.query(&Layer::ALL, &Aabb::new(check::bounded("particle", at)?, at).grown(reach), |key| {
-                let ((probe, pose), collider) = (state.probe(key), &state.colliders[key]);
-                let nearest = filter.sees(state, key).then(|| probe.nearest(pose.inverse_transform_point(at), reach));
-                found.extend(nearest.flatten().map(|nearest| Surface {
-                    particle,
-                    body: state.bodies.id(collider.body),
-                    point: pose.transform_point(nearest.point),
-                    normal: pose.transform_vector(nearest.normal),
-                    distance: nearest.distance,
-                    inside: nearest.inside,
-                    friction: collider.settings.material.friction(),
-                }));
-            });
-        }
-        Ok(())
+    fn gravity(&self) -> S::Vector {
+        self.state.settings.gravity
     }
 
-    fn sweep(&self, paths: &[[S::Vector; 2]], filter: Filter, found: &mut Vec<Surface<S>>) -> Result<()> {
-        for (particle, &[from, to]) in paths.iter().enumerate().filter(|(_, [from, to])| from != to) {
-            if let Some(hit) = self.cast_ray(Ray::segment(from, to), filter.into())? {
-                let (body, point, normal, distance) = (hit.body, hit.point, hit.normal, hit.distance);
-                let friction = self.collider(hit.collider)?.material().friction();
-                found.push(Surface { particle, body, point, normal, distance, inside: false, friction });
+    fn pieces_in(&self, bounds: &Aabb<S>, filter: Filter, dt: f32, visit: &mut dyn FnMut(Piece<'_, S>)) {
+        let (state, filter) = (&self.state, QueryFilter::from(filter));
+        let mut look_at = |key| {
+            if filter.sees(state, key) {
+                state.pieces_of(key, bounds, dt, visit);
+            }
+        };
+        state.broad_phase.query(&Layer::ALL, bounds, &mut look_at);
+        // The boxes of these have not yet been sized for their new velocities.
+        for &key in &state.edited {
+            if state.bodies.get(key).is_some_and(|body| body.settings.enabled) {
+                state.colliders_of.of(key).for_each(&mut look_at);
             }
         }
-        Ok(())
     }
 
-    fn motion(&self, body: BodyId) -> Result<BodyMotion<S>> {
-        let key = self.state.bodies.key(body)?;
-        let (frame, motion) = (&self.state.hot.frames[key], &self.state.hot.motions[key]);
-        let (inverse_mass, inverse_inertia) = (frame.inverse_mass, frame.inverse_inertia);
+    fn motion(&self, body: BodyId, dt: f32) -> Result<BodyMotion> {
+        let (state, key) = (&self.state, self.state.bodies.key(body)?);
+        let (record, frame) = (&state.bodies[key], &state.hot.frames[key]);
+        let (mut linear, mut angular) = state.coming_velocities(key, dt);
+        let lanes = state.dynamic.get(key);
+        let (inverse_mass, inverse_inertia) =
+            if lanes.is_some() { (frame.inverse_mass, frame.inverse_inertia) } else { Default::default() };
+        let (lanes, (sudden, steady)) = (lanes.unwrap_or_default(), state.pending_push(body, dt));
+        if record.awake {
+            linear += sudden.0 * inverse_mass;
+            angular += inverse_inertia.apply(sudden.1);
+        }
+        let gravity = state.settings.gravity * if inverse_mass > 0.0 { frame.gravity_scale } else { 0.0 };
         Ok(BodyMotion {
-            pose: frame.pose(),
-            velocity: motion.linear,
-            angular_velocity: motion.angular,
+            center: S::lift(frame.center),
+            local_center: S::lift(record.mass.center),
+            rotation: S::lift_rotation(frame.rotation),
+            velocity: [S::lift(linear), S::lift_angular(angular)],
+            acceleration: [
+                S::lift(gravity + (lanes.force + steady.0 / dt) * inverse_mass),
+                S::lift_angular(inverse_inertia.apply(lanes.torque + steady.1 / dt)),
+            ],
             inverse_mass,
-            inverse_inertia,
+            inverse_inertia: S::lift_inertia(inverse_inertia),
+            asleep: !record.awake,
         })
     }
 
-    fn give_impulse(&mut self, body: BodyId, linear: S::Vector, angular: S::Angular) -> Result<()> {
-        self.body_mut(body)?.kick(check::finite("impulse", linear)?, check::finite("angular impulse", angular)?)
+    fn push(&mut self, body: BodyId, push: Push) {
+        self.state.add_push(body, push);
+    }
+}
+
+impl<S: Geometry> State<S> {
+    /// The velocities with which a body will start a step of `dt`.
+    fn coming_velocities(&self, key: BodyKey, dt: f32) -> (S::Vector, S::Angular) {
+        let (frame, motion) = (&self.hot.frames[key], &self.hot.motions[key]);
+        match self.bodies[key].steering {
+            _ if !self.bodies[key].settings.enabled => Default::default(),
+            // A character is placed, not driven, so its last move is the best guess.
+            _ if self.characters.contains_key(&key) => (motion.shift / self.dt, motion.angular),
+            Steering::Velocity => (motion.linear, motion.angular),
+            Steering::Toward(target) => frame.velocities_to(&target, dt),
+            Steering::Arrived => Default::default(),
+        }
+    }
+
+    fn pieces_of(&self, key: ColliderKey, bounds: &Aabb<S>, dt: f32, visit: &mut dyn FnMut(Piece<'_, S>)) {
+        let (collider, pose) = (&self.colliders[key], self.collider_pose(key));
+        let (linear, angular) = self.coming_velocities(collider.body, dt);
+        let falls = self.hot.frames[collider.body].gravity_scale.abs() * self.settings.gravity.length() * dt * dt;
+        let (shift, stray) = (linear * dt, collider.arm * (angular.length() * dt).min(2.0) + falls);
+        let (body, filter) = (self.bodies.id(collider.body), collider.settings.filter);
+        let friction = collider.settings.material.friction();
+        let mut planes = SmallVec::<[[f32; 4]; 128]>::new();
+        collider.form.parts_in(&bounds.swept(-shift).grown(stray).transformed(&pose.inverse()), |index| {
+            let part = collider.form.part(index);
+            let covered = part.bounds(&pose).swept(shift).grown(stray);
+            if covered.overlaps(bounds) {
+                planes.clear();
+                let (local, primitive) = part.primitive(|plane| planes.push(plane));
+                let (name, primitive) = ((self.colliders.id(key), index.index() as u32), primitive.map(|()| &*planes));
+                visit(Piece { body, name, pose: pose * local, primitive, bounds: covered, friction, filter });
+            }
+        });
     }
 }

@@ -84,6 +84,7 @@ pub fn step<S: Geometry, K: Kernels<S>>(state: &mut State<S>, scratch: &mut Work
 
 impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
     fn run(mut self) {
+        self.stage(Stage::Bodies, |step| step.state.take_pushes());
         self.stage(Stage::BroadPhase, Self::take_up_edits);
         self.stage(Stage::BroadPhase, Self::update_pairs);
         self.stage(Stage::BroadPhase, Self::update_parts);

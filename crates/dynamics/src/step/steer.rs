@@ -1,7 +1,6 @@
 //! Takes up the edits made since the last step, and drives kinematic bodies to their targets.
 
 use tumult_collide::Geometry;
-use tumult_math::internal::Rotation;
 
 use super::Step;
 use crate::kernels::Kernels;
@@ -26,8 +25,7 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
             match body.steering {
                 Steering::Velocity => {}
                 Steering::Toward(target) => {
-                    motion.linear = (target.position() - frame.center) / state.dt;
-                    motion.angular = target.rotation().compose(frame.rotation.inverse()).to_turn() / state.dt;
+                    (motion.linear, motion.angular) = frame.velocities_to(&target, state.dt);
                     self.scratch.steer.steered.push(key);
                 }
                 Steering::Arrived => {

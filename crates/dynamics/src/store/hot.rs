@@ -46,6 +46,11 @@ impl<S: Space> Frame<S> {
     pub(crate) fn pose(&self) -> Pose<S> {
         Pose::new(self.center, self.rotation)
     }
+
+    /// The velocities that take it to `target` in `dt`.
+    pub(crate) fn velocities_to(&self, target: &Pose<S>, dt: f32) -> (S::Vector, S::Angular) {
+        ((target.position() - self.center) / dt, target.rotation().compose(self.rotation.inverse()).to_turn() / dt)
+    }
 }
 
 /// A copy of one body's records.

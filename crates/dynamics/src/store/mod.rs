@@ -9,6 +9,7 @@ pub(crate) mod joints;
 pub(crate) mod lanes;
 mod linkage;
 pub(crate) mod lists;
+mod pushes;
 mod sleep;
 mod validate;
 pub(crate) mod window;
@@ -28,6 +29,7 @@ use self::hot::Hot;
 use self::joints::Joint;
 use self::lanes::{Anchor, BodyState, ContactState, LinkageState, PinState};
 use self::lists::Lists;
+use self::pushes::Pushed;
 use crate::api::{Character, Event, PairFilter, Settings};
 
 define_key! {
@@ -66,6 +68,8 @@ pub struct State<S: Geometry> {
     /// How many bodies ask for more sub-steps than the world's.
     pub(crate) demanding: usize,
     pub(crate) characters: BTreeMap<BodyKey, Character<S>>,
+    /// The bodies that particles push, in order of id.
+    pub(crate) pushed: Vec<Pushed<S>>,
 
     pub(crate) colliders: Arena<ColliderId, ColliderKey, Attachment<S>>,
     pub(crate) colliders_of: Lists<BodyKey, ColliderKey, 1>,
@@ -114,6 +118,7 @@ impl<S: Geometry> State<S> {
             edited: Vec::new(),
             demanding: 0,
             characters: BTreeMap::new(),
+            pushed: Vec::new(),
             colliders: Arena::default(),
             colliders_of: Lists::default(),
             broad_phase: BroadPhase::default(),

@@ -5,6 +5,7 @@
 
 mod lanes;
 mod level;
+mod nearest;
 mod transpose;
 mod wide;
 mod wide2;
@@ -13,6 +14,7 @@ mod wide3;
 pub use fearless_simd::Simd;
 pub use lanes::{LANES, Lanes, Lanes2, Lanes3, LanesQuat, LanesSym3, Pack};
 pub use level::{Kernel, SimdLevel, dispatch};
+pub use nearest::{Nearest, nearest_on_segments, nearest_on_triangle};
 pub use transpose::{Quad, from_quads, to_quads};
 pub use wide::{Mask, Wide};
 pub use wide2::Wide2;

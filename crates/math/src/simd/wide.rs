@@ -93,6 +93,19 @@ impl<L: Simd> Wide<L> {
         self.max(-limit).min(limit)
     }
 
+    /// The eight numbers.
+    #[inline(always)]
+    pub fn to_array(self) -> [f32; 8] {
+        self.0.to_array()
+    }
+
+    /// The sum of the lanes, in a fixed order.
+    #[inline(always)]
+    pub fn sum(self) -> f32 {
+        let [a, b, c, d, e, f, g, h] = self.to_array();
+        ((a + e) + (c + g)) + ((b + f) + (d + h))
+    }
+
     /// The absolute value.
     #[inline(always)]
     pub fn abs(self) -> Self {
@@ -216,6 +229,12 @@ macro_rules! wide_vector {
             #[inline(always)]
             pub fn splat(simd: L, value: $one) -> Self {
                 Self { $first: Wide::splat(simd, value.$first), $($axis: Wide::splat(simd, value.$axis)),+ }
+            }
+
+            /// The sum of the lanes, in a fixed order.
+            #[inline(always)]
+            pub fn sum(self) -> $one {
+                $one::new(self.$first.sum(), $(self.$axis.sum()),+)
             }
 
             /// The dot product.

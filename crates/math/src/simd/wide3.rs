@@ -7,6 +7,7 @@ use glam::Vec3;
 
 use super::wide::{Operand, assign_operators, wide_vector};
 use super::{Lanes3, LanesQuat, LanesSym3, Mask, Wide};
+use crate::inertia::Sym3;
 
 /// Eight 3D vectors.
 #[derive(Clone, Copy)]
@@ -125,6 +126,12 @@ impl LanesSym3 {
 }
 
 impl<L: Simd> WideSym3<L> {
+    /// `matrix` in every lane.
+    #[inline(always)]
+    pub fn splat(simd: L, matrix: Sym3) -> Self {
+        Self { diagonal: Wide3::splat(simd, matrix.diagonal), products: Wide3::splat(simd, matrix.products) }
+    }
+
     /// The product with a vector.
     #[inline(always)]
     pub fn apply(self, v: Wide3<L>) -> Wide3<L> {

@@ -1,0 +1,102 @@
+//! What cloth and fluid do to bodies.
+//!
+//! A push waits here for the next step, and acts through it as a force. It does not keep a body awake, or a crate would
+//! never sleep in a hammock. A sleeper remembers the load that it fell asleep under, and wakes when that changes.
+
+use tumult_collide::Geometry;
+use tumult_math::internal::{Inertia, Push, Screw, Vector};
+use tumult_math::{BodyId, Space};
+
+use super::State;
+
+/// How much of a step's load goes into the remembered one.
+const LEARNING: f32 = 0.2;
+/// A sleeper forgets the pushes that it ignored over this many seconds, so that noise does not add up.
+const FORGETTING: f32 = 0.15;
+
+type Pair<S> = (<S as Space>::Vector, <S as Space>::Angular);
+
+/// A body that particles push, or pushed when it fell asleep.
+#[derive(Clone, Debug)]
+pub(crate) struct Pushed<S: Space> {
+    body: BodyId,
+    impulse: Pair<S>,
+    lead: Pair<S>,
+    /// The force and torque that it is used to.
+    usual: Pair<S>,
+    /// The impulses beyond those, while it slept.
+    ignored: Pair<S>,
+}
+
+fn add_scaled<S: Space>(pair: Pair<S>, other: Pair<S>, scale: f32) -> Pair<S> {
+    (pair.0 + other.0 * scale, pair.1 + other.1 * scale)
+}
+
+impl<S: Space> Pushed<S> {
+    /// The impulse as a part at the start of a step and a part spread over it, which end where the particles left it.
+    fn split(&self, dt: f32, substeps: u32) -> (Pair<S>, Pair<S>) {
+        let head_start = dt * (0.5 - 0.5 / substeps.max(2) as f32);
+        let sudden = add_scaled::<S>(Default::default(), self.lead, head_start.recip());
+        (sudden, add_scaled::<S>(self.impulse, sudden, -1.0))
+    }
+}
+
+impl<S: Geometry> State<S> {
+    pub(crate) fn add_push(&mut self, body: BodyId, push: Push) {
+        if push == Push::default() {
+            return;
+        }
+        let index = self.pushed.binary_search_by_key(&body, |pushed| pushed.body).unwrap_or_else(|index| {
+            let (impulse, lead, usual, ignored) = Default::default();
+            self.pushed.insert(index, Pushed { body, impulse, lead, usual, ignored });
+            index
+        });
+        let (pushed, flat) =
+            (&mut self.pushed[index], |screw: Screw| (S::flatten(screw[0]), S::flatten_angular(screw[1])));
+        pushed.impulse = add_scaled::<S>(pushed.impulse, flat(push.impulse), 1.0);
+        pushed.lead = add_scaled::<S>(pushed.lead, flat(push.lead), 1.0);
+    }
+
+    /// The sudden and the steady impulse that wait for a body.
+    pub(crate) fn pending_push(&self, body: BodyId, dt: f32) -> (Pair<S>, Pair<S>) {
+        let index = self.pushed.binary_search_by_key(&body, |pushed| pushed.body);
+        index.map(|index| self.pushed[index].split(dt, self.settings.substeps)).unwrap_or_default()
+    }
+
+    /// Applies the waiting pushes to the step that is beginning.
+    pub(crate) fn take_pushes(&mut self) {
+        let mut pushed = std::mem::take(&mut self.pushed);
+        pushed.retain_mut(|pushed| self.take_push(pushed));
+        self.pushed = pushed;
+    }
+
+    /// Returns whether the record is still needed.
+    fn take_push(&mut self, pushed: &mut Pushed<S>) -> bool {
+        let Some(key) = self.bodies.key(pushed.body).ok().filter(|&key| self.dynamic.shelf(key).is_some()) else {
+            return false;
+        };
+        let (dt, frame) = (self.dt, self.hot.frames[key]);
+        let surprise = add_scaled::<S>(pushed.impulse, pushed.usual, -dt);
+        if !self.bodies[key].awake {
+            pushed.ignored = add_scaled::<S>(surprise, pushed.ignored, FORGETTING / (FORGETTING + dt));
+            let turning = frame.inverse_inertia.apply(pushed.ignored.1).length() * self.bodies[key].extent;
+            if pushed.ignored.0.length() * frame.inverse_mass + turning > self.tolerances.sleep_speed {
+                self.wake(key);
+            }
+        }
+        let (sudden, steady) = pushed.split(dt, self.settings.substeps);
+        let mut is_loaded = std::mem::take(&mut pushed.impulse) != Default::default();
+        pushed.lead = Default::default();
+        if self.bodies[key].awake {
+            (pushed.usual, pushed.ignored) =
+                (add_scaled::<S>(pushed.usual, surprise, LEARNING / dt), Default::default());
+            self.add_load(key, steady.0 / dt, steady.1 / dt);
+            self.hot.motions[key].linear += sudden.0 * frame.inverse_mass;
+            self.hot.motions[key].angular += frame.inverse_inertia.apply(sudden.1);
+            self.mark_edited(key);
+        } else {
+            is_loaded |= pushed.usual != Default::default();
+        }
+        is_loaded
+    }
+}

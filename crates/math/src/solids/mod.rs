@@ -1,0 +1,156 @@
+//! How particles meet rigid bodies.
+//!
+//! Particles step first, and the world after them. A solver [gathers](Solids::gather) the convex pieces near it, each on
+//! a [`Mover`]: a copy of its body, which the solver moves and pushes through its own sub-steps. At the end it
+//! [hands back](Solids::hand_back) the net push, which acts through the world's next step.
+//!
+//! A copy knows nothing of joints and contacts. It expects them to do what they did in the last step, so a crate on a
+//! floor or a wheel on an axle stays put under a steady load.
+//!
+//! Everything here is in 3D, with 2D lifted to Z = 0, and is measured from an origin that the solver chooses.
+
+mod mover;
+mod primitive;
+mod surroundings;
+
+use glam::{Quat, Vec3};
+
+pub use self::mover::{Mover, Recollection};
+pub use self::primitive::{Clearance, Placed, Primitive};
+pub use self::surroundings::{BodyMotion, Piece, Push, Screw, Surroundings};
+use crate::aabb::{Aabb, Aabb3};
+use crate::error::Result;
+use crate::filter::Filter;
+use crate::ids::{BodyId, ColliderId};
+use crate::rotation::Rotation;
+use crate::space::Space;
+
+/// A convex piece on a mover.
+#[derive(Clone, Copy, Debug)]
+pub struct Solid {
+    /// The index of its mover.
+    pub mover: usize,
+    /// Its collider, and its number there.
+    pub name: (ColliderId, u32),
+    /// All that it may cover in this step. In 2D it is flat, at Z = 0.
+    pub bounds: Aabb3,
+    /// Its coefficient of friction.
+    pub friction: f32,
+    /// Its filter.
+    pub filter: Filter,
+    body: BodyId,
+    /// Its pose: on its mover, once it has one.
+    offset: Vec3,
+    rotation: Quat,
+    primitive: Primitive<[usize; 2]>,
+}
+
+/// The solids near some particles, for one step. Keep it for its memory.
+#[derive(Clone, Debug, Default)]
+pub struct Solids {
+    /// Those that yield come first, and those that never move last, so that they have the last word.
+    pub solids: Vec<Solid>,
+    /// One for each body.
+    pub movers: Vec<Mover>,
+    planes: Vec<[f32; 4]>,
+    origin: Vec3,
+}
+
+impl Solids {
+    /// Forgets all solids.
+    pub fn clear(&mut self) {
+        self.solids.clear();
+        self.movers.clear();
+        self.planes.clear();
+    }
+
+    /// Finds what may meet `bounds` within `dt`. `memory` is what [`hand_back`](Self::hand_back) left last time.
+    pub fn gather<S: Space>(
+        &mut self,
+        world: &dyn Surroundings<S>,
+        (origin, bounds): (Vec3, &Aabb3),
+        (filter, dt): (Filter, f32),
+        memory: &[Recollection],
+    ) -> Result<()> {
+        self.clear();
+        self.origin = origin;
+        let in_world = Aabb::new(S::flatten(bounds.min() + origin), S::flatten(bounds.max() + origin));
+        world.pieces_in(&in_world, filter, dt, &mut |piece| {
+            let Piece { body, name, pose, primitive, bounds, friction, filter } = piece;
+            let primitive = primitive.map(|planes| {
+                self.planes.extend_from_slice(planes);
+                [self.planes.len() - planes.len(), self.planes.len()]
+            });
+            let bounds = Aabb::new(S::lift(bounds.min()) - origin, S::lift(bounds.max()) - origin);
+            let (offset, rotation) = (S::lift(pose.position()), S::lift_rotation(pose.rotation()));
+            self.solids.push(Solid { mover: 0, name, bounds, friction, filter, body, offset, rotation, primitive });
+        });
+        self.solids.sort_unstable_by_key(|solid| (solid.body, solid.name));
+        self.solids.dedup_by_key(|solid| solid.name);
+        for index in 0..self.solids.len() {
+            let body = self.solids[index].body;
+            if self.movers.last().is_none_or(|mover| mover.body != body) {
+                self.add_mover(world, body, dt, memory)?;
+            }
+            let (solid, mover) = (&mut self.solids[index], self.movers.len() - 1);
+            let BodyMotion { center, rotation, .. } = self.movers[mover].start;
+            (solid.mover, solid.offset) = (mover, rotation.unrotate(solid.offset - center));
+            solid.rotation = Rotation::inverse(rotation).compose(solid.rotation);
+        }
+        let movers = &self.movers;
+        self.solids.sort_unstable_by_key(|solid| {
+            (!movers[solid.mover].moves(), !movers[solid.mover].yields(), solid.body, solid.name)
+        });
+        Ok(())
+    }
+
+    /// The index of a body's mover, which is added if it has none: for bodies that particles are pinned to.
+    pub fn mover_of<S: Space>(
+        &mut self,
+        world: &dyn Surroundings<S>,
+        body: BodyId,
+        dt: f32,
+        memory: &[Recollection],
+    ) -> Result<usize> {
+        match self.movers.iter().position(|mover| mover.body == body) {
+            Some(index) => Ok(index),
+            None => self.add_mover(world, body, dt, memory).map(|()| self.movers.len() - 1),
+        }
+    }
+
+    fn add_mover<S: Space>(
+        &mut self,
+        world: &dyn Surroundings<S>,
+        body: BodyId,
+        dt: f32,
+        memory: &[Recollection],
+    ) -> Result<()> {
+        let last = memory.binary_search_by_key(&body, |last| last.body).ok().map(|index| &memory[index]);
+        self.movers.push(Mover::new(body, world.motion(body, dt)?, self.origin, last));
+        Ok(())
+    }
+
+    /// A solid where its mover has it now.
+    pub fn placed(&self, solid: &Solid) -> Placed<'_> {
+        let Mover { center, rotation, .. } = self.movers[solid.mover];
+        let primitive = solid.primitive.map(|[start, end]| &self.planes[start..end]);
+        Placed::new(center + rotation.rotate(solid.offset), rotation.compose(solid.rotation), primitive)
+    }
+
+    /// Takes every mover through a sub-step of `h` seconds.
+    pub fn advance(&mut self, h: f32) {
+        self.movers.iter_mut().for_each(|mover| mover.advance(h));
+    }
+
+    /// Gives the world what the particles did to its bodies, and replaces `memory`, which is part of a solver's state.
+    pub fn hand_back<S: Space>(&self, world: &mut dyn Surroundings<S>, memory: &mut Vec<Recollection>) {
+        memory.clear();
+        for (push, recollection) in self.movers.iter().filter_map(Mover::outcome) {
+            if push.impulse.iter().chain(&push.lead).all(|vector| vector.is_finite()) {
+                world.push(recollection.body, push);
+                memory.push(recollection);
+            }
+        }
+        memory.sort_unstable_by_key(|recollection| recollection.body);
+    }
+}

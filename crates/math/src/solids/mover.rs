@@ -1,0 +1,157 @@
+//! A particle solver's own copy of a rigid body.
+
+use glam::{Quat, Vec3};
+
+use super::{BodyMotion, Push, Screw};
+use crate::ids::BodyId;
+use crate::inertia::{Inertia, Sym3};
+use crate::rotation::Rotation;
+use crate::simd::{Simd, Wide3};
+
+/// Joints and contacts are trusted to go on resisting with up to this many times the load. More was an impact.
+const STEADY_SUPPORT: f32 = 1.5;
+
+/// What a solver remembers of a body from one step to the next.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Recollection {
+    /// The body.
+    pub body: BodyId,
+    /// Its velocities when the step began.
+    pub velocity: Screw,
+    /// The acceleration that the solver knew of: all but that from joints and contacts.
+    pub load: Screw,
+    /// The length of the step.
+    pub dt: f32,
+}
+
+/// A copy of a body. In each sub-step: [`push`](Self::push), [`advance`](Self::advance), [`shove`](Self::shove).
+#[derive(Clone, Copy, Debug)]
+pub struct Mover {
+    /// The body.
+    pub body: BodyId,
+    /// Its centre of mass, from the solver's origin.
+    pub center: Vec3,
+    /// Its rotation.
+    pub rotation: Quat,
+    /// Its velocities.
+    pub velocity: Screw,
+    /// The body as it was when the step began.
+    pub start: BodyMotion,
+    acceleration: Screw,
+    impulse: Screw,
+    /// The sum of each impulse times how long it has acted for.
+    carried: Screw,
+    elapsed: f32,
+    /// What `carried` would be for a steady force of one.
+    evenly_carried: f32,
+}
+
+fn add_scaled([linear, angular]: Screw, other: Screw, scale: f32) -> Screw {
+    [linear + other[0] * scale, angular + other[1] * scale]
+}
+
+impl Mover {
+    pub(super) fn new(body: BodyId, start: BodyMotion, origin: Vec3, last: Option<&Recollection>) -> Self {
+        let unsupported = if start.asleep { Screw::default() } else { start.acceleration };
+        let acceleration = last.map_or(unsupported, |last| add_scaled(start.acceleration, support(&start, last), 1.0));
+        let (center, (impulse, carried)) = (start.center - origin, Default::default());
+        let BodyMotion { rotation, velocity, .. } = start;
+        Self {
+            body,
+            center,
+            rotation,
+            velocity,
+            start,
+            acceleration,
+            impulse,
+            carried,
+            elapsed: 0.0,
+            evenly_carried: 0.0,
+        }
+    }
+
+    /// Whether particles can move it.
+    #[inline]
+    pub fn yields(&self) -> bool {
+        self.start.inverse_mass > 0.0
+    }
+
+    /// Whether it can move at all in this step.
+    #[inline]
+    pub fn moves(&self) -> bool {
+        self.yields() || self.velocity != Screw::default()
+    }
+
+    /// Its inverse inertia, in world axes.
+    #[inline]
+    pub fn inverse_inertia(&self) -> Sym3 {
+        self.start.inverse_inertia
+    }
+
+    /// The velocity of its parts at eight points.
+    #[inline(always)]
+    pub fn velocity_at<L: Simd>(&self, points: Wide3<L>) -> Wide3<L> {
+        let simd = points.x.simd();
+        Wide3::splat(simd, self.velocity[0])
+            + Wide3::splat(simd, self.velocity[1]).cross(points - Wide3::splat(simd, self.center))
+    }
+
+    /// What an impulse does to its velocities.
+    #[inline]
+    pub fn response(&self, [linear, angular]: Screw) -> Screw {
+        [linear * self.start.inverse_mass, self.start.inverse_inertia.apply(angular)]
+    }
+
+    /// Gives it an impulse.
+    #[inline]
+    pub fn push(&mut self, impulse: Screw) {
+        self.impulse = add_scaled(self.impulse, impulse, 1.0);
+        self.velocity = add_scaled(self.velocity, self.response(impulse), 1.0);
+    }
+
+    /// Accelerates and moves it through a sub-step of `h` seconds.
+    pub fn advance(&mut self, h: f32) {
+        if self.moves() {
+            self.velocity = add_scaled(self.velocity, self.acceleration, h);
+            self.carried = add_scaled(self.carried, self.impulse, h);
+            self.displace(add_scaled(Screw::default(), self.velocity, h));
+        }
+        self.elapsed += h;
+        self.evenly_carried += self.elapsed * h;
+    }
+
+    /// Gives it an impulse as if that had come before the sub-step of `h` that it has just taken.
+    pub fn shove(&mut self, impulse: Screw, h: f32) {
+        self.push(impulse);
+        self.carried = add_scaled(self.carried, impulse, h);
+        self.displace(add_scaled(Screw::default(), self.response(impulse), h));
+    }
+
+    fn displace(&mut self, [shift, turn]: Screw) {
+        self.center += shift;
+        if turn != Vec3::ZERO {
+            self.rotation = Quat::from_turn(turn).compose(self.rotation).normalized();
+        }
+    }
+
+    /// What the step did to it, and what to remember. Nothing, if it cannot be moved.
+    pub(super) fn outcome(&self) -> Option<(Push, Recollection)> {
+        (self.yields() && self.elapsed > 0.0).then(|| {
+            let (dt, impulse) = (self.elapsed, self.impulse);
+            let load = add_scaled(self.start.acceleration, self.response(impulse), dt.recip());
+            let push = Push { impulse, lead: add_scaled(self.carried, impulse, -self.evenly_carried / dt) };
+            (push, Recollection { body: self.body, velocity: self.start.velocity, load, dt })
+        })
+    }
+}
+
+/// The acceleration that joints and contacts gave a body in the last step, and so will probably give it in this one.
+fn support(now: &BodyMotion, last: &Recollection) -> Screw {
+    let change = add_scaled(now.velocity, last.velocity, -1.0);
+    let support = add_scaled(add_scaled(Screw::default(), change, last.dt.recip()), last.load, -1.0);
+    let turning = now.inverse_inertia.diagonal.max_element();
+    let gyration = if turning > 0.0 { now.inverse_mass / turning } else { 0.0 };
+    let size = |[linear, angular]: Screw| (linear.length_squared() + angular.length_squared() * gyration).sqrt();
+    let (wanted, allowed) = (size(support), STEADY_SUPPORT * size(last.load));
+    add_scaled(Screw::default(), support, if wanted > allowed { allowed / wanted } else { 1.0 })
+}
