@@ -78,6 +78,11 @@ pub fn within<T: PartialOrd + Debug>(name: &'static str, value: T, range: RangeI
     }
 }
 
+/// The world units in a metre.
+pub fn units_per_metre(value: f32) -> Result<f32> {
+    within("units per metre", positive("units per metre", value)?, 1e-3..=1e4)
+}
+
 /// The unit vector along `value`.
 #[inline]
 pub fn direction<V: Vector>(name: &'static str, value: V) -> Result<V> {

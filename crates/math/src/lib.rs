@@ -18,13 +18,19 @@ mod clock;
 mod crossing;
 mod draw;
 mod each;
+mod environment;
 mod error;
+mod fields;
 mod filter;
+mod hash;
 mod ids;
 mod inertia;
+mod perlin;
 mod picking;
 mod pose;
+mod pushes;
 mod ray;
+mod report;
 mod rotation;
 mod sat;
 mod simd;
@@ -36,13 +42,17 @@ pub use aabb::{Aabb, Aabb2, Aabb3};
 pub use clock::{FixedClock, Ticks};
 pub use crossing::Crossing;
 pub use draw::{Color, DrawItem, DrawList, Figure};
+pub use environment::Environment;
 pub use error::{Error, Result};
+pub use fields::{Field, FieldId, FieldKind, FieldSample, Fields};
 pub use filter::Filter;
 pub use glam;
 pub use ids::{BodyId, ColliderId, JointId};
+pub use perlin::{Perlin, PerlinDef};
 pub use picking::{DepthRange, screen_to_ray, screen_to_ray_with};
 pub use pose::{Pose, Pose2, Pose3};
 pub use ray::{Ray, Ray2, Ray3};
+pub use report::StepReport;
 pub use rotation::Rot2;
 pub use sat::{Separation, separate_polygons};
 pub use simd::SimdLevel;
@@ -53,7 +63,9 @@ pub use space::{D2, D3, Space};
 pub mod internal {
     pub use crate::arena::{Arena, Id, Key, Pool};
     pub use crate::each::Each;
+    pub use crate::fields::{FieldBatch, Moment};
     pub use crate::inertia::{Inertia, Sym3};
+    pub use crate::pushes::{Pointer, Pushes};
     pub use crate::rotation::Rotation;
     pub use crate::space::Sealed;
     pub use crate::surroundings::{BodyMotion, Surface, Surroundings};
@@ -62,6 +74,12 @@ pub mod internal {
     /// Checks of user input. Each returns its value, or an error that names it.
     pub mod check {
         pub use crate::check::*;
+    }
+
+    /// What a shader needs to repeat the noise and turbulence fields.
+    pub mod noise {
+        pub use crate::hash::{SCRAMBLE, SPREAD, channel_key, scramble, seed_key, step_key};
+        pub use crate::perlin::DEFAULT_WRAP;
     }
 
     /// Eight-lane storage and arithmetic.

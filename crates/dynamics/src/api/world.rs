@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tumult_collide::{Collider, Geometry};
 use tumult_math::internal::{Vector, check};
-use tumult_math::{BodyId, ColliderId, DrawList, JointId, Result};
+use tumult_math::{BodyId, ColliderId, DrawList, JointId, Result, StepReport};
 
 use super::{
     BodyDef, BodyMut, BodyRef, BodyType, BodyView, ColliderMut, ColliderRef, ColliderView, Counters, DrawOptions,
@@ -15,11 +15,6 @@ use crate::kernels::Kernels;
 use crate::step::Workspace;
 use crate::store::State;
 
-/// A longer step is cut to this many seconds.
-const LONGEST_STEP: f32 = 0.1;
-/// A shorter step counts as zero, because its reciprocal would swamp the solver.
-const SHORTEST_STEP: f32 = 1e-6;
-
 pub(crate) type PairFilter = Arc<dyn Fn(Party, Party) -> bool + Send + Sync>;
 
 /// Rigid bodies, their colliders and their joints.
@@ -28,16 +23,6 @@ pub(crate) type PairFilter = Arc<dyn Fn(Party, Party) -> bool + Send + Sync>;
 pub struct World<S: Geometry, K: Kernels<S>> {
     pub(super) state: State<S>,
     workspace: Workspace<S, K>,
-}
-
-/// What a step did with the time that it was given.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct StepReport {
-    /// The seconds that were simulated.
-    pub simulated: f32,
-    /// Whether the step was longer than 0.1 s, and was cut to that.
-    pub clamped: bool,
 }
 
 /// A copy of all that a world remembers. Shapes are shared with the world, not copied.
@@ -71,17 +56,13 @@ impl<S: Geometry, K: Kernels<S>> World<S, K> {
     /// Keep `dt` the same from step to step; 1/60 suits most games. A step of zero (under a microsecond) moves
     /// nothing and has no events. A negative or NaN one is an error.
     pub fn step(&mut self, dt: f32) -> Result<StepReport> {
-        if check::finite("time step", dt)? < 0.0 {
-            return Err(check::out_of_range("time step", dt, "zero or more"));
-        }
+        let report = StepReport::of(dt)?;
         self.state.events.clear();
-        if dt < SHORTEST_STEP {
-            return Ok(StepReport { simulated: 0.0, clamped: false });
+        if report.simulated > 0.0 {
+            K::step(&mut self.state, &mut self.workspace, report.simulated);
+            self.state.events.append(&mut self.state.pending);
         }
-        let simulated = dt.min(LONGEST_STEP);
-        K::step(&mut self.state, &mut self.workspace, simulated);
-        self.state.events.append(&mut self.state.pending);
-        Ok(StepReport { simulated, clamped: dt > simulated })
+        Ok(report)
     }
 
     /// What happened in the last step and in the edits before it, in order.

@@ -76,7 +76,7 @@ impl<S: Space> WorldDef<S> {
     }
 
     pub(crate) fn checked(self) -> Result<Settings<S>> {
-        check::within("units per metre", check::positive("units per metre", self.0.units_per_metre)?, 1e-3..=1e4)?;
+        check::units_per_metre(self.0.units_per_metre)?;
         check::bounded("gravity", self.0.gravity)?;
         check::within("sub-steps", self.0.substeps, 1..=64)?;
         if self.0.threads == 0 {

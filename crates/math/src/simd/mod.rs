@@ -3,6 +3,7 @@
 //! The width is eight at every instruction level, and only correctly rounded operations are offered (no fused
 //! multiply-add, no approximate reciprocal), so every level gives the same bits.
 
+mod bits;
 mod lanes;
 mod level;
 mod transpose;
@@ -10,6 +11,7 @@ mod wide;
 mod wide2;
 mod wide3;
 
+pub(crate) use bits::Words;
 pub use fearless_simd::Simd;
 pub use lanes::{LANES, Lanes, Lanes2, Lanes3, LanesQuat, LanesSym3, Pack};
 pub use level::{Kernel, SimdLevel, dispatch};

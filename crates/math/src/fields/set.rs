@@ -1,0 +1,173 @@
+//! A set of fields.
+
+use super::act::{Active, Sum};
+use super::{Field, FieldBatch, FieldKind, FieldSample, Moment};
+use crate::arena::Arena;
+use crate::check;
+use crate::error::Result;
+use crate::space::{D3, Space};
+
+crate::define_id! {
+    /// Names a force field in its set.
+    FieldId
+}
+crate::define_key!(FieldKey);
+
+#[derive(Clone, Debug)]
+struct Entry<S: Space> {
+    field: Field<S>,
+    kind: FieldKind<S>,
+    lifted: FieldKind<D3>,
+    active: bool,
+}
+
+/// Force fields, of which the active ones are summed. Pass the set to a solver's `step_in`.
+///
+/// It has no clock, so any number of solvers can share it. A call that returns an error has changed nothing.
+///
+/// ```
+/// use tumult_math::{D2, Field, FieldSample, Fields, glam::vec2};
+///
+/// let mut fields = Fields::<D2>::new();
+/// let magnet = fields.add_active(Field::point().at(vec2(0.0, 2.0)).strength(3.0))?;
+/// assert_eq!(fields.acceleration(FieldSample::at(vec2(0.0, 0.0)))?, vec2(0.0, 3.0));
+///
+/// fields.edit(magnet, |field| field.at(vec2(-2.0, 0.0)))?;
+/// assert_eq!(fields.acceleration(FieldSample::at(vec2(0.0, 0.0)))?, vec2(-3.0, 0.0));
+/// # Ok::<(), tumult_math::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Fields<S: Space> {
+    entries: Arena<FieldId, FieldKey, Entry<S>>,
+    sum: Sum,
+}
+
+impl<S: Space> Default for Fields<S> {
+    fn default() -> Self {
+        Self::scaled(1.0)
+    }
+}
+
+impl<S: Space> Fields<S> {
+    /// An empty set, in metres.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// An empty set in which `units_per_metre` units make a metre (from 0.001 to 10,000), as in its solvers.
+    pub fn pixels(units_per_metre: f32) -> Result<Self> {
+        Ok(Self::scaled(check::units_per_metre(units_per_metre)?))
+    }
+
+    fn scaled(metre: f32) -> Self {
+        Self { entries: Arena::default(), sum: Sum { active: Vec::new(), metre, flat: S::DIMENSIONS == 2 } }
+    }
+
+    /// The world units in a metre.
+    pub fn units_per_metre(&self) -> f32 {
+        self.sum.metre
+    }
+
+    /// Adds a field, which does nothing until it is [made active](Self::set_active).
+    pub fn add(&mut self, field: Field<S>) -> Result<FieldId> {
+        let key = self.entries.insert(self.checked(field, false)?);
+        self.sum.active.reserve(self.entries.len() - self.sum.active.len());
+        Ok(self.entries.id(key))
+    }
+
+    /// Adds a field and makes it active.
+    pub fn add_active(&mut self, field: Field<S>) -> Result<FieldId> {
+        let id = self.add(field)?;
+        self.set_active(id, true)?;
+        Ok(id)
+    }
+
+    /// Removes a field, and gives its definition back.
+    pub fn remove(&mut self, id: FieldId) -> Result<Field<S>> {
+        let entry = self.entries.remove(self.entries.key(id)?);
+        self.list_active();
+        Ok(entry.field)
+    }
+
+    /// Switches a field on or off.
+    pub fn set_active(&mut self, id: FieldId, active: bool) -> Result<()> {
+        let key = self.entries.key(id)?;
+        if std::mem::replace(&mut self.entries[key].active, active) != active {
+            self.list_active();
+        }
+        Ok(())
+    }
+
+    /// Whether a field is switched on.
+    pub fn is_active(&self, id: FieldId) -> Result<bool> {
+        Ok(self.entries[self.entries.key(id)?].active)
+    }
+
+    /// A field's formula and settings.
+    pub fn kind(&self, id: FieldId) -> Result<FieldKind<S>> {
+        Ok(self.entries[self.entries.key(id)?].kind)
+    }
+
+    /// Replaces a field by what `change` makes of its definition. It stays on or off.
+    pub fn edit(&mut self, id: FieldId, change: impl FnOnce(Field<S>) -> Field<S>) -> Result<()> {
+        let key = self.entries.key(id)?;
+        let entry = &self.entries[key];
+        self.entries[key] = self.checked(change(entry.field.clone()), entry.active)?;
+        self.list_active();
+        Ok(())
+    }
+
+    /// The ids of all fields, in the order in which they are summed.
+    pub fn ids(&self) -> impl Iterator<Item = FieldId> {
+        self.entries.iter().map(|(key, _)| self.entries.id(key))
+    }
+
+    /// The sum of the active fields, in world units a second squared.
+    pub fn acceleration(&self, sample: FieldSample<S>) -> Result<S::Vector> {
+        check::bounded("position", sample.position)?;
+        check::bounded("velocity", sample.velocity)?;
+        if !sample.time.is_finite() {
+            return Err(check::not_finite("time", sample.time));
+        }
+        self.sum.acceleration(sample.to()).map(S::flatten)
+    }
+
+    /// Whether no field is active.
+    #[doc(hidden)]
+    pub fn is_idle(&self) -> bool {
+        self.sum.active.is_empty()
+    }
+
+    /// Whether [`act`](Self::act) can fail, which is when a custom field is active.
+    #[doc(hidden)]
+    pub fn can_fail(&self) -> bool {
+        self.active().any(|kind| kind == FieldKind::Custom)
+    }
+
+    /// The active fields, lifted into space, in the order in which they are summed.
+    #[doc(hidden)]
+    pub fn active(&self) -> impl ExactSizeIterator<Item = FieldKind<D3>> {
+        self.sum.active.iter().map(|active| active.kind)
+    }
+
+    /// Accelerates the batch for one sub-step. Padding is left alone. After an error, some blocks may have changed.
+    ///
+    /// The sum is written as `push − rate·v`, and v becomes `(v + h·push) / (1 + h·rate)`, which is stable at any rate.
+    #[doc(hidden)]
+    pub fn act(&self, moment: &Moment, batch: FieldBatch<'_>) -> Result<()> {
+        if self.is_idle() { Ok(()) } else { self.sum.act(moment, batch) }
+    }
+
+    fn checked(&self, field: Field<S>, active: bool) -> Result<Entry<S>> {
+        let kind = FieldKind::checked(&field.law, field.given, self.sum.metre)?;
+        let lifted = FieldKind::checked(&field.law, field.given, self.sum.metre)?;
+        Ok(Entry { field, kind, lifted, active })
+    }
+
+    fn list_active(&mut self) {
+        self.sum.active.clear();
+        for (key, entry) in self.entries.iter().filter(|(_, entry)| entry.active) {
+            self.sum.active.push(Active { id: self.entries.id(key), kind: entry.lifted, law: entry.field.law.clone() });
+        }
+    }
+}
