@@ -1,8 +1,8 @@
 //! What a particle solver steps in.
 
 use crate::fields::Fields;
+use crate::solids::Surroundings;
 use crate::space::Space;
-use crate::surroundings::Surroundings;
 
 /// The solids and the force fields that cloth or fluid meets in a step.
 ///
