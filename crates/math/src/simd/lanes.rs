@@ -75,8 +75,8 @@ where
     #[inline]
     fn get(lanes: &Self::Lanes, lane: usize) -> Self {
         let mut values = [T::get(&lanes[0], lane); N];
-        for (value, lanes) in values.iter_mut().zip(lanes).skip(1) {
-            *value = T::get(lanes, lane);
+        for index in 1..N {
+            values[index] = T::get(&lanes[index], lane);
         }
         values
     }

@@ -1,0 +1,239 @@
+//! The fluid.
+
+use tumult_math::internal::{Vector, check};
+use tumult_math::{Aabb, Color, D2, D3, Environment, Filter, Result, Space, StepReport};
+
+use crate::def::FluidDef;
+use crate::model::FluidModel;
+use crate::state::{DropId, State};
+use crate::step::{Workspace, step};
+
+/// A space that fluid can be in: [`D2`] or [`D3`].
+pub trait FluidSpace: Space {
+    /// Compiled in this crate, so that it is optimised even in a game's debug build.
+    #[doc(hidden)]
+    fn step(state: &mut State<Self>, workspace: &mut Workspace, dt: f32, around: Environment<'_, Self>) -> Result<()>;
+}
+
+impl FluidSpace for D2 {
+    #[inline(never)]
+    fn step(state: &mut State<Self>, workspace: &mut Workspace, dt: f32, around: Environment<'_, Self>) -> Result<()> {
+        step(state, workspace, dt, around)
+    }
+}
+
+impl FluidSpace for D3 {
+    #[inline(never)]
+    fn step(state: &mut State<Self>, workspace: &mut Workspace, dt: f32, around: Environment<'_, Self>) -> Result<()> {
+        step(state, workspace, dt, around)
+    }
+}
+
+/// A body of particles. A call that returns an error has changed nothing.
+///
+/// Its slices are all in the order in which the particles were added. A step never reorders them.
+pub struct Fluid<S: FluidSpace> {
+    pub(crate) state: State<S>,
+    workspace: Workspace,
+}
+
+impl<S: FluidSpace> std::fmt::Debug for Fluid<S> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (model, particles) = (self.model(), self.particle_count());
+        formatter.debug_struct("Fluid").field("model", &model).field("particles", &particles).finish_non_exhaustive()
+    }
+}
+
+/// The copy goes on with the same bits.
+impl<S: FluidSpace> Clone for Fluid<S> {
+    fn clone(&self) -> Self {
+        Self { state: self.state.clone(), workspace: Workspace::default() }
+    }
+}
+
+impl<S: FluidSpace> Fluid<S> {
+    /// A fluid with no particles yet.
+    pub fn new(def: FluidDef<S>) -> Result<Self> {
+        Ok(Self { state: State::new(def, def.checked_sizes()?), workspace: Workspace::default() })
+    }
+
+    /// Advances by `dt` seconds, in as many sub-steps as its depth and speed need.
+    ///
+    /// A step of zero changes nothing. A negative or NaN one is an error.
+    pub fn step(&mut self, dt: f32) -> Result<StepReport> {
+        self.step_in(dt, Environment::default())
+    }
+
+    /// Steps among the solids of `&mut world`, under `&fields`, or both as `(&mut world, &fields)`.
+    ///
+    /// Step the world after it, by the same `dt`: that is when its bodies feel the fluid.
+    pub fn step_in<'a>(&mut self, dt: f32, environment: impl Into<Environment<'a, S>>) -> Result<StepReport> {
+        let report = StepReport::of(dt)?;
+        if report.simulated > 0.0 {
+            S::step(&mut self.state, &mut self.workspace, report.simulated, environment.into())?;
+        }
+        Ok(report)
+    }
+
+    /// Accelerates every particle through the next step, in world units a second squared. Calls add up.
+    pub fn apply_acceleration(&mut self, acceleration: S::Vector) -> Result<()> {
+        self.state.pushes.add_uniform::<S>(acceleration)
+    }
+
+    /// Through the next step, accelerates the particles r from `point` toward it by `strength·(1 − r/radius)`.
+    ///
+    /// `strength` is in world units a second squared, and a negative one repels. Calls add up.
+    pub fn attract(&mut self, point: S::Vector, radius: f32, strength: f32) -> Result<()> {
+        self.state.pushes.add_pointer::<S>(point, radius, strength)
+    }
+
+    /// How many particles there are.
+    pub fn particle_count(&self) -> usize {
+        self.state.ids.len()
+    }
+
+    /// The most particles that it holds.
+    pub fn capacity(&self) -> usize {
+        self.state.def.capacity
+    }
+
+    /// The particles' ids, which ascend.
+    pub fn ids(&self) -> &[DropId] {
+        &self.state.ids
+    }
+
+    /// Where a particle now is in the slices. It moves only when earlier particles are removed.
+    pub fn index_of(&self, id: DropId) -> Result<usize> {
+        self.state.ids.binary_search(&id).map_err(|_| check::stale(id))
+    }
+
+    /// The particles' positions, in world units.
+    pub fn positions(&self) -> &[S::Vector] {
+        &self.state.positions
+    }
+
+    /// The particles' velocities, in world units a second.
+    pub fn velocities(&self) -> &[S::Vector] {
+        &self.state.velocities
+    }
+
+    /// The particles' densities after the last step: kg/m² or kg/m³ for water, and Σq² for relaxation.
+    ///
+    /// They are lower at a free surface, where neighbours are missing.
+    pub fn densities(&self) -> &[f32] {
+        &self.state.densities
+    }
+
+    /// The density that the particles seek, in the units of [`densities`](Self::densities).
+    pub fn rest_density(&self) -> f32 {
+        self.state.rest_density()
+    }
+
+    /// The side of the square or cube that a particle fills at rest, in world units.
+    pub fn spacing(&self) -> f32 {
+        self.state.sizes.spacing
+    }
+
+    /// The mass of one particle, in kg.
+    pub fn particle_mass(&self) -> f32 {
+        self.state.particle_mass()
+    }
+
+    /// The world units in a metre.
+    pub fn units_per_metre(&self) -> f32 {
+        self.state.def.units_per_metre
+    }
+
+    /// Its model, with that model's settings.
+    pub fn model(&self) -> FluidModel {
+        self.state.def.model
+    }
+
+    /// Changes its model or that model's settings. The particles stay.
+    pub fn set_model(&mut self, model: impl Into<FluidModel>) -> Result<()> {
+        let footing = |fluid: &Self| (std::mem::discriminant(&fluid.model()), fluid.state.sizes.reach);
+        let before = footing(self);
+        self.redefine(FluidDef { model: model.into(), ..self.state.def })?;
+        if footing(self) != before {
+            let rest_density = self.rest_density();
+            self.state.densities.fill(rest_density);
+            self.state.pressures.fill(0.0);
+            self.state.pace = Default::default();
+        }
+        Ok(())
+    }
+
+    /// Gravity, in world units a second squared.
+    pub fn gravity(&self) -> S::Vector {
+        self.state.gravity
+    }
+
+    /// Sets gravity, in world units a second squared. From then on it ignores a world's.
+    pub fn set_gravity(&mut self, gravity: S::Vector) -> Result<()> {
+        self.state.gravity = check::bounded("gravity", gravity)?;
+        self.state.def.gravity = Some(gravity);
+        Ok(())
+    }
+
+    /// The box that it is kept in.
+    pub fn bounds(&self) -> Option<Aabb<S>> {
+        self.state.def.bounds
+    }
+
+    /// Keeps the particles inside a box, which must be at least a particle across. Those outside are put inside.
+    pub fn set_bounds(&mut self, bounds: Aabb<S>) -> Result<()> {
+        self.redefine(self.state.def.bounds(bounds))?;
+        let inner = bounds.grown(-0.5 * self.state.sizes.diameter);
+        for position in self.state.positions.iter_mut().filter(|position| !bounds.contains_point(**position)) {
+            *position = position.upper(inner.min()).lower(inner.max());
+        }
+        Ok(())
+    }
+
+    /// Removes the bounds.
+    pub fn clear_bounds(&mut self) {
+        self.state.def.bounds = None;
+    }
+
+    /// Which colliders it meets.
+    pub fn filter(&self) -> Filter {
+        self.state.def.filter
+    }
+
+    /// Sets which colliders it meets.
+    pub fn set_filter(&mut self, filter: Filter) {
+        self.state.def.filter = filter;
+    }
+
+    /// The colour that it is drawn in.
+    pub fn color(&self) -> Color {
+        self.state.def.color
+    }
+
+    /// Sets the colour that it is drawn in.
+    pub fn set_color(&mut self, color: Color) {
+        self.state.def.color = color;
+    }
+
+    /// The sub-steps that the last step took.
+    pub fn substeps(&self) -> u32 {
+        self.state.pace.substeps
+    }
+
+    /// A hash of every id, position, velocity and pressure. Two fluids that have drifted apart by one bit differ in it.
+    ///
+    /// Compare it only within one release of Tumult, on one platform.
+    pub fn state_hash(&self) -> u64 {
+        self.state.hash()
+    }
+
+    /// Cross-checks the internal structures. An error is a fault in Tumult.
+    pub fn validate(&self) -> Result<()> {
+        self.state.validate().map_err(|reason| check::invalid("fluid state", reason))
+    }
+
+    fn redefine(&mut self, def: FluidDef<S>) -> Result<()> {
+        (self.state.sizes, self.state.def) = (def.checked_sizes()?, def);
+        Ok(())
+    }
+}

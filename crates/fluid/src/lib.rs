@@ -1,0 +1,59 @@
+//! Particle fluid in 2D and 3D, by smoothed-particle hydrodynamics.
+//!
+//! ```
+//! use tumult_fluid::d2::*;
+//! use tumult_math::{Aabb2, glam::vec2};
+//!
+//! let tank = Aabb2::new(vec2(0.0, 0.0), vec2(2.0, 2.0));
+//! let mut water = Fluid::new(FluidDef::water(0.05).bounds(tank))?;
+//! assert_eq!(water.fill(Aabb2::new(vec2(0.0, 0.0), vec2(0.5, 1.0)))?, 200);
+//!
+//! for _ in 0..60 {
+//!     water.step(1.0 / 60.0)?;
+//! }
+//! assert!(water.positions().iter().any(|position| position.x > 1.5));
+//! # Ok::<(), tumult_math::Error>(())
+//! ```
+//!
+//! There are two models: [`Water`], which keeps its volume, and [`Relaxation`], which is cheap and gooey.
+
+#![forbid(unsafe_code)]
+
+mod def;
+mod draw;
+mod fluid;
+mod model;
+mod sources;
+mod state;
+mod step;
+mod surface;
+
+pub use def::FluidDef;
+pub use draw::Shading;
+pub use fluid::{Fluid, FluidSpace};
+pub use model::{FluidModel, Relaxation, Water};
+pub use state::DropId;
+pub use surface::FluidSurface;
+
+macro_rules! name_types {
+    ($space:ty) => {
+        pub use crate::{DropId, FluidModel, Relaxation, Shading, Water};
+
+        /// A body of particles.
+        pub type Fluid = crate::Fluid<$space>;
+        /// How to make a [`Fluid`].
+        pub type FluidDef = crate::FluidDef<$space>;
+        /// The skin of a [`Fluid`].
+        pub type FluidSurface = crate::FluidSurface<$space>;
+    };
+}
+
+/// Fluid in the plane.
+pub mod d2 {
+    name_types!(tumult_math::D2);
+}
+
+/// Fluid in space.
+pub mod d3 {
+    name_types!(tumult_math::D3);
+}

@@ -1,0 +1,136 @@
+//! All that a fluid carries from one step to the next.
+
+use tumult_math::Space;
+use tumult_math::internal::{Pushes, Recollection, Vector};
+
+use crate::def::FluidDef;
+use crate::model::{FluidModel, Sizes};
+use crate::step::{LeftAt, NEWBORN, Pace};
+
+/// Names a particle of fluid. Ids count up, and a fluid never uses one twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct DropId(u64);
+
+impl DropId {
+    /// The id as a number, for storing where a type cannot go.
+    pub const fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    /// The id that [`to_bits`](Self::to_bits) turned into `bits`.
+    pub const fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+}
+
+/// A checkpoint is a clone of this. The particles are in the order of their ids.
+#[derive(Clone, Debug)]
+pub struct State<S: Space> {
+    pub(crate) def: FluidDef<S>,
+    pub(crate) sizes: Sizes,
+    /// The gravity that was set, or else that of the last world that it stepped in.
+    pub(crate) gravity: S::Vector,
+    pub(crate) ids: Vec<DropId>,
+    pub(crate) positions: Vec<S::Vector>,
+    pub(crate) velocities: Vec<S::Vector>,
+    pub(crate) densities: Vec<f32>,
+    /// Water's pressure over its density, in reaches squared a second squared; or how weak a particle of relaxation is.
+    pub(crate) pressures: Vec<f32>,
+    pub(crate) next_id: u64,
+    pub(crate) pushes: Pushes,
+    pub(crate) recollections: Vec<Recollection>,
+    pub(crate) left_at: Vec<LeftAt>,
+    pub(crate) pace: Pace,
+    pub(crate) time: f64,
+    pub(crate) steps: u64,
+}
+
+impl<S: Space> State<S> {
+    pub(crate) fn new(def: FluidDef<S>, sizes: Sizes) -> Self {
+        Self {
+            def,
+            sizes,
+            gravity: def.gravity.unwrap_or(S::Vector::axis(1) * (-9.81 * def.units_per_metre)),
+            ids: Vec::new(),
+            positions: Vec::new(),
+            velocities: Vec::new(),
+            densities: Vec::new(),
+            pressures: Vec::new(),
+            next_id: 0,
+            pushes: Pushes::default(),
+            recollections: Vec::new(),
+            left_at: Vec::new(),
+            pace: Pace::default(),
+            time: 0.0,
+            steps: 0,
+        }
+    }
+
+    pub(crate) fn rest_density(&self) -> f32 {
+        match self.def.model {
+            FluidModel::Water(_) => self.def.density,
+            FluidModel::Relaxation(goo) => goo.rest_density(),
+        }
+    }
+
+    pub(crate) fn particle_mass(&self) -> f32 {
+        (0..S::DIMENSIONS).fold(self.def.density, |mass, _| mass * self.sizes.spacing / self.def.units_per_metre)
+    }
+
+    pub(crate) fn room(&self) -> usize {
+        self.def.capacity - self.ids.len()
+    }
+
+    pub(crate) fn add(&mut self, position: S::Vector, velocity: S::Vector) {
+        self.ids.push(DropId(self.next_id));
+        self.next_id += 1;
+        self.positions.push(position);
+        self.velocities.push(velocity);
+        self.densities.push(self.rest_density());
+        self.pressures.push(if matches!(self.def.model, FluidModel::Relaxation(_)) { NEWBORN } else { 0.0 });
+    }
+
+    /// Returns how many were removed.
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(DropId, S::Vector) -> bool) -> usize {
+        let (count, mut kept) = (self.ids.len(), 0);
+        for index in 0..count {
+            if keep(self.ids[index], self.positions[index]) {
+                self.ids[kept] = self.ids[index];
+                self.positions[kept] = self.positions[index];
+                self.velocities[kept] = self.velocities[index];
+                self.densities[kept] = self.densities[index];
+                self.pressures[kept] = self.pressures[index];
+                kept += 1;
+            }
+        }
+        self.ids.truncate(kept);
+        self.positions.truncate(kept);
+        self.velocities.truncate(kept);
+        self.densities.truncate(kept);
+        self.pressures.truncate(kept);
+        count - kept
+    }
+
+    pub(crate) fn hash(&self) -> u64 {
+        let vectors = self.positions.iter().chain(&self.velocities).flat_map(Vector::components);
+        let numbers = vectors.chain(&self.pressures).chain([&self.pace.usual_pressure]);
+        let words = numbers.map(|number| u64::from(number.to_bits())).chain(self.ids.iter().map(|id| id.0));
+        words.fold(self.next_id, |hash, word| (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), &'static str> {
+        let lengths = [self.positions.len(), self.velocities.len(), self.densities.len(), self.pressures.len()];
+        let is_inside = |&position| self.def.bounds.is_none_or(|bounds| bounds.contains_point(position));
+        let is_amount = |amount: &f32| (0.0..f32::INFINITY).contains(amount);
+        let rules = [
+            (lengths == [self.ids.len(); 4], "the arrays differ in length"),
+            (self.ids.len() <= self.def.capacity, "there are more particles than the capacity"),
+            (self.ids.is_sorted_by(|a, b| a < b), "the ids are out of order"),
+            (self.ids.last().is_none_or(|last| last.0 < self.next_id), "an id is from the future"),
+            (self.positions.iter().chain(&self.velocities).all(|vector| vector.is_finite()), "a vector is not finite"),
+            (self.densities.iter().chain(&self.pressures).all(is_amount), "a density or pressure is out of range"),
+            (self.positions.iter().all(is_inside), "a particle is outside the bounds"),
+        ];
+        rules.into_iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, reason)| Err(reason))
+    }
+}

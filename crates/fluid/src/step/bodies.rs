@@ -1,0 +1,224 @@
+//! The copies of the rigid bodies that the fluid meets, and what it does to them.
+
+use tumult_math::glam::{Quat, Vec3};
+use tumult_math::internal::simd::{Simd, Wide, Wide3, WideSym3};
+use tumult_math::internal::{Inertia, Mover, Placed, Rotation, Screw, Solids, Surroundings};
+use tumult_math::{Aabb3, BodyId, Result, Space};
+
+use super::frame::Frame;
+use crate::state::State;
+
+/// A body may be this many guards from where its copy ended, and simply be there. The rest of the way is swept.
+const JUMP: f32 = 0.25;
+/// A body that is more steps at top speed than this from where its copy ended was teleported, and leaves its water.
+const TELEPORT: f32 = 1.0;
+/// A body that the particles grip more stiffly than this, for its inertia, would shake. It is given more inertia.
+const STIFFEST_GRIP: f32 = 1.0;
+
+/// Where the copy of a body was at the end of a step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LeftAt {
+    body: BodyId,
+    center: Vec3,
+    rotation: Quat,
+}
+
+/// What some particles did to a body, in the solver's units.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Reaction {
+    wall: usize,
+    impulse: Screw,
+    /// How much of a change in the body's linear and angular velocity they would take back in one sub-step.
+    grip: [f32; 2],
+}
+
+/// How a body looks to the particles, in the solver's units.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Wall {
+    center: Vec3,
+    velocity: Screw,
+    /// The furthest that any of it went in the last sub-step.
+    pub(super) travelled: f32,
+    pub(super) yields: bool,
+    /// These are in world units. The first is the velocity that closes the gap between the copy and the body.
+    catch_up: Screw,
+    extent: f32,
+    /// How far it may be from where the world expected it.
+    strayed: f32,
+    pending: Reaction,
+}
+
+impl Wall {
+    #[inline(always)]
+    pub(super) fn velocity_at<L: Simd>(&self, points: Wide3<L>) -> Wide3<L> {
+        let simd = points.x.simd();
+        let arm = points - Wide3::splat(simd, self.center);
+        Wide3::splat(simd, self.velocity[0]) + Wide3::splat(simd, self.velocity[1]).cross(arm)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Bodies {
+    solids: Solids,
+    /// One for each mover.
+    pub(super) walls: Vec<Wall>,
+}
+
+impl Bodies {
+    pub(super) fn gather<S: Space>(
+        &mut self,
+        world: Option<&dyn Surroundings<S>>,
+        state: &State<S>,
+        frame: &Frame,
+        dt: f32,
+    ) -> Result<()> {
+        self.solids.clear();
+        self.walls.clear();
+        let Some(world) = world else { return Ok(()) };
+        let travel = frame.top_speed * dt * frame.reach;
+        let covered = frame.covered.grown(travel + frame.reach);
+        self.solids.gather(world, (frame.origin, &covered), (state.def.filter, dt), &state.recollections)?;
+
+        let Solids { solids, movers, .. } = &mut self.solids;
+        let wall =
+            |mover: &Mover| Wall { center: mover.center / frame.reach, yields: mover.yields(), ..Wall::default() };
+        self.walls.extend(movers.iter().map(wall));
+        for solid in solids {
+            let (center, wall) = (movers[solid.mover].center, &mut self.walls[solid.mover]);
+            let corner = (solid.bounds.min() - center).abs().max((solid.bounds.max() - center).abs());
+            wall.extent = wall.extent.max(corner.length());
+        }
+        for (mover, wall) in movers.iter_mut().zip(&mut self.walls) {
+            let Ok(index) = state.left_at.binary_search_by_key(&mover.body, |left| left.body) else { continue };
+            let left = state.left_at[index];
+            let shift = left.center - mover.start.center;
+            let turn = left.rotation.compose(Rotation::inverse(mover.rotation)).to_turn();
+            let (gap, jump) = (shift.length() + turn.length() * wall.extent, JUMP * frame.guard * frame.reach);
+            if gap > jump && gap < TELEPORT * travel {
+                let swept = [shift, turn].map(|part| part * (1.0 - jump / gap));
+                displace(mover, swept);
+                (wall.catch_up, wall.strayed) = (swept.map(|part| -part / dt), gap);
+                wall.center = mover.center / frame.reach;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.walls.is_empty()
+    }
+
+    /// Whether a solid may meet a box, which is in world units from the origin.
+    #[inline]
+    pub(super) fn may_meet(&self, solid: usize, covered: &Aabb3) -> bool {
+        let solid = &self.solids.solids[solid];
+        solid.bounds.grown(self.walls[solid.mover].strayed).overlaps(covered)
+    }
+
+    pub(super) fn solids_in(&self, covered: &Aabb3) -> impl Iterator<Item = usize> {
+        (0..self.solids.solids.len()).filter(|&solid| self.may_meet(solid, covered))
+    }
+
+    #[inline]
+    pub(super) fn wall_of(&self, solid: usize) -> usize {
+        self.solids.solids[solid].mover
+    }
+
+    /// In world units from the origin.
+    #[inline]
+    pub(super) fn placed(&self, solid: usize) -> Placed<'_> {
+        self.solids.placed(&self.solids.solids[solid])
+    }
+
+    /// The reaction to `impulses` given to particles at `points`, which resist along `normal` with `stiffness`.
+    #[inline(always)]
+    pub(super) fn reaction<L: Simd>(
+        &self,
+        wall: usize,
+        [points, impulses, normal]: [Wide3<L>; 3],
+        stiffness: Wide<L>,
+    ) -> Reaction {
+        let (simd, mover) = (stiffness.simd(), &self.solids.movers[wall]);
+        let arm = points - Wide3::splat(simd, self.walls[wall].center);
+        let lever = arm.cross(normal);
+        let turning = WideSym3::splat(simd, mover.inverse_inertia()).apply(lever).dot(lever);
+        let grip = [stiffness.sum() * mover.start.inverse_mass, (stiffness * turning).sum()];
+        Reaction { wall, impulse: [-impulses.sum(), -arm.cross(impulses).sum()], grip }
+    }
+
+    pub(super) fn add(&mut self, reaction: Reaction) {
+        let pending = &mut self.walls[reaction.wall].pending;
+        for part in 0..2 {
+            pending.impulse[part] += reaction.impulse[part];
+            pending.grip[part] += reaction.grip[part];
+        }
+    }
+
+    /// Takes every body through a sub-step of `h`, under the impulses that were added since the last.
+    pub(super) fn advance(&mut self, frame: &Frame, h: f32) {
+        for (mover, wall) in self.solids.movers.iter_mut().zip(&mut self.walls) {
+            take_pending(mover, wall, frame, h);
+            wall.center = mover.center / frame.reach;
+            mover.advance(h);
+            if wall.catch_up != Screw::default() {
+                displace(mover, wall.catch_up.map(|part| part * h));
+            }
+            let [linear, angular] = [0, 1].map(|part| mover.velocity[part] + wall.catch_up[part]);
+            let distance = |[linear, angular]: Screw| (linear.length() + angular.length() * wall.extent) * h;
+            wall.velocity = [linear / frame.reach, angular];
+            wall.travelled = distance([linear, angular]) / frame.reach;
+            wall.strayed += distance([0, 1].map(|part| mover.velocity[part] - mover.start.velocity[part]));
+        }
+    }
+
+    /// Gives the bodies the impulses that were added since they advanced, which balance `h` seconds of other forces.
+    pub(super) fn settle(&mut self, frame: &Frame, h: f32) {
+        for (mover, wall) in self.solids.movers.iter_mut().zip(&mut self.walls) {
+            take_pending(mover, wall, frame, h);
+        }
+    }
+
+    pub(super) fn hand_back<S: Space>(
+        &self,
+        world: Option<&mut dyn Surroundings<S>>,
+        state: &mut State<S>,
+        frame: &Frame,
+    ) {
+        match world {
+            Some(world) => self.solids.hand_back(world, &mut state.recollections),
+            None => state.recollections.clear(),
+        }
+        let left =
+            |mover: &Mover| LeftAt { body: mover.body, center: mover.center + frame.origin, rotation: mover.rotation };
+        state.left_at.clear();
+        state.left_at.extend(self.solids.movers.iter().map(left));
+        state.left_at.sort_unstable_by_key(|left| left.body);
+    }
+}
+
+fn displace(mover: &mut Mover, [shift, turn]: Screw) {
+    mover.center += shift;
+    mover.rotation = Quat::from_turn(turn).compose(mover.rotation).normalized();
+}
+
+/// Pushes a body before a sub-step of `h`. One that is too light for the particles' grip answers to all forces as a
+/// heavier one would, which leaves the place where they balance as it is.
+fn take_pending(mover: &mut Mover, wall: &mut Wall, frame: &Frame, h: f32) {
+    let Reaction { impulse, grip, .. } = std::mem::take(&mut wall.pending);
+    if impulse == Screw::default() {
+        return;
+    }
+    let (unit, reach) = (frame.mass * frame.reach, frame.reach);
+    let mut impulse = [impulse[0] * unit, impulse[1] * (unit * reach)];
+    let shares = [grip[0] * frame.mass, grip[1] * unit * reach].map(|grip| (STIFFEST_GRIP / grip).min(1.0));
+    if shares != [1.0; 2] {
+        let mut free = *mover;
+        free.advance(h);
+        let inverse = mover.inverse_inertia();
+        let inertia = inverse.inverse_about(Vec3::select(inverse.diagonal.cmpgt(Vec3::ZERO), Vec3::ONE, Vec3::ZERO));
+        let [linear, angular] = [0, 1].map(|part| free.velocity[part] - mover.velocity[part]);
+        let others = [linear / mover.start.inverse_mass, inertia.apply(angular)];
+        impulse = [0, 1].map(|part| impulse[part] * shares[part] - others[part] * (1.0 - shares[part]));
+    }
+    mover.push(impulse);
+}

@@ -1,0 +1,138 @@
+//! A step.
+//!
+//! It is a few rounds, each of which sorts the particles into clusters of eight, finds their neighbours, and takes some
+//! sub-steps. The state is read at the start and written at the end, so a step that fails has changed nothing.
+//!
+//! Lengths here are in reaches, from an origin near the fluid; a particle's mass is 1, and time is in seconds.
+
+mod bodies;
+mod clusters;
+mod forces;
+mod frame;
+mod grid;
+mod guard;
+mod pace;
+mod pairs;
+mod planes;
+mod relaxation;
+mod response;
+mod search;
+mod smoothing;
+mod water;
+mod workers;
+
+use tumult_math::internal::Moment;
+use tumult_math::internal::simd::{LANES, Quad};
+use tumult_math::{Environment, Fields, Result, Space};
+
+use self::bodies::Bodies;
+pub(crate) use self::bodies::LeftAt;
+use self::clusters::{Load, Patches, Publish, Record, Seen};
+use self::forces::Forces;
+use self::frame::Frame;
+use self::grid::Grid;
+pub(crate) use self::pace::Pace;
+use self::pace::{Round, Survey};
+use self::planes::Walls;
+pub(crate) use self::relaxation::{NEWBORN, relaxed_spacing};
+use self::search::Search;
+pub(crate) use self::water::water_reach;
+use self::workers::Workers;
+use crate::model::FluidModel;
+use crate::state::State;
+
+/// Memory that steps reuse. Nothing in it outlives a step.
+#[derive(Default)]
+pub struct Workspace {
+    grid: Grid,
+    patches: Patches,
+    bodies: Bodies,
+    /// These have an entry for each cluster. A pass writes one of them and reads others.
+    records: Vec<[Record; LANES]>,
+    seen: Vec<Seen>,
+    /// Positions, each with what pushes its neighbours away.
+    pressed: Vec<[Quad; LANES]>,
+    /// Positions alone.
+    moved: Vec<[Quad; LANES]>,
+    /// Relaxation's positions, each with two pressures.
+    doubly_pressed: Vec<[[Quad; 2]; LANES]>,
+}
+
+struct Step<'a, S: Space> {
+    state: &'a State<S>,
+    fields: Option<&'a Fields<S>>,
+    memory: &'a mut Workspace,
+    frame: Frame,
+    workers: Workers,
+    pace: Pace,
+    elapsed: f32,
+}
+
+pub(crate) fn step<S: Space>(
+    state: &mut State<S>,
+    memory: &mut Workspace,
+    dt: f32,
+    Environment { solids: world, fields }: Environment<'_, S>,
+) -> Result<()> {
+    let gravity = state.def.gravity.or(world.as_deref().map(|world| world.gravity())).unwrap_or(state.gravity);
+    let frame = Frame::new(state, S::lift(gravity), dt);
+    memory.bodies.gather(world.as_deref().filter(|_| !state.ids.is_empty()), state, &frame, dt)?;
+    frame.read(state, &mut memory.records);
+
+    let (workers, pace) = (Workers::new(&state.def, state.ids.len()), Pace::resumed(state, &frame));
+    let fields = fields.filter(|fields| !fields.is_idle());
+    let mut step = Step { state, fields, memory, frame, workers, pace, elapsed: 0.0 };
+    state.pace = if state.ids.is_empty() { Pace::default() } else { workers.enter(|| step.run(dt))? };
+
+    frame.write(&memory.patches, state);
+    memory.bodies.hand_back(world, state, &frame);
+    state.pushes.clear();
+    (state.gravity, state.time, state.steps) = (gravity, state.time + f64::from(dt), state.steps + 1);
+    Ok(())
+}
+
+impl<S: Space> Step<'_, S> {
+    fn run(&mut self, dt: f32) -> Result<Pace> {
+        loop {
+            let survey = Survey::of(self.memory.records.as_flattened(), self.frame.top_speed);
+            let round = match self.state.def.model {
+                FluidModel::Water(water) => self.water_round(water, survey, dt - self.elapsed)?,
+                FluidModel::Relaxation(goo) => self.relaxation_round(goo, survey, dt - self.elapsed)?,
+            };
+            self.pace.substeps += round.substeps;
+            if round.is_last {
+                self.memory.bodies.settle(&self.frame, 0.0);
+                return Ok(self.pace);
+            }
+            self.publish();
+        }
+    }
+
+    /// Sorts the particles by where they will be after `lead` seconds, and finds what is near them there.
+    fn find_neighbours(&mut self, round: Round, lead: f32) {
+        let Workspace { grid, patches, bodies, records, seen, .. } = &mut *self.memory;
+        grid.sort::<S>(records.as_flattened(), lead);
+        patches.resize::<S>(grid.cluster_count());
+        let load = Load { grid, records: records.as_flattened(), ids: &self.state.ids, lead };
+        self.workers.run::<S, _>(&load, patches, seen);
+        let search = Search { grid, seen, bodies, frame: &self.frame, travel: self.frame.top_speed * round.duration() };
+        self.workers.run::<S, _>(&search, patches, records);
+    }
+
+    fn publish(&mut self) {
+        self.workers.run::<S, _>(&Publish, &mut self.memory.patches, &mut self.memory.records);
+    }
+
+    fn moment(&self, h: f32) -> Moment {
+        let (time, step) = (self.state.time + f64::from(self.elapsed), self.state.steps);
+        Moment { time, step, h, level: self.state.def.simd }
+    }
+
+    /// Takes what a pass left in the patches: impulses for the bodies, and any field's error.
+    fn collect(&mut self) -> Result<()> {
+        for patch in self.memory.patches.in_use() {
+            patch.reactions.drain(..).for_each(|reaction| self.memory.bodies.add(reaction));
+        }
+        self.memory.patches.in_use().iter_mut().find_map(|patch| patch.fault.take()).map_or(Ok(()), Err)
+    }
+}
