@@ -74,6 +74,14 @@ macro_rules! name_types {
         pub type Touch = $crate::Touch<$space>;
         /// An outward impulse on every dynamic body near a point.
         pub type Explosion = $crate::Explosion<$space>;
+        /// The definition of a force field.
+        pub type Field = tumult_math::Field<$space>;
+        /// Force fields, of which the active ones are summed.
+        pub type Fields = tumult_math::Fields<$space>;
+        /// A field's formula and settings.
+        pub type FieldKind = tumult_math::FieldKind<$space>;
+        /// One particle or body at one moment, as a field sees it.
+        pub type FieldSample = tumult_math::FieldSample<$space>;
         /// Something that happened in a step.
         pub type Event = $crate::Event<$space>;
         /// A copy of all that a world remembers.

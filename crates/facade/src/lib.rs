@@ -48,6 +48,7 @@ mod manual {
         bodies "docs/bodies.md"
         joints "docs/joints.md"
         queries "docs/queries.md"
+        fields "docs/fields.md"
         characters "docs/characters.md"
         without_a_solver "docs/without-a-solver.md"
     }

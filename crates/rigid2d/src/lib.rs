@@ -57,7 +57,9 @@ pub mod prelude {
     };
     use tumult_math::D2;
     pub use tumult_math::glam::{Vec2, vec2};
-    pub use tumult_math::{BodyId, ColliderId, Color, Error, Filter, JointId, Rot2, SimdLevel};
+    pub use tumult_math::{
+        BodyId, ColliderId, Color, Error, FieldId, Filter, JointId, Perlin, PerlinDef, Rot2, SimdLevel,
+    };
 
     pub use crate::slice::{Slice, Sliced};
 

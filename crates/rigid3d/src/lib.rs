@@ -56,7 +56,7 @@ pub mod prelude {
     };
     use tumult_math::D3;
     pub use tumult_math::glam::{BVec3, Quat, Vec2, Vec3, vec2, vec3};
-    pub use tumult_math::{BodyId, ColliderId, Color, Error, Filter, JointId, SimdLevel};
+    pub use tumult_math::{BodyId, ColliderId, Color, Error, FieldId, Filter, JointId, Perlin, PerlinDef, SimdLevel};
 
     tumult_dynamics::name_types!(D3, crate::Solver);
 }

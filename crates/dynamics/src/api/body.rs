@@ -120,6 +120,11 @@ impl<S: Geometry, W: Deref<Target = State<S>>> BodyView<W> {
         self.record().settings.bullet
     }
 
+    /// Whether force fields accelerate it.
+    pub fn feels_fields(&self) -> bool {
+        self.record().settings.feels_fields
+    }
+
     /// Whether steps move it. A fixed or disabled body is never awake.
     pub fn is_awake(&self) -> bool {
         self.record().awake
@@ -321,6 +326,12 @@ impl<S: Geometry> BodyMut<'_, S> {
     /// Sets whether it is guarded against passing through other dynamic bodies.
     pub fn set_bullet(&mut self, bullet: bool) {
         self.state.bodies[self.key].settings.bullet = bullet;
+    }
+
+    /// Sets whether force fields accelerate it.
+    pub fn set_feels_fields(&mut self, feels_fields: bool) {
+        self.state.list_for_fields(self.key, feels_fields);
+        self.replace(BodySettings { feels_fields, ..self.record().settings });
     }
 
     /// Sets your number.

@@ -31,6 +31,7 @@ pub(crate) struct BodySettings<S: Space> {
     /// 1 for each world axis that it can turn about, or else 0.
     pub(crate) free: S::Angular,
     pub(crate) bullet: bool,
+    pub(crate) feels_fields: bool,
     pub(crate) can_sleep: bool,
     pub(crate) enabled: bool,
     pub(crate) min_substeps: u32,
@@ -76,6 +77,7 @@ impl<S: Geometry> BodyDef<S> {
             angular_damping: 0.0,
             free: S::Angular::splat(1.0),
             bullet: false,
+            feels_fields: false,
             can_sleep: true,
             enabled: true,
             min_substeps: 1,
@@ -159,6 +161,12 @@ impl<S: Geometry> BodyDef<S> {
     /// Guards it against passing through other dynamic bodies, as every body is against static and kinematic ones.
     pub fn bullet(mut self) -> Self {
         self.settings.bullet = true;
+        self
+    }
+
+    /// Has the fields given to [`World::step_in`](crate::World::step_in) accelerate it. By default they do not.
+    pub fn feels_fields(mut self) -> Self {
+        self.settings.feels_fields = true;
         self
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tumult_collide::{Collider, Geometry};
 use tumult_math::internal::{Vector, check};
-use tumult_math::{BodyId, ColliderId, DrawList, JointId, Result, StepReport};
+use tumult_math::{BodyId, ColliderId, DrawList, Fields, JointId, Result, StepReport};
 
 use super::{
     BodyDef, BodyMut, BodyRef, BodyType, BodyView, ColliderMut, ColliderRef, ColliderView, Counters, DrawOptions,
@@ -14,6 +14,7 @@ use super::{
 use crate::kernels::Kernels;
 use crate::step::Workspace;
 use crate::store::State;
+use crate::store::fields::FieldLoad;
 
 pub(crate) type PairFilter = Arc<dyn Fn(Party, Party) -> bool + Send + Sync>;
 
@@ -23,6 +24,8 @@ pub(crate) type PairFilter = Arc<dyn Fn(Party, Party) -> bool + Send + Sync>;
 pub struct World<S: Geometry, K: Kernels<S>> {
     pub(super) state: State<S>,
     workspace: Workspace<S, K>,
+    /// Kept between steps only for its memory.
+    field_loads: Vec<FieldLoad<S>>,
 }
 
 /// A copy of all that a world remembers. Shapes are shared with the world, not copied.
@@ -48,7 +51,7 @@ impl<S: Geometry, K: Kernels<S>> std::fmt::Debug for World<S, K> {
 impl<S: Geometry, K: Kernels<S>> World<S, K> {
     /// An empty world.
     pub fn new(def: WorldDef<S>) -> Result<Self> {
-        Ok(Self { state: State::new(def.checked()?), workspace: Workspace::default() })
+        Ok(Self { state: State::new(def.checked()?), workspace: Workspace::default(), field_loads: Vec::new() })
     }
 
     /// Advances by `dt` seconds, and replaces the [`events`](Self::events).
@@ -56,12 +59,28 @@ impl<S: Geometry, K: Kernels<S>> World<S, K> {
     /// Keep `dt` the same from step to step; 1/60 suits most games. A step of zero (under a microsecond) moves
     /// nothing and has no events. A negative or NaN one is an error.
     pub fn step(&mut self, dt: f32) -> Result<StepReport> {
+        self.advance(dt, None)
+    }
+
+    /// A [`step`](Self::step) in which `fields` accelerate the bodies that [feel them](BodyDef::feels_fields).
+    ///
+    /// Each field is sampled once, at the centre of mass. A body wakes when the fields on it change.
+    pub fn step_in(&mut self, dt: f32, fields: &Fields<S>) -> Result<StepReport> {
+        self.advance(dt, Some(fields).filter(|fields| !fields.is_idle()))
+    }
+
+    fn advance(&mut self, dt: f32, fields: Option<&Fields<S>>) -> Result<StepReport> {
         let report = StepReport::of(dt)?;
-        self.state.events.clear();
-        if report.simulated > 0.0 {
-            K::step(&mut self.state, &mut self.workspace, report.simulated);
-            self.state.events.append(&mut self.state.pending);
+        if report.simulated == 0.0 {
+            self.state.events.clear();
+            return Ok(report);
         }
+        self.state.sample_fields(fields, &mut self.field_loads)?;
+        self.state.events.clear();
+        self.state.add_field_loads(&self.field_loads);
+        K::step(&mut self.state, &mut self.workspace, report.simulated);
+        self.state.clear_field_loads(&self.field_loads);
+        self.state.events.append(&mut self.state.pending);
         Ok(report)
     }
 

@@ -69,7 +69,7 @@ struct Step<'a, 'crew, S: Geometry, K: Kernels<S>> {
 
 /// Advances `state` by `dt` seconds, which the caller has checked.
 pub fn step<S: Geometry, K: Kernels<S>>(state: &mut State<S>, scratch: &mut Workspace<S, K>, dt: f32) {
-    (state.dt, state.steps) = (dt, state.steps + 1);
+    (state.dt, state.steps, state.time) = (dt, state.steps + 1, state.time + f64::from(dt));
     let work = state.dynamic.solved_count()
         + state.touching.solved_count()
         + state.pins.solved_count()

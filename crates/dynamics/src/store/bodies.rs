@@ -69,6 +69,7 @@ impl<S: Geometry> State<S> {
         let key =
             self.bodies.insert(Body { settings, mass, extent: 0.0, awake: false, tier: 0, edited: false, steering });
         self.hot.reset(key, pose);
+        self.list_for_fields(key, settings.feels_fields);
         key
     }
 
@@ -77,6 +78,7 @@ impl<S: Geometry> State<S> {
         self.discharge(key);
         for_each_in!(collider in self.colliders_of, key, self.detach(collider));
         self.characters.remove(&key);
+        self.list_for_fields(key, false);
         let body = self.bodies.remove(key);
         self.demanding -= usize::from(body.settings.min_substeps > self.settings.substeps);
     }

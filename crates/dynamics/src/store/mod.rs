@@ -4,6 +4,7 @@ pub(crate) mod batches;
 pub(crate) mod bodies;
 pub(crate) mod colliders;
 pub(crate) mod contacts;
+pub(crate) mod fields;
 pub(crate) mod hot;
 pub(crate) mod joints;
 pub(crate) mod lanes;
@@ -56,6 +57,8 @@ pub struct State<S: Geometry> {
     /// The length of the last step, or a guess before the first. Boxes are sized by it.
     pub(crate) dt: f32,
     pub(crate) steps: u64,
+    /// The seconds that have been simulated.
+    pub(crate) time: f64,
 
     pub(crate) bodies: Arena<BodyId, BodyKey, Body<S>>,
     pub(crate) hot: Hot<S>,
@@ -65,6 +68,8 @@ pub struct State<S: Geometry> {
     pub(crate) edited: Vec<BodyKey>,
     /// How many bodies ask for more sub-steps than the world's.
     pub(crate) demanding: usize,
+    /// The bodies that feel force fields, each with the push that last woke it.
+    pub(crate) felt: BTreeMap<BodyKey, S::Vector>,
     pub(crate) characters: BTreeMap<BodyKey, Character<S>>,
 
     pub(crate) colliders: Arena<ColliderId, ColliderKey, Attachment<S>>,
@@ -107,12 +112,14 @@ impl<S: Geometry> State<S> {
             pair_filter: None,
             dt: 1.0 / 60.0,
             steps: 0,
+            time: 0.0,
             bodies: Arena::default(),
             hot: Hot::default(),
             dynamic: Batches::default(),
             kinematic: Batches::default(),
             edited: Vec::new(),
             demanding: 0,
+            felt: BTreeMap::new(),
             characters: BTreeMap::new(),
             colliders: Arena::default(),
             colliders_of: Lists::default(),

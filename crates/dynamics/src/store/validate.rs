@@ -53,6 +53,8 @@ impl<S: Geometry> State<S> {
         ensure!(self.dynamic.validate()? + self.kinematic.validate()? == with_lanes, "a lane outlived its body");
         let demanding = self.bodies.iter().filter(|(_, body)| body.settings.min_substeps > self.settings.substeps);
         ensure!(demanding.count() == self.demanding, "bodies with extra sub-steps are miscounted");
+        let feeling = self.bodies.iter().filter(|(_, body)| body.settings.feels_fields).map(|(key, _)| key);
+        ensure!(feeling.eq(self.felt.keys().copied()), "the bodies that feel fields are listed wrongly");
         Ok(())
     }
 

@@ -11,6 +11,7 @@ mod cylinders;
 mod determinism;
 mod events;
 mod explosions;
+mod fields;
 mod filters;
 mod forces;
 mod inspection;

@@ -71,7 +71,7 @@ impl Sum {
         dispatch(moment.level, Accelerate { sum: self, moment, batch })
     }
 
-    pub(super) fn acceleration(&self, sample: FieldSample<D3>) -> Result<Vec3> {
+    pub(super) fn push_and_rate(&self, sample: FieldSample<D3>) -> Result<(Vec3, f32)> {
         dispatch(SimdLevel::Best, Measure { sum: self, sample })
     }
 
@@ -146,16 +146,18 @@ struct Measure<'a> {
 }
 
 impl Kernel for Measure<'_> {
-    type Output = Result<Vec3>;
+    type Output = Result<(Vec3, f32)>;
 
     #[inline(always)]
-    fn run<L: Simd>(self, simd: L) -> Result<Vec3> {
+    fn run<L: Simd>(self, simd: L) -> Self::Output {
         let FieldSample { position: origin, velocity, time, step, index } = self.sample;
         let (positions, mut lanes, ids) = (&Lanes3::default(), Lanes3::default(), &[index; LANES]);
         velocity.set(&mut lanes, 0);
         let particles = Particles { origin, positions, velocities: &lanes, ids, count: 1, time, step };
         let Effect { push, rate } = self.sum.effect(simd, &particles)?;
-        lanes.store(push - lanes.load(simd) * rate);
-        Ok(Vec3::get(&lanes, 0))
+        let (mut pushes, mut rates) = (Lanes3::default(), Lanes::default());
+        pushes.store(push);
+        rates.store(rate);
+        Ok((Vec3::get(&pushes, 0), rates.0[0]))
     }
 }

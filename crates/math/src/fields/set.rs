@@ -82,11 +82,11 @@ impl<S: Space> Fields<S> {
         Ok(id)
     }
 
-    /// Removes a field, and gives its definition back.
-    pub fn remove(&mut self, id: FieldId) -> Result<Field<S>> {
-        let entry = self.entries.remove(self.entries.key(id)?);
+    /// Removes a field.
+    pub fn remove(&mut self, id: FieldId) -> Result<()> {
+        self.entries.remove(self.entries.key(id)?);
         self.list_active();
-        Ok(entry.field)
+        Ok(())
     }
 
     /// Switches a field on or off.
@@ -129,7 +129,14 @@ impl<S: Space> Fields<S> {
         if !sample.time.is_finite() {
             return Err(check::not_finite("time", sample.time));
         }
-        self.sum.acceleration(sample.to()).map(S::flatten)
+        let (push, rate) = self.push_and_rate(sample)?;
+        Ok(push - sample.velocity * rate)
+    }
+
+    /// The sum of the active fields as `push − rate·v`, for a solver that integrates damping itself.
+    #[doc(hidden)]
+    pub fn push_and_rate(&self, sample: FieldSample<S>) -> Result<(S::Vector, f32)> {
+        self.sum.push_and_rate(sample.to()).map(|(push, rate)| (S::flatten(push), rate))
     }
 
     /// Whether no field is active.
