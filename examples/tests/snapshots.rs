@@ -1,11 +1,14 @@
 //! The rounded state of every scene. After a deliberate change, run `cargo xtask snapshot --accept`.
 
+use tumult::glam::Vec3;
 use tumult_testbed::scenes::{self, BodyState, Scene, Topic};
 
 const STEPS: usize = 150;
 const BENCHMARK_SIZE: u32 = 21;
 /// A scene with more bodies than this lists an even sample of them.
 const MOST_ROWS: usize = 24;
+/// About this many particles of a scene are listed.
+const PARTICLE_ROWS: usize = 8;
 
 #[test]
 fn every_scene_matches_its_snapshot() {
@@ -50,7 +53,21 @@ fn state(scene: &Scene) -> String {
     ];
     let sample = bodies.iter().step_by(bodies.len().div_ceil(MOST_ROWS).max(1));
     lines.extend(sample.map(|(index, body)| format!("{index:4}{}", row(body, scene.name.ends_with("2d")))));
+    let solvers = simulation.particles();
+    lines.extend(solvers.iter().flat_map(|positions| particle_rows(positions, solvers.len())));
     lines.join("\n")
+}
+
+/// The count, mean and bounds, and a sample that is smaller where there are more solvers.
+fn particle_rows(positions: &[Vec3], solvers: usize) -> Vec<String> {
+    let mean = positions.iter().sum::<Vec3>() / positions.len().max(1) as f32;
+    let [least, most] = [Vec3::min, Vec3::max].map(|pick| positions.iter().copied().fold(mean, pick));
+    let [mean, least, most] = [mean, least, most].map(|point| rounded(&point.to_array()));
+    let mut rows = vec![format!("{} particles, mean{mean}, from{least}, to{most}", positions.len())];
+    let stride = positions.len().div_ceil(PARTICLE_ROWS.div_ceil(solvers)).max(1);
+    let sample = positions.iter().enumerate().skip(stride / 2).step_by(stride);
+    rows.extend(sample.map(|(index, position)| format!("{index:6}{}", rounded(&position.to_array()))));
+    rows
 }
 
 /// The position, then the angle or the quaternion.

@@ -6,7 +6,8 @@ use glam::{Vec2, vec2};
 use tiny_skia::{FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
 use tumult::math::{Color, D2, DrawItem, Figure, Pose2};
 
-use super::{Shot, marker_radius};
+use super::dots::draw_dot;
+use super::{Sheet, Shot, Swarm, marker_radius};
 
 const BACKGROUND: [u8; 3] = [25, 29, 41];
 /// The brightness of outlines and marks, against the fill's.
@@ -18,6 +19,8 @@ pub(super) fn render(shot: &Shot<D2>, picture: &mut Pixmap) {
     let size = vec2(picture.width() as f32, picture.height() as f32);
     let scale = (size / shot.view.region.size()).min_element();
     let mut canvas = Canvas { picture, middle: size / 2.0, focus: shot.view.region.center(), scale };
+    shot.sheets.iter().for_each(|sheet| canvas.draw_sheet(sheet));
+    shot.swarms.iter().for_each(|swarm| canvas.draw_swarm(swarm));
     shot.list.items().iter().for_each(|item| canvas.draw(item));
 }
 
@@ -56,6 +59,23 @@ impl Canvas<'_> {
                 }
             }
             _ => self.draw_unknown(pose, color),
+        }
+    }
+
+    fn draw_sheet(&mut self, sheet: &Sheet<D2>) {
+        for (number, &triangle) in sheet.triangles.iter().enumerate() {
+            let Some(path) = sheet.corners(triangle).and_then(|corners| self.outline(Pose2::IDENTITY, corners)) else {
+                continue;
+            };
+            // Soft edges would leave a seam between each two triangles.
+            let paint = Paint { anti_alias: false, ..paint(sheet.color(number)) };
+            self.picture.fill_path(&path, &paint, FillRule::Winding, Transform::identity(), None);
+        }
+    }
+
+    fn draw_swarm(&mut self, swarm: &Swarm<D2>) {
+        for &(center, color) in &swarm.particles {
+            draw_dot(self.picture, self.pixel(center), swarm.radius * self.scale, color);
         }
     }
 

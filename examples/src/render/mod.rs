@@ -6,12 +6,13 @@
 //!
 //! let mut list = DrawList::new();
 //! list.push(Figure::Ball(1.0), Pose::IDENTITY, Color::rgb(255, 0, 0));
-//! let shot = Shot { list, view: View::new(vec2(-2.0, -2.0), vec2(2.0, 2.0)) };
+//! let shot = Shot::new(list, View::new(vec2(-2.0, -2.0), vec2(2.0, 2.0)));
 //! let picture = Renderer::new(Resolution::new(64, 64).unwrap()).render(&shot.into());
 //! assert_eq!(picture.pixel(24, 32).unwrap().red(), 255);
 //! ```
 
 mod animation;
+mod dots;
 mod flat;
 mod palette;
 mod resolution;
@@ -20,7 +21,7 @@ mod solid;
 
 pub use animation::Animation;
 pub use resolution::Resolution;
-pub use shot::{Drawing, Shot, View};
+pub use shot::{Drawing, Sheet, Shot, Swarm, View};
 pub use tiny_skia::Pixmap;
 
 /// Draws pictures of one size, and keeps its buffers from one to the next.

@@ -26,7 +26,7 @@ pub(super) fn start(plan: &blueprint::Scene) -> Result<Box<dyn Simulation>> {
 
 fn setup<S: Dimension>(plan: &Blueprint<S::Plan>) -> Result<Setup<S>> {
     let view = View::new(S::vector(plan.view.min), S::vector(plan.view.max));
-    Ok(Setup::around(Built::new(plan, timed())?.world, view, plan.steps))
+    Setup::around(Built::new(plan, timed())?.world, view, plan.steps)
 }
 
 /// A drum, or the walls that stand on a floor, would hide what they hold.

@@ -25,6 +25,7 @@ mod laser2d;
 mod machine2d;
 mod materials2d;
 mod materials3d;
+mod particles;
 mod props;
 mod ragdolls2d;
 mod ragdolls3d;
@@ -42,6 +43,7 @@ mod trigger2d;
 mod wind2d;
 
 pub use catalogue::{DEFAULT_SCENE, NoSuchScene, all, find};
+pub use particles::{Handle, Particles};
 pub use scene::{Scene, Topic};
 pub use setup::{Setup, Setup2, Setup3, Tick};
 pub use simulation::{BodyState, Simulation};

@@ -18,6 +18,12 @@ pub enum Topic {
     Joints,
     /// Forces, zones, queries and characters.
     Gameplay,
+    /// Force fields.
+    Fields,
+    /// Cloth, ropes and soft solids.
+    Cloth,
+    /// Particle fluid.
+    Fluid,
     /// The benchmarks that are run for their time.
     Speed,
     /// The benchmarks that are run for their error.

@@ -3,11 +3,13 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use glam::Vec3;
 use tumult::Result;
 use tumult::dynamics::{BodyDef, BodyType, Counters, DrawOptions, World, WorldDef};
-use tumult::math::{BodyId, ColliderId, Color, D2, D3, DrawList};
+use tumult::math::{BodyId, ColliderId, Color, D2, D3, DrawList, Fields};
 
-use super::{BodyState, Simulation};
+use super::particles::Solvers;
+use super::{BodyState, Handle, Particles, Simulation};
 use crate::blueprint::TIME_STEP;
 use crate::built::Dimension;
 use crate::render::{Drawing, Shot, View};
@@ -38,9 +40,17 @@ pub struct Tick<S: Dimension> {
     pub overlay: DrawList<S>,
     /// Where the picture looks.
     pub view: View<S>,
+    /// The force fields on all particles, and on the bodies that feel them.
+    pub fields: Fields<S>,
+    solvers: Solvers<S>,
 }
 
 impl<S: Dimension> Tick<S> {
+    /// What [`Setup::add_particles`] added.
+    pub fn particles<P: Particles<S>>(&mut self, handle: Handle<P>) -> Result<&mut P> {
+        self.solvers.get(handle)
+    }
+
     /// Rises smoothly from 0 to 1 over `steps`, and is level before and after.
     pub fn ease(&self, steps: Range<usize>) -> f32 {
         let fraction = (self.step.saturating_sub(steps.start) as f32 / steps.len().max(1) as f32).min(1.0);
@@ -51,12 +61,23 @@ impl<S: Dimension> Tick<S> {
 impl<S: Dimension> Setup<S> {
     /// An empty scene that runs for `usual_steps` by default.
     pub fn new(def: WorldDef<S>, view: View<S>, usual_steps: usize) -> Result<Self> {
-        Ok(Self::around(World::new(def)?, view, usual_steps))
+        Self::around(World::new(def)?, view, usual_steps)
     }
 
-    pub(super) fn around(world: World<S, S::Solver>, view: View<S>, usual_steps: usize) -> Self {
-        let tick = Tick { step: 0, overlay: DrawList::new(), view };
-        Self { world, usual_steps, tick, script: None, colors: HashMap::new(), marks_joints: true }
+    pub(super) fn around(world: World<S, S::Solver>, view: View<S>, usual_steps: usize) -> Result<Self> {
+        let fields = Fields::pixels(world.units_per_metre())?;
+        let tick = Tick { step: 0, overlay: DrawList::new(), view, fields, solvers: Solvers::default() };
+        Ok(Self { world, usual_steps, tick, script: None, colors: HashMap::new(), marks_joints: true })
+    }
+
+    /// The force fields on all particles, and on the bodies that feel them.
+    pub fn fields(&mut self) -> &mut Fields<S> {
+        &mut self.tick.fields
+    }
+
+    /// Adds cloth, fluid or the like, which the script reaches through [`Tick::particles`].
+    pub fn add_particles<P: Particles<S>>(&mut self, particles: P) -> Handle<P> {
+        self.tick.solvers.add(particles)
     }
 
     /// Adds a body that has `color`, awake or asleep, in place of the engine's choice.
@@ -124,7 +145,10 @@ where
     }
 
     fn step(&mut self) -> Result<()> {
-        self.world.step(TIME_STEP)?;
+        for particles in &mut self.tick.solvers.0 {
+            particles.step(TIME_STEP, (&mut self.world, &self.tick.fields).into())?;
+        }
+        self.world.step_in(TIME_STEP, &self.tick.fields)?;
         self.tick.step += 1;
         self.run_script()
     }
@@ -133,8 +157,12 @@ where
         let mut list = self.painted_shapes(options);
         let marks = if self.marks_joints { options } else { options.joints(false) };
         self.world.draw(&mut list, marks.shapes(false));
-        self.tick.overlay.items().iter().for_each(|item| list.push(item.figure().clone(), item.pose(), item.color()));
-        Shot { list, view: self.tick.view }.into()
+        let mut shot = Shot::new(list, self.tick.view);
+        self.tick.solvers.0.iter().for_each(|particles| particles.draw(&mut shot));
+        for item in self.tick.overlay.items() {
+            shot.list.push(item.figure().clone(), item.pose(), item.color());
+        }
+        shot.into()
     }
 
     fn counters(&self) -> Counters {
@@ -150,11 +178,17 @@ where
         states.collect()
     }
 
+    fn particles(&self) -> Vec<Vec<Vec3>> {
+        self.tick.solvers.0.iter().map(|particles| particles.positions().into_iter().map(S::lift).collect()).collect()
+    }
+
     fn state_hash(&self) -> u64 {
-        self.world.state_hash()
+        let solvers = self.tick.solvers.0.iter();
+        solvers.fold(self.world.state_hash(), |hash, particles| hash.rotate_left(17) ^ particles.state_hash())
     }
 
     fn validate(&self) -> Result<()> {
+        self.tick.solvers.0.iter().try_for_each(|particles| particles.validate())?;
         self.world.validate()
     }
 }

@@ -1,5 +1,6 @@
 //! A running scene, whatever its dimension.
 
+use glam::Vec3;
 use tumult::Result;
 use tumult::dynamics::{Counters, DrawOptions};
 
@@ -18,6 +19,8 @@ pub trait Simulation {
     fn counters(&self) -> Counters;
     /// Every body, in an order that is the same on every run.
     fn bodies(&self) -> Vec<BodyState>;
+    /// The positions of each particle solver, in the order in which they were added. In 2D, Z is zero.
+    fn particles(&self) -> Vec<Vec<Vec3>>;
     /// A hash of the simulated state.
     fn state_hash(&self) -> u64;
     /// Cross-checks the engine's structures.

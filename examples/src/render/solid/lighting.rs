@@ -3,7 +3,6 @@
 use glam::{Vec3, vec3};
 
 use super::camera::Camera;
-use super::model::Model;
 use super::shadow::ShadowMap;
 
 pub(super) const SKY: Vec3 = vec3(0.018, 0.025, 0.048);
@@ -16,6 +15,21 @@ const GLOSS: f32 = 0.18;
 /// Where the haze starts and where it hides all, as multiples of the distance to the middle of the view.
 const HAZE: [f32; 2] = [1.1, 2.2];
 
+/// A point of a surface, as the eye sees it.
+pub(super) struct Patch {
+    /// The unit normal, on the eye's side.
+    pub(super) normal: Vec3,
+    pub(super) color: Vec3,
+    /// The share of the sunlight on its other side that shows through.
+    pub(super) glow: f32,
+}
+
+impl Patch {
+    pub(super) fn plain(normal: Vec3, color: Vec3) -> Self {
+        Self { normal, color, glow: 0.0 }
+    }
+}
+
 pub(super) struct Lighting<'a> {
     camera: &'a Camera,
     shadows: ShadowMap<'a>,
@@ -26,20 +40,20 @@ impl<'a> Lighting<'a> {
         Self { camera, shadows }
     }
 
-    /// The light that reaches the eye from a world point on one of a model's triangles.
-    pub(super) fn surface(&self, model: &Model, triangle: u32, point: Vec3) -> Vec3 {
+    /// The light that reaches the eye from a world point on a surface.
+    pub(super) fn surface(&self, point: Vec3, patch: impl FnOnce() -> Patch) -> Vec3 {
         let (to_eye, distance) = (self.camera.eye - point).normalize_and_length();
         let haze = ((distance / self.camera.distance - HAZE[0]) / (HAZE[1] - HAZE[0])).max(0.0);
         if haze >= 1.0 {
             return SKY;
         }
-        let (normal, brightness) = model.surface(triangle, point);
-        let normal = if model.is_two_sided() && normal.dot(to_eye) < 0.0 { -normal } else { normal };
+        let Patch { normal, color, glow } = patch();
         let facing = normal.dot(self.shadows.sun);
-        let sun = if facing > 0.0 { facing * self.shadows.light(point, normal) } else { 0.0 };
+        let share = facing.max(-facing * glow);
+        let sun = if share > 0.0 { share * self.shadows.light(point, normal * facing.signum()) } else { 0.0 };
         let ambient = LIGHT_FROM_BELOW.lerp(LIGHT_FROM_ABOVE, 0.5 + 0.5 * normal.y) + HEADLIGHT * normal.dot(to_eye);
         let glint = GLOSS * sun * to_eye.dot(2.0 * facing * normal - self.shadows.sun).max(0.0).powi(16);
-        let color = model.color * brightness * (ambient + SUNLIGHT * sun) + glint;
+        let color = color * (ambient + SUNLIGHT * sun) + glint;
         SKY.lerp(color, (1.0 - haze * haze).powi(3))
     }
 }

@@ -6,6 +6,8 @@ mod marks;
 mod model;
 mod raster;
 mod shadow;
+mod sheet;
+mod swarm;
 mod tessellation;
 
 use glam::{Vec3, vec2};
@@ -17,7 +19,7 @@ use self::camera::Camera;
 use self::lighting::Lighting;
 use self::model::Model;
 use self::shadow::ShadowMap;
-use super::Shot;
+use super::{Shot, Swarm};
 
 /// Samples along each side of a pixel.
 const SUPERSAMPLING: usize = 2;
@@ -35,28 +37,40 @@ pub(super) struct Buffers {
 struct Sample {
     /// One over the depth, or zero for the sky.
     nearness: f32,
-    model: u32,
-    triangle: u32,
+    /// The number of a model, or counting on from the last model, of a swarm.
+    solid: u32,
+    /// The number of a triangle or a particle.
+    part: u32,
+}
+
+/// All that is opaque.
+#[derive(Clone, Copy)]
+struct Solids<'a> {
+    models: &'a [Model<'a>],
+    swarms: &'a [Swarm<D3>],
 }
 
 pub(super) fn render(shot: &Shot<D3>, buffers: &mut Buffers, picture: &mut Pixmap) {
     let Buffers { samples, colors, shadow_heights } = buffers;
     let size = [picture.width(), picture.height()].map(|side| side as usize * SUPERSAMPLING);
     let camera = Camera::new(&shot.view, size);
+    let figures = shot.list.items().iter().filter_map(|item| Model::new(item, &camera));
     let (opaque, mut translucent): (Vec<_>, Vec<_>) =
-        shot.list.items().iter().filter_map(|item| Model::new(item, &camera)).partition(Model::is_opaque);
+        figures.chain(shot.sheets.iter().map(Model::of_sheet)).partition(Model::is_opaque);
 
+    let solids = Solids { models: &opaque, swarms: &shot.swarms };
     let (shadows, ()) =
-        rayon::join(|| ShadowMap::new(&shot.view, &opaque, shadow_heights), || find_nearest(&camera, &opaque, samples));
+        rayon::join(|| ShadowMap::new(shot, &opaque, shadow_heights), || find_nearest(&camera, solids, samples));
     let lighting = Lighting::new(&camera, shadows);
-    light(&camera, &lighting, &opaque, samples, colors);
+    light(&camera, &lighting, solids, samples, colors);
 
     translucent.sort_by(|a, b| camera.depth(b.position()).total_cmp(&camera.depth(a.position())));
     for model in &translucent {
         camera.scan(model, &mut Vec::new(), |triangle, index, nearness| {
             if nearness > samples[index].nearness {
                 let point = camera.point(index % size[0], index / size[0], nearness);
-                colors[index] = colors[index].lerp(lighting.surface(model, triangle, point), model.opacity);
+                let color = lighting.surface(point, || model.patch(triangle, point, camera.eye));
+                colors[index] = colors[index].lerp(color, model.opacity);
             }
         });
     }
@@ -64,26 +78,34 @@ pub(super) fn render(shot: &Shot<D3>, buffers: &mut Buffers, picture: &mut Pixma
     resolve(colors, picture);
 }
 
-fn find_nearest(camera: &Camera, models: &[Model], samples: &mut Vec<Sample>) {
+fn find_nearest(camera: &Camera, Solids { models, swarms }: Solids, samples: &mut Vec<Sample>) {
     samples.clear();
     samples.resize(camera.size[0] * camera.size[1], Sample::default());
+    let mut offer = |solid: usize, part: u32, index: usize, nearness: f32| {
+        if nearness > samples[index].nearness {
+            samples[index] = Sample { nearness, solid: solid as u32, part };
+        }
+    };
     let mut corners = Vec::new();
-    for (number, model) in (0..).zip(models) {
-        camera.scan(model, &mut corners, |triangle, index, nearness| {
-            if nearness > samples[index].nearness {
-                samples[index] = Sample { nearness, model: number, triangle };
-            }
-        });
+    for (solid, model) in models.iter().enumerate() {
+        camera.scan(model, &mut corners, |part, index, nearness| offer(solid, part, index, nearness));
+    }
+    for (solid, each) in (models.len()..).zip(swarms) {
+        swarm::scan(each, camera, |part, index, nearness| offer(solid, part, index, nearness));
     }
 }
 
-fn light(camera: &Camera, lighting: &Lighting, models: &[Model], samples: &[Sample], colors: &mut Vec<Vec3>) {
+fn light(camera: &Camera, lighting: &Lighting, solids: Solids, samples: &[Sample], colors: &mut Vec<Vec3>) {
     let width = camera.size[0];
     colors.resize(samples.len(), Vec3::ZERO);
     colors.par_chunks_mut(width).zip(samples.par_chunks(width)).enumerate().for_each(|(y, (colors, samples))| {
         for (x, (color, sample)) in colors.iter_mut().zip(samples).enumerate() {
             *color = if sample.nearness > 0.0 {
-                lighting.surface(&models[sample.model as usize], sample.triangle, camera.point(x, y, sample.nearness))
+                let (solid, point) = (sample.solid as usize, camera.point(x, y, sample.nearness));
+                lighting.surface(point, || match solids.models.get(solid) {
+                    Some(model) => model.patch(sample.part, point, camera.eye),
+                    None => swarm::patch(&solids.swarms[solid - solids.models.len()], sample.part, point),
+                })
             } else {
                 lighting::SKY
             };

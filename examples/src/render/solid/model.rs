@@ -4,7 +4,10 @@ use glam::{Affine3A, Mat3, Vec3, vec3};
 use tumult::math::{D3, DrawItem, Figure};
 
 use super::camera::Camera;
+use super::lighting::Patch;
+use super::sheet::Smooth;
 use super::{linear, tessellation};
+use crate::render::Sheet;
 
 /// The brightness of the marks that show how a round thing turns.
 const MARK: f32 = 0.55;
@@ -16,8 +19,13 @@ const TILE_SIZE: f32 = 2.0;
 /// A box that is this wide and deep is a floor.
 const FLOOR_SIZE: f32 = 15.0;
 
+enum Look<'a> {
+    Figure(&'a Figure<D3>),
+    Sheet(Smooth<'a>),
+}
+
 pub(super) struct Model<'a> {
-    figure: &'a Figure<D3>,
+    look: Look<'a>,
     corners: &'a [Vec3],
     triangles: &'a [[u32; 3]],
     scale: Vec3,
@@ -27,7 +35,7 @@ pub(super) struct Model<'a> {
     position: Vec3,
     /// The size of a sample there, in world units.
     grain: f32,
-    pub(super) color: Vec3,
+    color: Vec3,
     pub(super) opacity: f32,
 }
 
@@ -52,7 +60,24 @@ impl<'a> Model<'a> {
             _ => return None,
         };
         let (axes, (color, opacity)) = (Mat3::from_quat(item.pose().rotation()), linear(item.color()));
-        Some(Self { figure: item.figure(), corners, triangles, scale, stretch, axes, position, grain, color, opacity })
+        let look = Look::Figure(item.figure());
+        Some(Self { look, corners, triangles, scale, stretch, axes, position, grain, color, opacity })
+    }
+
+    pub(super) fn of_sheet(sheet: &'a Sheet<D3>) -> Self {
+        let (color, opacity) = linear(sheet.color(0));
+        Self {
+            look: Look::Sheet(Smooth::new(sheet)),
+            corners: &sheet.vertices,
+            triangles: &sheet.triangles,
+            scale: Vec3::ONE,
+            stretch: 0.0,
+            axes: Mat3::IDENTITY,
+            position: Vec3::ZERO,
+            grain: 0.0,
+            color,
+            opacity,
+        }
     }
 
     pub(super) fn position(&self) -> Vec3 {
@@ -64,7 +89,7 @@ impl<'a> Model<'a> {
     }
 
     pub(super) fn is_two_sided(&self) -> bool {
-        matches!(self.figure, Figure::Mesh { .. })
+        matches!(self.look, Look::Figure(Figure::Mesh { .. }) | Look::Sheet(_))
     }
 
     /// Replaces `placed` with the corners, in the coordinates that `from_world` leads to.
@@ -83,13 +108,17 @@ impl<'a> Model<'a> {
             .filter_map(move |(number, &[a, b, c])| Some((number, [corner(a)?, corner(b)?, corner(c)?])))
     }
 
-    /// The unit normal and the brightness of the pattern at a world point on a triangle.
-    pub(super) fn surface(&self, triangle: u32, point: Vec3) -> (Vec3, f32) {
+    /// The look of a world point on a triangle, from `eye`.
+    pub(super) fn patch(&self, triangle: u32, point: Vec3, eye: Vec3) -> Patch {
+        let figure = match &self.look {
+            Look::Figure(figure) => *figure,
+            Look::Sheet(smooth) => return smooth.patch(triangle, point, eye),
+        };
         let local = self.axes.transpose() * (point - self.position);
         let [a, b, c] = self.triangles[triangle as usize].map(|index| self.corners[index as usize]);
         let facet = (b - a).cross(c - a);
         let quarters = if local.x * local.z > 0.0 { 1.0 } else { MARK };
-        let (normal, brightness) = match *self.figure {
+        let (normal, brightness) = match *figure {
             Figure::Cuboid(size) => (facet, self.box_pattern(size, local, facet)),
             Figure::Ball(_) => (local, quarters),
             Figure::Capsule { .. } => (local - Vec3::Y * local.y.max(-self.stretch).min(self.stretch), 1.0),
@@ -97,7 +126,9 @@ impl<'a> Model<'a> {
             Figure::Cylinder { .. } => (facet, quarters),
             _ => (facet, 1.0),
         };
-        (self.axes * normal.normalize_or(Vec3::Y), brightness)
+        let normal = self.axes * normal.normalize_or(Vec3::Y);
+        let is_back = self.is_two_sided() && normal.dot(eye - point) < 0.0;
+        Patch::plain(if is_back { -normal } else { normal }, self.color * brightness)
     }
 
     fn box_pattern(&self, size: Vec3, local: Vec3, facet: Vec3) -> f32 {

@@ -4,8 +4,8 @@ use glam::{Affine3A, Mat3, Vec3, vec3};
 use tumult::math::D3;
 
 use super::model::Model;
-use super::raster;
-use crate::render::View;
+use super::{raster, swarm};
+use crate::render::Shot;
 
 const SIDE: usize = 1536;
 /// The map's width against the view's diagonal. Beyond the map there are no shadows.
@@ -21,7 +21,7 @@ pub(super) struct ShadowMap<'a> {
 }
 
 impl<'a> ShadowMap<'a> {
-    pub(super) fn new(view: &View<D3>, models: &[Model], heights: &'a mut Vec<f32>) -> Self {
+    pub(super) fn new(Shot { view, swarms, .. }: &Shot<D3>, models: &[Model], heights: &'a mut Vec<f32>) -> Self {
         // The sun is over the viewer's left shoulder, wherever the viewer is.
         let axes = Mat3::from_rotation_y(view.yaw - 0.9) * Mat3::from_rotation_x(-0.9);
         let texel_size = COVERAGE * view.region.size().length() / SIDE as f32;
@@ -31,15 +31,15 @@ impl<'a> ShadowMap<'a> {
 
         heights.clear();
         heights.resize(SIDE * SIDE, f32::NEG_INFINITY);
+        let mut raise = |index: usize, height: f32| heights[index] = heights[index].max(height);
         let mut corners = Vec::new();
         for model in models {
             model.place_corners(from_world, &mut corners);
             for (_, triangle) in model.triangles(&corners) {
-                raster::fill(triangle, [SIDE; 2], model.is_two_sided(), |index, height| {
-                    heights[index] = heights[index].max(height);
-                });
+                raster::fill(triangle, [SIDE; 2], model.is_two_sided(), &mut raise);
             }
         }
+        swarms.iter().for_each(|each| swarm::cast(each, from_world, SIDE, &mut raise));
         Self { sun: axes.z_axis, from_world, texel_size, heights }
     }
 
