@@ -23,6 +23,7 @@ mod error;
 mod fields;
 mod filter;
 mod hash;
+mod hasher;
 mod ids;
 mod inertia;
 mod perlin;
@@ -64,6 +65,7 @@ pub mod internal {
     pub use crate::arena::{Arena, Id, Key, Pool};
     pub use crate::each::Each;
     pub use crate::fields::{FieldBatch, Moment};
+    pub use crate::hasher::Hasher;
     pub use crate::inertia::{Inertia, Sym3};
     pub use crate::pushes::{Pointer, Pushes};
     pub use crate::rotation::Rotation;

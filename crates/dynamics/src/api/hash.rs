@@ -1,26 +1,13 @@
 //! A hash of the simulated state.
 
 use tumult_collide::Geometry;
-use tumult_math::internal::{Rotation, Vector};
+use tumult_math::internal::{Hasher, Rotation, Vector};
 
 use crate::store::State;
 
-/// A multiply and rotate for each word. The standard hashers may change between Rust releases.
-struct Hasher(u64);
-
-impl Hasher {
-    fn word(&mut self, word: u64) {
-        self.0 = (self.0 ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
-    }
-
-    fn numbers(&mut self, numbers: &[f32]) {
-        numbers.iter().for_each(|number| self.word(u64::from(number.to_bits())));
-    }
-}
-
 impl<S: Geometry> State<S> {
     pub(crate) fn hash(&self) -> u64 {
-        let mut hasher = Hasher(self.bodies.len() as u64);
+        let mut hasher = Hasher::new(self.bodies.len());
         for (key, body) in self.bodies.iter() {
             let (frame, motion) = (&self.hot.frames[key], &self.hot.motions[key]);
             hasher.word(self.bodies.id(key).to_bits());
@@ -42,6 +29,6 @@ impl<S: Geometry> State<S> {
             hasher.word(self.joints.id(key).to_bits());
             hasher.numbers(self.joint_reaction(key).0.components());
         }
-        hasher.0
+        hasher.finish()
     }
 }

@@ -6,7 +6,7 @@ use tumult_collide::Geometry;
 use tumult_collide::internal::{ColliderKey, Form};
 use tumult_math::Aabb;
 use tumult_math::internal::Vector;
-use tumult_math::internal::simd::{Kernel, Simd, dispatch};
+use tumult_math::internal::simd::{Kernel, Simd, dispatch, lanes_in};
 
 use super::Step;
 use super::islands::TIME_TO_SLEEP;
@@ -14,7 +14,7 @@ use crate::api::Event;
 use crate::kernels::{BodyKernel, Journey, Kernels};
 use crate::outbox::Outbox;
 use crate::store::BodyKey;
-use crate::store::batches::{Shelf, lanes_in, solved_shelves};
+use crate::store::batches::{Shelf, solved_shelves};
 use crate::store::colliders::fits;
 use crate::store::lanes::BodyState;
 use crate::store::window::{Batch, Side};

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use tumult_collide::Geometry;
 use tumult_collide::internal::{ColliderKey, Collision, ContactPoint, Encounter, Form, Mixed, Sweep, Tolerances};
-use tumult_math::internal::simd::{Kernel, Pack, Simd, dispatch};
+use tumult_math::internal::simd::{Kernel, Pack, Simd, dispatch, lanes_in};
 use tumult_math::internal::{Arena, Pool, Vector};
 use tumult_math::{ColliderId, SimdLevel};
 
@@ -15,7 +15,7 @@ use super::Step;
 use crate::kernels::{BodyKernel, Kernels};
 use crate::outbox::Outbox;
 use crate::store::ContactKey;
-use crate::store::batches::{Shelf, lanes_in, solved_shelves};
+use crate::store::batches::{Shelf, solved_shelves};
 use crate::store::colliders::Attachment;
 use crate::store::contacts::Contact;
 use crate::store::lanes::{Anchor, AnchorLanes, Manifold};

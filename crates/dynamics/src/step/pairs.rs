@@ -3,13 +3,14 @@
 use tumult_collide::Geometry;
 use tumult_collide::internal::{ColliderKey, Encounter, PartIndex};
 use tumult_math::internal::simd::Pack;
+use tumult_math::internal::simd::lanes_in;
 use tumult_math::internal::{Each, Vector};
 
 use super::Step;
 use super::narrow::{Rule, anchor_between, stale_lanes};
 use crate::kernels::Kernels;
 use crate::outbox::Outbox;
-use crate::store::batches::{Shelf, lanes_in};
+use crate::store::batches::Shelf;
 use crate::store::window::Side;
 use crate::store::{ContactKey, PairKey};
 

@@ -5,14 +5,14 @@ use std::marker::PhantomData;
 use tumult_collide::Geometry;
 use tumult_math::SimdLevel;
 use tumult_math::internal::Key;
-use tumult_math::internal::simd::{Kernel, Simd, dispatch};
+use tumult_math::internal::simd::{Kernel, Simd, dispatch, lanes_in};
 
 use super::Step;
 use crate::api::Event;
 use crate::crew::Crew;
 use crate::kernels::{BodyKernel, ConstraintKernel, Kernels, SubStep};
 use crate::outbox::Outbox;
-use crate::store::batches::{Batches, Shelf, TIERS, lanes_in};
+use crate::store::batches::{Batches, Shelf, TIERS};
 use crate::store::hot::Hot;
 use crate::store::lanes::BodyState;
 use crate::store::window::Block;

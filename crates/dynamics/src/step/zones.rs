@@ -3,12 +3,13 @@
 use tumult_collide::Geometry;
 use tumult_collide::internal::{Form, Zone, immersion};
 use tumult_math::Pose;
+use tumult_math::internal::simd::lanes_in;
 use tumult_math::internal::{Each, Inertia, Vector};
 
 use super::Step;
 use crate::kernels::Kernels;
 use crate::outbox::Outbox;
-use crate::store::batches::{Shelf, lanes_in};
+use crate::store::batches::Shelf;
 use crate::store::window::Side;
 use crate::store::{BodyKey, PairKey, State};
 

@@ -2,7 +2,7 @@
 //!
 //! Items stay in their lanes from step to step. Adding or removing one moves at most one other.
 
-use tumult_math::internal::simd::{LANES, Pack};
+use tumult_math::internal::simd::{LANES, Pack, lanes_in};
 use tumult_math::internal::{Each, Key};
 
 use super::BodyKey;
@@ -320,14 +320,4 @@ fn movable(ends: Ends) -> impl Iterator<Item = usize> {
 /// The shelf of each tier.
 pub(crate) fn solved_shelves() -> impl Iterator<Item = Shelf> {
     (0..TIERS as u8).map(Shelf::Solved)
-}
-
-/// The lanes whose bits are set.
-#[inline(always)]
-pub(crate) fn lanes_in(mut bits: u8) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lane
-    })
 }

@@ -8,6 +8,16 @@ use crate::rotation::Rot2;
 /// The logical SIMD width.
 pub const LANES: usize = 8;
 
+/// The lanes whose bits are set.
+#[inline(always)]
+pub fn lanes_in(mut bits: u8) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
+}
+
 /// A value that can be stored in one lane of eight.
 pub trait Pack: Copy + Send + Sync + 'static {
     /// Storage for eight.

@@ -14,7 +14,7 @@ mod wide3;
 
 pub(crate) use bits::Words;
 pub use fearless_simd::Simd;
-pub use lanes::{LANES, Lanes, Lanes2, Lanes3, LanesQuat, LanesSym3, Pack};
+pub use lanes::{LANES, Lanes, Lanes2, Lanes3, LanesQuat, LanesSym3, Pack, lanes_in};
 pub use level::{Kernel, SimdLevel, dispatch};
 pub use nearest::{Nearest, nearest_on_segments, nearest_on_triangle};
 pub use transpose::{Quad, from_quads, to_quads};

@@ -7,6 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, mask32x8};
 
 use super::Lanes;
+use crate::vector::Vector as _;
 
 /// Eight numbers in registers.
 #[derive(Clone, Copy)]
@@ -104,6 +105,14 @@ impl<L: Simd> Wide<L> {
     pub fn sum(self) -> f32 {
         let [a, b, c, d, e, f, g, h] = self.to_array();
         ((a + e) + (c + g)) + ((b + f) + (d + h))
+    }
+
+    /// The least of the lanes.
+    #[inline(always)]
+    pub fn least(self) -> f32 {
+        let (low, high) = self.0.simd.split_f32x8(self.0);
+        let [a, b, c, d] = low.min(high).to_array();
+        a.lower(b).lower(c.lower(d))
     }
 
     /// The absolute value.

@@ -1,0 +1,147 @@
+//! Each setting's builder, getter and setter, from one table that GPU cloth shares.
+
+/// Calls `$make!` with the settings that are plain values, then with those that can be absent.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! settings_table {
+    ($($make:ident)::+) => {
+        $($make)::+! {
+            plain {
+                /// Resistance to stretch, from 0 to 1. Under 9.81 m/s², a strip L metres long hangs
+                /// 2% × L × (1 − s)/s longer, whatever its mass and resolution. The default for cloth is 0.85.
+                stiffness, set_stiffness: f32;
+                /// A grid's resistance to shear, on the scale of stiffness. The default is 0.02.
+                shear_stiffness, set_shear_stiffness: f32;
+                /// Resistance to bending, from 0 to 1. About s/(1 − s) metres can stand out from a ledge before they
+                /// droop. The default is 0.03.
+                bend_stiffness, set_bend_stiffness: f32;
+                /// How fast all motion dies away, in 1/s. The default for cloth is 1.2.
+                damping, set_damping: f32;
+                /// How fast wobbling dies away, in 1/s. It leaves flight and spin alone. The default for cloth is 0.
+                internal_damping, set_internal_damping: f32;
+                /// Whether it collides with itself.
+                self_collision, set_self_collision: bool;
+                /// The sharpest fold, in radians: 0 is flat and π is no limit. The default is 90° in 2D and 120° in 3D.
+                max_fold_angle, set_max_fold_angle: f32;
+                /// How firmly the fold limit holds, from 0 (off) to 1 (exactly, and the default).
+                fold_stiffness, set_fold_stiffness: f32;
+                /// The coefficient of friction, mixed with that of what it touches by geometric mean. The default is 0.5.
+                friction, set_friction: f32;
+                /// Which colliders and other soft bodies it meets.
+                filter, set_filter: $crate::internal::Filter;
+                /// The coefficient of the wind's force along the flow. The default is 1.
+                drag, set_drag: f32;
+                /// The coefficient of the wind's force across the flow. The default is 1.
+                lift, set_lift: f32;
+                /// The colour that it is drawn in.
+                color, set_color: $crate::internal::Color;
+            }
+            optional {
+                /// How far each stretch link gives, in metres a newton. It takes the place of stiffness.
+                stretch_compliance, set_stretch_compliance: f32;
+                /// How far each shear link gives, in metres a newton. It takes the place of shear stiffness.
+                shear_compliance, set_shear_compliance: f32;
+                /// How far three particles in a row give across it, in metres a newton. It takes the place of bend
+                /// stiffness.
+                bend_compliance, set_bend_compliance: f32;
+                /// The strain past which it tears: 0.2 is a fifth longer. Solids do not tear.
+                tear_strain, set_tear_strain: f32;
+                /// The gas inside a closed surface. 1 just fills its shape at rest, and more inflates it.
+                gas, set_gas: f32;
+            }
+            shaped {
+                /// The sub-steps in 1/60 s, from 1 to 256. More is closer to the material, and slower. The default is
+                /// from 16 to 32, as the resolution needs.
+                iterations, set_iterations: u32;
+                /// The radius of a particle, in world units: half the thickness. The default is 0.1 m, or 0.3 of the
+                /// spacing if that is less.
+                particle_size, set_particle_size: f32;
+                /// The mean mass of a particle, in kilograms. The default for cloth is 0.1.
+                particle_mass, set_particle_mass: f32;
+            }
+        }
+    };
+}
+
+/// Getters and setters, in an `impl<S: Space>` that has `settings()` and `edit_settings(|settings| ..) -> Result<()>`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! settings_accessors {
+    (@each $($(#[$doc:meta])* $name:ident, $set:ident: $kind:ty;)+) => {$(
+        $(#[$doc])*
+        pub fn $name(&self) -> $kind {
+            self.settings().$name
+        }
+
+        #[doc = concat!("Sets [`", stringify!($name), "`](Self::", stringify!($name), ").")]
+        pub fn $set(&mut self, $name: $kind) -> $crate::internal::Result<()> {
+            self.edit_settings(|settings| settings.$name = $name)
+        }
+    )+};
+    (
+        plain { $($plain:tt)+ }
+        optional { $($(#[$doc:meta])* $name:ident, $set:ident: $kind:ty;)+ }
+        shaped { $($shaped:tt)+ }
+    ) => {
+        $crate::settings_accessors!(@each $($plain)+ $($shaped)+ $($(#[$doc])* $name, $set: Option<$kind>;)+);
+
+        /// The world units in a metre.
+        pub fn units_per_metre(&self) -> f32 {
+            self.settings().units_per_metre
+        }
+
+        /// Gravity, in world units a second squared. Until it is set, it is that of the world last stepped in.
+        pub fn gravity(&self) -> S::Vector {
+            S::flatten(self.settings().gravity)
+        }
+
+        /// Sets [`gravity`](Self::gravity).
+        pub fn set_gravity(&mut self, gravity: S::Vector) -> $crate::internal::Result<()> {
+            self.edit_settings(|settings| settings.set_gravity::<S>(gravity))
+        }
+
+        /// The box that free particles stay in.
+        pub fn bounds(&self) -> Option<$crate::internal::Aabb<S>> {
+            let bounds = self.settings().bounds?;
+            Some($crate::internal::Aabb::new(S::flatten(bounds.min()), S::flatten(bounds.max())))
+        }
+
+        /// Sets the [`bounds`](Self::bounds). The next step moves particles that are outside to the nearest side.
+        pub fn set_bounds(&mut self, bounds: $crate::internal::Aabb<S>) -> $crate::internal::Result<()> {
+            self.edit_settings(|settings| settings.set_bounds(bounds))
+        }
+
+        /// Removes the [`bounds`](Self::bounds).
+        pub fn clear_bounds(&mut self) {
+            // Nothing is wrong with having none.
+            let _ = self.edit_settings(|settings| settings.bounds = None);
+        }
+
+        /// The velocity of the air, in world units a second. With one, even of zero, 3D cloth feels lift and drag.
+        pub fn wind(&self) -> Option<S::Vector> {
+            self.settings().wind.map(S::flatten)
+        }
+
+        /// Sets the [`wind`](Self::wind).
+        pub fn set_wind(&mut self, wind: Option<S::Vector>) -> $crate::internal::Result<()> {
+            self.edit_settings(|settings| settings.wind = wind.map(S::lift))
+        }
+    };
+}
+
+/// Builders, in the `impl` of the definition.
+macro_rules! settings_builders {
+    (@each $place:ident $wrap:path; $($(#[$doc:meta])* $name:ident, $set:ident: $kind:ty;)+) => {$(
+        $(#[$doc])*
+        pub fn $name(mut self, $name: $kind) -> Self {
+            self.$place.$name = $wrap($name);
+            self
+        }
+    )+};
+    (plain { $($plain:tt)+ } optional { $($optional:tt)+ } shaped { $($shaped:tt)+ }) => {
+        settings_builders!(@each settings std::convert::identity; $($plain)+);
+        settings_builders!(@each settings Some; $($optional)+);
+        settings_builders!(@each chosen Some; $($shaped)+);
+    };
+}
+pub(crate) use settings_builders;

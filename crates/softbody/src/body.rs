@@ -1,0 +1,176 @@
+//! The soft body: making it, stepping it and reading it.
+
+use std::borrow::{Borrow, BorrowMut};
+use std::sync::Arc;
+
+use tumult_math::internal::{Hasher, Vector, check};
+use tumult_math::{Environment, Result, Space, StepReport};
+
+use crate::def::SoftBodyDef;
+use crate::event::SoftEvent;
+use crate::plan::Shell;
+use crate::settings::Settings;
+use crate::solver::Workspace;
+use crate::state::{State, check_fit};
+use crate::structure::{Grid, Kind};
+
+/// A cloth, a rope, a soft solid, or particles and springs.
+///
+/// Particles are named by their index, which lasts: tearing only adds more. A call that returns an error has changed
+/// nothing. A clone goes on exactly as the original does.
+pub struct SoftBody<S: Space> {
+    pub(crate) state: State<S>,
+    pub(crate) workspace: Option<Box<Workspace>>,
+}
+
+impl<S: Space> Clone for SoftBody<S> {
+    fn clone(&self) -> Self {
+        Self { state: self.state.clone(), workspace: None }
+    }
+}
+
+impl<S: Space> std::fmt::Debug for SoftBody<S> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (particles, steps) = (self.particle_count(), self.state.steps);
+        formatter.debug_struct("SoftBody").field("particles", &particles).field("steps", &steps).finish_non_exhaustive()
+    }
+}
+
+impl<S: Space> SoftBody<S> {
+    /// Makes one, at rest.
+    pub fn new(def: impl Borrow<SoftBodyDef<S>>) -> Result<Self> {
+        Ok(Self { state: State::new(def.borrow().checked()?)?, workspace: None })
+    }
+
+    /// Advances by `dt` seconds, alone, and replaces the [`events`](Self::events).
+    ///
+    /// A step of zero changes nothing, one over 0.1 s is cut to that, and a negative or NaN one is an error.
+    pub fn step(&mut self, dt: f32) -> Result<StepReport> {
+        self.step_in(dt, Environment::default())
+    }
+
+    /// As [`step`](Self::step), among `&mut world`, `&fields` or `(&mut world, &fields)`.
+    ///
+    /// Step the world next, by the same `dt`. That is when its bodies feel what this step did to them.
+    pub fn step_in<'a>(&mut self, dt: f32, environment: impl Into<Environment<'a, S>>) -> Result<StepReport> {
+        Self::step_together(std::slice::from_mut(self), dt, environment)
+    }
+
+    /// As [`step_in`](Self::step_in), for several that collide with each other, where their filters meet.
+    ///
+    /// All take the sub-steps of the one that needs most, so step apart those that cannot touch.
+    pub fn step_together<'a>(
+        bodies: &mut [impl BorrowMut<Self>],
+        dt: f32,
+        environment: impl Into<Environment<'a, S>>,
+    ) -> Result<StepReport> {
+        let report = StepReport::of(dt)?;
+        if report.simulated == 0.0 {
+            bodies.iter_mut().for_each(|body| body.borrow_mut().state.events.clear());
+        } else if let Some(first) = bodies.first_mut() {
+            let mut workspace = first.borrow_mut().workspace.take().unwrap_or_default();
+            let outcome = crate::step::step(bodies, &mut workspace, report.simulated, environment.into());
+            bodies[0].borrow_mut().workspace = Some(workspace);
+            outcome?;
+        }
+        Ok(report)
+    }
+
+    /// What happened in the last step, in order.
+    pub fn events(&self) -> impl ExactSizeIterator<Item = SoftEvent<S>> {
+        self.state.events.iter().copied()
+    }
+
+    /// Returns to how it was made: its shape, its pins, no tears and nothing added. Its settings stay.
+    pub fn reset(&mut self) {
+        let mut settings = self.state.settings;
+        // A tear let the gas out.
+        settings.gas = settings.gas.or(self.state.escaped_gas);
+        self.state = State::starting(Arc::clone(&self.state.pristine), settings);
+    }
+
+    /// How many particles it has.
+    pub fn particle_count(&self) -> usize {
+        self.state.positions.len()
+    }
+
+    /// Where its particles are, in world units.
+    pub fn positions(&self) -> &[S::Vector] {
+        &self.state.positions
+    }
+
+    /// How they move, in world units a second.
+    pub fn velocities(&self) -> &[S::Vector] {
+        &self.state.velocities
+    }
+
+    /// Each particle's mass, in kilograms. Of those that are welded together, the first has it all.
+    pub fn masses(&self) -> impl ExactSizeIterator<Item = f32> {
+        self.state.structure.shares.iter().map(|share| share * self.state.settings.particle_mass)
+    }
+
+    /// The mass of the whole, in kilograms.
+    pub fn total_mass(&self) -> f32 {
+        self.masses().map(f64::from).sum::<f64>() as f32
+    }
+
+    /// The ends of each link that resists stretch, then of each spring.
+    pub fn links(&self) -> impl Iterator<Item = [usize; 2]> {
+        let structure = &self.state.structure;
+        let ends = structure.stretch.iter().chain(structure.springs.iter().map(|(ends, _)| ends));
+        ends.map(|ends| ends.map(|end| end as usize))
+    }
+
+    /// The triangles of a cloth, of a 3D solid's surface, or of a 2D solid. Tears change their corners, not their order.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.state.structure.triangles
+    }
+
+    /// Its layout, if it was made as a grid.
+    pub fn grid(&self) -> Option<Grid> {
+        if let Kind::Grid(grid) = self.state.structure.kind { Some(grid) } else { None }
+    }
+
+    /// Where its origin was placed when it was made.
+    pub fn origin(&self) -> S::Vector {
+        S::flatten(self.state.pristine.origin)
+    }
+
+    /// The area (2D) or volume that it encloses, in world units, if it is closed.
+    pub fn volume(&self) -> Option<f32> {
+        let (positions, shell) = (self.positions(), Shell::of(&self.state.structure, self.state.settings.flat)?);
+        Some(shell.signed_volume(|particle| S::lift(positions[particle as usize] - positions[0])).abs())
+    }
+
+    /// How many sub-steps the last step took.
+    pub fn substeps(&self) -> u32 {
+        self.state.substeps
+    }
+
+    /// A hash of every position and velocity. Compare it only within one release of Tumult, on one platform.
+    pub fn state_hash(&self) -> u64 {
+        let mut hasher = Hasher::new(self.particle_count());
+        self.positions().iter().chain(self.velocities()).for_each(|vector| hasher.numbers(vector.components()));
+        hasher.finish()
+    }
+
+    /// Cross-checks the internal structures. It is slow, and an error is a fault in Tumult.
+    pub fn validate(&self) -> Result<()> {
+        self.state.validate().map_err(|reason| check::invalid("soft body state", reason))
+    }
+
+    fn settings(&self) -> &Settings {
+        &self.state.settings
+    }
+
+    fn edit_settings(&mut self, edit: impl FnOnce(&mut Settings)) -> Result<()> {
+        let mut settings = self.state.settings;
+        edit(&mut settings);
+        settings.check()?;
+        check_fit(&settings, Some(&self.state.settings), &self.state.structure)?;
+        self.state.settings = settings;
+        Ok(())
+    }
+
+    crate::settings_table!(crate::settings_accessors);
+}

@@ -1,0 +1,64 @@
+//! Grid cloth.
+
+use tumult_math::Result;
+use tumult_math::glam::{Vec2, Vec3, vec2};
+use tumult_math::internal::check;
+
+use super::link_length;
+use crate::structure::{Grid, Kind, MAX_PARTICLES, Structure};
+
+impl Grid {
+    pub(crate) fn checked(self) -> Result<Self> {
+        let Self { cols, rows, spacing } = self;
+        check::within("columns", cols, 2..=MAX_PARTICLES / 2)?;
+        check::within("rows", rows, 2..=MAX_PARTICLES / 2)?;
+        check::within("particle count", cols as u64 * rows as u64, 4..=MAX_PARTICLES as u64)?;
+        check::within("cloth size", link_length("spacing", spacing)? * (cols.max(rows) - 1) as f32, 0.0..=1e6)?;
+        Ok(self)
+    }
+
+    /// Where a particle rests, before the grid is turned and placed.
+    #[doc(hidden)]
+    pub fn rest(&self, index: usize, flat: bool) -> Vec3 {
+        let along_rows = if flat { Vec3::Y } else { Vec3::Z };
+        (Vec3::X * (index % self.cols) as f32 + along_rows * (index / self.cols) as f32) * self.spacing
+    }
+
+    /// A particle's texture coordinates.
+    #[doc(hidden)]
+    pub fn uv(&self, index: usize) -> Vec2 {
+        vec2((index % self.cols) as f32 / (self.cols - 1) as f32, (index / self.cols) as f32 / (self.rows - 1) as f32)
+    }
+
+    /// Two for each square, facing +Y in 3D. The diagonals alternate, so that no direction folds more easily.
+    #[doc(hidden)]
+    pub fn triangles(&self) -> impl Iterator<Item = [u32; 3]> + use<> {
+        let cols = self.cols as u32;
+        self.corners([1, 1]).flat_map(move |a| {
+            let (b, c, d) = (a + 1, a + cols, a + cols + 1);
+            if (a % cols + a / cols).is_multiple_of(2) { [[a, c, d], [a, d, b]] } else { [[a, c, b], [b, c, d]] }
+        })
+    }
+
+    /// The particles that have this many more columns and rows after them.
+    fn corners(&self, [across, down]: [u32; 2]) -> impl Iterator<Item = u32> + use<> {
+        let (cols, rows) = (self.cols as u32, self.rows as u32);
+        (0..rows - down).flat_map(move |row| (0..cols - across).map(move |col| row * cols + col))
+    }
+}
+
+pub(crate) fn build(grid: Grid, flat: bool) -> Result<Structure> {
+    let (particles, cols) = (0..grid.cols * grid.rows, grid.cols as u32);
+    let rest = particles.clone().map(|index| grid.rest(index, flat)).collect();
+    let (along_rows, along_cols) = (grid.corners([1, 0]), grid.corners([0, 1]));
+    let (row_bends, col_bends) = (grid.corners([2, 0]), grid.corners([0, 2]));
+    let (falling, rising) = (grid.corners([1, 1]), grid.corners([1, 1]));
+    Ok(Structure {
+        uvs: particles.map(|index| grid.uv(index)).collect(),
+        stretch: along_rows.map(|a| [a, a + 1]).chain(along_cols.map(|a| [a, a + cols])).collect(),
+        shear: falling.map(|a| [a, a + cols + 1]).chain(rising.map(|a| [a + 1, a + cols])).collect(),
+        bends: row_bends.map(|a| [a, a + 1, a + 2]).chain(col_bends.map(|a| [a, a + cols, a + 2 * cols])).collect(),
+        triangles: grid.triangles().collect(),
+        ..Structure::of_particles(Kind::Grid(grid), rest)?
+    })
+}

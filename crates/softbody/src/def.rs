@@ -1,0 +1,303 @@
+//! The definition of a soft body.
+
+use std::sync::Arc;
+
+use tumult_math::glam::{Vec2, Vec3};
+use tumult_math::internal::{Rotation, check};
+use tumult_math::{Aabb, D2, D3, Pose, Result, SimdLevel, Space};
+
+use crate::accessors::settings_builders;
+use crate::build::{grid, mesh, solid, strands};
+use crate::settings::{STANDARD_GRAVITY, Settings};
+use crate::spring::Spring;
+use crate::structure::{Grid, Kind, MAX_PARTICLES, Structure};
+
+/// The default iterations are chosen so that a sheet of stiffness 1 hangs about this much too long.
+const NUMERICAL_STRAIN: f32 = 0.008;
+
+#[derive(Clone, Debug)]
+enum Form {
+    /// Not built until it is needed, because GPU cloth needs only its size.
+    Grid(Grid),
+    Built(Arc<Structure>),
+}
+
+/// Settings whose defaults depend on the shape.
+#[derive(Clone, Copy, Debug, Default)]
+struct Chosen {
+    iterations: Option<u32>,
+    particle_size: Option<f32>,
+    particle_mass: Option<f32>,
+    total_mass: Option<f32>,
+}
+
+/// How to make a cloth, a rope or a soft solid. Lengths are in world units.
+///
+/// No method fails. What is wrong with a definition is reported by the constructor that takes it.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct SoftBodyDef<S: Space> {
+    form: Result<Form>,
+    pose: Pose<S>,
+    settings: Settings,
+    chosen: Chosen,
+    pins_top_row: bool,
+    pins: Vec<usize>,
+    springs: Vec<([usize; 2], Spring)>,
+    uvs: Option<Vec<Vec2>>,
+}
+
+/// A checked definition of a grid.
+#[derive(Clone, Debug)]
+pub struct GridDef<S: Space> {
+    /// Its layout.
+    pub grid: Grid,
+    /// What places the positions of [`Grid::rest`] in the world.
+    pub pose: Pose<S>,
+    /// Its settings, with the defaults filled in.
+    pub settings: Settings,
+    /// Its pinned particles, in order.
+    pub pins: Vec<u32>,
+}
+
+/// A checked definition.
+pub(crate) struct Checked {
+    pub(crate) structure: Structure,
+    pub(crate) origin: Vec3,
+    pub(crate) settings: Settings,
+    pub(crate) pins: Vec<u32>,
+}
+
+fn lifted<S: Space>(points: impl IntoIterator<Item = S::Vector>) -> Vec<Vec3> {
+    points.into_iter().take(MAX_PARTICLES + 1).map(S::lift).collect()
+}
+
+impl<S: Space> SoftBodyDef<S> {
+    fn of(form: Result<Form>) -> Self {
+        let (chosen, pins, springs) = Default::default();
+        let (pose, settings) = (Pose::IDENTITY, Settings::new::<S>());
+        Self { form, pose, settings, chosen, pins_top_row: false, pins, springs, uvs: None }
+    }
+
+    fn built(structure: Result<Structure>) -> Self {
+        Self::of(structure.map(|structure| Form::Built(Arc::new(structure))))
+    }
+
+    /// Rubber, which falls freely and stops wobbling soon.
+    fn rubbery(self, stiffness: f32) -> Self {
+        self.stiffness(stiffness).damping(0.0).internal_damping(4.0)
+    }
+
+    /// Cloth of `cols` × `rows` particles, each at least 2 and together at most [`MAX_PARTICLES`].
+    ///
+    /// Particle `row * cols + col` is `col` spacings along +X, and `row` along +Y in 2D or +Z in 3D. Row 0 is pinned.
+    pub fn grid(cols: usize, rows: usize, spacing: f32) -> Self {
+        Self { pins_top_row: true, ..Self::of(Grid { cols, rows, spacing }.checked().map(Form::Grid)) }
+    }
+
+    /// A straight rope. Particle 0 is at `from`, and particle `links` at `to`. It has no fold limit.
+    pub fn rope(from: S::Vector, to: S::Vector, links: usize) -> Self {
+        Self::built(strands::rope(S::lift(from), S::lift(to), links)).max_fold_angle(std::f32::consts::PI)
+    }
+
+    /// Loose particles, to be joined by [springs](Self::spring).
+    pub fn particles(points: impl IntoIterator<Item = S::Vector>) -> Self {
+        Self::built(Structure::of_particles(Kind::Strands, lifted::<S>(points)))
+    }
+
+    /// A rectangle or box of jelly of this full size, about the origin, with particles about `spacing` apart.
+    ///
+    /// It keeps its area or volume. It has the density of water, and a stiffness of 0.15.
+    pub fn block(size: S::Vector, spacing: f32) -> Self {
+        Self::built(check::positive("size", size).and_then(|size| solid::block(S::lift(size), spacing))).rubbery(0.15)
+    }
+
+    /// A round skin about the origin, just filled with [gas](Self::gas), of stiffness 0.3.
+    pub fn balloon(radius: f32) -> Self {
+        let skin = if S::DIMENSIONS == 2 { strands::ring(radius, 32) } else { mesh::sphere(radius, 2) };
+        Self::built(skin).rubbery(0.3).gas(1.0)
+    }
+
+    /// Places its origin, which for a grid is particle 0.
+    pub fn at(self, origin: S::Vector) -> Self {
+        Self { pose: Pose::new(origin, self.pose.rotation()), ..self }
+    }
+
+    /// Turns it about its origin: by an angle in radians in 2D, or a quaternion in 3D.
+    pub fn rotated(self, rotation: impl Into<S::Rotation>) -> Self {
+        Self { pose: Pose::new(self.pose.position(), rotation.into()), ..self }
+    }
+
+    /// Pins a particle where it starts.
+    pub fn pin(mut self, index: usize) -> Self {
+        self.pins.push(index);
+        self
+    }
+
+    /// Takes out the pins so far, those of a grid's row 0 too.
+    pub fn unpinned(self) -> Self {
+        Self { pins_top_row: false, pins: Vec::new(), ..self }
+    }
+
+    /// Joins two particles by a spring.
+    pub fn spring(mut self, a: usize, b: usize, spring: Spring) -> Self {
+        self.springs.push(([a, b], spring));
+        self
+    }
+
+    /// Sets the texture coordinates of the [mesh](crate::SoftBody::mesh), one for each particle.
+    pub fn uvs(self, uvs: impl IntoIterator<Item = Vec2>) -> Self {
+        Self { uvs: Some(uvs.into_iter().take(MAX_PARTICLES + 1).collect()), ..self }
+    }
+
+    /// Sets how many world units make a metre, from 0.001 to 10,000. It scales every default and tolerance.
+    pub fn units_per_metre(mut self, units_per_metre: f32) -> Self {
+        self.settings.units_per_metre = units_per_metre;
+        self
+    }
+
+    /// Sets gravity, in world units a second squared. Without this it is the world's, or else 9.81 m/s² along −Y.
+    pub fn gravity(mut self, gravity: S::Vector) -> Self {
+        self.settings.set_gravity::<S>(gravity);
+        self
+    }
+
+    /// Sets the mass of the whole, in kilograms. It overrides the particle mass.
+    pub fn total_mass(mut self, total_mass: f32) -> Self {
+        self.chosen.total_mass = Some(total_mass);
+        self
+    }
+
+    /// Keeps the free particles in a box.
+    pub fn bounds(mut self, bounds: Aabb<S>) -> Self {
+        self.settings.set_bounds(bounds);
+        self
+    }
+
+    /// Sets the velocity of the air, in world units a second. With one, even of zero, 3D cloth feels lift and drag.
+    pub fn wind(mut self, wind: S::Vector) -> Self {
+        self.settings.wind = Some(S::lift(wind));
+        self
+    }
+
+    /// Sets the most threads that a step may use: 1, or more for all of the rayon pool. Results do not depend on it.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.settings.threads = threads;
+        self
+    }
+
+    /// Sets the SIMD instructions that a step may use. Results do not depend on it.
+    pub fn simd(mut self, simd: SimdLevel) -> Self {
+        self.settings.simd = simd;
+        self
+    }
+
+    crate::settings_table!(settings_builders);
+
+    /// Fills in the defaults of a body of `count` particles that are `spacing` apart, and `length` from end to end.
+    fn resolved(&self, count: usize, [spacing, length]: [f32; 2], mass: Option<f32>) -> Result<Settings> {
+        let (mut settings, chosen, metre) = (self.settings, self.chosen, self.settings.units_per_metre);
+        if !settings.own_gravity {
+            settings.gravity = Vec3::NEG_Y * (STANDARD_GRAVITY * metre);
+        }
+        // A link under the weight of n particles gives by about n·g·h², and half as many hang from the average link.
+        let h = (2.0 * NUMERICAL_STRAIN * spacing * spacing / (length * STANDARD_GRAVITY * metre)).sqrt();
+        settings.iterations = chosen.iterations.unwrap_or(((60.0 * h).recip().round() as u32).clamp(16, 32));
+        settings.particle_size = chosen.particle_size.unwrap_or((0.1 * metre).min(0.3 * spacing));
+        let shared = |total: f32| total / count.max(1) as f32;
+        let total = chosen.total_mass.map(|total| check::positive("total mass", total)).transpose()?;
+        settings.particle_mass = total.map(shared).or(chosen.particle_mass).or(mass.map(shared)).unwrap_or(0.1);
+        settings.check().map(|()| settings)
+    }
+
+    /// The definition as a plain grid, or what makes it more than one.
+    #[doc(hidden)]
+    pub fn as_grid(&self) -> Result<GridDef<S>> {
+        match self.form.clone()? {
+            Form::Grid(grid) if self.springs.is_empty() && self.uvs.is_none() => self.grid_def(grid),
+            _ => Err(check::invalid("grid cloth", "it must be a grid, with no springs or texture coordinates added")),
+        }
+    }
+
+    fn grid_def(&self, grid: Grid) -> Result<GridDef<S>> {
+        let (count, length) = (grid.cols * grid.rows, grid.spacing * grid.cols.max(grid.rows) as f32);
+        let pins = self.pins.iter().map(|&pin| check::within("particle index", pin, 0..=count - 1));
+        let pins = pins.chain((0..grid.cols).filter(|_| self.pins_top_row).map(Ok)).map(|pin| Ok(pin? as u32));
+        let (pose, settings) = (check::pose(self.pose)?, self.resolved(count, [grid.spacing, length], None)?);
+        Ok(GridDef { grid, pose, settings, pins: in_order(pins)? })
+    }
+
+    pub(crate) fn checked(&self) -> Result<Checked> {
+        let (mut structure, settings, pins) = match self.form.clone()? {
+            Form::Grid(layout) => {
+                let GridDef { settings, pins, .. } = self.grid_def(layout)?;
+                (grid::build(layout, settings.flat)?, settings, pins)
+            }
+            Form::Built(structure) => {
+                let pins = in_order(self.pins.iter().map(|&pin| structure.leader(pin)))?;
+                (Structure::clone(&structure), self.settings_for(&structure)?, pins)
+            }
+        };
+        let pose = check::pose(self.pose)?;
+        structure.rest.iter_mut().for_each(|rest| *rest = S::lift(pose.rotation().rotate(S::flatten(*rest))));
+        for &(ends, spring) in &self.springs {
+            let spring = structure.spring(ends, spring, |a, b| structure.rest[a].distance(structure.rest[b]))?;
+            structure.springs.push(spring);
+        }
+        if let Some(uvs) = &self.uvs {
+            check::within("count of texture coordinates", uvs.len(), structure.len()..=structure.len())?;
+            structure.uvs = uvs.iter().map(|&uv| check::finite("texture coordinates", uv)).collect::<Result<_>>()?;
+        }
+        Ok(Checked { structure, origin: S::lift(pose.position()), settings, pins })
+    }
+
+    fn settings_for(&self, structure: &Structure) -> Result<Settings> {
+        let metre = self.settings.units_per_metre;
+        let water = (structure.kind == Kind::Solid).then(|| match S::DIMENSIONS {
+            2 => {
+                structure.triangles.iter().map(|&cell| solid::area(structure.at_rest(cell).map(|at| at / metre))).sum()
+            }
+            _ => {
+                let volume = |&cell| solid::volume(structure.at_rest(cell).map(|at| at / metre));
+                1000.0 * structure.tetrahedra.iter().map(volume).sum::<f32>()
+            }
+        });
+        let length = Aabb::<D3>::from_points(structure.rest.iter().copied()).size().max_element();
+        let count = structure.shares.iter().filter(|&&share| share > 0.0).count();
+        self.resolved(count, [structure.spacing().unwrap_or(f32::INFINITY), length], water)
+    }
+}
+
+fn in_order(pins: impl Iterator<Item = Result<u32>>) -> Result<Vec<u32>> {
+    let mut pins = pins.collect::<Result<Vec<_>>>()?;
+    pins.sort_unstable();
+    pins.dedup();
+    Ok(pins)
+}
+
+impl SoftBodyDef<D2> {
+    /// A closed loop of rope through the points, which can hold [gas](Self::gas).
+    pub fn outline(points: impl IntoIterator<Item = Vec2>) -> Self {
+        Self::built(strands::chain(lifted::<D2>(points), true))
+    }
+
+    /// Jelly, as a [`block`](Self::block) is, of any triangles that share their corners.
+    pub fn solid(vertices: impl IntoIterator<Item = Vec2>, triangles: &[[u32; 3]]) -> Self {
+        Self::built(solid::of_triangles(lifted::<D2>(vertices), triangles.to_vec())).rubbery(0.15)
+    }
+}
+
+impl SoftBodyDef<D3> {
+    /// Cloth that rests in the shape of a mesh. If that is closed, it can hold [gas](Self::gas).
+    ///
+    /// Each vertex is the particle of the same index. Vertices at one place, as on the seams of an exported model, are
+    /// welded: they move as one, and any of them names it.
+    pub fn mesh(vertices: impl IntoIterator<Item = Vec3>, triangles: &[[u32; 3]]) -> Self {
+        Self::built(mesh::build(lifted::<D3>(vertices), triangles.to_vec()))
+    }
+
+    /// Jelly, as a [`block`](Self::block) is, of any tetrahedra that share their corners.
+    pub fn solid(vertices: impl IntoIterator<Item = Vec3>, tetrahedra: &[[u32; 4]]) -> Self {
+        Self::built(solid::of_tetrahedra(lifted::<D3>(vertices), tetrahedra.to_vec())).rubbery(0.15)
+    }
+}

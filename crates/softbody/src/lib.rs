@@ -1,0 +1,78 @@
+//! Cloth, ropes, soft solids, and particles on springs, in 2D and 3D.
+//!
+//! Each is a [`SoftBody`]. It needs no rigid-body crate, but meets the bodies of a world if it is stepped in one.
+//!
+//! ```
+//! use tumult_softbody::d3::*;
+//! use tumult_softbody::glam::vec3;
+//!
+//! // Row 0 is pinned, so the rest swings down to hang from it.
+//! let mut curtain = SoftBody::new(SoftBodyDef::grid(21, 21, 0.1).at(vec3(0.0, 3.0, 0.0)))?;
+//! for _ in 0..600 {
+//!     curtain.step(1.0 / 60.0)?;
+//! }
+//! let hem = curtain.positions()[20 * 21 + 10];
+//! assert!((hem.y - 1.0).abs() < 0.03);
+//! # Ok::<(), tumult_softbody::Error>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod accessors;
+mod body;
+mod build;
+mod def;
+mod event;
+mod handling;
+mod plan;
+mod settings;
+mod solver;
+mod spring;
+mod state;
+mod step;
+mod structure;
+mod surface;
+mod tear;
+mod validate;
+
+pub use body::SoftBody;
+pub use def::SoftBodyDef;
+pub use event::SoftEvent;
+pub use spring::Spring;
+pub use structure::{Grid, MAX_PARTICLES};
+pub use surface::SurfaceMesh;
+pub use tumult_math::{Error, Result, glam};
+
+macro_rules! name_types {
+    ($space:ty) => {
+        pub use $crate::Spring;
+
+        /// A cloth, a rope, a soft solid, or particles and springs.
+        pub type SoftBody = $crate::SoftBody<$space>;
+        /// How to make a [`SoftBody`].
+        pub type SoftBodyDef = $crate::SoftBodyDef<$space>;
+        /// Something that happened to a soft body in a step.
+        pub type SoftEvent = $crate::SoftEvent<$space>;
+    };
+}
+
+/// The types for the plane.
+pub mod d2 {
+    name_types!(tumult_math::D2);
+}
+
+/// The types for space.
+pub mod d3 {
+    pub use crate::SurfaceMesh;
+
+    name_types!(tumult_math::D3);
+}
+
+/// Shared among Tumult's own crates, and outside the compatibility promise.
+#[doc(hidden)]
+pub mod internal {
+    pub use tumult_math::{Aabb, Color, Filter, Result};
+
+    pub use crate::def::GridDef;
+    pub use crate::settings::{Compliance, STANDARD_GRAVITY, Settings};
+}

@@ -1,0 +1,143 @@
+//! Constraints, coloured and packed eight to a batch.
+
+use tumult_math::glam::Vec3;
+use tumult_math::internal::simd::{LANES, Lanes};
+
+use super::{REGION, columns, padded};
+use crate::build::solid::{area, volume};
+use crate::structure::{Kind, Structure, hinges};
+
+/// Eight constraints on `N` slots each, with `V` numbers each. No two share a slot, unless one repeats the other.
+#[derive(Debug)]
+pub(crate) struct Batch<const N: usize, const V: usize> {
+    pub(crate) slots: [[u32; LANES]; N],
+    pub(crate) values: [Lanes; V],
+}
+
+/// Softness is described in [`Settings`](crate::settings::Settings).
+#[derive(Debug, Default)]
+pub(crate) struct Constraints {
+    /// The length and the softness.
+    pub(crate) stretch: Vec<Batch<2, 2>>,
+    pub(crate) shear: Vec<Batch<2, 2>>,
+    /// The length, the compliance, the damping, and 1 if it can push.
+    pub(crate) springs: Vec<Batch<2, 4>>,
+    /// The length of the second difference, and the softness.
+    pub(crate) bends: Vec<Batch<3, 2>>,
+    /// Twice the area or six times the volume, and the softness.
+    pub(crate) triangles: Vec<Batch<3, 2>>,
+    pub(crate) tetrahedra: Vec<Batch<4, 2>>,
+    /// The cosine of the turn at rest.
+    pub(crate) corners: Vec<Batch<3, 1>>,
+    /// The cosine and the sine of the dihedral angle at rest, the softness, and the wings' height squared.
+    pub(crate) hinges: Vec<Batch<4, 4>>,
+    /// Whether the hinges resist bending, as well as limiting folds.
+    pub(crate) hinges_bend: bool,
+}
+
+struct Arranger<'a> {
+    slots: &'a [u32],
+    /// Each region's, then the seams'.
+    sets: Vec<Constraints>,
+}
+
+impl Arranger<'_> {
+    /// Colours greedily in the order given, which makes a grid's rows and columns red and black.
+    fn add<const N: usize, const V: usize>(
+        &mut self,
+        list: fn(&mut Constraints) -> &mut Vec<Batch<N, V>>,
+        items: &[[u32; N]],
+        mut values: impl FnMut(usize, [u32; N]) -> [f32; V],
+    ) {
+        let (mut taken, mut coloured) = (vec![0_u64; self.slots.len()], Vec::with_capacity(items.len()));
+        for (index, &particles) in items.iter().enumerate() {
+            let slots = particles.map(|particle| self.slots[particle as usize]);
+            let colour = slots.iter().fold(0, |used, &slot| used | taken[slot as usize]).trailing_ones();
+            slots.iter().for_each(|&slot| taken[slot as usize] |= 1_u64.checked_shl(colour).unwrap_or(0));
+            let region = slots[0] as usize / REGION;
+            let (set, slots) = match slots.iter().all(|&slot| slot as usize / REGION == region) {
+                true => (region, slots.map(|slot| slot % REGION as u32)),
+                false => (self.sets.len() - 1, slots),
+            };
+            coloured.push(((set, colour), slots, values(index, particles)));
+        }
+        coloured.sort_by_key(|&(group, slots, _)| (group, slots[0]));
+        for group in coloured.chunk_by(|a, b| a.0 == b.0) {
+            let (set, colour) = group[0].0;
+            for chunk in group.chunks(if colour < u64::BITS { LANES } else { 1 }) {
+                let chunk = padded(chunk);
+                let (slots, values) = (columns(chunk.map(|item| item.1)), columns(chunk.map(|item| item.2)).map(Lanes));
+                list(&mut self.sets[set]).push(Batch { slots, values });
+            }
+        }
+    }
+}
+
+/// The constraints within each region, and those between them.
+pub(super) fn arrange(
+    structure: &Structure,
+    faces: &[[u32; 3]],
+    flat: bool,
+    slots: &[u32],
+    regions: usize,
+) -> (Vec<Constraints>, Constraints) {
+    let hinges_bend = structure.kind == Kind::Sheet;
+    let sets = (0..=regions).map(|_| Constraints { hinges_bend, ..Constraints::default() }).collect();
+    let mut arranger = Arranger { slots, sets };
+    let share = |particles: &[u32]| {
+        particles.iter().map(|&particle| structure.shares[particle as usize]).sum::<f32>() / particles.len() as f32
+    };
+
+    let link = |_, ends: [u32; 2]| {
+        let length = structure.rest_length(ends);
+        [length, length * length / share(&ends)]
+    };
+    arranger.add(|set| &mut set.stretch, &structure.stretch, link);
+    arranger.add(|set| &mut set.shear, &structure.shear, link);
+    let ends: Vec<_> = structure.springs.iter().map(|&(ends, _)| ends).collect();
+    let spring = |index: usize, _| {
+        let spring = structure.springs[index].1;
+        let compliance = spring.stiffness.map_or(0.0, |stiffness| stiffness.recip().min(1e20));
+        [spring.length.unwrap_or_default(), compliance, spring.damping, f32::from(!spring.slack)]
+    };
+    arranger.add(|set| &mut set.springs, &ends, spring);
+
+    let bend = |_, row: [u32; 3]| {
+        let [a, b, c] = structure.at_rest(row);
+        let (bow, square) = (((c - b) - (b - a)).length(), a.distance(b) * b.distance(c));
+        [if bow * bow > 1e-5 * square { bow } else { 0.0 }, square * square / share(&row)]
+    };
+    arranger.add(|set| &mut set.bends, &structure.bends, bend);
+
+    if structure.kind == Kind::Solid {
+        let cells = if flat { faces } else { &[] };
+        let per_cell = structure.len() as f32 / (cells.len() + structure.tetrahedra.len()) as f32;
+        let cell = |size: f32, corners: &[u32]| [size, size * size / (share(corners) * per_cell)];
+        arranger.add(|set| &mut set.triangles, cells, |_, at| cell(2.0 * area(structure.at_rest(at)), &at));
+        let tetrahedron = |_, at: [u32; 4]| cell(6.0 * volume(structure.at_rest(at)), &at);
+        arranger.add(|set| &mut set.tetrahedra, &structure.tetrahedra, tetrahedron);
+    } else if flat || faces.is_empty() {
+        let turn = |_, row| {
+            let [a, b, c] = structure.at_rest(row);
+            [(b - a).normalize_or_zero().dot((c - b).normalize_or_zero())]
+        };
+        arranger.add(|set| &mut set.corners, &structure.bends, turn);
+    } else {
+        let mut hinges = hinges(faces);
+        hinges.retain(|&hinge| hinge_at_rest(structure.at_rest(hinge), 1.0).is_some());
+        let hinge = |_, at: [u32; 4]| hinge_at_rest(structure.at_rest(at), share(&at)).unwrap_or_default();
+        arranger.add(|set| &mut set.hinges, &hinges, hinge);
+    }
+    let seams = arranger.sets.pop().unwrap_or_default();
+    (arranger.sets, seams)
+}
+
+/// The values of a hinge, unless a wing is too thin to have a direction.
+fn hinge_at_rest([a, b, p, q]: [Vec3; 4], share: f32) -> Option<[f32; 4]> {
+    let (axis, length) = (b - a).normalize_and_length();
+    let (first, first_height) = axis.cross(p - a).normalize_and_length();
+    let (second, second_height) = (q - a).cross(axis).normalize_and_length();
+    let height = 0.5 * (first_height + second_height);
+    let is_sound = length > 0.0 && first_height.min(second_height) > 0.01 * length.max(height);
+    is_sound.then(|| [first.dot(second), second.cross(first).dot(axis), height * height / share, height * height])
+}

@@ -1,0 +1,94 @@
+//! A structure as the solver wants it.
+//!
+//! Particles are put in slots so that neighbours in space are neighbours in memory. Eight slots are a block, and 128
+//! blocks a region, which one thread solves while it is in the cache.
+
+mod constraints;
+mod order;
+mod shell;
+mod skin;
+
+use tumult_math::glam::Vec3;
+use tumult_math::internal::Hasher;
+use tumult_math::internal::simd::LANES;
+
+pub(crate) use self::constraints::{Batch, Constraints};
+pub(crate) use self::shell::Shell;
+pub(crate) use self::skin::{Elements, Skin};
+use crate::structure::Structure;
+
+/// The slots in a region.
+pub(crate) const REGION: usize = 1024;
+
+#[derive(Debug)]
+pub(crate) struct Plan {
+    /// The slot of each particle. Welded ones share theirs.
+    pub(crate) slots: Vec<u32>,
+    /// The particle in each slot. The last block is padded with its last.
+    pub(crate) particles: Vec<[u32; LANES]>,
+    /// The slots that are in use.
+    pub(crate) count: usize,
+    /// Those within each region, by its own slots.
+    pub(crate) regions: Vec<Constraints>,
+    /// Those between regions.
+    pub(crate) seams: Constraints,
+    pub(crate) skin: Skin,
+    /// What it encloses, by slot, and the signed volume of that at rest.
+    pub(crate) shell: Option<(Shell, f32)>,
+    /// A hash of the order of its slots.
+    pub(crate) fingerprint: u64,
+    /// The summed size of its blocks when it was made.
+    sprawl: f32,
+}
+
+impl Plan {
+    /// Plans for particles that are now at `position`.
+    pub(crate) fn new(structure: &Structure, flat: bool, position: impl Fn(u32) -> Vec3) -> Self {
+        let leaders = (0..structure.len() as u32).filter(|&particle| structure.leaders[particle as usize] == particle);
+        let mut placed: Vec<_> = leaders.map(|particle| (position(particle), particle)).collect();
+        order::cluster(&mut placed);
+        let mut slots = vec![0; structure.len()];
+        placed.iter().zip(0..).for_each(|(&(_, particle), slot)| slots[particle as usize] = slot);
+        for particle in 0..slots.len() {
+            slots[particle] = slots[structure.leaders[particle] as usize];
+        }
+        let particles: Vec<_> = placed.chunks(LANES).map(|block| padded(block).map(|(_, particle)| particle)).collect();
+
+        let faces = structure.faces();
+        let (regions, seams) = constraints::arrange(structure, &faces, flat, &slots, placed.len().div_ceil(REGION));
+        let skin = Skin::new(structure, &faces, flat, &slots, particles.len());
+        let shell = Shell::of(structure, flat).map(|shell| {
+            let volume = shell.signed_volume(|particle| structure.rest[particle as usize] - structure.rest[0]);
+            (shell.renamed(&slots), volume)
+        });
+        let sprawl = order::sprawl(&particles, position);
+        let mut hasher = Hasher::new(slots.len());
+        slots.iter().for_each(|&slot| hasher.word(slot.into()));
+        Self {
+            slots,
+            particles,
+            count: placed.len(),
+            regions,
+            seams,
+            skin,
+            shell,
+            fingerprint: hasher.finish(),
+            sprawl,
+        }
+    }
+
+    /// Whether its blocks have so drifted apart, as loose particles do, that their boxes no longer cull.
+    pub(crate) fn has_scattered(&self, position: impl Fn(u32) -> Vec3) -> bool {
+        self.particles.len() > 8 && order::sprawl(&self.particles, position) > 3.0 * self.sprawl
+    }
+}
+
+/// Up to eight items, with the last repeated. Lanes that repeat another compute and store the same as it does.
+pub(crate) fn padded<T: Copy>(items: &[T]) -> [T; LANES] {
+    std::array::from_fn(|lane| items[lane.min(items.len() - 1)])
+}
+
+/// Eight rows as one column for each place in a row.
+pub(crate) fn columns<T: Copy, const N: usize>(rows: [[T; N]; LANES]) -> [[T; LANES]; N] {
+    std::array::from_fn(|place| rows.map(|row| row[place]))
+}

@@ -1,0 +1,205 @@
+//! What a soft body is made of, and how it is stepped.
+
+use std::f32::consts::PI;
+
+use tumult_math::glam::Vec3;
+use tumult_math::internal::check;
+use tumult_math::{Aabb, Aabb3, Color, Filter, Result, SimdLevel, Space};
+
+/// In metres a second squared.
+pub const STANDARD_GRAVITY: f32 = 9.81;
+/// The strain at which a metre of cloth of stiffness ½ hangs.
+const HALF_STIFF_STRAIN: f32 = 0.02;
+/// A compliance that does nothing, yet is safe to add to.
+const LIMP: f32 = 1e25;
+
+/// The settings of a soft body, with 2D lifted into space. [`settings_table`](crate::settings_table) describes them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(missing_docs, reason = "each is described once, in the table")]
+pub struct Settings {
+    /// Whether it is in the plane.
+    pub flat: bool,
+    pub units_per_metre: f32,
+    pub gravity: Vec3,
+    /// Whether gravity was set, or else follows that of the world.
+    pub own_gravity: bool,
+    pub stiffness: f32,
+    pub shear_stiffness: f32,
+    pub bend_stiffness: f32,
+    pub stretch_compliance: Option<f32>,
+    pub shear_compliance: Option<f32>,
+    pub bend_compliance: Option<f32>,
+    pub iterations: u32,
+    pub damping: f32,
+    pub internal_damping: f32,
+    pub particle_size: f32,
+    pub particle_mass: f32,
+    pub self_collision: bool,
+    pub max_fold_angle: f32,
+    pub fold_stiffness: f32,
+    pub friction: f32,
+    pub filter: Filter,
+    pub bounds: Option<Aabb3>,
+    pub wind: Option<Vec3>,
+    pub drag: f32,
+    pub lift: f32,
+    pub tear_strain: Option<f32>,
+    pub gas: Option<f32>,
+    pub color: Color,
+    pub threads: usize,
+    pub simd: SimdLevel,
+}
+
+/// How one kind of constraint gives: `scaled` × its own softness + `fixed`, in s²/kg.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Compliance {
+    /// For each unit of softness, which holds the constraint's size and its share of the mass.
+    pub scaled: f32,
+    /// The same for all.
+    pub fixed: f32,
+}
+
+impl Compliance {
+    fn new(chosen: Option<f32>, rigidity: f32) -> Self {
+        chosen.map_or(Self { scaled: rigidity.recip().min(LIMP), fixed: 0.0 }, |fixed| Self { scaled: 0.0, fixed })
+    }
+}
+
+fn odds(stiffness: f32) -> f32 {
+    stiffness / (1.0 - stiffness)
+}
+
+impl Settings {
+    /// Those of cloth, in metres. The particles' size and the iterations are left for the shape to decide.
+    pub(crate) fn new<S: Space>() -> Self {
+        let flat = S::DIMENSIONS == 2;
+        Self {
+            flat,
+            units_per_metre: 1.0,
+            gravity: Vec3::ZERO,
+            own_gravity: false,
+            stiffness: 0.85,
+            shear_stiffness: 0.02,
+            bend_stiffness: 0.03,
+            stretch_compliance: None,
+            shear_compliance: None,
+            bend_compliance: None,
+            iterations: 1,
+            damping: 1.2,
+            internal_damping: 0.0,
+            particle_size: 0.1,
+            particle_mass: 0.1,
+            self_collision: true,
+            max_fold_angle: if flat { PI / 2.0 } else { 2.0 * PI / 3.0 },
+            fold_stiffness: 1.0,
+            friction: 0.5,
+            filter: Filter::default(),
+            bounds: None,
+            wind: None,
+            drag: 1.0,
+            lift: 1.0,
+            tear_strain: None,
+            gas: None,
+            color: Color::rgb(214, 84, 84),
+            threads: usize::MAX,
+            simd: SimdLevel::Best,
+        }
+    }
+
+    /// Sets gravity for good.
+    pub fn set_gravity<S: Space>(&mut self, gravity: S::Vector) {
+        (self.gravity, self.own_gravity) = (S::lift(gravity), true);
+    }
+
+    /// Sets the bounds.
+    pub fn set_bounds<S: Space>(&mut self, bounds: Aabb<S>) {
+        self.bounds = Some(Aabb::new(S::lift(bounds.min()), S::lift(bounds.max())));
+    }
+
+    /// Says what is wrong with them, if anything is.
+    pub fn check(&self) -> Result<()> {
+        check::within("units per metre", check::positive("units per metre", self.units_per_metre)?, 1e-3..=1e4)?;
+        check::bounded("gravity", self.gravity)?;
+        for (name, fraction) in [
+            ("stiffness", self.stiffness),
+            ("shear stiffness", self.shear_stiffness),
+            ("bend stiffness", self.bend_stiffness),
+            ("fold stiffness", self.fold_stiffness),
+        ] {
+            check::within(name, check::finite(name, fraction)?, 0.0..=1.0)?;
+        }
+        for (name, value) in [
+            ("stretch compliance", self.stretch_compliance.unwrap_or_default()),
+            ("shear compliance", self.shear_compliance.unwrap_or_default()),
+            ("bend compliance", self.bend_compliance.unwrap_or_default()),
+            ("damping", self.damping),
+            ("internal damping", self.internal_damping),
+            ("friction", self.friction),
+            ("drag", self.drag),
+            ("lift", self.lift),
+        ] {
+            check::not_negative(name, value)?;
+        }
+        check::within("iterations", self.iterations, 1..=256)?;
+        check::within("particle size", check::positive("particle size", self.particle_size)?, 1e-6..=1e6)?;
+        check::within("particle mass", check::positive("particle mass", self.particle_mass)?, 1e-9..=1e9)?;
+        check::within("max fold angle", check::finite("max fold angle", self.max_fold_angle)?, 0.0..=PI)?;
+        check::bounded("wind", self.wind.unwrap_or_default())?;
+        check::positive("tear strain", self.tear_strain.unwrap_or(1.0))?;
+        check::within("gas", check::finite("gas", self.gas.unwrap_or(1.0))?, 0.0..=1000.0)?;
+        if let Some(bounds) = self.bounds
+            && !check::bounded("bounds", bounds.min())?.cmple(check::bounded("bounds", bounds.max())?).all()
+        {
+            return Err(check::invalid("bounds", format_args!("{} is not below {}", bounds.min(), bounds.max())));
+        }
+        if self.threads == 0 {
+            return Err(check::out_of_range("threads", 0, "at least 1"));
+        }
+        Ok(())
+    }
+
+    /// The sub-step, in seconds, that the iterations stand for. A shorter one is made to give the same material.
+    pub fn nominal_substep(&self) -> f32 {
+        (60.0 * self.iterations as f32).recip()
+    }
+
+    /// The sub-steps in a step of `dt`.
+    pub fn substeps(&self, dt: f32) -> u32 {
+        ((dt / self.nominal_substep() - 0.01).ceil() as u32).max(1)
+    }
+
+    /// The squared speed of sound in a material of this stiffness.
+    fn wave_speed_squared(&self, stiffness: f32) -> f32 {
+        STANDARD_GRAVITY / (2.0 * HALF_STIFF_STRAIN) * self.units_per_metre * self.units_per_metre * odds(stiffness)
+    }
+
+    /// Of a stretch link, whose softness is its length squared over its ends' mean share of the mass.
+    pub fn stretch(&self) -> Compliance {
+        Compliance::new(self.stretch_compliance, self.particle_mass * self.wave_speed_squared(self.stiffness))
+    }
+
+    /// Of a shear link, whose softness is as that of a stretch link.
+    pub fn shear(&self) -> Compliance {
+        Compliance::new(self.shear_compliance, self.particle_mass * self.wave_speed_squared(self.shear_stiffness))
+    }
+
+    /// Of the second difference of three particles, whose softness is their spacing to the fourth over their share.
+    pub fn bend(&self) -> Compliance {
+        let (metre, length) = (self.units_per_metre, odds(self.bend_stiffness) * self.units_per_metre);
+        Compliance::new(self.bend_compliance, self.particle_mass * STANDARD_GRAVITY * metre * length * length * length)
+    }
+
+    /// Of a solid's cell, whose softness is its size squared over its share. It is far firmer than the links.
+    pub fn bulk(&self) -> Compliance {
+        Compliance::new(
+            None,
+            self.particle_mass * (self.wave_speed_squared(0.9) + 40.0 * self.wave_speed_squared(self.stiffness)),
+        )
+    }
+
+    /// How much of a fold past the limit a nominal sub-step takes out.
+    pub fn fold_fraction(&self) -> f32 {
+        let (stiff, h) = (self.fold_stiffness, 240.0 * self.nominal_substep());
+        if self.max_fold_angle < PI { stiff * h * h / (stiff * h * h + (1.0 - stiff)) } else { 0.0 }
+    }
+}

@@ -1,0 +1,117 @@
+//! One soft body in a step.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use tumult_math::Aabb3;
+use tumult_math::internal::simd::{Kernel, LANES, Simd};
+
+use super::elastic::{self, Firmness};
+use super::folds::{self, Limit};
+use super::points::Point;
+use crate::plan::{Constraints, Plan};
+use crate::settings::Settings;
+use crate::state::Eased;
+
+pub(crate) struct Member {
+    pub(crate) plan: Arc<Plan>,
+    pub(crate) settings: Settings,
+    pub(crate) eased: Eased,
+    /// Its first slot among those of all members.
+    pub(crate) first: usize,
+    /// The seconds and the steps that it has simulated.
+    pub(crate) clock: (f64, u64),
+    /// Where its particles' centres may be, if it has bounds.
+    pub(super) room: Option<Aabb3>,
+    pub(super) h: f32,
+    pub(super) decay: f32,
+    stretch: Firmness,
+    shear: Firmness,
+    bend: Firmness,
+    bulk: Firmness,
+    limit: Limit,
+}
+
+impl Member {
+    pub(crate) fn new(
+        plan: Arc<Plan>,
+        settings: Settings,
+        eased: Eased,
+        first: usize,
+        clock: (f64, u64),
+        h: f32,
+    ) -> Self {
+        let firmness = |compliance| Firmness::new(compliance, settings.nominal_substep(), h);
+        let (stretch, shear) = (firmness(settings.stretch()), firmness(settings.shear()));
+        let (bend, bulk) = (firmness(settings.bend()), firmness(settings.bulk()));
+        let (decay, limit) = (libm::expf(-settings.damping * h), Limit::new(&settings, eased.fold_angle, bend.scale));
+        Self { plan, settings, eased, first, clock, room: None, h, decay, stretch, shear, bend, bulk, limit }
+    }
+
+    pub(crate) fn blocks(&self) -> Range<usize> {
+        self.first / LANES..self.first / LANES + self.plan.particles.len()
+    }
+
+    /// Its slots, without the padding.
+    pub(crate) fn slots(&self) -> Range<usize> {
+        self.first..self.first + self.plan.count
+    }
+}
+
+/// One pass over one set of a member's constraints, from the softest to the firmest.
+pub(super) struct Constrain<'a> {
+    pub(super) member: &'a Member,
+    pub(super) set: &'a Constraints,
+    pub(super) points: &'a mut [Point],
+    pub(super) previous: &'a [Point],
+    /// The batches of folds that are near their limit, which are found anew if `scan`.
+    pub(super) watched: &'a mut Vec<u32>,
+    pub(super) scan: bool,
+}
+
+impl Kernel for Constrain<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Simd>(self, simd: L) {
+        let Self { member, set, points, previous, watched, scan } = self;
+        // Each kind is a function of its own, which gives it all the registers and a name in a profile.
+        macro_rules! apart {
+            ($batches:expr, $work:expr) => {
+                if !$batches.is_empty() {
+                    simd.vectorize(
+                        #[inline(always)]
+                        || $work,
+                    );
+                }
+            };
+        }
+        let times = [member.settings.nominal_substep(), member.h];
+        apart!(set.bends, elastic::bends(simd, points, &set.bends, member.bend));
+        if set.hinges_bend {
+            apart!(set.hinges, folds::bend_hinges(simd, points, &set.hinges, member.bend));
+        }
+        for (links, firmness) in [(&set.shear, member.shear), (&set.stretch, member.stretch)] {
+            apart!(links, elastic::links(simd, points, links, firmness));
+        }
+        apart!(set.springs, elastic::springs(simd, (points, previous), &set.springs, times));
+        apart!(set.triangles, elastic::areas(simd, points, &set.triangles, member.bulk));
+        apart!(set.tetrahedra, elastic::volumes(simd, points, &set.tetrahedra, member.bulk));
+
+        if scan {
+            watched.clear();
+            let batches = if member.limit.fraction > 0.0 { set.hinges.len() + set.corners.len() } else { 0 };
+            watched.extend(0..batches as u32);
+        }
+        let mut kept = 0;
+        for place in 0..watched.len() {
+            let is_near = match set.hinges.get(watched[place] as usize) {
+                Some(hinges) => folds::limit_hinges(simd, points, hinges, &member.limit),
+                None => folds::limit_corners(simd, points, &set.corners[watched[place] as usize], &member.limit),
+            };
+            watched[kept] = watched[place];
+            kept += usize::from(is_near);
+        }
+        watched.truncate(kept);
+    }
+}

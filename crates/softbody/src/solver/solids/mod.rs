@@ -1,0 +1,233 @@
+//! Keeping soft bodies out of rigid ones, and inside their bounds.
+
+mod elements;
+mod touch;
+
+use tumult_math::glam::Vec3;
+use tumult_math::internal::simd::{Kernel, LANES, Simd, Wide3};
+use tumult_math::internal::{Clearance, Mover, Placed, Primitive, Solid, Solids};
+
+use self::elements::{Corners, Search};
+use self::touch::Toucher;
+use super::Recovery;
+use super::member::Member;
+use super::motion::Particles;
+use super::points::{Point, Points};
+use super::tree::BlockTree;
+use crate::plan::Elements;
+
+/// Edges and triangles are this much thinner than particles, so that on gentle curves only particles touch.
+const THINNER: f32 = 0.8;
+
+/// A solid and a member that are near each other, and where their items end in each list.
+struct Meeting {
+    solid: usize,
+    member: usize,
+    ends: [usize; 3],
+}
+
+/// What is near which solid, until something has moved by the margin.
+#[derive(Default)]
+pub(super) struct Nearby {
+    meetings: Vec<Meeting>,
+    /// Blocks, batches of edges and batches of triangles, as their member numbers them.
+    items: [Vec<u32>; 3],
+    found: Vec<u32>,
+}
+
+fn toucher<'a>(mover: Option<&'a Mover>, friction: f32, member: &Member) -> Toucher<'a> {
+    let (recovery, (given, moved)) = (Recovery::new(member, 200.0), Default::default());
+    Toucher { mover: mover.filter(|mover| mover.moves()), friction, recovery, h: member.h, given, moved }
+}
+
+/// Whether a solid could dip between a member's particles.
+fn is_sharp(solid: &Placed<'_>, member: &Member) -> bool {
+    let rounding = if let Primitive::Rounded { radius, .. } = solid.primitive { radius } else { 0.0 };
+    let (span, radius) = (1.3 * member.plan.skin.longest, member.settings.particle_size);
+    span * span > 8.0 * (rounding + radius) * (1.0 - THINNER) * radius
+}
+
+/// The fastest that any part of a solid moves, and how much faster or slower that is than when the step began.
+pub(super) fn speeds(solid: &Solid, mover: &Mover) -> [f32; 2] {
+    let arm = (solid.bounds.center() - mover.center).length() + 0.5 * solid.bounds.size().length();
+    let ([linear, angular], start) = (mover.velocity, mover.start.velocity);
+    [linear.length() + angular.length() * arm, linear.distance(start[0]) + angular.distance(start[1]) * arm]
+}
+
+/// Lists what is within `margin` of touching. `tree` holds where the sub-step began.
+pub(super) struct Survey<'a> {
+    pub(super) nearby: &'a mut Nearby,
+    pub(super) solids: &'a Solids,
+    pub(super) members: &'a [Member],
+    pub(super) particles: &'a Particles,
+    pub(super) tree: &'a BlockTree,
+    pub(super) margin: f32,
+    pub(super) dt: f32,
+}
+
+impl Kernel for Survey<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Simd>(self, simd: L) {
+        let Self { nearby: Nearby { meetings, items, found }, solids, members, particles, tree, margin, dt } = self;
+        meetings.clear();
+        items.iter_mut().for_each(Vec::clear);
+        let thickest = members.iter().fold(0.0, |most, member| member.settings.particle_size.max(most));
+        for (index, solid) in solids.solids.iter().enumerate() {
+            let mover = &solids.movers[solid.mover];
+            tree.query(simd, &solid.bounds.grown(margin + thickest + speeds(solid, mover)[1] * dt), found);
+            let (placed, mut rest) = (solids.placed(solid), &found[..]);
+            while let Some(&next) = rest.first() {
+                let number = members.partition_point(|member| member.blocks().end <= next as usize);
+                let (member, blocks) = (&members[number], members[number].blocks());
+                let own;
+                (own, rest) = rest.split_at(rest.partition_point(|&block| (block as usize) < blocks.end));
+                if !member.settings.filter.meets(solid.filter) {
+                    continue;
+                }
+                let (toucher, skin, radius) =
+                    (toucher(Some(mover), 0.0, member), &member.plan.skin, member.settings.particle_size);
+                let views = (&particles.previous[member.first..], &particles.points[member.first..]);
+                let (sharp, sizes) = (is_sharp(&placed, member), [radius, radius + margin]);
+                for &block in own {
+                    let distance =
+                        placed.clearance(toucher.carried(particles.starts[block as usize].load(simd))).distance;
+                    let (size, block) = (tree.leaves[block as usize].size().length(), block as usize - blocks.start);
+                    items[0].extend(distance.lt(radius + margin).any().then_some(block as u32));
+                    if sharp && distance.lt(radius + margin + size).any() {
+                        list_dips(simd, (&placed, &toucher), views, (&skin.edges, block), sizes, &mut items[1]);
+                        if skin.has_faces {
+                            list_dips(simd, (&placed, &toucher), views, (&skin.facets, block), sizes, &mut items[2]);
+                        }
+                    }
+                }
+                let ends = items.each_ref().map(Vec::len);
+                if meetings.last().map_or([0; 3], |last| last.ends) != ends {
+                    meetings.push(Meeting { solid: index, member: number, ends });
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn list_dips<L: Simd, const N: usize>(
+    simd: L,
+    solid: (&Placed<'_>, &Toucher<'_>),
+    views: (&[Point], &[Point]),
+    (elements, block): (&Elements<N>, usize),
+    [radius, reach]: [f32; 2],
+    list: &mut Vec<u32>,
+) {
+    for batch in elements.of(block) {
+        if Corners::gather(simd, solid, views, &elements.batches[batch].0, radius).may_dip(reach).any() {
+            list.push(batch as u32);
+        }
+    }
+}
+
+/// Pushes what is nearby out of the solids, and the solids back. Nothing has moved more than `travel` in the sub-step.
+pub(super) struct Repel<'a> {
+    pub(super) nearby: &'a Nearby,
+    pub(super) solids: &'a mut Solids,
+    pub(super) members: &'a [Member],
+    pub(super) particles: &'a mut Particles,
+    pub(super) travel: f32,
+}
+
+impl Kernel for Repel<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Simd>(self, simd: L) {
+        let (Self { nearby, solids, members, particles, travel }, mut starts) = (self, [0; 3]);
+        for &Meeting { solid, member, ends } in &nearby.meetings {
+            let (solid, member) = (solids.solids[solid], &members[member]);
+            let (placed, skin, radius) = (solids.placed(&solid), &member.plan.skin, member.settings.particle_size);
+            let friction = (solid.friction * member.settings.friction).sqrt();
+            let mut toucher = toucher(Some(&solids.movers[solid.mover]), friction, member);
+            let (previous, points) = (&particles.previous[member.first..], &mut particles.points[member.first..]);
+            let [blocks, edges, faces] = [0, 1, 2].map(|list| &nearby.items[list][starts[list]..ends[list]]);
+
+            let (sizes, view) = ([THINNER * radius, radius + travel], (previous, &mut *points));
+            repel_elements(simd, (&placed, &mut toucher), view, (&skin.facets, faces), sizes);
+            repel_elements(simd, (&placed, &mut toucher), (previous, points), (&skin.edges, edges), sizes);
+            for &block in blocks {
+                let carried = toucher.carried(particles.starts[member.first / LANES + block as usize].load(simd));
+                let block = &mut points.as_chunks_mut().0[block as usize];
+                repel_block(&mut toucher, block, carried, placed.clearance(carried), radius);
+            }
+            let Toucher { given: [linear, angular], h, .. } = toucher;
+            if linear != Vec3::ZERO || angular != Vec3::ZERO {
+                solids.movers[solid.mover].shove([linear / h, angular / h], h);
+            }
+            starts = ends;
+        }
+    }
+}
+
+#[inline(always)]
+fn repel_block<L: Simd>(
+    toucher: &mut Toucher<'_>,
+    block: &mut [Point; LANES],
+    carried: Wide3<L>,
+    plane: Clearance<L>,
+    radius: f32,
+) {
+    let now = Points::load(carried.x.simd(), block);
+    if let Some(amount) = toucher.resolve((now, carried), plane, radius, now.give.gt(0.0)) {
+        *block = now.nudged(amount).to_block();
+    }
+}
+
+#[inline(always)]
+fn repel_elements<L: Simd, const N: usize>(
+    simd: L,
+    (solid, toucher): (&Placed<'_>, &mut Toucher<'_>),
+    (previous, points): (&[Point], &mut [Point]),
+    (elements, batches): (&Elements<N>, &[u32]),
+    [radius, reach]: [f32; 2],
+) where
+    Corners<L, N>: Search<L, N>,
+{
+    for &batch in batches {
+        let batch = &elements.batches[batch as usize];
+        if let Some(spot) =
+            Corners::gather(simd, (solid, toucher), (previous, points), &batch.0, radius).spot(solid, reach)
+        {
+            spot.resolve(toucher, (previous, points), batch, radius);
+        }
+    }
+}
+
+/// Keeps a member inside its bounds, whose walls have the friction of a default collider.
+pub(super) struct Confine<'a> {
+    pub(super) member: &'a Member,
+    pub(super) particles: &'a mut Particles,
+}
+
+impl Kernel for Confine<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Simd>(self, simd: L) {
+        let Self { member, particles } = self;
+        let Some(room) = member.room else { return };
+        let mut toucher = toucher(None, (0.5 * member.settings.friction).sqrt(), member);
+        for block in member.blocks() {
+            let (start, points) = (particles.starts[block].load(simd), &mut particles.points.as_chunks_mut().0[block]);
+            let now = Points::load(simd, points);
+            if super::tree::box_holds(&room, now.at) {
+                continue;
+            }
+            for axis in Vec3::AXES {
+                for (normal, wall) in [(axis, room.min()), (-axis, room.max())] {
+                    let normal = Wide3::splat(simd, normal);
+                    let plane = Clearance { distance: normal.dot(start - Wide3::splat(simd, wall)), normal };
+                    repel_block(&mut toucher, points, start, plane, 0.0);
+                }
+            }
+        }
+    }
+}

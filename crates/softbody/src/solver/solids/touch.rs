@@ -1,0 +1,80 @@
+//! Eight points against the planes that keep them out of one solid.
+
+use tumult_math::glam::Vec3;
+use tumult_math::internal::simd::{Mask, Simd, Wide, Wide3, WideSym3};
+use tumult_math::internal::{Clearance, Mover, Screw};
+
+use crate::solver::Recovery;
+use crate::solver::points::Points;
+
+/// One solid in one sub-step.
+pub(super) struct Toucher<'a> {
+    /// Its body, unless that cannot move.
+    pub(super) mover: Option<&'a Mover>,
+    pub(super) friction: f32,
+    pub(super) recovery: Recovery,
+    pub(super) h: f32,
+    /// What the body has been given so far, as mass times distance, and how far that has moved it.
+    pub(super) given: Screw,
+    pub(super) moved: Screw,
+}
+
+impl Toucher<'_> {
+    /// Where points that began the sub-step at `starts` would be if they had gone along with the solid.
+    ///
+    /// Planes are found there, where the points were still outside, so no speed carries them through.
+    #[inline(always)]
+    pub(super) fn carried<L: Simd>(&self, starts: Wide3<L>) -> Wide3<L> {
+        match self.mover {
+            Some(mover) => starts + mover.velocity_at(starts) * self.h,
+            None => starts,
+        }
+    }
+
+    /// What the points that are `wanted` need, as mass times distance, to stay `radius` in front of their planes.
+    #[inline(always)]
+    pub(super) fn resolve<L: Simd>(
+        &mut self,
+        (now, carried): (Points<L>, Wide3<L>),
+        Clearance { distance, normal }: Clearance<L>,
+        radius: f32,
+        wanted: Mask<L>,
+    ) -> Option<Wide3<L>> {
+        let (simd, mut travel, mut arm) = (distance.simd(), now.at - carried, now.at);
+        let yielding = self.mover.filter(|mover| mover.yields());
+        if let Some(mover) = yielding {
+            arm -= Wide3::splat(simd, mover.center);
+            travel -= Wide3::splat(simd, self.moved[0]) + Wide3::splat(simd, self.moved[1]).cross(arm);
+        }
+        let (overlap, outward) = (-distance + radius, normal.dot(travel));
+        let depth = overlap.min((overlap * self.recovery.fraction).min(self.recovery.most)) - outward;
+        let touches = depth.gt(0.0) & wanted;
+        if !touches.any() {
+            return None;
+        }
+        let slip = travel - normal * outward;
+        let slipped = slip.length();
+        let tangent = slip * slipped.recip_or_zero();
+        let (mut across, mut along) = (now.give, now.give);
+        if let Some(mover) = yielding {
+            // The lanes push at once, so each may count on only its share of the body's mass.
+            let lanes = touches.bits().count_ones() as f32;
+            across += body_give(mover, arm, normal) * lanes;
+            along += body_give(mover, arm, tangent) * lanes;
+        }
+        let push = depth / across;
+        let amount = normal * push - tangent * (slipped / along).min(push * self.friction);
+        let amount = amount.or_else(touches, Wide3::splat(simd, Vec3::ZERO));
+        if let Some(mover) = yielding {
+            self.given = [self.given[0] - amount.sum(), self.given[1] - arm.cross(amount).sum()];
+            self.moved = mover.response(self.given);
+        }
+        Some(amount)
+    }
+}
+
+#[inline(always)]
+fn body_give<L: Simd>(mover: &Mover, arm: Wide3<L>, direction: Wide3<L>) -> Wide<L> {
+    let moment = arm.cross(direction);
+    WideSym3::splat(arm.x.simd(), mover.inverse_inertia()).apply(moment).dot(moment) + mover.start.inverse_mass
+}

@@ -1,0 +1,158 @@
+//! Copying a member's particles into the solver, and out again.
+
+use std::sync::Arc;
+
+use tumult_math::glam::{Mat3, Vec3};
+use tumult_math::internal::simd::{Kernel, LANES, Pack, Simd, Wide3, dispatch};
+use tumult_math::internal::{Inertia, Pushes, Sym3};
+use tumult_math::{Aabb3, Result};
+
+use super::points::{Point, Points, position};
+use super::{Member, Workspace};
+use crate::structure::Structure;
+
+/// A body's particles in its own order, lifted into space, and measured from the solver's origin.
+#[derive(Default)]
+pub(crate) struct Lifted {
+    pub(crate) positions: Vec<Vec3>,
+    pub(crate) velocities: Vec<Vec3>,
+}
+
+impl Lifted {
+    /// Keeps `kept` of all motion but that of the whole as a rigid body (Müller and others, 2007).
+    fn damp_wobble(&mut self, shares: &[f32], kept: f32) {
+        let mass: f32 = shares.iter().sum();
+        let mean =
+            |vectors: &[Vec3]| vectors.iter().zip(shares).map(|(vector, share)| vector * share).sum::<Vec3>() / mass;
+        let (center, drift) = (mean(&self.positions), mean(&self.velocities));
+        let (mut inertia, mut momentum) = (Sym3::default(), Vec3::ZERO);
+        for ((&at, &velocity), &share) in self.positions.iter().zip(&self.velocities).zip(shares) {
+            inertia = inertia + Sym3::of_point(at - center) * share;
+            momentum += (at - center).cross(velocity - drift) * share;
+        }
+        // A straight rope has no inertia about itself.
+        let scale = inertia.mean().max(1e-30).recip();
+        let spin = ((inertia * scale).to_mat3() + Mat3::IDENTITY * 1e-4).inverse() * (momentum * scale);
+        for (&at, velocity) in self.positions.iter().zip(&mut self.velocities) {
+            *velocity = (drift + spin.cross(at - center)).lerp(*velocity, kept);
+        }
+    }
+}
+
+impl Workspace {
+    pub(crate) fn begin(&mut self, origin: Vec3) {
+        self.origin = origin;
+        self.members.clear();
+        self.anchors.clear();
+        self.solids.clear();
+        let particles = &mut self.particles;
+        [&mut particles.points, &mut particles.previous, &mut particles.rest].into_iter().for_each(Vec::clear);
+        [&mut particles.starts, &mut particles.velocities].into_iter().for_each(Vec::clear);
+        particles.flights.clear();
+    }
+
+    /// The slot that the next member starts at.
+    pub(crate) fn next_slot(&self) -> usize {
+        self.particles.points.len()
+    }
+
+    /// Adds a member, whose particles are in `lifted`, all free.
+    pub(crate) fn add(&mut self, mut member: Member, structure: &Structure, pushes: &Pushes, dt: f32) {
+        let (Self { particles, lifted, origin, .. }, settings) = (&mut *self, member.settings);
+        if settings.internal_damping > 0.0 {
+            lifted.damp_wobble(&structure.shares, libm::expf(-settings.internal_damping * dt));
+        }
+        member.room = settings.bounds.map(|bounds| {
+            let (center, inner) = (bounds.center(), bounds.grown(-settings.particle_size));
+            Aabb3::new(inner.min().min(center) - *origin, inner.max().max(center) - *origin)
+        });
+        let (plan, end) = (Arc::clone(&member.plan), member.blocks().end);
+        [&mut particles.starts, &mut particles.velocities]
+            .into_iter()
+            .for_each(|lanes| lanes.resize(end, Default::default()));
+        particles.flights.resize(end, Default::default());
+        particles.previous.resize(end * LANES, Point::default());
+        for (slot, &particle) in plan.particles.as_flattened().iter().enumerate() {
+            let (particle, block) = (particle as usize, (member.first + slot) / LANES);
+            let at = member
+                .room
+                .map_or(lifted.positions[particle], |room| lifted.positions[particle].max(room.min()).min(room.max()));
+            let give =
+                if slot < plan.count { (structure.shares[particle] * settings.particle_mass).recip() } else { 0.0 };
+            particles.points.push(at.extend(give).to_array());
+            particles.rest.push(structure.rest[particle].extend(0.0).to_array());
+            lifted.velocities[particle].set(&mut particles.velocities[block], slot % LANES);
+        }
+        dispatch(settings.simd, Drive { workspace: self, member: &member, pushes });
+        self.members.push(member);
+    }
+
+    /// The slot of one of a member's particles, and its point.
+    pub(crate) fn point(&self, member: usize, particle: u32) -> (usize, Point) {
+        let slot = self.members[member].first + self.members[member].plan.slots[particle as usize] as usize;
+        (slot, self.particles.points[slot])
+    }
+
+    /// Adds a force to a free particle.
+    pub(crate) fn pull(&mut self, member: usize, particle: u32, force: Vec3) {
+        let (slot, [.., give]) = self.point(member, particle);
+        let drive = &mut self.particles.flights[slot / LANES].drive;
+        (Vec3::get(drive, slot % LANES) + force * give).set(drive, slot % LANES);
+    }
+
+    /// Has a particle move steadily from one place, whatever acts on it.
+    pub(crate) fn carry(&mut self, member: usize, particle: u32, from: Vec3, velocity: Vec3) {
+        let (slot, _) = self.point(member, particle);
+        self.particles.points[slot] = from.extend(0.0).to_array();
+        velocity.set(&mut self.particles.flights[slot / LANES].drive, slot % LANES);
+        velocity.set(&mut self.particles.velocities[slot / LANES], slot % LANES);
+    }
+
+    /// The box of all particles, as they are and as they would be after flying for `dt`. Any NaN is an error.
+    pub(crate) fn extent(&self, dt: f32) -> Result<Aabb3> {
+        let (mut bounds, mut sum) = (Aabb3::empty(), Vec3::ZERO);
+        for slot in self.members.iter().flat_map(Member::slots) {
+            let at = position(self.particles.points[slot]);
+            let ahead = at + Vec3::get(&self.particles.velocities[slot / LANES], slot % LANES) * dt;
+            bounds = bounds.union(&Aabb3::new(at.min(ahead), at.max(ahead)));
+            sum += ahead;
+        }
+        tumult_math::internal::check::finite("the particles' position after the step", sum).map(|_| bounds)
+    }
+
+    /// Fills `lifted` with how a member ended.
+    pub(crate) fn take(&mut self, member: usize) {
+        let Self { members, particles, lifted, .. } = self;
+        let (member, h) = (&members[member], members[member].h);
+        lifted.positions.clear();
+        lifted.velocities.clear();
+        for slot in member.plan.slots.iter().map(|&slot| member.first + slot as usize) {
+            let (at, block, lane) = (position(particles.points[slot]), slot / LANES, slot % LANES);
+            let velocity = Vec3::get(&particles.velocities[block], lane);
+            lifted.positions.push(at);
+            lifted.velocities.push(velocity + (at - (position(particles.previous[slot]) + velocity * h)) * h.recip());
+        }
+    }
+}
+
+/// Gives a member's free particles gravity and the pushes.
+struct Drive<'a> {
+    workspace: &'a mut Workspace,
+    member: &'a Member,
+    pushes: &'a Pushes,
+}
+
+impl Kernel for Drive<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Simd>(self, simd: L) {
+        let Self { workspace: Workspace { particles, origin, .. }, member, pushes } = self;
+        let (gravity, origin) = (Wide3::splat(simd, member.settings.gravity), Wide3::splat(simd, *origin));
+        for block in member.blocks() {
+            let Points { at, give } = Points::load(simd, &particles.points.as_chunks().0[block]);
+            let acceleration = gravity + pushes.acceleration(at + origin);
+            particles.flights[block].drive.store(acceleration.or_else(give.gt(0.0), Wide3::splat(simd, Vec3::ZERO)));
+        }
+    }
+}

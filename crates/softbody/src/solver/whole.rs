@@ -1,0 +1,48 @@
+//! What depends on a member's whole surface: the gas inside it, and the area that it shows to the wind.
+
+use tumult_math::glam::Vec3;
+use tumult_math::internal::simd::{LANES, Pack};
+
+use super::lanes_in;
+use super::member::Member;
+use super::motion::Flight;
+use super::points::{Point, nudge, position};
+
+/// The squared speed of sound in the gas, in m²/s², taking the skin's mass for its own. So a balloon keeps its shape
+/// whatever it weighs.
+const GAS_FIRMNESS: f32 = 300.0;
+
+/// Pushes on the skin by Boyle's law: the pressure above that outside goes as gas / volume − 1.
+pub(super) fn inflate(member: &Member, points: &mut [Point], gradients: &mut Vec<Vec3>) {
+    let (Some(_), Some((shell, at_rest))) = (member.settings.gas, &member.plan.shell) else { return };
+    gradients.clear();
+    gradients.resize(points.len(), Vec3::ZERO);
+    let (origin, per_volume) = (position(points[0]), if at_rest.abs() > 1e-20 { at_rest.recip() } else { 0.0 });
+    let at = |slot: u32| position(points[slot as usize]) - origin;
+    let fullness = shell.measure(at, |slot, gradient| gradients[slot as usize] += gradient * per_volume) * per_volume;
+
+    let (settings, nominal) = (&member.settings, member.settings.nominal_substep());
+    let energy = settings.particle_mass * points.len() as f32 * GAS_FIRMNESS * settings.units_per_metre.powi(2);
+    let give: f32 = points.iter().zip(&*gradients).map(|(point, gradient)| point[3] * gradient.length_squared()).sum();
+    let slack = fullness.max(0.2 * member.eased.gas).max(0.05) / (energy * nominal * nominal);
+    let push = (member.eased.gas - fullness) / (give + slack) * (member.h / nominal).powi(2).min(1.0);
+    points.iter_mut().zip(&*gradients).for_each(|(point, &gradient)| nudge(point, gradient * push));
+}
+
+/// Shares each triangle's area among its corners.
+pub(super) fn measure_areas(member: &Member, points: &[Point], flights: &mut [Flight], areas: &mut Vec<Vec3>) {
+    if member.settings.wind.is_none() || !member.plan.skin.has_faces {
+        return;
+    }
+    areas.clear();
+    areas.resize(points.len(), Vec3::ZERO);
+    for (slots, filled) in &member.plan.skin.facets.batches {
+        for lane in lanes_in(*filled) {
+            let corners = [slots[0][lane] as usize, slots[1][lane] as usize, slots[2][lane] as usize];
+            let [a, b, c] = corners.map(|slot| position(points[slot]));
+            let third = (b - a).cross(c - a) * (1.0 / 6.0);
+            corners.into_iter().for_each(|slot| areas[slot] += third);
+        }
+    }
+    areas.iter().enumerate().for_each(|(slot, area)| area.set(&mut flights[slot / LANES].area, slot % LANES));
+}

@@ -1,0 +1,146 @@
+//! All that a soft body remembers from one step to the next.
+
+use std::sync::Arc;
+
+use tumult_math::glam::Vec3;
+use tumult_math::internal::{Pushes, Recollection, Vector, check};
+use tumult_math::{BodyId, Result, Space};
+
+use crate::def::Checked;
+use crate::event::SoftEvent;
+use crate::plan::Plan;
+use crate::settings::Settings;
+use crate::solver::Tangles;
+use crate::structure::{Kind, Structure};
+
+/// What holds a particle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Hold {
+    Pin,
+    Grab,
+    /// A pin at a point in a rigid body's coordinates.
+    Body(BodyId, Vec3),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Held {
+    pub(crate) particle: u32,
+    pub(crate) hold: Hold,
+    /// Where the last step left it. The next one carries it from here to where it has since been put.
+    pub(crate) from: Vec3,
+}
+
+/// The body as it was made.
+#[derive(Debug)]
+pub(crate) struct Pristine {
+    pub(crate) structure: Arc<Structure>,
+    pub(crate) origin: Vec3,
+    pins: Vec<u32>,
+}
+
+/// Settings that would throw particles about if they changed at once, on their way to what was set.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Eased {
+    pub(crate) gas: f32,
+    pub(crate) fold_angle: f32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct State<S: Space> {
+    pub(crate) settings: Settings,
+    pub(crate) pristine: Arc<Pristine>,
+    pub(crate) structure: Arc<Structure>,
+    /// The structure as the solver wants it. It is dropped when that changes.
+    pub(crate) plan: Option<Arc<Plan>>,
+    pub(crate) positions: Vec<S::Vector>,
+    /// What rounding left out of each position. Far from the origin it would otherwise shake the links.
+    pub(crate) residues: Vec<Vec3>,
+    pub(crate) velocities: Vec<S::Vector>,
+    /// In order of particle.
+    pub(crate) held: Vec<Held>,
+    pub(crate) forces: Vec<(u32, Vec3)>,
+    pub(crate) pushes: Pushes,
+    pub(crate) eased: Eased,
+    /// The gas that it held before it tore.
+    pub(crate) escaped_gas: Option<f32>,
+    pub(crate) bodies: Vec<Recollection>,
+    pub(crate) tangles: Tangles,
+    pub(crate) events: Vec<SoftEvent<S>>,
+    pub(crate) time: f64,
+    pub(crate) steps: u64,
+    pub(crate) substeps: u32,
+}
+
+impl<S: Space> State<S> {
+    pub(crate) fn new(Checked { structure, origin, settings, pins }: Checked) -> Result<Self> {
+        check_fit(&settings, None, &structure)?;
+        let mut state = Self::starting(Arc::new(Pristine { structure: Arc::new(structure), origin, pins }), settings);
+        state.plan();
+        Ok(state)
+    }
+
+    pub(crate) fn starting(pristine: Arc<Pristine>, settings: Settings) -> Self {
+        let Pristine { structure, origin, pins } = &*pristine;
+        let rests = structure.leaders.iter().map(|&leader| structure.rest[leader as usize]);
+        let pinned =
+            |&particle: &u32| Held { particle, hold: Hold::Pin, from: *origin + structure.rest[particle as usize] };
+        Self {
+            settings,
+            structure: Arc::clone(structure),
+            plan: None,
+            positions: rests.clone().map(|rest| S::flatten(*origin + rest)).collect(),
+            residues: rests.map(|rest| rest - ((*origin + rest) - *origin)).collect(),
+            velocities: vec![S::Vector::ZERO; structure.len()],
+            held: pins.iter().map(pinned).collect(),
+            forces: Vec::new(),
+            pushes: Pushes::default(),
+            eased: Eased { gas: 1.0, fold_angle: settings.max_fold_angle },
+            escaped_gas: None,
+            bodies: Vec::new(),
+            tangles: Tangles::default(),
+            events: Vec::new(),
+            time: 0.0,
+            steps: 0,
+            substeps: 0,
+            pristine,
+        }
+    }
+
+    pub(crate) fn plan(&mut self) -> &Arc<Plan> {
+        let position = |particle: u32| S::lift(self.positions[particle as usize]);
+        self.plan.get_or_insert_with(|| Arc::new(Plan::new(&self.structure, self.settings.flat, position)))
+    }
+
+    pub(crate) fn structure_mut(&mut self) -> &mut Structure {
+        self.plan = None;
+        Arc::make_mut(&mut self.structure)
+    }
+
+    /// The place of a particle among the held ones, or where it would go.
+    pub(crate) fn find_held(&self, particle: u32) -> Result<usize, usize> {
+        self.held.binary_search_by_key(&particle, |held| held.particle)
+    }
+
+    /// Runs `edit` on the index of a leader, and of each particle that is welded to it.
+    pub(crate) fn for_welded(&mut self, leader: u32, mut edit: impl FnMut(&mut Self, usize)) {
+        // Only a sheet has welds, and they come after their leader.
+        let end = if self.structure.kind == Kind::Sheet { self.structure.len() } else { leader as usize + 1 };
+        for index in leader as usize..end {
+            if self.structure.leaders[index] == leader {
+                edit(self, index);
+            }
+        }
+    }
+}
+
+/// Checks that a structure can do what `settings` ask, beyond what `before` did.
+pub(crate) fn check_fit(settings: &Settings, before: Option<&Settings>, structure: &Structure) -> Result<()> {
+    if settings.tear_strain.is_some() && structure.kind == Kind::Solid {
+        return Err(check::invalid("tear strain", "a solid cannot tear"));
+    }
+    let gains_gas = settings.gas.is_some() && before.is_none_or(|before| before.gas.is_none());
+    if gains_gas && (structure.kind == Kind::Solid || !structure.is_closed(settings.flat)) {
+        return Err(check::invalid("gas", "it needs a hollow, closed outline or mesh, all wound one way"));
+    }
+    Ok(())
+}

@@ -1,0 +1,179 @@
+//! What a soft body consists of: particles, and what joins them. 2D is lifted into space.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use tumult_math::Result;
+use tumult_math::glam::{Vec2, Vec3};
+use tumult_math::internal::check;
+
+use crate::spring::Spring;
+
+/// The most particles in a soft body, or in those that step together.
+pub const MAX_PARTICLES: usize = 1 << 22;
+
+/// The layout of a grid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Grid {
+    /// The particles in a row.
+    pub cols: usize,
+    /// The particles in a column.
+    pub rows: usize,
+    /// The distance between neighbours at rest, in world units.
+    pub spacing: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Kind {
+    Grid(Grid),
+    /// A triangle mesh, which bends at its edges.
+    Sheet,
+    /// Ropes, outlines and loose particles.
+    #[default]
+    Strands,
+    Solid,
+}
+
+/// Particles are named by their index. Only `triangles` may name one that is not its own leader.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Structure {
+    pub(crate) kind: Kind,
+    /// The positions at rest, from the body's origin.
+    pub(crate) rest: Vec<Vec3>,
+    /// Each one's mass, over the body's particle mass.
+    pub(crate) shares: Vec<f32>,
+    /// The particle that each is welded to, which is usually itself.
+    pub(crate) leaders: Vec<u32>,
+    pub(crate) uvs: Vec<Vec2>,
+    pub(crate) stretch: Vec<[u32; 2]>,
+    pub(crate) shear: Vec<[u32; 2]>,
+    /// Three in a row.
+    pub(crate) bends: Vec<[u32; 3]>,
+    pub(crate) springs: Vec<([u32; 2], Spring)>,
+    /// What is drawn: a sheet, a 3D solid's surface, or a 2D solid's cells.
+    pub(crate) triangles: Vec<[u32; 3]>,
+    pub(crate) tetrahedra: Vec<[u32; 4]>,
+    /// The boundary of a closed 2D shape, all wound one way.
+    pub(crate) outline: Vec<[u32; 2]>,
+}
+
+pub(crate) fn sorted<const N: usize>(mut indices: [u32; N]) -> [u32; N] {
+    indices.sort_unstable();
+    indices
+}
+
+/// The directed edges of a triangle, each with the corner opposite.
+pub(crate) fn sides([a, b, c]: [u32; 3]) -> [([u32; 2], u32); 3] {
+    [([a, b], c), ([b, c], a), ([c, a], b)]
+}
+
+/// Each edge of some faces, once.
+pub(crate) fn edges(faces: &[[u32; 3]]) -> Vec<[u32; 2]> {
+    let mut edges: Vec<_> = faces.iter().flat_map(|&face| sides(face)).map(|(edge, _)| sorted(edge)).collect();
+    edges.sort_unstable();
+    edges.dedup();
+    edges
+}
+
+/// Each pair of faces that share an edge: its ends, then the two corners opposite.
+pub(crate) fn hinges(faces: &[[u32; 3]]) -> Vec<[u32; 4]> {
+    let mut wings: Vec<_> = faces.iter().flat_map(|&face| sides(face)).map(|(edge, tip)| (sorted(edge), tip)).collect();
+    wings.sort_unstable();
+    let pairs = wings.windows(2).filter(|pair| pair[0].0 == pair[1].0);
+    pairs.map(|pair| [pair[0].0[0], pair[0].0[1], pair[0].1, pair[1].1]).collect()
+}
+
+impl Structure {
+    /// Loose particles of equal mass.
+    pub(crate) fn of_particles(kind: Kind, rest: Vec<Vec3>) -> Result<Self> {
+        let count = check::within("particle count", rest.len(), 0..=MAX_PARTICLES)?;
+        for &point in &rest {
+            check::within(
+                "largest coordinate",
+                check::finite("particle position", point)?.abs().max_element(),
+                0.0..=1e6,
+            )?;
+        }
+        let (shares, uvs) = (vec![1.0; count], vec![Vec2::ZERO; count]);
+        Ok(Self { kind, rest, shares, leaders: (0..count as u32).collect(), uvs, ..Self::default() })
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.rest.len()
+    }
+
+    /// The leader of a particle that a user named.
+    pub(crate) fn leader(&self, index: usize) -> Result<u32> {
+        let expected = || check::out_of_range("particle index", index, format_args!("below {}", self.len()));
+        self.leaders.get(index).copied().ok_or_else(expected)
+    }
+
+    pub(crate) fn push(&mut self, rest: Vec3, share: f32, uv: Vec2) -> u32 {
+        let index = self.len() as u32;
+        self.rest.push(rest);
+        self.shares.push(share);
+        self.leaders.push(index);
+        self.uvs.push(uv);
+        index
+    }
+
+    /// A checked spring between two particles that a user named. `distance` measures between their leaders.
+    pub(crate) fn spring(
+        &self,
+        [a, b]: [usize; 2],
+        spring: Spring,
+        distance: impl Fn(usize, usize) -> f32,
+    ) -> Result<([u32; 2], Spring)> {
+        let ends = [self.leader(a)?, self.leader(b)?];
+        if ends[0] == ends[1] {
+            return Err(check::invalid("spring", format_args!("both ends are on particle {}", ends[0])));
+        }
+        Ok((ends, spring.fitted(distance(ends[0] as usize, ends[1] as usize))?))
+    }
+
+    pub(crate) fn at_rest<const N: usize>(&self, particles: [u32; N]) -> [Vec3; N] {
+        particles.map(|particle| self.rest[particle as usize])
+    }
+
+    pub(crate) fn rest_length(&self, ends: [u32; 2]) -> f32 {
+        let [a, b] = self.at_rest(ends);
+        a.distance(b)
+    }
+
+    /// A triangle by its corners' leaders.
+    pub(crate) fn face(&self, triangle: [u32; 3]) -> [u32; 3] {
+        triangle.map(|corner| self.leaders[corner as usize])
+    }
+
+    /// The triangles by their leaders, without those that welding collapsed or that are there twice.
+    pub(crate) fn faces(&self) -> Vec<[u32; 3]> {
+        let faces = self.triangles.iter().map(|&triangle| self.face(triangle));
+        if self.kind != Kind::Sheet {
+            return faces.collect();
+        }
+        let mut seen = BTreeSet::new();
+        faces.filter(|&[a, b, c]| a != b && b != c && c != a && seen.insert(sorted([a, b, c]))).collect()
+    }
+
+    /// Whether it encloses an area or a volume.
+    pub(crate) fn is_closed(&self, flat: bool) -> bool {
+        if flat || self.triangles.is_empty() || matches!(self.kind, Kind::Grid(_)) {
+            return !self.outline.is_empty();
+        }
+        let mut balance = BTreeMap::<[u32; 2], i32>::new();
+        for ([a, b], _) in self.faces().into_iter().flat_map(sides) {
+            *balance.entry(sorted([a, b])).or_default() += if a < b { 1 } else { -1 };
+        }
+        balance.values().all(|&balance| balance == 0)
+    }
+
+    /// The median length of a stretch link, if there is one.
+    pub(crate) fn spacing(&self) -> Option<f32> {
+        if let Kind::Grid(grid) = self.kind {
+            return Some(grid.spacing);
+        }
+        let mut lengths: Vec<_> = self.stretch.iter().map(|&ends| self.rest_length(ends)).collect();
+        let middle = lengths.len() / 2;
+        (!lengths.is_empty()).then(|| *lengths.select_nth_unstable_by(middle, f32::total_cmp).1)
+    }
+}

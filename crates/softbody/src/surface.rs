@@ -1,0 +1,102 @@
+//! Soft bodies for a renderer.
+
+use tumult_math::glam::{Vec2, Vec3};
+use tumult_math::{D3, DrawList, Figure, Pose, Space};
+
+use crate::body::SoftBody;
+use crate::structure::Kind;
+
+/// A surface that can be lit from both sides. Keep one, and filling it allocates nothing.
+///
+/// The first half of each array is the front, with a vertex for each particle. The second half is the back: the same
+/// vertices with flipped normals, and the same triangles wound the other way.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SurfaceMesh {
+    positions: Vec<Vec3>,
+    normals: Vec<Vec3>,
+    uvs: Vec<Vec2>,
+    triangles: Vec<[u32; 3]>,
+}
+
+impl SurfaceMesh {
+    /// Where the vertices are, in world units.
+    pub fn positions(&self) -> &[Vec3] {
+        &self.positions
+    }
+
+    /// Their smooth unit normals.
+    pub fn normals(&self) -> &[Vec3] {
+        &self.normals
+    }
+
+    /// Their texture coordinates. A grid's run from 0 to 1 along its rows and its columns.
+    pub fn uvs(&self) -> &[Vec2] {
+        &self.uvs
+    }
+
+    /// The triangles, anticlockwise from the side that their normals face.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    /// Replaces the mesh. `leader` gives the first of the vertices that share one's normal.
+    #[doc(hidden)]
+    pub fn fill(
+        &mut self,
+        positions: &[Vec3],
+        uvs: impl IntoIterator<Item = Vec2>,
+        triangles: impl IntoIterator<Item = [u32; 3]>,
+        leader: impl Fn(usize) -> usize,
+    ) {
+        let count = positions.len();
+        self.positions.clear();
+        self.positions.extend(positions.iter().chain(positions));
+        self.uvs.clear();
+        self.uvs.extend(uvs);
+        self.uvs.extend_from_within(..);
+        self.triangles.clear();
+        self.triangles.extend(triangles);
+
+        self.normals.clear();
+        self.normals.resize(2 * count, Vec3::ZERO);
+        for index in 0..self.triangles.len() {
+            let [a, b, c] = self.triangles[index].map(|corner| corner as usize);
+            let area = (positions[b] - positions[a]).cross(positions[c] - positions[a]);
+            [a, b, c].into_iter().for_each(|corner| self.normals[leader(corner)] += area);
+            self.triangles.push([a, c, b].map(|corner| (corner + count) as u32));
+        }
+        for index in 0..count {
+            let normal = self.normals[leader(index)].normalize_or(Vec3::Y);
+            (self.normals[index], self.normals[index + count]) = (normal, -normal);
+        }
+    }
+}
+
+impl SoftBody<D3> {
+    /// Fills `mesh` with its surface as it is now.
+    pub fn mesh(&self, mesh: &mut SurfaceMesh) {
+        let (structure, triangles) = (&self.state.structure, self.triangles().iter().copied());
+        mesh.fill(self.positions(), structure.uvs.iter().copied(), triangles, |index| {
+            structure.leaders[index] as usize
+        });
+    }
+}
+
+impl<S: Space> SoftBody<S> {
+    /// Adds its figures to `list`: a mesh for a 3D surface, and links and particles for all else.
+    pub fn draw(&self, list: &mut DrawList<S>) {
+        let (structure, positions, color) = (&self.state.structure, self.positions(), self.color());
+        let has_surface = S::DIMENSIONS == 3 && !structure.triangles.is_empty();
+        for [a, b] in self.links().skip(if has_surface { structure.stretch.len() } else { 0 }) {
+            list.line(positions[a], positions[b], color);
+        }
+        if has_surface {
+            let (vertices, triangles) = (positions.into(), structure.triangles.iter().map(|&at| structure.face(at)));
+            list.push(Figure::Mesh { vertices, triangles: triangles.collect() }, Pose::IDENTITY, color);
+        }
+        if !has_surface || structure.kind == Kind::Strands {
+            let ball = Figure::Ball(self.particle_size());
+            positions.iter().for_each(|&position| list.push(ball.clone(), Pose::at(position), color));
+        }
+    }
+}
