@@ -124,7 +124,7 @@ impl<S: Space> SoftBodyDef<S> {
     }
 
     /// Turns it about its origin: by an angle in radians in 2D, or a quaternion in 3D.
-    pub fn rotated(self, rotation: impl Into<S::Rotation>) -> Self {
+    pub fn rotation(self, rotation: impl Into<S::Rotation>) -> Self {
         Self { pose: Pose::new(self.pose.position(), rotation.into()), ..self }
     }
 

@@ -32,7 +32,7 @@ fn bad_definitions_are_refused<D: Dim>() {
         (SoftBodyDef::block(D::Vector::splat(1.0), 0.5).tear_strain(0.5), "solid cannot tear"),
         (SoftBodyDef::balloon(0.0), "radius"),
         (grid().at(D::xy(NAN, 0.0)), "position"),
-        (grid().rotated(D::no_rotation()), "rotation"),
+        (grid().rotation(D::no_rotation()), "rotation"),
         (grid().pin(9), "particle index"),
         (grid().stiffness(1.5), "stiffness"),
         (grid().total_mass(0.0), "total mass"),

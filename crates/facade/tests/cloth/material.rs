@@ -136,7 +136,7 @@ fn air_drags_and_lifts_a_plate() {
     assert_percent("terminal speed", -momentum(&plate).y, (2.0 * GRAVITY / 1.2).sqrt(), 3.0);
 
     let gain = |lift: f32| {
-        let def = level::<D3>(11, 1.0, 0.0).rotated(Quat::from_rotation_z(-PI / 6.0)).gravity(Vec3::ZERO).damping(0.0);
+        let def = level::<D3>(11, 1.0, 0.0).rotation(Quat::from_rotation_z(-PI / 6.0)).gravity(Vec3::ZERO).damping(0.0);
         let mut plate = make(def.total_mass(100.0).wind(Vec3::X * 10.0).lift(lift));
         plate.step(DT).unwrap();
         momentum(&plate) / DT

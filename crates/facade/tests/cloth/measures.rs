@@ -15,7 +15,7 @@ pub(crate) fn make<D: Dim>(def: SoftBodyDef<D>) -> SoftBody<D> {
 /// A grid that hangs straight down from row 0.
 pub(crate) fn curtain<D: Dim>(cols: usize, rows: usize, spacing: f32) -> SoftBodyDef<D> {
     let rows_run = D::flatten(if D::DIMENSIONS == 2 { Vec3::Y } else { Vec3::Z });
-    SoftBodyDef::grid(cols, rows, spacing).rotated(D::rotation_between(rows_run, D::xy(0.0, -1.0)))
+    SoftBodyDef::grid(cols, rows, spacing).rotation(D::rotation_between(rows_run, D::xy(0.0, -1.0)))
 }
 
 /// A level square sheet (3D) or rope (2D) of `count` particles a side, centred over the origin, with no pins.

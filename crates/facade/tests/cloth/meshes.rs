@@ -45,7 +45,7 @@ fn a_stiff_mesh_keeps_its_curve() {
     let heights = [0.0, 0.6].map(|stiffness| {
         let ((vertices, triangles), mut scene) = (tube(), Scene::<D3>::new());
         scene.floor();
-        let def = SoftBodyDef::mesh(vertices, &triangles).rotated(Quat::from_rotation_x(TAU / 4.0)).at(Vec3::Y * 0.4);
+        let def = SoftBodyDef::mesh(vertices, &triangles).rotation(Quat::from_rotation_x(TAU / 4.0)).at(Vec3::Y * 0.4);
         let mut pipe = make(def.bend_stiffness(stiffness));
         run_in(&mut pipe, &mut scene, 180);
         highest(&pipe) - lowest(&pipe)

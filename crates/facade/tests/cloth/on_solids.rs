@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use crate::measures::*;
 
 fn sheet_hangs_on_thin_rod<D: Dim>() {
-    let across = |shape| Collider::<D>::new(shape).rotated(D::Rotation::from_turn(D::angular(Vec3::X * FRAC_PI_2)));
+    let across = |shape| Collider::<D>::new(shape).rotation(D::Rotation::from_turn(D::angular(Vec3::X * FRAC_PI_2)));
     let pill = if D::DIMENSIONS == 2 { D::round(0.005) } else { D::pill(4.0, 0.005) };
     let prism =
         (0..6).map(|n| vec3([-0.01, 0.01, 0.0][n % 3], [-0.01, -0.01, 0.01][n % 3], (n / 3) as f32 * 4.0 - 2.0));
@@ -67,7 +67,7 @@ fn nothing_tunnels_through_thin_colliders<D: Dim>() {
     let bat = scene.add(BodyDef::kinematic().at(D::xy(0.0, -0.7)).collider(D::block(3.0, 0.01, 3.0)));
     let mut sheet = make(level::<D>(7, 0.6, 0.0));
     for step in 1..5 {
-        scene.edit(bat).set_target(Pose::at(D::xy(0.0, step as f32 - 0.7))).unwrap();
+        scene.edit(bat).move_to(Pose::at(D::xy(0.0, step as f32 - 0.7))).unwrap();
         run_in(&mut sheet, &mut scene, 1);
         assert!(lowest(&sheet) > step as f32 - 0.7, "the bat passed it in step {step}");
     }

@@ -60,7 +60,7 @@ fn two_sheets_stay_in_order<D: Dim>() {
     scene.floor();
     scene.fix(0.0, 0.0, D::round(0.4));
     let turned = D::Rotation::from_turn(D::angular(Vec3::Y * 0.2));
-    let mut sheets = [make(level::<D>(25, 2.4, 0.5)), make(level::<D>(16, 1.2, 2.0).rotated(turned))];
+    let mut sheets = [make(level::<D>(25, 2.4, 0.5)), make(level::<D>(16, 1.2, 2.0).rotation(turned))];
     for _ in 0..180 {
         SoftBody::step_together(&mut sheets, DT, &mut *scene).unwrap();
         scene.tick();
