@@ -30,7 +30,7 @@ pub(crate) fn level<D: Dim>(count: usize, size: f32, height: f32) -> SoftBodyDef
 
 #[track_caller]
 pub(crate) fn run<D: Dim>(body: &mut SoftBody<D>, steps: usize) {
-    (0..steps).for_each(|_| drop(body.step(DT).unwrap()));
+    (0..steps).for_each(|_| _ = body.step(DT).unwrap());
     body.validate().unwrap();
 }
 

@@ -80,7 +80,7 @@ fn filters_let_sheets_pass<D: Dim>() {
     for (filter, passes) in [(Filter::default(), false), (Filter::new(2, 2), true)] {
         let mut sheets = [make(net.clone()), make(level::<D>(5, 0.7, 0.5).filter(filter))];
         (0..60).for_each(|_| {
-            drop(SoftBody::step_together(&mut sheets, DT, tumult::math::Environment::default()).unwrap())
+            _ = SoftBody::step_together(&mut sheets, DT, tumult::math::Environment::default()).unwrap()
         });
         assert_eq!(lowest(&sheets[1]) < 0.0, passes);
     }
@@ -109,7 +109,7 @@ fn thick_flat_cloth_lies_still<D: Dim>() {
 
 fn loose_particles_pile_up<D: Dim>() {
     let (mut random, room) =
-        (Random(3), tumult::math::Aabb::from_center_size(D::xy(0.0, 20.0), D::vector(vec3(3.0, 40.0, 1.0))));
+        (Random(3), tumult::math::Aabb::<D>::from_center_size(D::xy(0.0, 20.0), D::vector(vec3(3.0, 40.0, 1.0))));
     let places = (0..200)
         .map(|n| D::vector(vec3((n % 10) as f32 * 0.25 - 1.2, 0.3 * (n / 10) as f32 + 1.0, random.between(-0.3, 0.3))));
     let mut grains = make(SoftBodyDef::particles(places.collect::<Vec<_>>()).bounds(room));

@@ -126,7 +126,7 @@ fn two_ropes_share_a_load<D: Dim>() {
         [-0.5, 0.5].map(|x| make(SoftBodyDef::<D>::rope(D::xy(x, 0.0), D::xy(x, -2.0), 20).pin(0).stiffness(1.0)));
     ropes.iter_mut().for_each(|rope| rope.pin_to_body(20, &*scene, load).unwrap());
     for _ in 0..600 {
-        ropes.iter_mut().for_each(|rope| drop(rope.step_in(DT, &mut *scene).unwrap()));
+        ropes.iter_mut().for_each(|rope| _ = rope.step_in(DT, &mut *scene).unwrap());
         scene.tick();
     }
     assert_near("position", scene.get(load).position(), D::xy(0.0, -2.5), 0.03);
