@@ -36,6 +36,29 @@ pub fn stale(id: impl Debug) -> Error {
     Error::StaleId { id: format!("{id:?}") }
 }
 
+/// An [`Error::NoGpu`].
+#[cold]
+pub fn no_gpu(reason: impl Display) -> Error {
+    Error::NoGpu { reason: reason.to_string() }
+}
+
+/// An [`Error::GpuLost`].
+#[cold]
+pub fn gpu_lost(reason: impl Display) -> Error {
+    Error::GpuLost { reason: reason.to_string() }
+}
+
+/// An [`Error::GpuFailed`].
+#[cold]
+pub fn gpu_failed(reason: impl Display) -> Error {
+    Error::GpuFailed { reason: reason.to_string() }
+}
+
+/// An [`Error::GpuLimit`], if `needed` is past `limit`.
+pub fn gpu_limit(name: &'static str, needed: u64, limit: u64) -> Result<()> {
+    if needed <= limit { Ok(()) } else { Err(Error::GpuLimit { name, needed, limit }) }
+}
+
 /// A number or vector with no NaN or infinity.
 #[inline]
 pub fn finite<V: Vector>(name: &'static str, value: V) -> Result<V> {

@@ -43,4 +43,36 @@ pub enum Error {
         /// The id, written out.
         id: String,
     },
+    /// There is no GPU that can be used.
+    #[error("no usable GPU adapter: {reason}")]
+    #[non_exhaustive]
+    NoGpu {
+        /// What stood in the way.
+        reason: String,
+    },
+    /// The GPU device is gone, with all that was on it.
+    #[error("the GPU device is lost: {reason}")]
+    #[non_exhaustive]
+    GpuLost {
+        /// How that showed.
+        reason: String,
+    },
+    /// The GPU device ran out of memory, refused a command or did not answer.
+    #[error("the GPU device failed: {reason}")]
+    #[non_exhaustive]
+    GpuFailed {
+        /// What it reported.
+        reason: String,
+    },
+    /// Something is more than the GPU device, or the shaders, have room for.
+    #[error("the GPU's limit on {name} is {limit}, but {needed} is needed")]
+    #[non_exhaustive]
+    GpuLimit {
+        /// What is limited.
+        name: &'static str,
+        /// What it would take.
+        needed: u64,
+        /// The most that there can be.
+        limit: u64,
+    },
 }
