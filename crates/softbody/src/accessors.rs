@@ -19,8 +19,6 @@ macro_rules! settings_table {
                 damping, set_damping: f32;
                 /// How fast wobbling dies away, in 1/s. It leaves flight and spin alone. The default for cloth is 0.
                 internal_damping, set_internal_damping: f32;
-                /// Whether it collides with itself.
-                self_collision, set_self_collision: bool;
                 /// The sharpest fold, in radians: 0 is flat and π is no limit. The default is 90° in 2D and 120° in 3D.
                 max_fold_angle, set_max_fold_angle: f32;
                 /// How firmly the fold limit holds, from 0 (off) to 1 (exactly, and the default).
@@ -58,6 +56,8 @@ macro_rules! settings_table {
                 particle_size, set_particle_size: f32;
                 /// The mean mass of a particle, in kilograms. The default for cloth is 0.1.
                 particle_mass, set_particle_mass: f32;
+                /// Whether it collides with itself. The default is on, but off for GPU cloth.
+                self_collision, set_self_collision: bool;
             }
         }
     };

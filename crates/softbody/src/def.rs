@@ -29,6 +29,7 @@ struct Chosen {
     particle_size: Option<f32>,
     particle_mass: Option<f32>,
     total_mass: Option<f32>,
+    self_collision: Option<bool>,
 }
 
 /// How to make a cloth, a rope or a soft solid. Lengths are in world units.
@@ -204,10 +205,18 @@ impl<S: Space> SoftBodyDef<S> {
         let h = (2.0 * NUMERICAL_STRAIN * spacing * spacing / (length * STANDARD_GRAVITY * metre)).sqrt();
         settings.iterations = chosen.iterations.unwrap_or(((60.0 * h).recip().round() as u32).clamp(16, 32));
         settings.particle_size = chosen.particle_size.unwrap_or((0.1 * metre).min(0.3 * spacing));
+        settings.self_collision = chosen.self_collision.unwrap_or(settings.self_collision);
         let shared = |total: f32| total / count.max(1) as f32;
         let total = chosen.total_mass.map(|total| check::positive("total mass", total)).transpose()?;
         settings.particle_mass = total.map(shared).or(chosen.particle_mass).or(mass.map(shared)).unwrap_or(0.1);
         settings.check().map(|()| settings)
+    }
+
+    /// Changes the default of self-collision.
+    #[doc(hidden)]
+    pub fn self_collision_unless_set(mut self, self_collision: bool) -> Self {
+        self.settings.self_collision = self_collision;
+        self
     }
 
     /// The definition as a plain grid, or what makes it more than one.

@@ -8,6 +8,12 @@ use tumult_math::{Aabb, Aabb3, Color, Filter, Result, SimdLevel, Space};
 
 /// In metres a second squared.
 pub const STANDARD_GRAVITY: f32 = 9.81;
+/// In metres a second.
+pub const GREATEST_SPEED: f32 = 500.0;
+/// In kilograms a cubic metre.
+pub const AIR_DENSITY: f32 = 1.2;
+/// How fast a new fold limit closes in, in radians a second.
+pub const FOLD_EASING: f32 = 6.0;
 /// The strain at which a metre of cloth of stiffness ½ hangs.
 const HALF_STIFF_STRAIN: f32 = 0.02;
 /// A compliance that does nothing, yet is safe to add to.
@@ -114,6 +120,14 @@ impl Settings {
     /// Sets the bounds.
     pub fn set_bounds<S: Space>(&mut self, bounds: Aabb<S>) {
         self.bounds = Some(Aabb::new(S::lift(bounds.min()), S::lift(bounds.max())));
+    }
+
+    /// Where the bounds let the centres of particles be.
+    pub fn room(&self) -> Option<Aabb3> {
+        self.bounds.map(|bounds| {
+            let (center, inner) = (bounds.center(), bounds.grown(-self.particle_size));
+            Aabb3::new(inner.min().min(center), inner.max().max(center))
+        })
     }
 
     /// Says what is wrong with them, if anything is.

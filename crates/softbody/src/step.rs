@@ -13,7 +13,7 @@ use crate::state::{Eased, Hold, State};
 use crate::structure::MAX_PARTICLES;
 
 /// How fast a new fold limit closes in, in radians a second, and how fast gas flows, in fillings a second.
-const EASING: Eased = Eased { fold_angle: 6.0, gas: 4.0 };
+const EASING: Eased = Eased { fold_angle: crate::settings::FOLD_EASING, gas: 4.0 };
 /// A step whose particles left the region that solids were gathered in is taken again, in a larger one.
 const ATTEMPTS: usize = 3;
 

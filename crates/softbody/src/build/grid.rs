@@ -40,6 +40,13 @@ impl Grid {
         })
     }
 
+    /// The ends of the links along its rows, then of those along its columns.
+    #[doc(hidden)]
+    pub fn links(&self) -> impl Iterator<Item = [u32; 2]> + use<> {
+        let cols = self.cols as u32;
+        self.corners([1, 0]).map(|a| [a, a + 1]).chain(self.corners([0, 1]).map(move |a| [a, a + cols]))
+    }
+
     /// The particles that have this many more columns and rows after them.
     fn corners(&self, [across, down]: [u32; 2]) -> impl Iterator<Item = u32> + use<> {
         let (cols, rows) = (self.cols as u32, self.rows as u32);
@@ -50,12 +57,11 @@ impl Grid {
 pub(crate) fn build(grid: Grid, flat: bool) -> Result<Structure> {
     let (particles, cols) = (0..grid.cols * grid.rows, grid.cols as u32);
     let rest = particles.clone().map(|index| grid.rest(index, flat)).collect();
-    let (along_rows, along_cols) = (grid.corners([1, 0]), grid.corners([0, 1]));
     let (row_bends, col_bends) = (grid.corners([2, 0]), grid.corners([0, 2]));
     let (falling, rising) = (grid.corners([1, 1]), grid.corners([1, 1]));
     Ok(Structure {
         uvs: particles.map(|index| grid.uv(index)).collect(),
-        stretch: along_rows.map(|a| [a, a + 1]).chain(along_cols.map(|a| [a, a + cols])).collect(),
+        stretch: grid.links().collect(),
         shear: falling.map(|a| [a, a + cols + 1]).chain(rising.map(|a| [a + 1, a + cols])).collect(),
         bends: row_bends.map(|a| [a, a + 1, a + 2]).chain(col_bends.map(|a| [a, a + cols, a + 2 * cols])).collect(),
         triangles: grid.triangles().collect(),

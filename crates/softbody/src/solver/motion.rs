@@ -7,11 +7,7 @@ use tumult_math::{Aabb3, Result};
 use super::member::Member;
 use super::points::{LANE_NUMBERS, Point, Points, lower, upper};
 use super::tree::box_of;
-
-/// In metres a second.
-const GREATEST_SPEED: f32 = 500.0;
-/// In kilograms a cubic metre.
-const AIR_DENSITY: f32 = 1.2;
+use crate::settings::{AIR_DENSITY, GREATEST_SPEED};
 
 /// What a block needs for its flight, besides its velocities.
 #[derive(Clone, Copy, Debug, Default)]

@@ -62,10 +62,7 @@ impl Workspace {
         if settings.internal_damping > 0.0 {
             lifted.damp_wobble(&structure.shares, libm::expf(-settings.internal_damping * dt));
         }
-        member.room = settings.bounds.map(|bounds| {
-            let (center, inner) = (bounds.center(), bounds.grown(-settings.particle_size));
-            Aabb3::new(inner.min().min(center) - *origin, inner.max().max(center) - *origin)
-        });
+        member.room = settings.room().map(|room| Aabb3::new(room.min() - *origin, room.max() - *origin));
         let (plan, end) = (Arc::clone(&member.plan), member.blocks().end);
         [&mut particles.starts, &mut particles.velocities]
             .into_iter()
