@@ -25,12 +25,15 @@
 //! | `dim3` | `d3` | on |
 //! | `softbody` | cloth, ropes and soft solids, in the preludes and as `softbody` | on |
 //! | `fluid` | particle fluid, in the preludes and as `fluid` | on |
+//! | `gpu` | cloth in compute shaders, through wgpu, in the preludes and as `gpu_cloth` | off |
 //! | `parallel` | steps that use the current rayon pool | on |
 
 #![forbid(unsafe_code)]
 
 #[cfg(feature = "fluid")]
 pub use tumult_fluid as fluid;
+#[cfg(feature = "gpu")]
+pub use tumult_gpu_cloth as gpu_cloth;
 pub use tumult_math::{Error, Result, glam};
 #[cfg(feature = "softbody")]
 pub use tumult_softbody as softbody;
@@ -43,6 +46,8 @@ macro_rules! dimension {
         pub mod $name {
             #[cfg(feature = "fluid")]
             pub use tumult_fluid::$name::*;
+            #[cfg(feature = "gpu")]
+            pub use tumult_gpu_cloth::$name::*;
             #[cfg(feature = "softbody")]
             pub use tumult_softbody::$name::*;
             pub use $rigid::*;
@@ -51,6 +56,8 @@ macro_rules! dimension {
             pub mod prelude {
                 #[cfg(feature = "fluid")]
                 pub use tumult_fluid::$name::*;
+                #[cfg(feature = "gpu")]
+                pub use tumult_gpu_cloth::$name::*;
                 #[cfg(feature = "softbody")]
                 pub use tumult_softbody::$name::*;
                 pub use $rigid::prelude::*;

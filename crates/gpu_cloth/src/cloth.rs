@@ -1,0 +1,216 @@
+//! The cloth: making it, and its settings.
+
+use std::borrow::Borrow;
+use std::sync::OnceLock;
+
+use tumult_math::glam::{DVec3, Vec3};
+use tumult_math::internal::{Pushes, Rotation, check};
+use tumult_math::{Aabb3, Result, Space};
+use tumult_softbody::internal::{GridDef, Settings};
+use tumult_softbody::{Grid, SoftBodyDef};
+
+use crate::buffers::Buffers;
+use crate::encode::StepCost;
+use crate::flights::{Flights, Sighting, Stamp};
+use crate::gpu::Gpu;
+use crate::holds::Holds;
+use crate::pack::Pack;
+use crate::reading::Mirror;
+use crate::tethers::Tethers;
+
+/// With self-collision, a particle's radius is at most this many spacings, or each would search through thousands.
+const LARGEST_PARTICLE: f32 = 2.0;
+
+/// A grid of cloth that lives on a GPU, with the methods of a [`SoftBody`](tumult_softbody::SoftBody).
+///
+/// Particles are read as they were [last read back](Self::read_back), and edits reach the device with the next step. A
+/// call that returns an error has changed nothing. Results can differ between devices, and between runs.
+pub struct GpuCloth<S: Space> {
+    pub(crate) gpu: Gpu,
+    pub(crate) def: GridDef<S>,
+    pub(crate) settings: Settings,
+    /// The fold limit, on its way to what was set.
+    pub(crate) eased_fold_angle: f32,
+    /// What positions on the device are measured from. It follows the cloth, so that they stay precise.
+    pub(crate) origin: Vec3,
+    /// The sum of all teleports.
+    pub(crate) teleported: DVec3,
+    /// Whether the next step starts from the grid at rest.
+    pub(crate) starts_over: bool,
+    pub(crate) serial: u64,
+    pub(crate) time: f64,
+    pub(crate) steps: u64,
+    pub(crate) substeps: u32,
+    pub(crate) holds: Holds,
+    pub(crate) pushes: Pushes,
+    pub(crate) tethers: Tethers,
+    pub(crate) buffers: Buffers,
+    pub(crate) bindings: [wgpu::BindGroup; 2],
+    pub(crate) flights: Flights,
+    pub(crate) mirror: Mirror<S>,
+    pub(crate) pack: Pack,
+    pub(crate) cost: StepCost,
+    pub(crate) triangles: OnceLock<Vec<[u32; 3]>>,
+}
+
+impl<S: Space> std::fmt::Debug for GpuCloth<S> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter
+            .debug_struct("GpuCloth")
+            .field("grid", &self.def.grid)
+            .field("steps", &self.steps)
+            .finish_non_exhaustive()
+    }
+}
+
+impl<S: Space> GpuCloth<S> {
+    /// Makes one at rest, from a [grid](SoftBodyDef::grid), on a device that it [opens](Gpu::open) for itself.
+    ///
+    /// Self-collision is off unless the definition sets it.
+    pub fn new(def: impl Borrow<SoftBodyDef<S>>) -> Result<Self> {
+        let def = checked(def.borrow())?;
+        Self::made(&Gpu::open()?, def)
+    }
+
+    /// As [`new`](Self::new), on a device that is already open.
+    pub fn on(gpu: &Gpu, def: impl Borrow<SoftBodyDef<S>>) -> Result<Self> {
+        Self::made(gpu, checked(def.borrow())?)
+    }
+
+    fn made(gpu: &Gpu, def: GridDef<S>) -> Result<Self> {
+        Buffers::check_fit(gpu.device(), def.grid)?;
+        let (bindings, buffers) = gpu.link.guarded(|| {
+            let buffers = Buffers::new(gpu.device(), (def.grid.cols * def.grid.rows) as u32);
+            (buffers.bind(gpu, &buffers.hash), buffers)
+        })?;
+        let nowhere = Sighting { stamp: Stamp::default(), extent: Aabb3::empty(), speed: 0.0 };
+        let mut cloth = Self {
+            gpu: gpu.clone(),
+            settings: def.settings,
+            def,
+            eased_fold_angle: 0.0,
+            origin: Vec3::ZERO,
+            teleported: DVec3::ZERO,
+            starts_over: true,
+            serial: 0,
+            time: 0.0,
+            steps: 0,
+            substeps: 0,
+            holds: Holds::default(),
+            pushes: Pushes::default(),
+            tethers: Tethers::default(),
+            buffers,
+            bindings,
+            flights: Flights { all: Vec::new(), latest: nowhere },
+            mirror: Mirror::default(),
+            pack: Pack::default(),
+            cost: StepCost::default(),
+            triangles: OnceLock::new(),
+        };
+        cloth.reset();
+        cloth.lay_out().map(|()| cloth)
+    }
+
+    /// Returns to how it was made: its shape and its pins. Its settings stay.
+    pub fn reset(&mut self) {
+        (self.origin, self.eased_fold_angle) = (S::lift(self.def.pose.position()), self.settings.max_fold_angle);
+        (self.starts_over, self.serial, self.steps, self.substeps) = (true, self.serial + 1, 0, 0);
+        self.holds = Holds::pinning(&self.def.pins);
+        self.pushes.clear();
+
+        let (Grid { cols, rows, .. }, [across, down], origin) = (self.def.grid, self.grid_steps(), self.origin);
+        let rest = |col: usize, row: usize| across * col as f32 + down * row as f32;
+        let extent = Aabb3::from_points([rest(0, 0), rest(cols - 1, 0), rest(0, rows - 1), rest(cols - 1, rows - 1)]);
+        self.flights.latest = Sighting { stamp: self.stamp(), extent, speed: 0.0 };
+        self.mirror.start_over(self.serial, (0..cols * rows).map(|index| origin + rest(index % cols, index / cols)));
+    }
+
+    /// The moves from one column and one row to the next, at rest.
+    pub(crate) fn grid_steps(&self) -> [Vec3; 2] {
+        let (grid, rotation) = (self.def.grid, self.def.pose.rotation());
+        [1, grid.cols].map(|index| S::lift(rotation.rotate(S::flatten(grid.rest(index, self.settings.flat)))))
+    }
+
+    pub(crate) fn stamp(&self) -> Stamp {
+        Stamp { serial: self.serial, time: self.time, origin: self.origin.as_dvec3() - self.teleported }
+    }
+
+    /// The device that it is on.
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    /// How many particles it has.
+    pub fn particle_count(&self) -> usize {
+        self.def.grid.cols * self.def.grid.rows
+    }
+
+    /// Each particle's mass, in kilograms.
+    pub fn masses(&self) -> impl ExactSizeIterator<Item = f32> {
+        std::iter::repeat_n(self.settings.particle_mass, self.particle_count())
+    }
+
+    /// The mass of the whole, in kilograms.
+    pub fn total_mass(&self) -> f32 {
+        self.settings.particle_mass * self.particle_count() as f32
+    }
+
+    /// Its layout. It always has one.
+    pub fn grid(&self) -> Option<Grid> {
+        Some(self.def.grid)
+    }
+
+    /// Where its origin was placed when it was made.
+    pub fn origin(&self) -> S::Vector {
+        self.def.pose.position()
+    }
+
+    /// How many sub-steps the last step took.
+    pub fn substeps(&self) -> u32 {
+        self.substeps
+    }
+
+    /// What the last step asked of the device.
+    pub fn step_cost(&self) -> StepCost {
+        self.cost
+    }
+
+    /// The bytes in its own buffers, those for reading back too.
+    pub fn device_bytes(&self) -> u64 {
+        self.buffers.bytes() + self.flights.bytes() + self.mirror.device_bytes()
+    }
+
+    fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    fn edit_settings(&mut self, edit: impl FnOnce(&mut Settings)) -> Result<()> {
+        let mut settings = self.settings;
+        edit(&mut settings);
+        settings.check()?;
+        check_support(&settings, self.def.grid)?;
+        self.settings = settings;
+        Ok(())
+    }
+
+    tumult_softbody::settings_table!(tumult_softbody::settings_accessors);
+}
+
+pub(crate) fn checked<S: Space>(def: &SoftBodyDef<S>) -> Result<GridDef<S>> {
+    let def = def.clone().self_collision_unless_set(false).as_grid()?;
+    check_support(&def.settings, def.grid).map(|()| def)
+}
+
+fn check_support(settings: &Settings, grid: Grid) -> Result<()> {
+    let largest = LARGEST_PARTICLE * grid.spacing;
+    if settings.tear_strain.is_some() {
+        Err(check::invalid("tear strain", "GPU cloth cannot tear"))
+    } else if settings.gas.is_some() {
+        Err(check::invalid("gas", "GPU cloth is an open sheet, and cannot hold any"))
+    } else if settings.self_collision && settings.particle_size > largest {
+        let expected = format_args!("at most {largest} for GPU cloth of this spacing with self-collision");
+        Err(check::out_of_range("particle size", settings.particle_size, expected))
+    } else {
+        Ok(())
+    }
+}

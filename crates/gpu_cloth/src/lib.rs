@@ -1,0 +1,67 @@
+//! Grid cloth in compute shaders, in 2D and 3D, for sheets of tens of thousands to a million particles.
+//!
+//! A [`GpuCloth`] is made from the definition of a CPU cloth, and has its methods. [`AnyCloth`] falls back to the CPU.
+//!
+//! ```
+//! use tumult_gpu_cloth::d3::*;
+//!
+//! let mut curtain = AnyCloth::new(SoftBodyDef::grid(21, 21, 0.1))?;
+//! if let Some(reason) = curtain.fallback_reason() {
+//!     println!("on the CPU: {reason}");
+//! }
+//! for _ in 0..600 {
+//!     curtain.step(1.0 / 60.0)?;
+//! }
+//! curtain.read_back()?;
+//! assert!((curtain.positions()[20 * 21 + 10].y + 2.0).abs() < 0.03);
+//! # Ok::<(), tumult_gpu_cloth::Error>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod any;
+mod buffers;
+mod cloth;
+mod drawing;
+mod encode;
+mod flights;
+mod gpu;
+mod handling;
+mod holds;
+mod kernels;
+mod mailbox;
+mod pack;
+mod reading;
+mod records;
+mod stepping;
+mod tethers;
+
+pub use any::AnyCloth;
+pub use cloth::GpuCloth;
+pub use encode::StepCost;
+pub use gpu::Gpu;
+pub use reading::ReadBack;
+pub use tumult_math::{Error, Result, glam};
+pub use wgpu;
+
+macro_rules! name_types {
+    ($module:ident, $space:ty) => {
+        pub use tumult_softbody::$module::SoftBodyDef;
+        pub use $crate::{Gpu, ReadBack, StepCost};
+
+        /// A grid of cloth on a GPU.
+        pub type GpuCloth = $crate::GpuCloth<$space>;
+        /// Cloth on the GPU if it can be, and else on the CPU.
+        pub type AnyCloth = $crate::AnyCloth<$space>;
+    };
+}
+
+/// The types for the plane.
+pub mod d2 {
+    name_types!(d2, tumult_math::D2);
+}
+
+/// The types for space.
+pub mod d3 {
+    name_types!(d3, tumult_math::D3);
+}

@@ -1,0 +1,126 @@
+//! Writing down one step for the shaders. Nothing here touches the device, so what it refuses has changed nothing.
+
+mod fields;
+mod solids;
+
+use tumult_math::glam::Vec3;
+use tumult_math::internal::{Pushes, Solids, check};
+use tumult_math::{Aabb3, Result};
+use tumult_softbody::Grid;
+use tumult_softbody::internal::{AIR_DENSITY, Compliance, GREATEST_SPEED, Settings};
+
+use crate::records::{EditRecord, FieldRecord, MAX_POINTERS, PointerRecord, SolidRecord, StepRecord};
+
+/// How fast an overlap is taken out, in metres a second.
+const ESCAPE_SPEED: f32 = 2.0;
+/// A particle looks for solids as if a pull might add this many metres a second to its speed within the step.
+const SUDDEN_SPEED: f32 = 15.0;
+
+/// One step's tables. Keep it for its memory.
+#[derive(Debug, Default)]
+pub(crate) struct Pack {
+    pub(crate) step: StepRecord,
+    pub(crate) fields: Vec<FieldRecord>,
+    pub(crate) pointers: Vec<PointerRecord>,
+    pub(crate) solids: Vec<SolidRecord>,
+    pub(crate) shape_rows: Vec<[f32; 4]>,
+    pub(crate) edits: Vec<EditRecord>,
+    /// What was sent for new tethers, straight to their buffer.
+    pub(crate) anchor_bytes: u64,
+    gathered: Solids,
+}
+
+impl Pack {
+    /// Starts on a step that only lays the grid out, with these moves from one column and one row to the next.
+    pub(crate) fn start(&mut self, grid: Grid, flat: bool, [col_step, row_step]: [Vec3; 2], origin: Vec3) {
+        self.step = StepRecord {
+            cols: grid.cols as u32,
+            rows: grid.rows as u32,
+            count: (grid.cols * grid.rows) as u32,
+            flat: flat.into(),
+            spacing: grid.spacing,
+            origin: origin.into(),
+            col_step: col_step.into(),
+            row_step: row_step.into(),
+            ..StepRecord::default()
+        };
+        self.fields.clear();
+        self.pointers.clear();
+        self.solids.clear();
+        self.shape_rows.clear();
+        self.edits.clear();
+        self.anchor_bytes = 0;
+    }
+
+    pub(crate) fn origin(&self) -> Vec3 {
+        self.step.origin.into()
+    }
+
+    /// Makes it a step of `dt` seconds.
+    pub(crate) fn add_settings(&mut self, settings: &Settings, dt: f32) {
+        let (spacing, metre, mass) = (self.step.spacing, settings.units_per_metre, settings.particle_mass);
+        let (substeps, nominal) = (settings.substeps(dt), settings.nominal_substep());
+        let h = dt / substeps as f32;
+        let pace = (h / nominal).powi(2).min(1.0);
+        let give = |Compliance { scaled, fixed }, softness: f32| {
+            (f64::from(scaled) * f64::from(softness) + f64::from(fixed)) * f64::from(mass / (nominal * nominal))
+        };
+        let give = |compliance, softness| give(compliance, softness).min(1e20) as f32;
+        let wind = settings.wind.filter(|_| !settings.flat);
+        let air = wind.map_or(0.0, |_| 0.5 * AIR_DENSITY * (spacing / metre).powi(2) * h / (mass * metre));
+        let room = settings.room().unwrap_or(Aabb3::new(Vec3::splat(-1e15), Vec3::splat(1e15)));
+        self.step = StepRecord {
+            substeps,
+            h,
+            dt,
+            radius: settings.particle_size,
+            stretch_give: give(settings.stretch(), spacing * spacing),
+            shear_give: give(settings.shear(), 2.0 * spacing * spacing),
+            bend_give: give(settings.bend(), spacing.powi(4)),
+            pace,
+            fold_angle: settings.max_fold_angle,
+            fold_cosine: libm::cosf(settings.max_fold_angle),
+            fold_fraction: settings.fold_fraction() * pace,
+            speed_kept: libm::expf(-settings.damping * h),
+            drag: (air * settings.drag).min(1e9),
+            lift: (air * settings.lift).min(1e9),
+            acceleration: settings.gravity.into(),
+            friction: settings.friction,
+            escape: ESCAPE_SPEED * metre * h,
+            low: (room.min() - self.origin()).into(),
+            margin: settings.particle_size + (SUDDEN_SPEED * metre + settings.gravity.length() * dt) * dt,
+            high: (room.max() - self.origin()).into(),
+            top_speed: GREATEST_SPEED * metre,
+            wind: wind.unwrap_or_default().into(),
+            wobble_lost: 1.0 - libm::expf(-settings.internal_damping * dt),
+            buckets: if settings.self_collision { self.step.count.next_power_of_two() } else { 0 },
+            wall_friction: (0.5 * settings.friction).sqrt(),
+            ..self.step
+        };
+    }
+
+    pub(crate) fn add_pushes(&mut self, pushes: &Pushes) {
+        self.accelerate(pushes.uniform());
+        for pointer in pushes.pointers() {
+            let (point, radius, strength) = ((pointer.point - self.origin()).into(), pointer.radius, pointer.strength);
+            self.pointers.push(PointerRecord { point, radius, strength, ..PointerRecord::default() });
+        }
+        self.step.pointer_count = self.pointers.len() as u32;
+    }
+
+    /// Checks that there is room for one more pointer.
+    pub(crate) fn check_pointers(pushes: &Pushes) -> Result<()> {
+        check::gpu_limit("pointers in a step", pushes.pointers().len() as u64 + 1, MAX_POINTERS.into())
+    }
+
+    fn accelerate(&mut self, acceleration: Vec3) {
+        self.step.acceleration = (Vec3::from(self.step.acceleration) + acceleration).into();
+    }
+
+    /// About the most that the pushes and the fields can accelerate a particle.
+    pub(crate) fn greatest_acceleration(&self) -> f32 {
+        let strengths = self.pointers.iter().map(|pointer| pointer.strength);
+        let strengths = strengths.chain(self.fields.iter().map(|field| field.strength));
+        Vec3::from(self.step.acceleration).length() + strengths.map(f32::abs).sum::<f32>()
+    }
+}

@@ -1,0 +1,82 @@
+//! The solids near a cloth, for `shaders/solids.wgsl`.
+
+use tumult_math::glam::{Mat3, Quat, Vec3};
+use tumult_math::internal::{Placed, Primitive, Surroundings, check};
+use tumult_math::{Aabb3, Result, Space};
+use tumult_softbody::internal::Settings;
+
+use super::Pack;
+use crate::records::{CYLINDER, HULL, MAX_SHAPE_ROWS, MAX_SOLIDS, ROUNDED, SolidRecord, TRIANGLE};
+
+/// Only particles collide, so a rod is made to keep their centres this many spacings from its own, or it would slip through.
+const THINNEST_ROD: f32 = 0.75;
+
+impl Pack {
+    /// Replaces the solids by those that may meet `region`, which is about the origin.
+    pub(crate) fn set_solids<S: Space>(
+        &mut self,
+        world: &dyn Surroundings<S>,
+        region: &Aabb3,
+        settings: &Settings,
+    ) -> Result<()> {
+        let origin = self.origin();
+        let Self { step, solids, shape_rows, gathered, .. } = self;
+        gathered.gather(world, (origin, region), (settings.filter, step.dt), &[])?;
+        check::gpu_limit("solids near a cloth", gathered.solids.len() as u64, MAX_SOLIDS.into())?;
+        solids.clear();
+        shape_rows.clear();
+        for solid in &gathered.solids {
+            let (Placed { position, axes: [x, y, z], primitive }, mover) =
+                (gathered.placed(solid), &gathered.movers[solid.mover]);
+            let first_row = shape_rows.len() as u32;
+            let (kind, half, radius) = shape(primitive, shape_rows);
+            let slack = THINNEST_ROD * step.spacing - settings.particle_size - radius - girth(primitive, settings.flat);
+            let bounds = solid.bounds.grown(slack.max(0.0));
+            solids.push(SolidRecord {
+                rotation: Quat::from_mat3(&Mat3::from_cols(x, y, z)).into(),
+                position: position.into(),
+                kind,
+                half: half.into(),
+                radius: radius + slack.max(0.0),
+                center: mover.center.into(),
+                friction: (solid.friction * settings.friction).sqrt(),
+                linear: mover.velocity[0].into(),
+                first_row,
+                angular: mover.velocity[1].into(),
+                end_row: shape_rows.len() as u32,
+                low: bounds.min().extend(0.0).into(),
+                high: bounds.max().extend(0.0).into(),
+            });
+        }
+        step.solid_count = solids.len() as u32;
+        check::gpu_limit("planes of the solids near a cloth", shape_rows.len() as u64, MAX_SHAPE_ROWS.into())
+    }
+}
+
+/// A primitive's kind, half size and radius. What does not fit in those goes in `rows`.
+fn shape(primitive: Primitive<&[[f32; 4]]>, rows: &mut Vec<[f32; 4]>) -> (u32, Vec3, f32) {
+    match primitive {
+        Primitive::Rounded { half, radius } => (ROUNDED, half, radius),
+        Primitive::Cylinder { half, radius } => (CYLINDER, Vec3::new(radius, half, Primitive::<()>::ENDLESS), 0.0),
+        Primitive::Hull(planes) => {
+            rows.extend_from_slice(planes);
+            (HULL, Vec3::ZERO, 0.0)
+        }
+        Primitive::Triangle([a, b, c]) => {
+            let normal = (b - a).cross(c - a).normalize_or(Vec3::Y);
+            rows.extend([a, b, c, normal].map(|row| row.extend(0.0).to_array()));
+            (TRIANGLE, Vec3::ZERO, 0.0)
+        }
+    }
+}
+
+/// Half the width of the gap that a primitive's core needs to pass through sideways. Only a rod's is small.
+fn girth(primitive: Primitive<&[[f32; 4]]>, flat: bool) -> f32 {
+    match primitive {
+        // Short 2D links are parts of long chains, which must not grow.
+        Primitive::Rounded { half, radius } if flat && radius == 0.0 && half.y == 0.0 => f32::INFINITY,
+        Primitive::Rounded { half, .. } => half.min(Vec3::new(half.y, half.z, half.x)).max_element(),
+        Primitive::Cylinder { radius, .. } => radius,
+        Primitive::Hull(_) | Primitive::Triangle(_) => f32::INFINITY,
+    }
+}

@@ -1,0 +1,76 @@
+// Keeps particles apart, through a spatial hash that is built again for each sub-step.
+//
+// A bucket is a linked list through `spots`, so it holds any number. There are two tables of heads: while one is read,
+// the other is emptied for the next sub-step.
+
+// More than fit in a cell. It bounds the time that cloth crushed into a point can take.
+const LONGEST_WALK = 1024u;
+
+// A cell is two gaps wide, so all that a particle touches is in the 2 × 2 × 2 cells nearest to it.
+fn in_cells(position: vec3f) -> vec3f {
+    return clamp(position / (4.0 * step.radius), vec3f(-1e9), vec3f(1e9));
+}
+
+// Cells along X get consecutive buckets, so that neighbouring threads read neighbouring memory.
+fn bucket_of(cell: vec3i, number: u32) -> u32 {
+    let words = bitcast<vec3u>(cell);
+    return ((words.x + scramble(words.y * SPREAD.y + words.z * SPREAD.z)) & (step.buckets - 1u)) + (number & 1u) * step.buckets;
+}
+
+fn enter_in_hash(index: u32, position: vec3f, number: u32) {
+    let bucket = bucket_of(vec3i(floor(in_cells(position))), number);
+    spots[index] = Spot(position, atomicExchange(&heads[bucket], index + 1u));
+}
+
+// The move of one of a pair that will be `offset` apart, and a 1 if they touch.
+fn parting(index: u32, other: u32, offset: vec3f) -> vec4f {
+    let apart = abs(place_of(index) - place_of(other));
+    let gap = min(2.0 * step.radius, length(vec2f(apart)) * step.spacing * (1.0 - 1e-4));
+    if max(apart.x, apart.y) <= 1 || dot(offset, offset) >= gap * gap {
+        return vec4f(0.0);
+    }
+    // The normal is from before the sub-step, so that a fast particle goes back the way that it came.
+    let before = current[index].position - current[other].position;
+    let normal = unit_or_zero(before);
+    let travel = offset - before;
+    let closing = dot(travel, normal);
+    let depth = max(recovery(gap - length(before)) - closing, 0.0);
+    let slide = travel - normal * closing;
+    let share = select(0.5, 1.0, (current[other].flags & HELD) != 0u);
+    return vec4f((normal * depth + after_friction(slide, step.friction * depth) - slide) * share, 1.0);
+}
+
+// It writes only a particle's own velocity, which no other thread reads.
+@compute @workgroup_size(GROUP)
+fn separate(@builtin(global_invocation_id) id: vec3u) {
+    let index = id.x;
+    if index >= step.count {
+        return;
+    }
+    for (var bucket = index; bucket < step.buckets; bucket += step.count) {
+        atomicStore(&heads[bucket + (~substep & 1u) * step.buckets], 0u);
+    }
+    if (current[index].flags & HELD) != 0u {
+        return;
+    }
+    let position = spots[index].position;
+    let first = vec3i(floor(in_cells(position) - vec3f(0.5, 0.5, select(0.5, 0.0, step.flat != 0u))));
+    var sum = vec4f(0.0);
+    for (var corner = 0u; corner < select(8u, 4u, step.flat != 0u); corner++) {
+        let cell = first + vec3i((vec3u(corner) >> vec3u(0u, 1u, 2u)) & vec3u(1u));
+        var link = atomicLoad(&heads[bucket_of(cell, substep)]);
+        for (var walked = 0u; link != 0u && walked < LONGEST_WALK; walked++) {
+            let spot = spots[link - 1u];
+            let offset = position - spot.position;
+            let is_near = link - 1u != index && dot(offset, offset) < 4.0 * step.radius * step.radius;
+            // Two of the cells can share a bucket.
+            if is_near && all(vec3i(floor(in_cells(spot.position))) == cell) {
+                sum += parting(index, link - 1u, offset);
+            }
+            link = spot.next;
+        }
+    }
+    if sum.w > 0.0 {
+        current[index].velocity += sum.xyz / (sum.w * step.h);
+    }
+}

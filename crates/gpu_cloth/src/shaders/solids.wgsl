@@ -1,0 +1,124 @@
+// One-way contact with convex solids. A clearance is a plane with the whole solid behind it: its normal, and how far a
+// point is in front of it.
+
+fn rotate(rotation: vec4f, vector: vec3f) -> vec3f {
+    return vector + 2.0 * cross(rotation.xyz, cross(rotation.xyz, vector) + rotation.w * vector);
+}
+
+fn from_box(point: vec3f, half: vec3f) -> vec4f {
+    let past = abs(point) - half;
+    let side = select(vec3f(1.0), vec3f(-1.0), point < vec3f(0.0));
+    let outside = max(past, vec3f(0.0));
+    let distance = length(outside);
+    if distance > TINY {
+        return vec4f(outside / distance * side, distance);
+    }
+    let deepest = max(past.x, max(past.y, past.z));
+    let way_out = select(select(vec3f(0.0, 0.0, 1.0), vec3f(1.0, 0.0, 0.0), past.x == deepest), vec3f(0.0, 1.0, 0.0), past.y == deepest);
+    return vec4f(way_out * side, deepest);
+}
+
+fn from_cylinder(point: vec3f, half: vec3f) -> vec4f {
+    let across = length(point.xz);
+    let profile = from_box(vec3f(across, point.y, 0.0), half);
+    let outward = select(vec2f(1.0, 0.0), point.xz / max(across, TINY), across > TINY) * profile.x;
+    return vec4f(outward.x, profile.y, outward.y, profile.w);
+}
+
+fn from_planes(point: vec3f, first: u32, end: u32) -> vec4f {
+    var best = vec4f(0.0, 1.0, 0.0, -1e30);
+    for (var row = first; row < end; row++) {
+        let plane = shape_rows[row];
+        let distance = dot(plane.xyz, point) - plane.w;
+        best = select(best, vec4f(plane.xyz, distance), distance > best.w);
+    }
+    return best;
+}
+
+fn from_triangle(point: vec3f, first: u32) -> vec4f {
+    let face = shape_rows[first + 3u].xyz;
+    var over_face = true;
+    var offset = vec3f(1e15);
+    for (var side = 0u; side < 3u; side++) {
+        let start = shape_rows[first + side].xyz;
+        let edge = shape_rows[first + (side + 1u) % 3u].xyz - start;
+        let off_edge = point - start - edge * saturate(dot(point - start, edge) / max(dot(edge, edge), TINY));
+        offset = select(offset, off_edge, dot(off_edge, off_edge) < dot(offset, offset));
+        over_face = over_face && dot(cross(edge, point - start), face) > 0.0;
+    }
+    let height = dot(face, point - shape_rows[first].xyz);
+    let above = vec4f(face, height) * select(1.0, -1.0, height < 0.0);
+    return select(vec4f(unit_or_zero(offset), length(offset)), above, over_face || length(offset) < TINY);
+}
+
+fn clearance(solid: Solid, point: vec3f) -> vec4f {
+    var core: vec4f;
+    switch solid.kind {
+        case CYLINDER: { core = from_cylinder(point, solid.half); }
+        case HULL: { core = from_planes(point, solid.first_row, solid.end_row); }
+        case TRIANGLE: { core = from_triangle(point, solid.first_row); }
+        default: { core = from_box(point, solid.half); }
+    }
+    return vec4f(core.xyz, core.w - solid.radius);
+}
+
+// The clearance of a point, in world axes, when the step is `time` old.
+fn clearance_at(solid: Solid, point: vec3f, time: f32) -> vec4f {
+    var turn = vec4f(0.0, 0.0, 0.0, 1.0);
+    if any(solid.angular != vec3f(0.0)) {
+        let half_angle = 0.5 * time * length(solid.angular);
+        turn = normalize(vec4f(unit_or_zero(solid.angular) * sin(half_angle), cos(half_angle)));
+    }
+    let undo = vec4f(-1.0, -1.0, -1.0, 1.0);
+    let arm = point - solid.center - solid.linear * time;
+    // Written as a change, so that a solid that does not turn adds no rounding from a far centre.
+    let unmoved = point - solid.linear * time + (rotate(turn * undo, arm) - arm);
+    let found = clearance(solid, rotate(solid.rotation * undo, unmoved - solid.position));
+    return vec4f(rotate(turn, rotate(solid.rotation, found.xyz)), found.w);
+}
+
+fn is_within(number: u32, point: vec3f, reach: f32) -> bool {
+    return all(point + reach >= solids[number].low.xyz) && all(point - reach <= solids[number].high.xyz);
+}
+
+fn solids_near(particle: Particle) -> u32 {
+    let reach = step.margin + 2.0 * step.dt * length(particle.velocity);
+    var near = 0u;
+    for (var number = 0u; number < step.solid_count; number++) {
+        near |= u32(is_within(number, particle.position, reach)) << (number % 32u);
+    }
+    return near;
+}
+
+// The clearance is taken where the move starts, so no move is fast enough to pass through.
+fn stopped_by(solid: Solid, start: vec3f, travel: vec3f) -> vec3f {
+    let time = f32(substep) * step.h;
+    let plane = clearance_at(solid, start, time);
+    let carried = (solid.linear + cross(solid.angular, start - solid.center - solid.linear * time)) * step.h;
+    let approach = dot(travel - carried, plane.xyz);
+    let depth = recovery(step.radius - plane.w) - approach;
+    if depth <= 0.0 {
+        return travel;
+    }
+    let slide = travel - carried - plane.xyz * approach;
+    return carried + plane.xyz * (approach + depth) + after_friction(slide, solid.friction * depth);
+}
+
+// What the solids and the bounds leave of a particle's move.
+fn allowed_travel(particle: Particle, wanted: vec3f) -> vec3f {
+    var travel = wanted;
+    if particle.near != 0u {
+        // In order, so that solids that never move have the last word.
+        for (var first = 0u; first < step.solid_count; first += 32u) {
+            for (var near = particle.near; near != 0u; near &= near - 1u) {
+                let number = first + firstTrailingBit(near);
+                if number < step.solid_count && is_within(number, particle.position, step.radius + length(travel)) {
+                    travel = stopped_by(solids[number], particle.position, travel);
+                }
+            }
+        }
+    }
+    let inside = min(max(travel, step.low - particle.position), step.high - particle.position);
+    let slide = select(vec3f(0.0), inside, inside == travel);
+    return inside + (after_friction(slide, step.wall_friction * length(inside - travel)) - slide);
+}

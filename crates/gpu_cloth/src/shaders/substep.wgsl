@@ -1,0 +1,62 @@
+// One whole sub-step, from `current` to `next`. Tiles overlap by a halo, which each solves for itself and throws away.
+
+const KEPT = TILE - 2 * HALO;
+
+// Measured from `base`, a particle of the tile, so that rounding is by the tile's size and not the cloth's.
+fn predicted(particle: Particle, base: vec3f) -> vec3f {
+    return (particle.position - base) + particle.velocity * step.h;
+}
+
+// A soft long-range attachment (Kim, Chentanez and Müller, 2012) to the nearest held particle. See `tethers.rs`.
+fn tether_pull(index: u32, place: vec2i, heading_for: vec3f) -> vec3f {
+    let anchor_index = anchors[index];
+    let anchor = current[anchor_index];
+    let rest = length(vec2f(place - place_of(anchor_index))) * step.spacing;
+    let toward = anchor.position + anchor.velocity * step.h - heading_for;
+    let give = rest * (step.tether_reach - 0.5 * rest);
+    let excess = max(length(toward) - rest, 0.0) * f32(is_held(anchor));
+    return unit_or_zero(toward) * (excess * step.tether_stiffness / (step.tether_stiffness + max(give, 0.0)));
+}
+
+fn settle(place: vec2i, solved: vec3f, base: vec3f) {
+    let index = index_of(place);
+    var particle = current[index];
+    var travel = particle.velocity * step.h;
+    if !is_held(particle) {
+        travel += solved - predicted(particle, base);
+        if step.tether_stiffness > 0.0 {
+            travel += tether_pull(index, place, particle.position + travel);
+        }
+        travel = allowed_travel(particle, travel);
+        particle.velocity = travel / step.h;
+    }
+    particle.position += travel;
+    if substep + 1u < step.substeps {
+        particle = launched(index, particle, substep + 1u);
+    }
+    next[index] = particle;
+}
+
+@compute @workgroup_size(GROUP)
+fn advance(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let first = vec2i(group.xy) * KEPT;
+    let base = current[index_of(first)].position;
+    for (var number = i32(thread); number < TILE * TILE; number += GROUP) {
+        let cell = vec2i(number % TILE, number / TILE);
+        let place = first + cell - HALO;
+        var loaded = vec4f(0.0, 0.0, 0.0, -1.0);
+        if all(place >= vec2i(0)) && all(place <= last_place()) {
+            let particle = current[index_of(place)];
+            loaded = vec4f(predicted(particle, base), f32(!is_held(particle)));
+        }
+        tile[slot(cell)] = loaded;
+    }
+    workgroupBarrier();
+    solve_tile(i32(thread));
+    for (var number = i32(thread); number < KEPT * KEPT; number += GROUP) {
+        let cell = vec2i(number % KEPT, number / KEPT);
+        if all(first + cell <= last_place()) {
+            settle(first + cell, tile[slot(cell + HALO)].xyz, base);
+        }
+    }
+}
