@@ -23,16 +23,45 @@
 //! | --- | --- | --- |
 //! | `dim2` | `d2` | on |
 //! | `dim3` | `d3` | on |
+//! | `fluid` | particle fluid, in the preludes and as `fluid` | on |
 //! | `parallel` | steps that use the current rayon pool | on |
 
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "fluid")]
+pub use tumult_fluid as fluid;
 pub use tumult_math::{Error, Result, glam};
-#[cfg(feature = "dim2")]
-pub use tumult_rigid2d as d2;
-#[cfg(feature = "dim3")]
-pub use tumult_rigid3d as d3;
 pub use {tumult_collide as collide, tumult_dynamics as dynamics, tumult_math as math};
+
+/// Gathers the parts of one dimension.
+macro_rules! dimension {
+    ($(#[$attribute:meta])* $name:ident, $rigid:ident) => {
+        $(#[$attribute])*
+        pub mod $name {
+            #[cfg(feature = "fluid")]
+            pub use tumult_fluid::$name::*;
+            pub use $rigid::*;
+
+            /// All that a game needs.
+            pub mod prelude {
+                #[cfg(feature = "fluid")]
+                pub use tumult_fluid::$name::*;
+                pub use $rigid::prelude::*;
+            }
+        }
+    };
+}
+
+dimension! {
+    /// The plane.
+    #[cfg(feature = "dim2")]
+    d2, tumult_rigid2d
+}
+dimension! {
+    /// Space.
+    #[cfg(feature = "dim3")]
+    d3, tumult_rigid3d
+}
 
 /// Runs the examples in the README and the manual as tests.
 #[cfg(all(doctest, feature = "dim2", feature = "dim3"))]
