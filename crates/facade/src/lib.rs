@@ -23,6 +23,7 @@
 //! | --- | --- | --- |
 //! | `dim2` | `d2` | on |
 //! | `dim3` | `d3` | on |
+//! | `softbody` | cloth, ropes and soft solids, in the preludes and as `softbody` | on |
 //! | `fluid` | particle fluid, in the preludes and as `fluid` | on |
 //! | `parallel` | steps that use the current rayon pool | on |
 
@@ -31,6 +32,8 @@
 #[cfg(feature = "fluid")]
 pub use tumult_fluid as fluid;
 pub use tumult_math::{Error, Result, glam};
+#[cfg(feature = "softbody")]
+pub use tumult_softbody as softbody;
 pub use {tumult_collide as collide, tumult_dynamics as dynamics, tumult_math as math};
 
 /// Gathers the parts of one dimension.
@@ -40,12 +43,16 @@ macro_rules! dimension {
         pub mod $name {
             #[cfg(feature = "fluid")]
             pub use tumult_fluid::$name::*;
+            #[cfg(feature = "softbody")]
+            pub use tumult_softbody::$name::*;
             pub use $rigid::*;
 
             /// All that a game needs.
             pub mod prelude {
                 #[cfg(feature = "fluid")]
                 pub use tumult_fluid::$name::*;
+                #[cfg(feature = "softbody")]
+                pub use tumult_softbody::$name::*;
                 pub use $rigid::prelude::*;
             }
         }
