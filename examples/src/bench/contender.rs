@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{Caster, Casts, Engine, Failure, Recording, Volley, record, record_casts};
@@ -15,7 +16,8 @@ type Cast = dyn Fn(&Scene, &Volley, usize) -> Result<Casts, Failure>;
 pub struct Contender {
     /// Its names in 2D and in 3D.
     names: [&'static str; 2],
-    is_peer: bool,
+    /// For a peer, the program that runs it.
+    program: Option<PathBuf>,
     run: Box<Run>,
     cast: Option<Box<Cast>>,
 }
@@ -27,7 +29,7 @@ impl Contender {
             Scene::D2(blueprint) => record::<Planar>(blueprint, threads),
             Scene::D3(blueprint) => record::<Spatial>(blueprint, threads),
         };
-        Self { names: [name; 2], is_peer: false, run: Box::new(run), cast: None }
+        Self { names: [name; 2], program: None, run: Box::new(run), cast: None }
     }
 
     /// The same engine, able to cast rays.
@@ -51,12 +53,12 @@ impl Contender {
     }
 
     fn peer(program: PathBuf, names: [&'static str; 2]) -> Self {
-        let caster = program.clone();
-        let run = move |scene: &Scene, threads| run_peer(&program, name_for(names, scene), scene, None, threads);
+        let (runner, caster) = (program.clone(), program.clone());
+        let run = move |scene: &Scene, threads| run_peer(&runner, name_for(names, scene), scene, None, threads);
         let cast = move |scene: &Scene, volley: &Volley, threads| {
             run_peer(&caster, name_for(names, scene), scene, Some(volley), threads)
         };
-        Self { names, is_peer: true, run: Box::new(run), cast: Some(Box::new(cast)) }
+        Self { names, program: Some(program), run: Box::new(run), cast: Some(Box::new(cast)) }
     }
 
     pub(super) fn name(&self, scene: &Scene) -> &'static str {
@@ -64,7 +66,11 @@ impl Contender {
     }
 
     pub(super) fn is_peer(&self) -> bool {
-        self.is_peer
+        self.program.is_some()
+    }
+
+    pub(super) fn program(&self) -> Option<&Path> {
+        self.program.as_deref()
     }
 
     pub(super) fn run(&self, scene: &Scene, threads: usize) -> Result<Recording, Failure> {
@@ -84,10 +90,10 @@ fn name_for([planar, spatial]: [&'static str; 2], scene: &Scene) -> &'static str
 }
 
 /// Gives a [`Recording`], or [`Casts`] if there is a volley.
-fn run_peer<T: DeserializeOwned>(
+pub(super) fn run_peer<T: DeserializeOwned>(
     program: &Path,
     engine: &str,
-    scene: &Scene,
+    scene: &impl Serialize,
     volley: Option<&Volley>,
     threads: usize,
 ) -> Result<T, Failure> {

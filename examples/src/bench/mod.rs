@@ -4,10 +4,13 @@ mod aabb_world;
 mod casting;
 mod contender;
 pub mod measure;
+mod particle_engine;
+mod particles;
 mod report;
 mod runner;
 mod suite;
 mod timing;
+mod tumult_particles;
 mod tumult_rays;
 
 use tumult::math::{D2, D3};
@@ -16,6 +19,8 @@ use crate::built::Built;
 
 pub use casting::{Caster, Casts, Hit, Shot, Volley, record_casts};
 pub use contender::Contender;
+pub use particle_engine::{Frame, ParticleEngine, STEPS_A_CLOTH_FRAME, record_particles};
+pub use particles::ParticleRace;
 pub use report::{table_header, table_rows, to_json};
 pub use runner::{Outcome, race, race_rays};
 pub use suite::Benchmark;

@@ -19,7 +19,7 @@ pub fn table_rows(outcomes: &[Outcome]) -> String {
             Unit::Fraction => format!("{:.2} %", verdict.error * 100.0),
             Unit::Metres => format!("{:.4} m", verdict.error),
         };
-        line([
+        let row = line([
             outcome.scene,
             outcome.engine,
             &outcome.threads.to_string(),
@@ -29,7 +29,8 @@ pub fn table_rows(outcomes: &[Outcome]) -> String {
             &error,
             &verdict.escaped.to_string(),
             &verdict.final_speed.map_or("-".into(), |speed| format!("{speed:.3} m/s")),
-        ])
+        ]);
+        if outcome.note.is_empty() { row } else { format!("{}  {}\n", row.trim_end(), outcome.note) }
     };
     outcomes.iter().map(row).collect()
 }
@@ -71,7 +72,7 @@ mod tests {
     fn outcome(engine: &'static str, ms_per_step: f64, error: f32) -> Outcome {
         let verdict = Verdict { unit: Unit::Metres, error, escaped: 0, final_speed: None };
         let is_peer = engine != "tumult";
-        Outcome { scene: "pyramid2d", engine, is_peer, threads: 2, ms_per_step, slowest_ms: 20.0, verdict }
+        Outcome::new("pyramid2d", engine, is_peer, 2, &[ms_per_step], verdict)
     }
 
     fn ratios(outcomes: &[Outcome]) -> Vec<String> {

@@ -23,6 +23,10 @@ pub struct Outcome {
     pub slowest_ms: f64,
     /// How right the result was.
     pub verdict: Verdict,
+    /// The mean time of a sub-step, in milliseconds, where the engine says how many it took.
+    pub ms_per_substep: Option<f64>,
+    /// Further measures, for the end of its row.
+    pub note: String,
 }
 
 impl Outcome {
@@ -36,7 +40,17 @@ impl Outcome {
     ) -> Self {
         let ms_per_step = step_ms.iter().sum::<f64>() / step_ms.len() as f64;
         let slowest_ms = step_ms.iter().copied().fold(0.0, f64::max);
-        Self { scene, engine, is_peer, threads, ms_per_step, slowest_ms, verdict }
+        Self {
+            scene,
+            engine,
+            is_peer,
+            threads,
+            ms_per_step,
+            slowest_ms,
+            verdict,
+            ms_per_substep: None,
+            note: String::new(),
+        }
     }
 }
 
@@ -113,15 +127,7 @@ mod tests {
 
     #[test]
     fn the_median_run_is_kept_whole() {
-        let run = |(ms_per_step, error)| Outcome {
-            scene: "tower2d",
-            engine: "any",
-            is_peer: false,
-            threads: 1,
-            ms_per_step,
-            slowest_ms: 10.0,
-            verdict: Verdict::of_share(error),
-        };
+        let run = |(ms, error)| Outcome::new("tower2d", "any", false, 1, &[ms], Verdict::of_share(error));
         let kept = median([(9.0, 0.2), (1.0, 0.3), (2.0, 0.1)].map(run).into());
         assert_eq!((kept.ms_per_step, kept.verdict.error), (2.0, 0.1));
     }

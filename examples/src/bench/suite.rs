@@ -5,7 +5,8 @@ use std::num::NonZeroUsize;
 use tumult::math::{D2, D3};
 
 use super::aabb_world::race_sizes;
-use super::{Contender, Failure, Outcome, race, race_rays};
+use super::particles::RACES;
+use super::{Contender, Failure, Outcome, ParticleRace, race, race_rays};
 use crate::blueprint::{self, Group, Recipe, ray_range};
 
 /// Something to time.
@@ -17,30 +18,36 @@ pub enum Benchmark {
     Rays(usize),
     /// The light AABB world at 10,000 and 100,000 boxes, in this many dimensions.
     AabbWorld(usize),
+    /// Cloth or fluid.
+    Particles(&'static ParticleRace),
 }
 
-/// The benchmarks that the catalogue lacks.
+/// The benchmarks that the catalogue lacks, besides those of particles.
 const OTHERS: [Benchmark; 4] =
     [Benchmark::Rays(2), Benchmark::Rays(3), Benchmark::AabbWorld(2), Benchmark::AabbWorld(3)];
 
+fn others() -> impl Iterator<Item = Benchmark> {
+    OTHERS.into_iter().chain(RACES.iter().map(Benchmark::Particles))
+}
+
 impl Benchmark {
-    /// As [`blueprint::select`], with `rays`, which is in the speed group, and `aabb_world`, which is in none.
+    /// As [`blueprint::select`], with `rays` in the speed group, the groups `cloth` and `fluid`, and the rest by name.
     pub fn select(words: &[impl AsRef<str>]) -> Result<Vec<Self>, Failure> {
         if words.is_empty() {
             return Self::select(&[Group::Speed.name()]);
         }
         let words = || words.iter().map(AsRef::as_ref);
-        let for_catalogue: Vec<_> = words().filter(|word| !OTHERS.iter().any(|other| other.is_named(word))).collect();
+        let for_catalogue: Vec<_> = words().filter(|word| !others().any(|other| other.is_named(word))).collect();
         let mut chosen = Vec::new();
         if !for_catalogue.is_empty() {
-            let others = OTHERS.map(Self::name).join(", ");
+            let others = others().map(Self::name).collect::<Vec<_>>().join(", ");
             let recipes = blueprint::select(&for_catalogue).map_err(|unknown| format!("{unknown}, {others}"))?;
             chosen.extend(recipes.into_iter().map(Self::Steps));
         }
         let is_chosen = |other: &Self| {
             words().any(|word| other.is_named(word) || word == Group::Speed.name() && matches!(other, Self::Rays(_)))
         };
-        chosen.extend(OTHERS.into_iter().filter(is_chosen));
+        chosen.extend(others().filter(is_chosen));
         Ok(chosen)
     }
 
@@ -52,6 +59,7 @@ impl Benchmark {
             Self::Rays(_) => "rays3d",
             Self::AabbWorld(2) => "aabb_world2d",
             Self::AabbWorld(_) => "aabb_world3d",
+            Self::Particles(race) => race.name,
         }
     }
 
@@ -68,6 +76,7 @@ impl Benchmark {
                 let (scene, volley) = ray_range(10_000, dimensions);
                 race_rays(self.name(), &scene, &volley, contenders, threads, runs)
             }
+            Self::Particles(race) => race.run(contenders, threads, runs),
             Self::AabbWorld(2) => {
                 race_sizes::<D2>(&[("aabb_world_10k_2d", 10_000), ("aabb_world_100k_2d", 100_000)], runs)
             }
@@ -79,13 +88,17 @@ impl Benchmark {
 
     /// A line to go under its rows of the table, if they need one.
     pub fn remark(self, outcomes: &[Outcome]) -> Option<String> {
+        if let Self::Particles(race) = self {
+            return race.remark(outcomes);
+        }
         let (Self::AabbWorld(_), [small, large]) = (self, outcomes) else { return None };
         let ratio = large.ms_per_step / small.ms_per_step;
         Some(format!("{}: 10 times the boxes take {ratio:.1} times as long (target: at most 13)", self.name()))
     }
 
     fn is_named(self, word: &str) -> bool {
-        self.name().strip_prefix(word).is_some_and(|rest| ["", "2d", "3d"].contains(&rest))
+        matches!(self, Self::Particles(race) if race.group == Some(word))
+            || self.name().strip_prefix(word).is_some_and(|rest| ["", "2d", "3d"].contains(&rest))
     }
 }
 
@@ -103,6 +116,8 @@ mod tests {
         assert!(names(&[]).ends_with(&["terrain3d", "rays2d", "rays3d"]));
         assert_eq!(names(&["aabb_world"]), ["aabb_world2d", "aabb_world3d"]);
         assert_eq!(names(&["rays3d", "tower2d"]), ["tower2d", "rays3d"]);
+        assert_eq!(names(&["cloth"]), ["drape_64", "drape_64_self", "drape_128"]);
+        assert_eq!(names(&["dam_break", "drape_64"]), ["drape_64", "dam_break2d", "dam_break3d"]);
         let message = Benchmark::select(&["ray"]).unwrap_err().to_string();
         assert!(message.contains("`ray`") && message.contains("rays2d"));
     }

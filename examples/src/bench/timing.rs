@@ -26,25 +26,49 @@ pub trait Engine: Sized {
 
 /// What one run of one scene did.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Recording {
+pub struct Recording<F = Vec<Pose>> {
     /// How long each step took, in milliseconds.
     pub step_ms: Vec<f64>,
-    /// The poses after every step if the scene's measure spans the run, and otherwise after the last.
-    pub frames: Vec<Vec<Pose>>,
+    /// The state after the last step, and after the earlier ones that the scene's measure needs.
+    pub frames: Vec<F>,
 }
 
 /// Builds the scene in `E` and runs it to its end.
 pub fn record<E: Engine>(blueprint: &Blueprint<E::Shape>, threads: usize) -> Result<Recording, Failure> {
+    let stride = if blueprint.measure.spans_the_run() { 1 } else { blueprint.steps };
+    record_frames(
+        Schedule { threads, steps: blueprint.steps, stride },
+        || E::build(blueprint, threads),
+        E::step,
+        E::poses,
+    )
+}
+
+/// How to run an engine.
+pub(crate) struct Schedule {
+    pub(crate) threads: usize,
+    pub(crate) steps: usize,
+    /// The steps between the frames that are kept.
+    pub(crate) stride: usize,
+}
+
+/// Builds an engine, times each call of `advance`, and keeps what `read` gives.
+pub(crate) fn record_frames<E, F: Send>(
+    Schedule { threads, steps, stride }: Schedule,
+    build: impl FnOnce() -> Result<E, Failure> + Send,
+    advance: fn(&mut E) -> Result<(), Failure>,
+    read: fn(&E) -> Result<F, Failure>,
+) -> Result<Recording<F>, Failure> {
     // One thread needs a pool too, or an engine that uses rayon would spread over the global one.
     rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| {
-        let mut engine = E::build(blueprint, threads)?;
-        let mut recording = Recording { step_ms: Vec::with_capacity(blueprint.steps), frames: Vec::new() };
-        for step in 1..=blueprint.steps {
+        let mut engine = build()?;
+        let mut recording = Recording { step_ms: Vec::with_capacity(steps), frames: Vec::new() };
+        for step in 1..=steps {
             let start = Instant::now();
-            engine.step()?;
+            advance(&mut engine)?;
             recording.step_ms.push(start.elapsed().as_secs_f64() * 1000.0);
-            if blueprint.measure.spans_the_run() || step == blueprint.steps {
-                recording.frames.push(engine.poses()?);
+            if step.is_multiple_of(stride) || step == steps {
+                recording.frames.push(read(&engine)?);
             }
         }
         Ok(recording)

@@ -1,24 +1,31 @@
 //! The program behind `cargo xtask bench`.
 
+use std::alloc::System;
 use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
+use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 use tumult_testbed::bench::{Benchmark, Contender, Failure, linked_engines, table_header, table_rows, to_json};
+
+/// It counts the bytes that a fluid holds.
+#[global_allocator]
+static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
 /// Times the benchmark scenes, with the error of each run beside its time.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask bench")]
 struct Options {
-    /// Scenes (pyramid2d), both forms of one (pyramid, rays, aabb_world), or groups (speed, accuracy) [default: speed]
+    /// Scenes (pyramid2d), both forms of one (pyramid, rays, aabb_world), or groups (speed, accuracy,
+    /// cloth, fluid) [default: speed]
     #[arg(value_name = "SCENE")]
     scenes: Vec<String>,
     /// Threads for each engine
     #[arg(long, value_name = "N", default_value = "1")]
     threads: NonZeroUsize,
-    /// Run Box2D, Box3D and Rapier too
+    /// Run Box2D, Box3D, Rapier, Jolt and Salva too
     #[arg(long)]
     peers: bool,
     /// Report the median of this many runs

@@ -11,6 +11,7 @@
 mod catalogue;
 mod data;
 mod jointed;
+mod particles;
 mod parts;
 mod piles;
 mod random;
@@ -20,4 +21,6 @@ mod terrain;
 
 pub use catalogue::{CATALOGUE, Group, Recipe, UnknownScene, select};
 pub use data::*;
+pub use particles::{DamBreak, Drape, PARTICLE_GRAVITY, ParticleScene};
+pub(crate) use random::Random;
 pub use scattered::{Drifter, drifters, ray_range};

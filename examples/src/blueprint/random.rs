@@ -5,15 +5,15 @@ use std::f32::consts::TAU;
 use glam::{Quat, Vec3};
 
 /// The SplitMix64 sequence.
-pub(super) struct Random(u64);
+pub(crate) struct Random(u64);
 
 impl Random {
-    pub(super) fn new(seed: u64) -> Self {
+    pub(crate) fn new(seed: u64) -> Self {
         Self(seed)
     }
 
     /// Uniform in `-limit..limit`.
-    pub(super) fn within(&mut self, limit: f32) -> f32 {
+    pub(crate) fn within(&mut self, limit: f32) -> f32 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mut bits = self.0;
         bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);

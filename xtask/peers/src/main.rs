@@ -6,13 +6,22 @@ mod box2d;
 mod box3d;
 #[path = "../../../examples/src/bench/casting.rs"]
 mod casting;
+mod jolt;
+#[path = "../../../examples/src/bench/particle_engine.rs"]
+mod particle_engine;
+#[path = "../../../examples/src/blueprint/particles.rs"]
+mod particles;
 mod rapier2;
 mod rapier3;
+mod rapier_cloth;
+mod salva;
 #[path = "../../../examples/src/bench/timing.rs"]
 mod timing;
 
 use blueprint::{Blueprint, Scene};
 use casting::{Caster, Volley, record_casts};
+use particle_engine::record_particles;
+use particles::ParticleScene;
 use timing::{Failure, record};
 
 const SUB_STEPS: u8 = 4;
@@ -23,7 +32,11 @@ fn main() -> Result<(), Failure> {
         return Err("usage: tumult-peers ENGINE THREADS SCENE.json RECORDING [VOLLEY.json]".into());
     };
     let threads = threads.parse()?;
-    let scene = serde_json::from_slice(&std::fs::read(scene_file)?)?;
+    let scene = std::fs::read(scene_file)?;
+    if let Ok(scene) = serde_json::from_slice(&scene) {
+        return Ok(std::fs::write(recording_file, run_particles(engine, scene, threads)?)?);
+    }
+    let scene = serde_json::from_slice(&scene)?;
     let volley = match volley_file.first() {
         Some(file) => Some(serde_json::from_slice(&std::fs::read(file)?)?),
         None => None,
@@ -44,4 +57,16 @@ fn run<E: Caster>(blueprint: &Blueprint<E::Shape>, volley: Option<Volley>, threa
         Some(volley) => postcard::to_stdvec(&record_casts::<E>(blueprint, &volley, threads)?)?,
         None => postcard::to_stdvec(&record::<E>(blueprint, threads)?)?,
     })
+}
+
+fn run_particles(engine: &str, scene: ParticleScene, threads: usize) -> Result<Vec<u8>, Failure> {
+    use ParticleScene::{DamBreak, Drape};
+    let recording = match (engine, scene) {
+        ("jolt", Drape(scene)) => record_particles::<jolt::JoltCloth>(&scene, scene.steps, threads),
+        ("rapier3d", Drape(scene)) => record_particles::<rapier_cloth::RapierCloth>(&scene, scene.steps, threads),
+        ("salva2d", DamBreak(scene)) => record_particles::<salva::d2::Water>(&scene, scene.steps, threads),
+        ("salva3d", DamBreak(scene)) => record_particles::<salva::d3::Water>(&scene, scene.steps, threads),
+        _ => Err(format!("no engine called `{engine}` runs this scene").into()),
+    }?;
+    Ok(postcard::to_stdvec(&recording)?)
 }

@@ -1,5 +1,7 @@
 //! How wrong a run was, from its poses alone: no engine is asked about its own contacts or joints.
 
+mod dam_break;
+mod drape;
 mod overlap;
 mod rays;
 mod solid2d;
@@ -9,6 +11,8 @@ use glam::{Quat, Vec3};
 
 use super::Failure;
 use crate::blueprint::{Blueprint, BodyKind, Measure, PinJoint, Pose, Scene, TIME_STEP};
+pub use dam_break::DamBreakMeasures;
+pub use drape::DrapeMeasures;
 use overlap::{Geometry, deepest_overlap};
 pub use rays::{share_of_wrong_hits, true_hits};
 
@@ -28,7 +32,7 @@ pub struct Verdict {
     pub unit: Unit,
     /// In metres, or a fraction. It is infinite if any pose was not finite.
     pub error: f32,
-    /// How many dynamic bodies ended outside the scene's enclosure.
+    /// How many dynamic bodies ended outside the scene's enclosure, or how many particles got through a solid.
     pub escaped: usize,
     /// For a stack, which should have come to rest: the highest speed over the last step, in m/s.
     pub final_speed: Option<f32>,
