@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 
 use tumult::d2::prelude::*;
-use tumult_testbed::render::{Drawing, View};
-use tumult_testbed::scenes::{self, Setup2, Simulation};
+use tumult::math::{D2, Environment};
+use tumult_testbed::render::{Drawing, Shot, View};
+use tumult_testbed::scenes::{self, Particles, Setup2, Simulation};
 
 fn finished(name: &str) -> Box<dyn Simulation> {
     let mut simulation = scenes::find(name).unwrap().start(None).unwrap();
@@ -137,4 +138,43 @@ fn the_overlay_is_that_of_the_latest_step() {
         assert_eq!(places, [vec2(step as f32, 0.0)]);
         simulation.step().unwrap();
     }
+}
+
+/// A particle that moves by one for each step in which it is offered both solids and an active field.
+struct Counter(Vec2);
+
+impl Particles<D2> for Counter {
+    fn step(&mut self, _: f32, environment: Environment<'_, D2>) -> tumult::Result<()> {
+        self.0.x += f32::from(environment.solids.is_some() && environment.fields.is_some_and(|all| !all.is_idle()));
+        Ok(())
+    }
+
+    fn draw(&self, shot: &mut Shot<D2>) {
+        shot.list.point(self.0, Color::rgb(0, 0, 0));
+    }
+
+    fn positions(&self) -> Vec<Vec2> {
+        vec![self.0]
+    }
+}
+
+#[test]
+fn particles_are_stepped_scripted_drawn_hashed_and_validated() {
+    let mut scene = empty_scene();
+    scene.fields().add_active(Field::constant()).unwrap();
+    let counter = scene.add_particles(Counter(Vec2::ZERO));
+    let scene = scene.script(move |_, tick| {
+        tick.particles(counter)?.0.y = if tick.step < 2 { 5.0 } else { f32::NAN };
+        Ok(())
+    });
+    let mut simulation = scene.start().unwrap();
+    simulation.step().unwrap();
+    assert_eq!(simulation.particles(), [[vec2(1.0, 5.0).extend(0.0)]]);
+    assert_eq!(items(&*simulation, DrawOptions::default())[0].pose().position(), vec2(1.0, 5.0));
+    let mut without = empty_scene();
+    without.step().unwrap();
+    assert_ne!(simulation.state_hash(), without.state_hash());
+    simulation.validate().unwrap();
+    simulation.step().unwrap();
+    assert!(simulation.validate().is_err());
 }

@@ -4,9 +4,10 @@ use std::fmt;
 
 use super::scene::Build::{self, D2, D3, Sized2, Sized3};
 use super::{
-    Scene, Topic, benchmark, bridge2d, bullets, car2d, car3d, character2d, character3d, explosion3d, floating2d,
-    floating3d, laser2d, machine2d, materials2d, materials3d, ragdolls2d, ragdolls3d, rocket2d, shapes2d, shapes3d,
-    showcase2d, showcase3d, slicing2d, trigger2d, wind2d,
+    Scene, Topic, benchmark, bridge2d, bullets, car2d, car3d, character2d, character3d, curtain2d, curtain3d,
+    explosion3d, fields2d, flag3d, floating2d, floating3d, hammock3d, jelly, laser2d, machine2d, materials2d,
+    materials3d, maze2d, ragdolls2d, ragdolls3d, rocket2d, shapes2d, shapes3d, showcase2d, showcase3d, slicing2d,
+    tearing3d, trigger2d, twist3d, wind2d,
 };
 use crate::blueprint;
 
@@ -40,6 +41,16 @@ const SCENES: &[(&str, Topic, Build, &str)] = &[
     ("floating3d", Topic::Gameplay, D3(floating3d::build), "Denser crates float lower, the densest sinks, and a raft carries a load"),
     ("character2d", Topic::Gameplay, D2(character2d::build), "Stairs, a slope, a lift, a crate and a gap; the trail is green when grounded"),
     ("character3d", Topic::Gameplay, D3(character3d::build), "Stairs, a slope, a lift, a crate and a gap; the trail is green when grounded"),
+    ("fields2d", Topic::Fields, D2(fields2d::build), "Constant, wind, point and drag; below, noise, vortex, turbulence and custom"),
+    ("curtain2d", Topic::Cloth, D2(curtain2d::build), "A curtain is grabbed, drawn aside and thrown at a stack of crates"),
+    ("curtain3d", Topic::Cloth, D3(curtain3d::build), "A curtain swings down against a platform, and a ball rolls under its hem"),
+    ("flag3d", Topic::Cloth, D3(flag3d::build), "A flag ripples in a gusty, turbulent wind"),
+    ("twist3d", Topic::Cloth, D3(twist3d::build), "A sheet is wrung twice round, lifts its bar, and never passes through itself"),
+    ("hammock3d", Topic::Cloth, D3(hammock3d::build), "A hammock catches a crate twenty times its mass, and holds it still"),
+    ("tearing3d", Topic::Cloth, D3(tearing3d::build), "A cannonball tears through a sheet, with a spark at each tear"),
+    ("jelly2d", Topic::Cloth, D2(jelly::build2d), "Jelly wobbles off a ramp, and a swelling balloon lifts a plank"),
+    ("jelly3d", Topic::Cloth, D3(jelly::build3d), "Jelly wobbles off a ramp, and a swelling balloon lifts a plank"),
+    ("maze2d", Topic::Cloth, D2(maze2d::build), "A maze of springs falls upward from its entrance, and unfolds into a tree"),
 ];
 
 /// Every scene: those of the table, then those of the benchmarks.

@@ -12,6 +12,7 @@ pub(super) const BELT: Color = Color::rgb(92, 158, 214);
 pub(super) const ONE_WAY: Color = Color::rgb(112, 186, 140);
 pub(super) const TRACER: Color = Color::rgb(255, 226, 140);
 pub(super) const WOOD: Color = Color::rgb(190, 136, 84);
+pub(super) const LINEN: Color = Color::rgb(236, 226, 206);
 pub(super) const RED: Color = Color::rgb(226, 78, 72);
 pub(super) const GREEN: Color = Color::rgb(110, 220, 130);
 pub(super) const TYRE: Color = Color::rgb(66, 70, 82);

@@ -1,6 +1,6 @@
 //! Things that many scenes have.
 
-use glam::{vec2, vec3};
+use glam::{Quat, Vec3, vec2, vec3};
 use tumult::math::BodyId;
 use tumult::{Result, d2, d3};
 
@@ -15,6 +15,13 @@ impl Setup2 {
 }
 
 impl Setup3 {
+    /// Adds a fixed steel rod, 8 cm thick, between two points.
+    pub fn add_beam(&mut self, from: Vec3, to: Vec3) -> Result<BodyId> {
+        let along = Quat::from_rotation_arc(Vec3::Y, (to - from).normalize());
+        let rod = d3::BodyDef::fixed().at(from.midpoint(to)).rotation(along);
+        self.add_painted(rod.collider(d3::Collider::capsule(from.distance(to), 0.04)), colors::STEEL)
+    }
+
     /// Adds ground at y = 0 that reaches into the haze.
     pub fn add_floor(&mut self) -> Result<BodyId> {
         let slab = d3::Collider::cuboid(400.0, 2.0, 400.0).at(vec3(0.0, -1.0, 0.0));

@@ -1,0 +1,90 @@
+//! A maze has one way between any two cells, so it is a tree. Hung upward from its entrance, it looks like one.
+
+use tumult::Result;
+use tumult::d2::prelude::*;
+use tumult::math::{D2, Environment};
+
+use super::{Particles, Setup2, colors};
+use crate::blueprint::Random;
+use crate::render::{Shot, Swarm, View};
+
+const SIDE: usize = 15;
+const CELLS: usize = SIDE * SIDE;
+const ENTRANCE: usize = SIDE / 2;
+const SPACING: f32 = 0.6;
+/// The force between two cells a metre apart, in newtons. It spreads the branches.
+const REPULSION: f32 = 0.035;
+/// The maze is shown for this many steps before it unfolds.
+const PAUSE: usize = 45;
+
+pub(super) fn build(def: WorldDef) -> Result<Setup2> {
+    let mut scene = Setup2::new(def, View::new(vec2(-9.0, -0.6), vec2(9.0, 14.0)), 600)?;
+    scene.add_floor()?;
+    let place = |cell: usize| vec2((cell % SIDE) as f32 - ENTRANCE as f32, (cell / SIDE) as f32) * SPACING;
+    let mut def = SoftBodyDef::particles((0..CELLS).map(place)).pin(ENTRANCE).gravity(Vec2::Y * 3.0);
+    let mut depths = vec![0; CELLS];
+    for [from, to] in passages() {
+        def = def.spring(from, to, Spring::new(600.0).damping(2.0));
+        depths[to] = depths[from] + 1;
+    }
+    let deepest = depths.iter().copied().max().unwrap_or(1);
+    let shades = depths.iter().map(|&depth| colors::sunset(depth as f32 / deepest as f32)).collect();
+    scene.add_particles(Maze { cells: SoftBody::new(def.self_collision(false).iterations(8))?, shades, steps: 0 });
+    Ok(scene)
+}
+
+/// Prim's algorithm: each passage leads from a cell of the maze so far to a new one, picked at random.
+fn passages() -> Vec<[usize; 2]> {
+    let (mut random, mut reached) = (Random::new(3), [false; CELLS]);
+    let (mut passages, mut walls) = (Vec::new(), vec![[ENTRANCE; 2]]);
+    while !walls.is_empty() {
+        let pick = (random.within(1.0).abs() * walls.len() as f32) as usize % walls.len();
+        let [from, to] = walls.swap_remove(pick);
+        if !std::mem::replace(&mut reached[to], true) {
+            passages.extend((from != to).then_some([from, to]));
+            let is_next_door =
+                |&cell: &usize| (cell % SIDE).abs_diff(to % SIDE) + (cell / SIDE).abs_diff(to / SIDE) == 1;
+            walls.extend((0..CELLS).filter(is_next_door).map(|cell| [to, cell]));
+        }
+    }
+    passages
+}
+
+struct Maze {
+    cells: SoftBody,
+    shades: Vec<Color>,
+    steps: usize,
+}
+
+impl Particles<D2> for Maze {
+    fn step(&mut self, dt: f32, environment: Environment<'_, D2>) -> Result<()> {
+        self.steps += 1;
+        if self.steps <= PAUSE {
+            return Ok(());
+        }
+        for cell in 0..CELLS {
+            let offsets = self.cells.positions().iter().map(|&other| self.cells.positions()[cell] - other);
+            let away: Vec2 =
+                offsets.map(|offset| offset / (offset.length_squared() + 0.05).powi(2) * offset.length()).sum();
+            self.cells.apply_force(cell, away * REPULSION)?;
+        }
+        self.cells.step_in(dt, environment).map(drop)
+    }
+
+    fn draw(&self, shot: &mut Shot<D2>) {
+        let positions = self.cells.positions();
+        for ends in self.cells.links() {
+            shot.list.push(
+                Figure::Polyline(ends.map(|end| positions[end]).into()),
+                Pose::IDENTITY,
+                self.shades[ends[1]],
+            );
+        }
+        let particles = positions.iter().copied().zip(self.shades.iter().copied()).collect();
+        shot.swarms.push(Swarm { radius: 0.1, particles });
+    }
+
+    fn positions(&self) -> Vec<Vec2> {
+        self.cells.positions().into()
+    }
+}
