@@ -10,11 +10,11 @@ use crate::fluid::{Fluid, FluidSpace};
 use crate::sources::sites;
 
 /// The grid's pitch, in spacings.
-const PITCH: f32 = 0.7;
+const PITCH: f32 = 0.6;
 /// How far a particle's blob reaches, in pitches.
 const BLOB: f32 = 2.0;
-/// The sum of blobs at which the skin lies. It is that half a spacing above a flat layer of particles.
-const LEVELS: [f32; 2] = [0.78, 0.93];
+/// The sum of blobs at which the skin lies: about half that inside, and little enough that a lone drop shows.
+const LEVEL: f32 = 0.53;
 /// Particles more pitches than this from the origin are left out: `f32` cannot place them on the grid.
 const FARTHEST: f32 = 1e7;
 
@@ -113,7 +113,7 @@ impl<S: Space> FluidSurface<S> {
 
     /// Positive inside the fluid.
     fn depth(&self, point: IVec3) -> f32 {
-        self.levels.get(&point).unwrap_or(&0.0) - LEVELS[S::DIMENSIONS - 2]
+        self.levels.get(&point).unwrap_or(&0.0) - LEVEL
     }
 
     /// Joins the cells round the grid edge that goes from `start` along `axis`.

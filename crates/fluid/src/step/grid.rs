@@ -5,14 +5,12 @@
 use std::ops::Range;
 
 use tumult_math::Space;
-use tumult_math::glam::{IVec3, Vec3, Vec3A};
+use tumult_math::glam::{IVec3, Vec3A};
 use tumult_math::internal::simd::LANES;
 
 use super::clusters::{NOBODY, Record};
 
-/// How far the search looks, in reaches. It is a column's width too.
-pub(super) const SEARCH_RADIUS: f32 = 1.06;
-/// Along a column, particles are sorted into this many bins for each search radius.
+/// A column is a reach wide. Along it, particles are sorted into this many bins for each reach.
 const BINS: i32 = 8;
 /// A cluster ends early if it would be longer than this many bins, as in spray.
 const LONGEST_CLUSTER: i32 = 4 * BINS;
@@ -49,7 +47,7 @@ pub(super) struct Grid {
 impl Grid {
     /// Sorts the records by where they will be after `lead` seconds.
     pub(super) fn sort<S: Space>(&mut self, records: &[Record], lead: f32) {
-        let scale = Vec3A::from(Vec3::new(BINS as f32, 1.0, 1.0) / SEARCH_RADIUS);
+        let scale = Vec3A::new(BINS as f32, 1.0, 1.0);
         let (mut low, mut high) = (IVec3::MAX, IVec3::MIN);
         self.entries.clear();
         for (record, [position, velocity]) in records.iter().enumerate().filter(|(_, record)| record[1][3] > NOBODY) {

@@ -10,6 +10,7 @@ use super::bodies::Reaction;
 use super::clusters::Cluster;
 use super::pairs::{dot, least, zero, zero3};
 use super::planes::{Plane, Walls};
+use super::workers::out_of_line;
 
 /// Where planes meet, each undoes part of another's push, so they are gone through up to this many times.
 const SWEEPS: usize = 3;
@@ -17,6 +18,8 @@ const SWEEPS: usize = 3;
 const CRUSHED: f32 = 0.2;
 /// A particle inside its guard leaves at this many times its depth a second, and at most at this many m/s.
 const RECOVERY: [f32; 2] = [60.0, 1.0];
+/// Drag that takes a smaller share of the speed in a sub-step, as that of real water does, is left out.
+const LEAST_DRAG: f32 = 1e-5;
 
 impl Walls<'_> {
     /// Moves a cluster at `velocity` for a sub-step, and returns the velocity that the walls left it.
@@ -38,11 +41,7 @@ impl Walls<'_> {
         }
         if !planes.is_empty() {
             let guard = Guard { walls: self, position, walls_move };
-            if walls_move && self.drag > 0.0 {
-                velocity = guard.drag(cluster, planes, reactions, velocity);
-            }
-            velocity = guard.stop(cluster, planes, reactions, velocity);
-            guard.note_approach(cluster, planes, velocity);
+            velocity = guard.hold(cluster, planes, reactions, velocity);
         }
         let mut end = position + velocity * self.h;
         if let Some(bounds) = frame.bounds {
@@ -76,6 +75,26 @@ struct Guard<'a, L: Simd> {
 }
 
 impl<L: Simd> Guard<'_, L> {
+    fn hold(
+        &self,
+        cluster: &mut Cluster,
+        planes: &mut [Plane],
+        reactions: &mut Vec<Reaction>,
+        velocity: Wide3<L>,
+    ) -> Wide3<L> {
+        out_of_line(
+            velocity.x.simd(),
+            #[inline(always)]
+            || {
+                let drags = self.walls_move && self.walls.drag * self.walls.h > LEAST_DRAG;
+                let velocity = if drags { self.drag(cluster, planes, reactions, velocity) } else { velocity };
+                let velocity = self.stop(cluster, planes, reactions, velocity);
+                self.note_approach(cluster, planes, velocity);
+                velocity
+            },
+        )
+    }
+
     #[inline(always)]
     fn wall_velocity(&self, plane: &Plane) -> Wide3<L> {
         match plane.wall.map(|wall| &self.walls.bodies.walls[wall]) {
@@ -122,7 +141,7 @@ impl<L: Simd> Guard<'_, L> {
         for _ in 0..SWEEPS {
             latest = zero(simd);
             for plane in planes.iter_mut() {
-                let depth = -plane.distance.load(simd) + frame.guard;
+                let depth = -(plane.distance.load(simd) + plane.waived.load(simd)) + frame.guard;
                 let recovery = (depth * RECOVERY[0].min(0.5 / h)).min(RECOVERY[1] * frame.metre);
                 let push = (depth.gt(0.0).select(recovery, depth * h.recip()) - self.leaving(plane, velocity)).max(0.0);
                 velocity += plane.normal.load(simd) * push;

@@ -1,14 +1,18 @@
 //! The bounds and the solids, as each particle sees them: a few planes.
 
-use tumult_math::Space;
 use tumult_math::glam::Vec3;
 use tumult_math::internal::Clearance;
 use tumult_math::internal::simd::{Lanes, Lanes3, Simd, Wide, Wide3};
+use tumult_math::{Aabb3, Space};
 
 use super::bodies::{Bodies, Reaction};
 use super::clusters::Cluster;
 use super::frame::Frame;
 use super::pairs::{lattice_sum, least, shortfall, zero, zero3};
+use super::workers::out_of_line;
+
+/// The share of the guard that a wholly hidden plane does without.
+const WAIVED: f32 = 0.7;
 
 /// A solid that a cluster may meet in this round.
 #[derive(Clone, Copy)]
@@ -31,6 +35,8 @@ pub(super) struct Plane {
     pub(super) normal: Lanes3,
     /// How much it counts toward density, from 0 to 1: less where other planes hide the same space.
     pub(super) weight: Lanes,
+    /// How much of the guard it does without: some where it is hidden, or the seams of a floor would be bumps.
+    pub(super) waived: Lanes,
     /// What the guard has added to each particle's speed along the normal.
     pub(super) pushed: Lanes,
     /// Its body; none for the bounds.
@@ -85,7 +91,7 @@ impl Walls<'_> {
     #[inline(always)]
     pub(super) fn filled<L: Simd>(&self, distance: Wide<L>) -> [Wide<L>; 2] {
         let Fill { peak, range } = self.fill;
-        let along = distance.max(self.frame.guard) * range.recip();
+        let along = distance.max(0.0) * range.recip();
         let base = shortfall(along * along);
         let fourth = (base * base) * (base * base) * peak;
         [fourth * base, fourth * along * (10.0 / range)]
@@ -100,7 +106,36 @@ impl Walls<'_> {
         near: &mut [Near],
         planes: &mut Vec<Plane>,
     ) -> Wide<L> {
-        let (frame, start, position) = (self.frame, planes.len(), cluster.position.load(simd));
+        let (start, position) = (planes.len(), cluster.position.load(simd));
+        let is_near_bounds = match self.frame.bounds {
+            Some(bounds) => any_outside::<S, L>(position, bounds.grown(-self.fill.range)),
+            None => false,
+        };
+        let mut filled = zero(simd);
+        if is_near_bounds || !cluster.near.is_empty() {
+            filled = out_of_line(
+                simd,
+                #[inline(always)]
+                || {
+                    self.find_planes(simd, S::DIMENSIONS, cluster, near, planes);
+                    self.weigh(simd, &mut planes[start..])
+                },
+            );
+        }
+        (cluster.planes, cluster.travelled) = (start..planes.len(), 0.0);
+        filled
+    }
+
+    #[inline(always)]
+    fn find_planes<L: Simd>(
+        &self,
+        simd: L,
+        dimensions: usize,
+        cluster: &Cluster,
+        near: &mut [Near],
+        planes: &mut Vec<Plane>,
+    ) {
+        let (frame, position) = (self.frame, cluster.position.load(simd));
         for near in &mut near[cluster.near.clone()] {
             let wall = self.bodies.wall_of(near.solid);
             let travelled = self.bodies.walls[wall].travelled;
@@ -116,7 +151,7 @@ impl Walls<'_> {
             }
         }
         if let Some(bounds) = frame.bounds {
-            for (axis, along) in [position.x, position.y, position.z].into_iter().enumerate().take(S::DIMENSIONS) {
+            for (axis, along) in [position.x, position.y, position.z].into_iter().enumerate().take(dimensions) {
                 for (side, way) in [(bounds.min()[axis], 1.0), (bounds.max()[axis], -1.0)] {
                     let distance = (along - side) * way;
                     if distance.lt(self.fill.range).any() {
@@ -125,8 +160,6 @@ impl Walls<'_> {
                 }
             }
         }
-        (cluster.planes, cluster.travelled) = (start..planes.len(), 0.0);
-        self.weigh(simd, &mut planes[start..])
     }
 
     /// Planes that meet at a corner each hide part of what the other fills. Of flush tiles, only the nearest counts.
@@ -151,6 +184,7 @@ impl Walls<'_> {
                 }
             }
             planes[index].weight.store(exposed);
+            planes[index].waived.store((one - exposed) * (WAIVED * self.frame.guard));
             open = open * (one - exposed * self.filled(distance)[0]);
         }
         for plane in planes.iter_mut().filter(|plane| plane.is_felt) {
@@ -186,6 +220,13 @@ impl Walls<'_> {
         }
         sum
     }
+}
+
+#[inline(always)]
+fn any_outside<S: Space, L: Simd>(points: Wide3<L>, region: Aabb3) -> bool {
+    let (low, high) = (region.min(), region.max());
+    let flat = points.x.lt(low.x) | points.x.gt(high.x) | points.y.lt(low.y) | points.y.gt(high.y);
+    (if S::DIMENSIONS == 2 { flat } else { flat | points.z.lt(low.z) | points.z.gt(high.z) }).any()
 }
 
 #[inline(always)]

@@ -1,15 +1,16 @@
 //! Listing, for each cluster, the particles and solids that are near any of its own.
 //!
 //! One list serves eight particles, so a pass compares each entry with all eight at once, and never gathers.
+//! It has no margin: a pair that comes within reach before the round ends is still where the kernel is next to nothing.
 
 use tumult_math::glam::Vec3;
 use tumult_math::internal::simd::{LANES, Pack, Simd, Wide, Wide3};
 use tumult_math::{Aabb3, Space};
 
 use super::bodies::Bodies;
-use super::clusters::{Patch, Record, Seen};
+use super::clusters::{PATCH, Patch, Record, Seen};
 use super::frame::Frame;
-use super::grid::{Grid, SEARCH_RADIUS, Sweep};
+use super::grid::{Grid, Sweep};
 use super::pairs::dot;
 use super::planes::Near;
 use super::workers::Pass;
@@ -69,7 +70,7 @@ impl Pass for Search<'_> {
     }
 }
 
-/// One bit for each of `candidates` that is within the search radius of any of `own`.
+/// One bit for each of `candidates` that is within reach of any of `own`.
 #[inline(always)]
 fn near_any<S: Space, L: Simd>(candidates: Wide3<L>, own: &Seen) -> u8 {
     let simd = candidates.x.simd();
@@ -78,7 +79,7 @@ fn near_any<S: Space, L: Simd>(candidates: Wide3<L>, own: &Seen) -> u8 {
         let offset = candidates - Wide3::splat(simd, Vec3::get(&own.0, lane));
         nearest[lane % 2] = nearest[lane % 2].min(dot::<S, L>(offset, offset));
     }
-    nearest[0].min(nearest[1]).lt(SEARCH_RADIUS * SEARCH_RADIUS).bits()
+    nearest[0].min(nearest[1]).lt(1.0).bits()
 }
 
 impl Search<'_> {
@@ -88,7 +89,7 @@ impl Search<'_> {
         if self.bodies.is_empty() {
             return;
         }
-        let mut boxes = [Aabb3::empty(); super::clusters::PATCH];
+        let mut boxes = [Aabb3::empty(); PATCH];
         for (covered, cluster) in boxes.iter_mut().zip(&patch.clusters) {
             let points = (0..LANES).map(|lane| Vec3::get(&cluster.position, lane) * self.frame.reach);
             *covered = Aabb3::from_points(points).grown((self.travel + 1.0) * self.frame.reach);

@@ -20,6 +20,8 @@ const ROUND_TRAVEL: f32 = 1.5;
 const LONGEST_ROUND: f32 = 1.0 / 60.0;
 /// The most passes of viscosity in a round.
 const MOST_PASSES: f32 = 8.0;
+/// Water is thick if its viscosity takes this share of a pass in a round.
+const THICK: f32 = 0.1;
 /// The least viscosity, which stills the particles' jostling, over the spacing and the speed of sound.
 const STILLING: f32 = 0.001;
 /// The most surface tension times a round squared, in cubic spacings.
@@ -66,20 +68,24 @@ impl<S: Space> Step<'_, S> {
 
         self.find_neighbours(round, 0.5 * round.duration());
 
+        // Thick or tense water is smoothed in every sub-step, or it would creep between the passes.
+        let rubbing = |viscosity: f32| viscosity * round.duration() / diffusion;
+        let least_passes = if rubbing(viscosity) > THICK || tension > 0.0 { round.substeps } else { 1 };
         let viscosity = viscosity.max(STILLING * spacing * response.sound);
-        let passes = (viscosity * round.duration() / diffusion).ceil().clamp(1.0, MOST_PASSES);
-        let smoothing = Smoothing::new::<S>(&frame, viscosity, tension, round.duration() / passes);
-        for passes_left in (0..passes as u32).rev() {
-            let Workspace { patches, bodies, records, pressed, .. } = &mut *self.memory;
-            let walls = (passes_left == 0).then_some(Walls { bodies, frame: &frame, fill, drag, h });
-            let begin = Begin { liquid, smoothing, records: records.as_flattened(), walls };
-            self.workers.run::<S, _>(&begin, patches, pressed);
-            if passes_left > 0 {
-                self.publish();
-            }
-        }
+        let passes = (rubbing(viscosity).min(MOST_PASSES).ceil() as u32).max(least_passes);
+        let smoothing = Smoothing::new::<S>(&frame, viscosity, tension, round.duration() / passes as f32);
+        let passes_before = |substep: u32| (substep * passes).div_ceil(round.substeps);
 
         for taken in 1..=round.substeps {
+            for pass in passes_before(taken - 1)..passes_before(taken) {
+                if pass > 0 {
+                    self.publish();
+                }
+                let Workspace { patches, bodies, records, pressed, .. } = &mut *self.memory;
+                let walls = Walls { bodies, frame: &frame, fill, drag, h };
+                let smooth = Smooth { liquid, smoothing, records: records.as_flattened(), walls };
+                self.workers.run::<S, _>(&smooth, patches, pressed);
+            }
             let forces =
                 Forces { frame: &frame, pushes: &self.state.pushes, fields: self.fields, moment: self.moment(h) };
             self.collect()?;
@@ -103,32 +109,31 @@ impl<S: Space> Step<'_, S> {
     }
 }
 
-/// Smooths the velocities. With walls, it also measures the densities that the round starts from.
-struct Begin<'a> {
+/// Smooths the velocities, and measures the densities that the next sub-step starts from.
+struct Smooth<'a> {
     liquid: Liquid,
     smoothing: Smoothing,
     records: &'a [Record],
-    walls: Option<Walls<'a>>,
+    walls: Walls<'a>,
 }
 
-impl Pass for Begin<'_> {
+impl Pass for Smooth<'_> {
     type Output = [Quad; LANES];
 
     #[inline(always)]
     fn run<S: Space, L: Simd>(&self, simd: L, patch: &mut Patch, pressed: &mut [Self::Output]) {
         patch.planes.clear();
+        patch.reactions.clear();
         for (cluster, pressed) in patch.clusters.iter_mut().zip(pressed) {
             let neighbours = (&patch.neighbours[cluster.neighbours.clone()], self.records);
             let fluid = self.smoothing.apply::<S, L>(simd, cluster, neighbours, self.liquid.weight);
-            if let Some(walls) = &self.walls {
-                let density = fluid + walls.sense::<S, L>(simd, cluster, &mut patch.near, &mut patch.planes);
-                let pressure = if cluster.is_jammed { zero(simd) } else { cluster.pressure.load(simd) };
-                let pressures = [pressure, self.liquid.response.stiffness_at(density)];
-                cluster.wall_push.store(walls.press(cluster, &patch.planes, pressures, &mut patch.reactions));
-                cluster.baseline.store(fluid);
-                cluster.pushing.store(pressure);
-                *pressed = quads(cluster.position.load(simd), pressure);
-            }
+            let density = fluid + self.walls.sense::<S, L>(simd, cluster, &mut patch.near, &mut patch.planes);
+            let pressure = if cluster.is_jammed { zero(simd) } else { cluster.pressure.load(simd) };
+            let pressures = [pressure, self.liquid.response.stiffness_at(density)];
+            cluster.wall_push.store(self.walls.press(cluster, &patch.planes, pressures, &mut patch.reactions));
+            cluster.baseline.store(fluid);
+            cluster.pushing.store(pressure);
+            *pressed = quads(cluster.position.load(simd), pressure);
         }
     }
 }

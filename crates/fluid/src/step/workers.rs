@@ -21,6 +21,12 @@ pub(super) trait Pass: Sync {
     fn run<S: Space, L: Simd>(&self, simd: L, patch: &mut Patch, outputs: &mut [Self::Output]);
 }
 
+/// Compiles `work` as a function of its own, still at this level. It keeps a rare path out of every pass that has it.
+#[inline(never)]
+pub(super) fn out_of_line<L: Simd, T>(simd: L, work: impl FnOnce() -> T) -> T {
+    simd.vectorize(work)
+}
+
 struct Job<'a, S, P: Pass>(&'a P, &'a mut Patch, &'a mut [P::Output], PhantomData<S>);
 
 impl<S: Space, P: Pass> Kernel for Job<'_, S, P> {
