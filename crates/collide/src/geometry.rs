@@ -121,6 +121,11 @@ pub trait Part<S: Geometry>: Copy {
     /// The same shape as particles see it, at a pose of its own. A hull gives its planes to `plane`.
     fn primitive(&self, plane: impl FnMut([f32; 4])) -> (Pose<S>, Primitive<()>);
 
+    /// The corners of a 3D hull.
+    fn corners(&self) -> &[S::Vector] {
+        &[]
+    }
+
     /// Gives the planes of its box to `plane`. Without them, a sharp corner's planes would reach far past it.
     fn bevels(&self, mut plane: impl FnMut([f32; 4])) {
         for normal in (0..S::DIMENSIONS).map(S::Vector::axis).flat_map(|axis| [axis, -axis]) {

@@ -13,7 +13,7 @@ use crate::spring::Spring;
 use crate::structure::{Grid, Kind, MAX_PARTICLES, Structure};
 
 /// The default iterations are chosen so that a sheet of stiffness 1 hangs about this much too long.
-const NUMERICAL_STRAIN: f32 = 0.008;
+const NUMERICAL_STRAIN: f32 = 0.007;
 
 #[derive(Clone, Debug)]
 enum Form {
@@ -86,7 +86,11 @@ impl<S: Space> SoftBodyDef<S> {
 
     /// Rubber, which falls freely and stops wobbling soon.
     fn rubbery(self, stiffness: f32) -> Self {
-        self.stiffness(stiffness).damping(0.0).internal_damping(4.0)
+        self.stiffness(stiffness).damping(0.0).internal_damping(8.0)
+    }
+
+    fn jelly(structure: Result<Structure>) -> Self {
+        Self::built(structure).rubbery(0.15).self_collision(false)
     }
 
     /// Cloth of `cols` × `rows` particles, each at least 2 and together at most [`MAX_PARTICLES`].
@@ -96,9 +100,11 @@ impl<S: Space> SoftBodyDef<S> {
         Self { pins_top_row: true, ..Self::of(Grid { cols, rows, spacing }.checked().map(Form::Grid)) }
     }
 
-    /// A straight rope. Particle 0 is at `from`, and particle `links` at `to`. It has no fold limit.
+    /// A straight rope. Particle 0 is at `from`, and particle `links` at `to`. It has a stiffness of 1, and no fold limit.
     pub fn rope(from: S::Vector, to: S::Vector, links: usize) -> Self {
-        Self::built(strands::rope(S::lift(from), S::lift(to), links)).max_fold_angle(std::f32::consts::PI)
+        Self::built(strands::rope(S::lift(from), S::lift(to), links))
+            .stiffness(1.0)
+            .max_fold_angle(std::f32::consts::PI)
     }
 
     /// Loose particles, to be joined by [springs](Self::spring).
@@ -108,9 +114,9 @@ impl<S: Space> SoftBodyDef<S> {
 
     /// A rectangle or box of jelly of this full size, about the origin, with particles about `spacing` apart.
     ///
-    /// It keeps its area or volume. It has the density of water, and a stiffness of 0.15.
+    /// It keeps its area or volume. It has the density of water, a stiffness of 0.15, and no self-collision.
     pub fn block(size: S::Vector, spacing: f32) -> Self {
-        Self::built(check::positive("size", size).and_then(|size| solid::block(S::lift(size), spacing))).rubbery(0.15)
+        Self::jelly(check::positive("size", size).and_then(|size| solid::block(S::lift(size), spacing)))
     }
 
     /// A round skin about the origin, just filled with [gas](Self::gas), of stiffness 0.3.
@@ -203,7 +209,7 @@ impl<S: Space> SoftBodyDef<S> {
         }
         // A link under the weight of n particles gives by about n·g·h², and half as many hang from the average link.
         let h = (2.0 * NUMERICAL_STRAIN * spacing * spacing / (length * STANDARD_GRAVITY * metre)).sqrt();
-        settings.iterations = chosen.iterations.unwrap_or(((60.0 * h).recip().round() as u32).clamp(16, 32));
+        settings.iterations = chosen.iterations.unwrap_or(((60.0 * h).recip().round() as u32).clamp(16, 24));
         settings.particle_size = chosen.particle_size.unwrap_or((0.1 * metre).min(0.3 * spacing));
         settings.self_collision = chosen.self_collision.unwrap_or(settings.self_collision);
         let shared = |total: f32| total / count.max(1) as f32;
@@ -292,7 +298,7 @@ impl SoftBodyDef<D2> {
 
     /// Jelly, as a [`block`](Self::block) is, of any triangles that share their corners.
     pub fn solid(vertices: impl IntoIterator<Item = Vec2>, triangles: &[[u32; 3]]) -> Self {
-        Self::built(solid::of_triangles(lifted::<D2>(vertices), triangles.to_vec())).rubbery(0.15)
+        Self::jelly(solid::of_triangles(lifted::<D2>(vertices), triangles.to_vec()))
     }
 }
 
@@ -307,6 +313,6 @@ impl SoftBodyDef<D3> {
 
     /// Jelly, as a [`block`](Self::block) is, of any tetrahedra that share their corners.
     pub fn solid(vertices: impl IntoIterator<Item = Vec3>, tetrahedra: &[[u32; 4]]) -> Self {
-        Self::built(solid::of_tetrahedra(lifted::<D3>(vertices), tetrahedra.to_vec())).rubbery(0.15)
+        Self::jelly(solid::of_tetrahedra(lifted::<D3>(vertices), tetrahedra.to_vec()))
     }
 }

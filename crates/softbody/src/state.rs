@@ -66,6 +66,8 @@ pub(crate) struct State<S: Space> {
     pub(crate) bodies: Vec<Recollection>,
     pub(crate) tangles: Tangles,
     pub(crate) events: Vec<SoftEvent<S>>,
+    /// The time before which it cannot tear.
+    pub(crate) next_tear: f64,
     pub(crate) time: f64,
     pub(crate) steps: u64,
     pub(crate) substeps: u32,
@@ -99,6 +101,7 @@ impl<S: Space> State<S> {
             bodies: Vec::new(),
             tangles: Tangles::default(),
             events: Vec::new(),
+            next_tear: 0.0,
             time: 0.0,
             steps: 0,
             substeps: 0,

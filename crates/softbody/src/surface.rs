@@ -66,7 +66,8 @@ impl SurfaceMesh {
             self.triangles.push([a, c, b].map(|corner| (corner + count) as u32));
         }
         for index in 0..count {
-            let normal = self.normals[leader(index)].normalize_or(Vec3::Y);
+            let (first, sum) = (leader(index), self.normals[index]);
+            let normal = if first == index { sum.normalize_or(Vec3::Y) } else { self.normals[first] };
             (self.normals[index], self.normals[index + count]) = (normal, -normal);
         }
     }

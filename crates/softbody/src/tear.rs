@@ -10,13 +10,16 @@ use crate::event::SoftEvent;
 use crate::state::State;
 use crate::structure::{Kind, MAX_PARTICLES, Structure, edges, hinges, sides, sorted};
 
+/// The seconds that a rope gets to go slack after it parts, before it can part again.
+const SLACKENING: f64 = 0.25;
+
 /// The triangles about each particle that a tear has looked at.
 struct Fans(BTreeMap<u32, Vec<usize>>);
 
 impl<S: Space> State<S> {
     /// Tears at the most strained links, and leaves their neighbours to see if that was enough.
     pub(crate) fn tear(&mut self) {
-        let Some(limit) = self.settings.tear_strain else { return };
+        let Some(limit) = self.settings.tear_strain.filter(|_| self.time >= self.next_tear) else { return };
         let strain = |&[a, b]: &[u32; 2]| {
             (self.positions[a as usize] - self.positions[b as usize]).length() / self.structure.rest_length([a, b])
                 - 1.0
@@ -42,6 +45,7 @@ impl<S: Space> State<S> {
             });
         }
         if self.structure.len() > before {
+            self.next_tear = self.time + if is_strand { SLACKENING } else { 0.0 };
             self.structure_mut().drop_what_spans_tears();
             self.escaped_gas = self.settings.gas.take().or(self.escaped_gas);
         }

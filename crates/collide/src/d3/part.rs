@@ -85,6 +85,10 @@ impl Part<D3> for Part3<'_> {
         (Pose3::IDENTITY, primitive)
     }
 
+    fn corners(&self) -> &[Vec3] {
+        if let Self::Hull(hull) = self { &hull.vertices } else { &[] }
+    }
+
     fn facets(&self, mut visit: impl FnMut(&[Vec3])) {
         let capsule = |half: f32, radius: f32| {
             let quarter = (0..=4)

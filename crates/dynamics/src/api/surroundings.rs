@@ -47,6 +47,7 @@ impl<S: Geometry, K: Kernels<S>> Surroundings<S> for World<S, K> {
             angular += inverse_inertia.apply(sudden.1);
         }
         let gravity = state.settings.gravity * if inverse_mass > 0.0 { frame.gravity_scale } else { 0.0 };
+        let is_immovable = |other| !state.bodies.get(other).is_some_and(|other| other.is_dynamic());
         Ok(BodyMotion {
             center: S::lift(frame.center),
             local_center: S::lift(record.mass.center),
@@ -59,6 +60,7 @@ impl<S: Geometry, K: Kernels<S>> Surroundings<S> for World<S, K> {
             inverse_mass,
             inverse_inertia: S::lift_inertia(inverse_inertia),
             asleep: !record.awake,
+            grounded: inverse_mass > 0.0 && state.neighbours(key).any(is_immovable),
         })
     }
 
@@ -96,7 +98,16 @@ impl<S: Geometry> State<S> {
                 planes.clear();
                 let (local, primitive) = part.primitive(|plane| planes.push(plane));
                 let (name, primitive) = ((self.colliders.id(key), index.index() as u32), primitive.map(|()| &*planes));
-                visit(Piece { body, name, pose: pose * local, primitive, bounds: covered, friction, filter });
+                visit(Piece {
+                    body,
+                    name,
+                    pose: pose * local,
+                    primitive,
+                    corners: part.corners(),
+                    bounds: covered,
+                    friction,
+                    filter,
+                });
             }
         });
     }

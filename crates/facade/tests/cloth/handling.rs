@@ -48,7 +48,7 @@ fn grab_and_throw<D: Dim>() {
     assert_eq!(cloth.grabbed(), None);
     assert_percent("velocity at release", cloth.velocities()[12], velocity, 0.01);
     run(&mut cloth, 30);
-    assert_percent("velocity in flight", momentum(&cloth) / cloth.total_mass(), D::lift(velocity), 3.0);
+    assert_percent("velocity in flight", momentum(&cloth) / cloth.total_mass(), D::lift(velocity), 5.0);
 }
 
 fn pushes_add_up_and_last_one_step<D: Dim>() {

@@ -112,7 +112,7 @@ fn cloth_made_inside_a_solid_comes_out_calmly<D: Dim>() {
     let mut sheet = make(level::<D>(9, 0.8, -0.2));
     for _ in 0..90 {
         run_in(&mut sheet, &mut scene, 1);
-        assert_under("speed", fastest(&sheet), 2.1);
+        assert_under("speed", fastest(&sheet), 0.1);
     }
     assert_near("height", lowest(&sheet), 0.03, 0.002);
 }

@@ -79,9 +79,8 @@ fn filters_let_sheets_pass<D: Dim>() {
     let net = (0..9_usize.pow(D::DIMENSIONS as u32 - 1)).fold(level::<D>(9, 2.0, 0.0), SoftBodyDef::pin);
     for (filter, passes) in [(Filter::default(), false), (Filter::new(2, 2), true)] {
         let mut sheets = [make(net.clone()), make(level::<D>(5, 0.7, 0.5).filter(filter))];
-        (0..60).for_each(|_| {
-            _ = SoftBody::step_together(&mut sheets, DT, tumult::math::Environment::default()).unwrap()
-        });
+        (0..60)
+            .for_each(|_| _ = SoftBody::step_together(&mut sheets, DT, tumult::math::Environment::default()).unwrap());
         assert_eq!(lowest(&sheets[1]) < 0.0, passes);
     }
 }
@@ -115,6 +114,7 @@ fn loose_particles_pile_up<D: Dim>() {
     let mut grains = make(SoftBodyDef::particles(places.collect::<Vec<_>>()).bounds(room));
     set_velocities(&mut grains, |at| Vec3::X * 4.0 * (40.0 * at.y).sin());
     run(&mut grains, 300);
+    assert_under("speed", fastest(&grains), 0.1);
     let gaps =
         points(&grains).enumerate().flat_map(|(index, a)| points(&grains).take(index).map(move |b| a.distance(b)));
     assert_near("least distance", gaps.fold(f32::MAX, f32::min), 0.2, 0.01);

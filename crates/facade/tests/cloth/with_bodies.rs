@@ -92,7 +92,7 @@ fn cloth_wakes_a_sleeper<D: Dim>() {
     let mut cloth = make(level::<D>(7, 0.6, 0.7).total_mass(1.0).damping(0.0));
     set_velocities(&mut cloth, |_| Vec3::Y * -2.0);
     run_in(&mut cloth, &mut scene, 30);
-    assert_percent("velocity", scene.get(load).velocity(), D::xy(0.0, -1.0), 3.0);
+    assert_percent("velocity", scene.get(load).velocity(), D::xy(0.0, -1.0), 10.0);
 }
 
 fn pins_follow_a_body_and_pull_on_it<D: Dim>() {

@@ -71,7 +71,9 @@ fn extreme_settings_stay_finite<D: Dim>(gpu: &Gpu) {
     let grid = |spacing| SoftBodyDef::<D>::grid(6, 6, spacing).self_collision(true).iterations(4);
     let (huge, zero) = (D::xyz(1e9, -1e9, 1e9), D::Vector::ZERO);
     let mut wild = Fields::new();
-    for field in [Field::point().flow(1e9).strength(1e9), Field::turbulence().frequency(1e9), Field::drag().quadratic(1e9)] {
+    for field in
+        [Field::point().flow(1e9).strength(1e9), Field::turbulence().frequency(1e9), Field::drag().quadratic(1e9)]
+    {
         wild.add_active(field).unwrap();
     }
     wild.add_active(Field::vortex().perpendicular(1e9).falloff_pow(0.0)).unwrap();
@@ -85,7 +87,11 @@ fn extreme_settings_stay_finite<D: Dim>(gpu: &Gpu) {
         ("the most sub-steps", grid(0.1).iterations(256).self_collision(false)),
     ] {
         let mut cloth = GpuCloth::on(gpu, def).unwrap();
-        cloth.set_velocity(20, huge).and(cloth.apply_force(21, huge)).and(cloth.set_position(22, cloth.positions()[23])).unwrap();
+        cloth
+            .set_velocity(20, huge)
+            .and(cloth.apply_force(21, huge))
+            .and(cloth.set_position(22, cloth.positions()[23]))
+            .unwrap();
         assert!(cloth.step(1e9).unwrap().clamped);
         cloth.set_position(0, huge).and(cloth.step(2e-6)).and(cloth.step_in(DT, &wild)).unwrap();
         run(&mut cloth, 2);

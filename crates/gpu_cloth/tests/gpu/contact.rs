@@ -61,7 +61,11 @@ fn friction_holds_on_a_gentle_slope_only<D: Dim>(gpu: &Gpu) {
         let def = patch::<D>(0.0, 0.0).rotation(turn).at(turn.rotate(D::xyz(0.0, 0.515, 0.0))).damping(0.0);
         let mut cloth = GpuCloth::on(gpu, def).unwrap();
         run_in(&mut cloth, &mut world, 30);
-        under(&format!("the error of its acceleration at {degrees}°"), (mean::<D>(cloth.velocities()).length() / 0.5 - expected).abs(), 0.05);
+        under(
+            &format!("the error of its acceleration at {degrees}°"),
+            (mean::<D>(cloth.velocities()).length() / 0.5 - expected).abs(),
+            0.05,
+        );
     }
 }
 
@@ -79,7 +83,9 @@ fn moving_bodies_carry_it_and_feel_nothing<D: Dim>(gpu: &Gpu) {
 
 fn a_turntable_turns_it(gpu: &Gpu) {
     let mut world = World::<D3>::new(WorldDef::default()).unwrap();
-    world.add_body(BodyDef::kinematic().angular_velocity(Vec3::Y).collider(Collider::<D3>::cuboid(3.0, 0.2, 3.0))).unwrap();
+    world
+        .add_body(BodyDef::kinematic().angular_velocity(Vec3::Y).collider(Collider::<D3>::cuboid(3.0, 0.2, 3.0)))
+        .unwrap();
     let mut cloth = GpuCloth::on(gpu, patch::<D3>(0.5, 0.115).damping(0.0)).unwrap();
     run_in(&mut cloth, &mut world, 60);
     let carried: Vec<_> = cloth.positions().iter().map(|&at| Vec3::Y.cross(at)).collect();
@@ -101,7 +107,8 @@ fn a_rod_thinner_than_the_spacing_holds_it(gpu: &Gpu) {
     let mut world = World::<D3>::new(WorldDef::default()).unwrap();
     let rod = BodyDef::fixed().rotation(Quat::from_rotation_z(FRAC_PI_2)).collider(Collider::<D3>::capsule(3.0, 0.005));
     world.add_body(rod).unwrap();
-    let mut cloth = GpuCloth::on(gpu, SoftBodyDef::<D3>::grid(6, 12, 0.1).unpinned().at(vec3(0.0, 0.2, -0.55))).unwrap();
+    let mut cloth =
+        GpuCloth::on(gpu, SoftBodyDef::<D3>::grid(6, 12, 0.1).unpinned().at(vec3(0.0, 0.2, -0.55))).unwrap();
     run_in(&mut cloth, &mut world, 90);
     over("its top", greatest(cloth.positions().iter().map(|at| at.y)), 0.0);
     under("its hem", lowest(&cloth), -0.3);
@@ -161,7 +168,8 @@ fn flat_cloth_never_meets_itself<D: Dim>(gpu: &Gpu) {
 
 fn a_crowded_cell_loses_no_particle<D: Dim>(gpu: &Gpu) {
     // Every other particle of every other row is in one cell.
-    let def = SoftBodyDef::<D>::grid(24, 24, 1.0).unpinned().gravity(D::Vector::ZERO).self_collision(true).damping(30.0);
+    let def =
+        SoftBodyDef::<D>::grid(24, 24, 1.0).unpinned().gravity(D::Vector::ZERO).self_collision(true).damping(30.0);
     let def = def.stiffness(0.0).shear_stiffness(0.0).bend_stiffness(0.0).fold_stiffness(0.0).particle_size(0.05);
     let mut cloth = GpuCloth::on(gpu, def).unwrap();
     for number in 0..144 {

@@ -10,7 +10,17 @@ fn smooth_fields<D: Dim>() -> [(&'static str, Field<D>); 6] {
         ("wind", Field::wind().direction(slant).strength(6.0).at(D::xyz(0.0, -0.6, 0.0)).radius(0.43)),
         ("point", Field::point().at(D::xyz(1.5, -0.5, 0.8)).strength(8.0).falloff_pow(1.5).flow(0.7)),
         ("drag", Field::drag().linear(2.0).quadratic(3.0)),
-        ("vortex", Field::vortex().axis(axis).at(near).perpendicular(12.0).radial(3.0).falloff_min(0.2).falloff_max(1.03).damping(0.5)),
+        (
+            "vortex",
+            Field::vortex()
+                .axis(axis)
+                .at(near)
+                .perpendicular(12.0)
+                .radial(3.0)
+                .falloff_min(0.2)
+                .falloff_max(1.03)
+                .damping(0.5),
+        ),
         ("turbulence", Field::turbulence().strength(9.0).frequency(1.3).flow(0.4).seed(7)),
     ]
 }

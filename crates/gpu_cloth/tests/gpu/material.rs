@@ -21,9 +21,12 @@ fn gpu_matches_cpu_hanging<D: Dim>(gpu: &Gpu) {
     let soft = D::curtain(12, 12, 0.1).stiffness(0.1).damping(6.0);
     let from_corners = D::curtain(16, 12, 0.1).unpinned().pin(0).pin(15).damping(6.0);
     let by_compliance = D::curtain(8, 12, 0.1).total_mass(3.0).stretch_compliance(0.01).damping(6.0);
-    for (name, def, size, steps) in
-        [("plain", plain, 1.0, 200), ("soft", soft, 1.1, 100), ("corners", from_corners, 1.1, 100), ("compliance", by_compliance, 1.1, 100)]
-    {
+    for (name, def, size, steps) in [
+        ("plain", plain, 1.0, 200),
+        ("soft", soft, 1.1, 100),
+        ("corners", from_corners, 1.1, 100),
+        ("compliance", by_compliance, 1.1, 100),
+    ] {
         let pair = on_both(gpu, &def, |cloth| (0..steps).for_each(|_| _ = cloth.step(DT).unwrap()));
         under(&format!("{name}, over its size"), mismatch(&pair) / size, 0.02);
         under("the hem's height", D::lift(*pair[0].positions().last().unwrap()).y, -0.98 * size);
@@ -52,7 +55,9 @@ fn sharpest_fold<D: Dim>(cloth: &AnyCloth<D>) -> f32 {
         for [a, b, c] in cloth.triangles().iter().map(|corners| corners.map(|corner| corner as usize)) {
             let normal = (at[b] - at[a]).cross(at[c] - at[a]);
             for (from, to) in [(a, b), (b, c), (c, a)] {
-                angles.extend(normals.insert((from.min(to), from.max(to)), normal).map(|other| normal.angle_between(other)));
+                angles.extend(
+                    normals.insert((from.min(to), from.max(to)), normal).map(|other| normal.angle_between(other)),
+                );
             }
         }
     }
@@ -64,7 +69,11 @@ fn folded_back<D: Dim>(limit: f32) -> SoftBodyDef<D> {
     let cols = if D::DIMENSIONS == 2 { 2 } else { 30 };
     let def = (cols..2 * cols).fold(SoftBodyDef::grid(cols, 9, 0.1), SoftBodyDef::pin);
     let gravity = if D::DIMENSIONS == 2 { vec3(3.0, -9.0, 0.0) } else { vec3(0.0, -3.0, -9.0) };
-    def.gravity(D::flatten(gravity)).bend_stiffness(0.0).shear_stiffness(0.0).damping(5.0).max_fold_angle(limit.to_radians())
+    def.gravity(D::flatten(gravity))
+        .bend_stiffness(0.0)
+        .shear_stiffness(0.0)
+        .damping(5.0)
+        .max_fold_angle(limit.to_radians())
 }
 
 fn gpu_matches_cpu_folded<D: Dim>(gpu: &Gpu) {
@@ -103,7 +112,9 @@ fn constraints_keep_momentum_across_tiles<D: Dim>(gpu: &Gpu) {
 /// How much longer than at rest the longest column is.
 fn stretch<D: Dim>(cloth: &GpuCloth<D>) -> f32 {
     let (grid, at) = (cloth.grid().unwrap(), cloth.positions());
-    let length = |col: usize| (1..grid.rows).map(|row| (at[row * grid.cols + col] - at[(row - 1) * grid.cols + col]).length()).sum::<f32>();
+    let length = |col: usize| {
+        (1..grid.rows).map(|row| (at[row * grid.cols + col] - at[(row - 1) * grid.cols + col]).length()).sum::<f32>()
+    };
     greatest((0..grid.cols).map(length)) / (grid.spacing * (grid.rows - 1) as f32) - 1.0
 }
 
@@ -156,7 +167,8 @@ fn the_sag_is_the_same_at_any_rate<D: Dim>(gpu: &Gpu) {
 
 fn pixels_and_far_places_change_nothing<D: Dim>(gpu: &Gpu) {
     let swung = |metre: f32, at: Vec3| {
-        let def = D::sheet(8, 8, 0.1 * metre).units_per_metre(metre).at(D::flatten(at)).wind(D::xyz(0.0, 0.0, 9.0 * metre));
+        let def =
+            D::sheet(8, 8, 0.1 * metre).units_per_metre(metre).at(D::flatten(at)).wind(D::xyz(0.0, 0.0, 9.0 * metre));
         let mut cloth = GpuCloth::on(gpu, def.self_collision(true)).unwrap();
         cloth.apply_acceleration(D::xyz(50.0 * metre, 0.0, 0.0)).unwrap();
         run(&mut cloth, 25);

@@ -4,8 +4,8 @@
 //! a [`Mover`]: a copy of its body, which the solver moves and pushes through its own sub-steps. At the end it
 //! [hands back](Solids::hand_back) the net push, which acts through the world's next step.
 //!
-//! A copy knows nothing of joints and contacts. It expects them to do what they did in the last step, so a crate on a
-//! floor or a wheel on an axle stays put under a steady load.
+//! A copy knows nothing of joints and contacts. It expects them to do what they did in the last step, so a steady load
+//! does not move it. If the ground held the body, the copy also will not give way in that direction, however light it is.
 //!
 //! Everything here is in 3D, with 2D lifted to Z = 0, and is measured from an origin that the solver chooses.
 
@@ -43,6 +43,7 @@ pub struct Solid {
     offset: Vec3,
     rotation: Quat,
     primitive: Primitive<[usize; 2]>,
+    corners: [usize; 2],
 }
 
 /// The solids near some particles, for one step. Keep it for its memory.
@@ -53,6 +54,7 @@ pub struct Solids {
     /// One for each body.
     pub movers: Vec<Mover>,
     planes: Vec<[f32; 4]>,
+    corners: Vec<Vec3>,
     origin: Vec3,
 }
 
@@ -62,6 +64,7 @@ impl Solids {
         self.solids.clear();
         self.movers.clear();
         self.planes.clear();
+        self.corners.clear();
     }
 
     /// Finds what may meet `bounds` within `dt`. `memory` is what [`hand_back`](Self::hand_back) left last time.
@@ -76,14 +79,27 @@ impl Solids {
         self.origin = origin;
         let in_world = Aabb::new(S::flatten(bounds.min() + origin), S::flatten(bounds.max() + origin));
         world.pieces_in(&in_world, filter, dt, &mut |piece| {
-            let Piece { body, name, pose, primitive, bounds, friction, filter } = piece;
+            let Piece { body, name, pose, primitive, corners, bounds, friction, filter } = piece;
+            self.corners.extend(corners.iter().map(|&corner| S::lift(corner)));
+            let corners = [self.corners.len() - corners.len(), self.corners.len()];
             let primitive = primitive.map(|planes| {
                 self.planes.extend_from_slice(planes);
                 [self.planes.len() - planes.len(), self.planes.len()]
             });
             let bounds = Aabb::new(S::lift(bounds.min()) - origin, S::lift(bounds.max()) - origin);
             let (offset, rotation) = (S::lift(pose.position()), S::lift_rotation(pose.rotation()));
-            self.solids.push(Solid { mover: 0, name, bounds, friction, filter, body, offset, rotation, primitive });
+            self.solids.push(Solid {
+                mover: 0,
+                name,
+                bounds,
+                friction,
+                filter,
+                body,
+                offset,
+                rotation,
+                primitive,
+                corners,
+            });
         });
         self.solids.sort_unstable_by_key(|solid| (solid.body, solid.name));
         self.solids.dedup_by_key(|solid| solid.name);
@@ -135,6 +151,11 @@ impl Solids {
         let Mover { center, rotation, .. } = self.movers[solid.mover];
         let primitive = solid.primitive.map(|[start, end]| &self.planes[start..end]);
         Placed::new(center + rotation.rotate(solid.offset), rotation.compose(solid.rotation), primitive)
+    }
+
+    /// The corners of a solid that is a hull, in its own coordinates.
+    pub fn corners(&self, solid: &Solid) -> &[Vec3] {
+        &self.corners[solid.corners[0]..solid.corners[1]]
     }
 
     /// Takes every mover through a sub-step of `h` seconds.

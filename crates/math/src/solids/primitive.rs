@@ -69,6 +69,28 @@ impl<'a> Placed<'a> {
         Self { position, axes: Vec3::AXES.map(|axis| rotation.rotate(axis)), primitive }
     }
 
+    /// The points of a 3D shape that lie furthest along eight unit `directions`. A hull needs its `corners`.
+    #[inline(always)]
+    pub fn furthest<L: Simd>(&self, directions: Wide3<L>, corners: &[Vec3]) -> Wide3<L> {
+        let (simd, [x, y, z]) = (directions.x.simd(), self.axes);
+        let (x, y, z) = (Wide3::splat(simd, x), Wide3::splat(simd, y), Wide3::splat(simd, z));
+        let along = Wide3 { x: directions.dot(x), y: directions.dot(y), z: directions.dot(z) };
+        let local = match &self.primitive {
+            &Primitive::Rounded { half, radius } => {
+                let half = Wide3::splat(simd, half);
+                Wide3 { x: half.x.copysign(along.x), y: half.y.copysign(along.y), z: half.z.copysign(along.z) }
+                    + along * radius
+            }
+            &Primitive::Cylinder { half, radius } => {
+                let scale = (along.x * along.x + along.z * along.z).sqrt().recip_or_zero() * radius;
+                Wide3 { y: Wide::splat(simd, half).copysign(along.y), ..along * scale }
+            }
+            Primitive::Hull(_) => furthest_of(corners, along),
+            Primitive::Triangle(corners) => furthest_of(corners, along),
+        };
+        Wide3::splat(simd, self.position) + x * local.x + y * local.y + z * local.z
+    }
+
     /// How far `points` are from the shape, and which way is out.
     #[inline(always)]
     pub fn clearance<L: Simd>(&self, points: Wide3<L>) -> Clearance<L> {
@@ -88,6 +110,17 @@ impl<'a> Placed<'a> {
         };
         Clearance { distance, normal: x * normal.x + y * normal.y + z * normal.z }
     }
+}
+
+#[inline(always)]
+fn furthest_of<L: Simd>(corners: &[Vec3], directions: Wide3<L>) -> Wide3<L> {
+    let (mut best, mut reach) = (directions, Wide::splat(directions.x.simd(), f32::MIN));
+    for &corner in corners {
+        let corner = Wide3::splat(reach.simd(), corner);
+        let along = corner.dot(directions);
+        (best, reach) = (corner.or_else(along.gt(reach), best), reach.max(along));
+    }
+    best
 }
 
 #[inline(always)]

@@ -25,6 +25,8 @@ pub struct Piece<'a, S: Space> {
     pub pose: Pose<S>,
     /// Its shape.
     pub primitive: Primitive<&'a [[f32; 4]]>,
+    /// The corners of a hull.
+    pub corners: &'a [S::Vector],
     /// All that it may cover in the coming step.
     pub bounds: Aabb<S>,
     /// Its coefficient of friction.
@@ -52,6 +54,8 @@ pub struct BodyMotion {
     pub inverse_inertia: Sym3,
     /// Whether it is asleep.
     pub asleep: bool,
+    /// Whether it touches, or is joined to, something that cannot be moved.
+    pub grounded: bool,
 }
 
 /// What particles did to a body in one step.

@@ -5,7 +5,7 @@
 
 use tumult_math::internal::simd::{Simd, Wide};
 
-use super::points::{Point, Points};
+use super::points::{Point, Points, Store};
 use crate::plan::Batch;
 use crate::settings::Compliance;
 
@@ -41,7 +41,7 @@ impl Firmness {
 }
 
 #[inline(always)]
-pub(crate) fn links<L: Simd>(simd: L, points: &mut [Point], batches: &[Batch<2, 2>], firmness: Firmness) {
+pub(crate) fn links<L: Simd>(simd: L, points: &mut (impl Store + ?Sized), batches: &[Batch<2, 2>], firmness: Firmness) {
     for Batch { slots, values: [rest, softness] } in batches {
         let (a, b) = (Points::gather(simd, points, &slots[0]), Points::gather(simd, points, &slots[1]));
         let between = b.at - a.at;
@@ -80,7 +80,7 @@ pub(crate) fn springs<L: Simd>(
 
 /// Holds the second difference of three particles at its length at rest. For a straight row that is linear.
 #[inline(always)]
-pub(crate) fn bends<L: Simd>(simd: L, points: &mut [Point], batches: &[Batch<3, 2>], firmness: Firmness) {
+pub(crate) fn bends<L: Simd>(simd: L, points: &mut (impl Store + ?Sized), batches: &[Batch<3, 2>], firmness: Firmness) {
     for Batch { slots, values: [rest, softness] } in batches {
         let (a, b) = (Points::gather(simd, points, &slots[0]), Points::gather(simd, points, &slots[1]));
         let c = Points::gather(simd, points, &slots[2]);

@@ -13,8 +13,21 @@ const WATCHED: f32 = 0.5;
 /// The most that one correction takes out, in radians. Turning by more would stretch the triangles.
 const GREATEST_TURN: f32 = 0.25;
 
+/// A fold that is this many radians past a firm limit gets more passes, since opening one fold closes the next.
+const TOLERATED: f32 = 0.02;
+const MOST_PASSES: usize = 12;
+
+/// How the sharpest fold of a batch stood to the limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Fold {
+    Open,
+    Near,
+    WellPast,
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Limit {
+    pub(crate) passes: usize,
     cos: f32,
     watched_cos: f32,
     /// How much of an excess a sub-step takes out.
@@ -24,7 +37,17 @@ pub(crate) struct Limit {
 impl Limit {
     pub(crate) fn new(settings: &Settings, max_fold_angle: f32, scale: f32) -> Self {
         let fraction = Settings { max_fold_angle, ..*settings }.fold_fraction() * scale;
-        Self { cos: libm::cosf(max_fold_angle), watched_cos: libm::cosf((max_fold_angle - WATCHED).max(0.0)), fraction }
+        let (cos, watched_cos) = (libm::cosf(max_fold_angle), libm::cosf((max_fold_angle - WATCHED).max(0.0)));
+        Self { passes: if settings.fold_stiffness < 1.0 { 1 } else { MOST_PASSES }, cos, watched_cos, fraction }
+    }
+
+    #[inline(always)]
+    fn verdict<L: Simd>(&self, cos: Wide<L>, opened: Wide<L>) -> Fold {
+        match cos.lt(self.watched_cos).any() {
+            true if opened.gt(TOLERATED).any() => Fold::WellPast,
+            true => Fold::Near,
+            false => Fold::Open,
+        }
     }
 
     /// The cosine of the limit, which never forbids the shape at rest.
@@ -109,28 +132,29 @@ pub(crate) fn bend_hinges<L: Simd>(simd: L, points: &mut [Point], batches: &[Bat
     }
 }
 
-/// Opens the hinges that are past the limit, and returns whether any is near it.
+/// Opens the hinges that are past the limit.
 #[inline(always)]
-pub(crate) fn limit_hinges<L: Simd>(simd: L, points: &mut [Point], batch: &Batch<4, 4>, limit: &Limit) -> bool {
+pub(crate) fn limit_hinges<L: Simd>(simd: L, points: &mut [Point], batch: &Batch<4, 4>, limit: &Limit) -> Fold {
     let (hinge, at_rest) = (Hinge::gather(simd, points, &batch.slots), batch.values[0].load(simd));
+    let mut opened = Wide::splat(simd, 0.0);
     if hinge.cos.lt(limit.cos(at_rest)).any() {
         let (sin, rigid) = (hinge.sin(), Firmness { scale: 1.0, ..Firmness::default() });
-        let error = limit.opening([hinge.cos, sin.abs()], at_rest).copysign(sin);
-        hinge.turn(points, &batch.slots, error, (rigid, Wide::splat(simd, 0.0)));
+        opened = limit.opening([hinge.cos, sin.abs()], at_rest);
+        hinge.turn(points, &batch.slots, opened.copysign(sin), (rigid, Wide::splat(simd, 0.0)));
     }
-    hinge.cos.lt(limit.watched_cos).any()
+    limit.verdict(hinge.cos, opened)
 }
 
-/// Opens the turns at three particles in a row that are past the limit, and returns whether any is near it.
+/// Opens the turns at three particles in a row that are past the limit.
 #[inline(always)]
-pub(crate) fn limit_corners<L: Simd>(simd: L, points: &mut [Point], batch: &Batch<3, 1>, limit: &Limit) -> bool {
+pub(crate) fn limit_corners<L: Simd>(simd: L, points: &mut [Point], batch: &Batch<3, 1>, limit: &Limit) -> Fold {
     let (slots, at_rest) = (&batch.slots, batch.values[0].load(simd));
     let (a, b) = (Points::gather(simd, points, &slots[0]), Points::gather(simd, points, &slots[1]));
     let c = Points::gather(simd, points, &slots[2]);
     let (into, out) = (b.at - a.at, c.at - b.at);
     let (per_into, per_out) = (into.length().max(1e-12).recip(), out.length().max(1e-12).recip());
     let (into, out) = (into * per_into, out * per_out);
-    let cos = into.dot(out);
+    let (cos, mut opened) = (into.dot(out), Wide::splat(simd, 0.0));
     if cos.lt(limit.cos(at_rest)).any() {
         let axis = into.cross(out);
         let sin = axis.length();
@@ -138,10 +162,11 @@ pub(crate) fn limit_corners<L: Simd>(simd: L, points: &mut [Point], batch: &Batc
         let (by_a, by_c) = (axis.cross(into) * per_into, axis.cross(out) * per_out);
         let by_b = -(by_a + by_c);
         let give = a.give * by_a.dot(by_a) + b.give * by_b.dot(by_b) + c.give * by_c.dot(by_c);
-        let push = -limit.opening([cos, sin], at_rest) * give.recip_or_zero();
+        opened = limit.opening([cos, sin], at_rest);
+        let push = -opened * give.recip_or_zero();
         a.nudged(by_a * push).scatter(points, &slots[0]);
         b.nudged(by_b * push).scatter(points, &slots[1]);
         c.nudged(by_c * push).scatter(points, &slots[2]);
     }
-    cos.lt(limit.watched_cos).any()
+    limit.verdict(cos, opened)
 }

@@ -7,9 +7,9 @@ use tumult_math::Aabb3;
 use tumult_math::internal::simd::{Kernel, LANES, Simd};
 
 use super::elastic::{self, Firmness};
-use super::folds::{self, Limit};
-use super::points::Point;
-use crate::plan::{Constraints, Plan};
+use super::folds::{self, Fold, Limit};
+use super::points::{Point, Store, apart};
+use crate::plan::{Constraints, Plan, REGION};
 use crate::settings::Settings;
 use crate::state::Eased;
 
@@ -58,7 +58,7 @@ impl Member {
     }
 }
 
-/// One pass over one set of a member's constraints, from the softest to the firmest.
+/// One pass over one set of a member's constraints.
 pub(super) struct Constrain<'a> {
     pub(super) member: &'a Member,
     pub(super) set: &'a Constraints,
@@ -75,43 +75,46 @@ impl Kernel for Constrain<'_> {
     #[inline(always)]
     fn run<L: Simd>(self, simd: L) {
         let Self { member, set, points, previous, watched, scan } = self;
-        // Each kind is a function of its own, which gives it all the registers and a name in a profile.
-        macro_rules! apart {
-            ($batches:expr, $work:expr) => {
-                if !$batches.is_empty() {
-                    simd.vectorize(
-                        #[inline(always)]
-                        || $work,
-                    );
-                }
-            };
+        if let Ok(region) = <&mut [Point; REGION]>::try_from(&mut *points) {
+            apart!(simd, weave(simd, member, set, region));
+        } else {
+            apart!(simd, weave(simd, member, set, points));
         }
-        let times = [member.settings.nominal_substep(), member.h];
-        apart!(set.bends, elastic::bends(simd, points, &set.bends, member.bend));
         if set.hinges_bend {
-            apart!(set.hinges, folds::bend_hinges(simd, points, &set.hinges, member.bend));
+            folds::bend_hinges(simd, points, &set.hinges, member.bend);
         }
-        for (links, firmness) in [(&set.shear, member.shear), (&set.stretch, member.stretch)] {
-            apart!(links, elastic::links(simd, points, links, firmness));
-        }
-        apart!(set.springs, elastic::springs(simd, (points, previous), &set.springs, times));
-        apart!(set.triangles, elastic::areas(simd, points, &set.triangles, member.bulk));
-        apart!(set.tetrahedra, elastic::volumes(simd, points, &set.tetrahedra, member.bulk));
+        elastic::springs(simd, (points, previous), &set.springs, [member.settings.nominal_substep(), member.h]);
+        elastic::areas(simd, points, &set.triangles, member.bulk);
+        elastic::volumes(simd, points, &set.tetrahedra, member.bulk);
 
         if scan {
             watched.clear();
             let batches = if member.limit.fraction > 0.0 { set.hinges.len() + set.corners.len() } else { 0 };
             watched.extend(0..batches as u32);
         }
-        let mut kept = 0;
-        for place in 0..watched.len() {
-            let is_near = match set.hinges.get(watched[place] as usize) {
-                Some(hinges) => folds::limit_hinges(simd, points, hinges, &member.limit),
-                None => folds::limit_corners(simd, points, &set.corners[watched[place] as usize], &member.limit),
-            };
-            watched[kept] = watched[place];
-            kept += usize::from(is_near);
+        for _ in 0..member.limit.passes {
+            let (mut kept, mut worst) = (0, Fold::Open);
+            for place in 0..watched.len() {
+                let fold = match set.hinges.get(watched[place] as usize) {
+                    Some(hinges) => folds::limit_hinges(simd, points, hinges, &member.limit),
+                    None => folds::limit_corners(simd, points, &set.corners[watched[place] as usize], &member.limit),
+                };
+                watched[kept] = watched[place];
+                (kept, worst) = (kept + usize::from(fold > Fold::Open), worst.max(fold));
+            }
+            watched.truncate(kept);
+            if worst < Fold::WellPast {
+                break;
+            }
         }
-        watched.truncate(kept);
+    }
+}
+
+/// The constraints that all cloth has, and where most of its time goes.
+#[inline(always)]
+fn weave<L: Simd>(simd: L, member: &Member, set: &Constraints, points: &mut (impl Store + ?Sized)) {
+    elastic::bends(simd, points, &set.bends, member.bend);
+    for (links, firmness) in [(&set.shear, member.shear), (&set.stretch, member.stretch)] {
+        elastic::links(simd, points, links, firmness);
     }
 }

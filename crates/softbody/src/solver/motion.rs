@@ -25,7 +25,7 @@ pub(crate) struct Particles {
     pub(crate) points: Vec<Point>,
     /// Where the sub-step began.
     pub(crate) previous: Vec<Point>,
-    /// The same, in lanes.
+    /// The same in lanes, until solids add the moves that are not to become velocity.
     pub(crate) starts: Vec<Lanes3>,
     /// Those of the sub-step's free flight. They are kept apart from the positions, whose rounding would swamp gravity.
     pub(crate) velocities: Vec<Lanes3>,

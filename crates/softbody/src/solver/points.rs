@@ -3,6 +3,8 @@
 use tumult_math::glam::Vec3;
 use tumult_math::internal::simd::{LANES, Lanes, Quad, Simd, Wide, Wide3, from_quads, to_quads};
 
+use crate::plan::REGION;
+
 pub(crate) const LANE_NUMBERS: Lanes = Lanes([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
 
 /// A position from the solver's origin, then an inverse mass, which is zero for what is held.
@@ -19,6 +21,46 @@ pub(crate) fn nudge(point: &mut Point, amount: Vec3) {
     *point = (position(*point) + amount * point[3]).extend(point[3]).to_array();
 }
 
+/// Points by slot.
+pub(crate) trait Store {
+    fn point(&self, slot: u32) -> Point;
+    fn set_point(&mut self, slot: u32, point: Point);
+}
+
+impl Store for [Point] {
+    #[inline(always)]
+    fn point(&self, slot: u32) -> Point {
+        self[slot as usize]
+    }
+    #[inline(always)]
+    fn set_point(&mut self, slot: u32, point: Point) {
+        self[slot as usize] = point;
+    }
+}
+
+/// A whole region, whose slots need no check of their range.
+impl Store for [Point; REGION] {
+    #[inline(always)]
+    fn point(&self, slot: u32) -> Point {
+        self[slot as usize % REGION]
+    }
+    #[inline(always)]
+    fn set_point(&mut self, slot: u32, point: Point) {
+        self[slot as usize % REGION] = point;
+    }
+}
+
+/// Runs wide code as a function of its own, which is compiled once however often it is called.
+macro_rules! apart {
+    ($simd:expr, $work:expr) => {
+        $simd.vectorize(
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+pub(crate) use apart;
+
 /// Eight points in registers.
 #[derive(Clone, Copy)]
 pub(crate) struct Points<L: Simd> {
@@ -34,10 +76,10 @@ impl<L: Simd> Points<L> {
     }
 
     #[inline(always)]
-    pub(crate) fn gather(simd: L, points: &[Point], slots: &[u32; LANES]) -> Self {
+    pub(crate) fn gather(simd: L, points: &(impl Store + ?Sized), slots: &[u32; LANES]) -> Self {
         let mut block = [Point::default(); LANES];
         for lane in 0..LANES {
-            block[lane] = points[slots[lane] as usize];
+            block[lane] = points.point(slots[lane]);
         }
         Self::load(simd, &block)
     }
@@ -54,10 +96,10 @@ impl<L: Simd> Points<L> {
     }
 
     #[inline(always)]
-    pub(crate) fn scatter(self, points: &mut [Point], slots: &[u32; LANES]) {
+    pub(crate) fn scatter(self, points: &mut (impl Store + ?Sized), slots: &[u32; LANES]) {
         let block = self.to_block();
         for lane in 0..LANES {
-            points[slots[lane] as usize] = block[lane];
+            points.set_point(slots[lane], block[lane]);
         }
     }
 }

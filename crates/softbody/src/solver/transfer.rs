@@ -127,7 +127,9 @@ impl Workspace {
             let (at, block, lane) = (position(particles.points[slot]), slot / LANES, slot % LANES);
             let velocity = Vec3::get(&particles.velocities[block], lane);
             lifted.positions.push(at);
-            lifted.velocities.push(velocity + (at - (position(particles.previous[slot]) + velocity * h)) * h.recip());
+            lifted
+                .velocities
+                .push(velocity + (at - (Vec3::get(&particles.starts[block], lane) + velocity * h)) * h.recip());
         }
     }
 }

@@ -5,7 +5,7 @@ use tumult_math::internal::simd::{
     LANES, Lanes, Lanes3, Mask, Pack, Simd, Wide, Wide3, nearest_on_segments, nearest_on_triangle,
 };
 
-use crate::solver::points::{Point, Points, nudge, position};
+use crate::solver::points::{Point, Points, apart, nudge, position};
 use crate::solver::{Recovery, lanes_in};
 
 /// Two features this deep in each other's thickness cannot have gone round each other, only through.
@@ -58,6 +58,11 @@ pub(super) struct Between<L: Simd> {
 impl<L: Simd> Between<L> {
     #[inline(always)]
     pub(super) fn gather(simd: L, features: Features, points: &[Point], slots: &[[u32; LANES]; 4]) -> Self {
+        apart!(simd, Self::measure(simd, features, points, slots))
+    }
+
+    #[inline(always)]
+    fn measure(simd: L, features: Features, points: &[Point], slots: &[[u32; LANES]; 4]) -> Self {
         let (a, b) = (Points::gather(simd, points, &slots[0]).at, Points::gather(simd, points, &slots[1]).at);
         let (c, d) = (Points::gather(simd, points, &slots[2]).at, Points::gather(simd, points, &slots[3]).at);
         if features == Features::Edges {

@@ -1,12 +1,30 @@
 //! Where edges and triangles come nearest to a convex solid, so that a rail or a spike cannot slip between particles.
 
 use tumult_math::glam::Vec3;
-use tumult_math::internal::simd::{LANES, Mask, Simd, Wide, Wide3, nearest_on_triangle};
-use tumult_math::internal::{Clearance, Placed, Primitive};
+use tumult_math::internal::simd::{LANES, Lanes3, Mask, Pack, Simd, Wide, Wide3, nearest_on_triangle};
+use tumult_math::internal::{Clearance, Placed};
 
-use super::touch::Toucher;
+use super::touch::{Remedy, Toucher};
 use crate::solver::lanes_in;
-use crate::solver::points::{LANE_NUMBERS, Point, Points, lane_of, nudge, position};
+use crate::solver::points::{LANE_NUMBERS, Point, Points, apart, lane_of, nudge, position};
+
+/// A solid where it is now.
+pub(super) struct Obstacle<'a> {
+    pub(super) shape: Placed<'a>,
+    pub(super) corners: &'a [Vec3],
+}
+
+impl Obstacle<'_> {
+    #[inline(always)]
+    pub(super) fn clearance<L: Simd>(&self, points: Wide3<L>) -> Clearance<L> {
+        apart!(points.x.simd(), self.shape.clearance(points))
+    }
+
+    #[inline(always)]
+    fn furthest<L: Simd>(&self, directions: Wide3<L>) -> Wide3<L> {
+        apart!(directions.x.simd(), self.shape.furthest(directions, self.corners))
+    }
+}
 
 /// A point within each of eight elements.
 pub(super) struct Spot<L: Simd, const N: usize> {
@@ -28,7 +46,7 @@ impl<L: Simd, const N: usize> Corners<L, N> {
     #[inline(always)]
     pub(super) fn gather(
         simd: L,
-        (solid, toucher): (&Placed<'_>, &Toucher<'_>),
+        (solid, toucher): (&Obstacle<'_>, &Toucher<'_>),
         (previous, points): (&[Point], &[Point]),
         slots: &[[u32; LANES]; N],
         radius: f32,
@@ -68,14 +86,14 @@ impl<L: Simd, const N: usize> Corners<L, N> {
 
 /// Finds the spot within an element.
 pub(super) trait Search<L: Simd, const N: usize> {
-    fn spot(&self, solid: &Placed<'_>, reach: f32) -> Option<Spot<L, N>>;
+    fn spot(&self, solid: &Obstacle<'_>, reach: f32) -> Option<Spot<L, N>>;
 }
 
 impl<L: Simd> Search<L, 2> for Corners<L, 2> {
     /// Distance along an edge is convex, so its least is near where the tangents from each side cross. The blend of
     /// their planes that is parallel to the edge has the whole solid behind it too, however few rounds are run.
     #[inline(always)]
-    fn spot(&self, solid: &Placed<'_>, reach: f32) -> Option<Spot<L, 2>> {
+    fn spot(&self, solid: &Obstacle<'_>, reach: f32) -> Option<Spot<L, 2>> {
         const ROUNDS: usize = 3;
         let ([from, to], [mut low, mut high]) = (self.at, self.planes);
         let edge = to - from;
@@ -112,29 +130,22 @@ impl<L: Simd> Search<L, 2> for Corners<L, 2> {
 }
 
 impl<L: Simd> Search<L, 3> for Corners<L, 3> {
-    /// Goes from the triangle to the solid's nearest point and back. That finds a tip soon; edges find the rest.
+    /// Only the solid's tip along the triangle's normal can touch it between its edges.
     #[inline(always)]
-    fn spot(&self, solid: &Placed<'_>, reach: f32) -> Option<Spot<L, 3>> {
-        let ([a, b, c], mut found) = (self.at, self.may_dip(reach));
-        let (ab, ac) = (b - a, c - a);
-        // A tip is under a triangle only if the distance falls along some side from each corner.
-        for (plane, [first, second]) in self.planes.iter().zip([[ab, ac], [-ab, c - b], [-ac, b - c]]) {
-            found = found & plane.normal.dot(first).min(plane.normal.dot(second)).lt(0.0);
-        }
+    fn spot(&self, solid: &Obstacle<'_>, reach: f32) -> Option<Spot<L, 3>> {
+        let ([a, b, c], found) = (self.at, self.may_dip(reach));
         if !found.any() {
             return None;
         }
-        let core = if let Primitive::Rounded { radius, .. } = solid.primitive { radius } else { 0.0 };
-        let mut along = [Wide::splat(a.x.simd(), 1.0 / 3.0); 2];
-        let (mut plane, mut within) = (solid.clearance(a + ab * along[0] + ac * along[1]), found);
-        for _ in 0..3 {
-            let tip = ab * along[0] + ac * along[1] - plane.normal * (plane.distance + core);
-            let nearest = nearest_on_triangle(tip, ab, ac);
-            (along, within) = (nearest.along, nearest.within);
-            plane = solid.clearance(a + ab * along[0] + ac * along[1]);
-        }
-        let weights = [-along[0] - along[1] + 1.0, along[0], along[1]];
-        Some(Spot { weights, plane, found: found & within & plane.distance.lt(reach) })
+        let (ab, ac) = (b - a, c - a);
+        let normal = ab.cross(ac) * ab.cross(ac).length().recip_or_zero();
+        let (top, bottom) = (solid.furthest(normal) - a, solid.furthest(-normal) - a);
+        let (above, below) = (-normal.dot(top), normal.dot(bottom));
+        let is_above = above.gt(below);
+        let nearest = nearest_on_triangle(top.or_else(is_above, bottom), ab, ac);
+        let plane = Clearance { distance: above.max(below), normal: normal.or_else(is_above, -normal) };
+        let ([u, v], is_near) = (nearest.along, plane.distance.abs().lt(reach));
+        Some(Spot { weights: [-u - v + 1.0, u, v], plane, found: found & nearest.within & is_near })
     }
 }
 
@@ -144,7 +155,7 @@ impl<L: Simd, const N: usize> Spot<L, N> {
     pub(super) fn resolve(
         &self,
         toucher: &mut Toucher<'_>,
-        (previous, points): (&[Point], &mut [Point]),
+        (previous, points, starts): (&[Point], &mut [Point], &mut [Lanes3]),
         (slots, filled): &([[u32; LANES]; N], u8),
         radius: f32,
     ) {
@@ -163,10 +174,13 @@ impl<L: Simd, const N: usize> Spot<L, N> {
             // Beside a pin, the free corners would have to fly to move the spot at all.
             let lightest = slots.iter().fold(0.0, |most, slots| points[slots[lane] as usize][3].max(most));
             let wanted = numbers.eq(lane as f32) & now.give.gt(0.02 * lightest);
-            if let Some(amount) = toucher.resolve((now, carried), self.plane, radius, wanted) {
+            if let Some(Remedy { push, lift }) = toucher.resolve((now, carried), self.plane, radius, wanted) {
+                let (push, lift) = (lane_of(push, lane), lane_of(lift, lane));
                 for corner in 0..N {
-                    let weight = self.weights[corner].to_array()[lane];
-                    nudge(&mut points[slots[corner][lane] as usize], lane_of(amount, lane) * weight);
+                    let (slot, weight) = (slots[corner][lane] as usize, self.weights[corner].to_array()[lane]);
+                    nudge(&mut points[slot], (push + lift) * weight);
+                    let lifted = &mut starts[slot / LANES];
+                    (Vec3::get(lifted, slot % LANES) + lift * (weight * points[slot][3])).set(lifted, slot % LANES);
                 }
             }
         }

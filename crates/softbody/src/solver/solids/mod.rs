@@ -4,15 +4,15 @@ mod elements;
 mod touch;
 
 use tumult_math::glam::Vec3;
-use tumult_math::internal::simd::{Kernel, LANES, Simd, Wide3};
+use tumult_math::internal::simd::{Kernel, LANES, Lanes3, Simd, Wide3};
 use tumult_math::internal::{Clearance, Mover, Placed, Primitive, Solid, Solids};
 
-use self::elements::{Corners, Search};
-use self::touch::Toucher;
+use self::elements::{Corners, Obstacle, Search};
+use self::touch::{Remedy, Toucher};
 use super::Recovery;
 use super::member::Member;
 use super::motion::Particles;
-use super::points::{Point, Points};
+use super::points::{Point, Points, apart};
 use super::tree::BlockTree;
 use crate::plan::Elements;
 
@@ -38,6 +38,10 @@ pub(super) struct Nearby {
 fn toucher<'a>(mover: Option<&'a Mover>, friction: f32, member: &Member) -> Toucher<'a> {
     let (recovery, (given, moved)) = (Recovery::new(member, 200.0), Default::default());
     Toucher { mover: mover.filter(|mover| mover.moves()), friction, recovery, h: member.h, given, moved }
+}
+
+fn obstacle<'a>(solids: &'a Solids, solid: &Solid) -> Obstacle<'a> {
+    Obstacle { shape: solids.placed(solid), corners: solids.corners(solid) }
 }
 
 /// Whether a solid could dip between a member's particles.
@@ -77,7 +81,7 @@ impl Kernel for Survey<'_> {
         for (index, solid) in solids.solids.iter().enumerate() {
             let mover = &solids.movers[solid.mover];
             tree.query(simd, &solid.bounds.grown(margin + thickest + speeds(solid, mover)[1] * dt), found);
-            let (placed, mut rest) = (solids.placed(solid), &found[..]);
+            let (placed, mut rest) = (obstacle(solids, solid), &found[..]);
             while let Some(&next) = rest.first() {
                 let number = members.partition_point(|member| member.blocks().end <= next as usize);
                 let (member, blocks) = (&members[number], members[number].blocks());
@@ -89,7 +93,7 @@ impl Kernel for Survey<'_> {
                 let (toucher, skin, radius) =
                     (toucher(Some(mover), 0.0, member), &member.plan.skin, member.settings.particle_size);
                 let views = (&particles.previous[member.first..], &particles.points[member.first..]);
-                let (sharp, sizes) = (is_sharp(&placed, member), [radius, radius + margin]);
+                let (sharp, sizes) = (is_sharp(&placed.shape, member), [radius, radius + margin]);
                 for &block in own {
                     let distance =
                         placed.clearance(toucher.carried(particles.starts[block as usize].load(simd))).distance;
@@ -114,7 +118,7 @@ impl Kernel for Survey<'_> {
 #[inline(always)]
 fn list_dips<L: Simd, const N: usize>(
     simd: L,
-    solid: (&Placed<'_>, &Toucher<'_>),
+    solid: (&Obstacle<'_>, &Toucher<'_>),
     views: (&[Point], &[Point]),
     (elements, block): (&Elements<N>, usize),
     [radius, reach]: [f32; 2],
@@ -144,23 +148,41 @@ impl Kernel for Repel<'_> {
         let (Self { nearby, solids, members, particles, travel }, mut starts) = (self, [0; 3]);
         for &Meeting { solid, member, ends } in &nearby.meetings {
             let (solid, member) = (solids.solids[solid], &members[member]);
-            let (placed, skin, radius) = (solids.placed(&solid), &member.plan.skin, member.settings.particle_size);
+            let (placed, skin, radius) = (obstacle(solids, &solid), &member.plan.skin, member.settings.particle_size);
             let friction = (solid.friction * member.settings.friction).sqrt();
             let mut toucher = toucher(Some(&solids.movers[solid.mover]), friction, member);
             let (previous, points) = (&particles.previous[member.first..], &mut particles.points[member.first..]);
             let [blocks, edges, faces] = [0, 1, 2].map(|list| &nearby.items[list][starts[list]..ends[list]]);
 
-            let (sizes, view) = ([THINNER * radius, radius + travel], (previous, &mut *points));
-            repel_elements(simd, (&placed, &mut toucher), view, (&skin.facets, faces), sizes);
-            repel_elements(simd, (&placed, &mut toucher), (previous, points), (&skin.edges, edges), sizes);
-            for &block in blocks {
-                let carried = toucher.carried(particles.starts[member.first / LANES + block as usize].load(simd));
-                let block = &mut points.as_chunks_mut().0[block as usize];
-                repel_block(&mut toucher, block, carried, placed.clearance(carried), radius);
+            let (flown, sizes) = (&mut particles.starts[member.blocks()], [THINNER * radius, radius + travel]);
+            if !(faces.is_empty() && edges.is_empty()) {
+                apart!(simd, {
+                    repel_elements(
+                        simd,
+                        (&placed, &mut toucher),
+                        (previous, points, flown),
+                        (&skin.facets, faces),
+                        sizes,
+                    );
+                    repel_elements(
+                        simd,
+                        (&placed, &mut toucher),
+                        (previous, points, flown),
+                        (&skin.edges, edges),
+                        sizes,
+                    );
+                });
+            }
+            for block in blocks.iter().map(|&block| block as usize) {
+                let carried = toucher.carried(Points::load(simd, &previous.as_chunks().0[block]).at);
+                let (block, plane) =
+                    ((&mut points.as_chunks_mut().0[block], &mut flown[block]), placed.shape.clearance(carried));
+                repel_block(&mut toucher, block, carried, plane, radius);
             }
             let Toucher { given: [linear, angular], h, .. } = toucher;
             if linear != Vec3::ZERO || angular != Vec3::ZERO {
                 solids.movers[solid.mover].shove([linear / h, angular / h], h);
+                solids.movers[solid.mover].damp_as_load(linear / h, member.settings.damping, h);
             }
             starts = ends;
         }
@@ -170,22 +192,23 @@ impl Kernel for Repel<'_> {
 #[inline(always)]
 fn repel_block<L: Simd>(
     toucher: &mut Toucher<'_>,
-    block: &mut [Point; LANES],
+    (block, start): (&mut [Point; LANES], &mut Lanes3),
     carried: Wide3<L>,
     plane: Clearance<L>,
     radius: f32,
 ) {
     let now = Points::load(carried.x.simd(), block);
-    if let Some(amount) = toucher.resolve((now, carried), plane, radius, now.give.gt(0.0)) {
-        *block = now.nudged(amount).to_block();
+    if let Some(Remedy { push, lift }) = toucher.resolve((now, carried), plane, radius, now.give.gt(0.0)) {
+        *block = now.nudged(push + lift).to_block();
+        start.store(start.load(carried.x.simd()) + lift * now.give);
     }
 }
 
 #[inline(always)]
 fn repel_elements<L: Simd, const N: usize>(
     simd: L,
-    (solid, toucher): (&Placed<'_>, &mut Toucher<'_>),
-    (previous, points): (&[Point], &mut [Point]),
+    (solid, toucher): (&Obstacle<'_>, &mut Toucher<'_>),
+    (previous, points, starts): (&[Point], &mut [Point], &mut [Lanes3]),
     (elements, batches): (&Elements<N>, &[u32]),
     [radius, reach]: [f32; 2],
 ) where
@@ -196,7 +219,7 @@ fn repel_elements<L: Simd, const N: usize>(
         if let Some(spot) =
             Corners::gather(simd, (solid, toucher), (previous, points), &batch.0, radius).spot(solid, reach)
         {
-            spot.resolve(toucher, (previous, points), batch, radius);
+            spot.resolve(toucher, (previous, points, starts), batch, radius);
         }
     }
 }
@@ -216,17 +239,16 @@ impl Kernel for Confine<'_> {
         let Some(room) = member.room else { return };
         let mut toucher = toucher(None, (0.5 * member.settings.friction).sqrt(), member);
         for block in member.blocks() {
-            let (start, points) = (particles.starts[block].load(simd), &mut particles.points.as_chunks_mut().0[block]);
-            let now = Points::load(simd, points);
-            if super::tree::box_holds(&room, now.at) {
+            let points = &mut particles.points.as_chunks_mut().0[block];
+            if super::tree::box_holds(&room, Points::load(simd, points).at) {
                 continue;
             }
-            for axis in Vec3::AXES {
-                for (normal, wall) in [(axis, room.min()), (-axis, room.max())] {
-                    let normal = Wide3::splat(simd, normal);
-                    let plane = Clearance { distance: normal.dot(start - Wide3::splat(simd, wall)), normal };
-                    repel_block(&mut toucher, points, start, plane, 0.0);
-                }
+            let start = Points::load(simd, &particles.previous.as_chunks().0[block]).at;
+            for side in 0..6 {
+                let (sign, wall) = if side < 3 { (1.0, room.min()) } else { (-1.0, room.max()) };
+                let normal = Wide3::splat(simd, Vec3::AXES[side % 3] * sign);
+                let plane = Clearance { distance: normal.dot(start - Wide3::splat(simd, wall)), normal };
+                repel_block(&mut toucher, (points, &mut particles.starts[block]), start, plane, 0.0);
             }
         }
     }

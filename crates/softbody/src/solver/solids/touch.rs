@@ -7,6 +7,14 @@ use tumult_math::internal::{Clearance, Mover, Screw};
 use crate::solver::Recovery;
 use crate::solver::points::Points;
 
+/// What eight points need, as mass times distance.
+pub(super) struct Remedy<L: Simd> {
+    /// To stop them going in, which changes their velocities.
+    pub(super) push: Wide3<L>,
+    /// To take out an old overlap, which must not. A body that the world held back would gain energy on every step.
+    pub(super) lift: Wide3<L>,
+}
+
 /// One solid in one sub-step.
 pub(super) struct Toucher<'a> {
     /// Its body, unless that cannot move.
@@ -31,7 +39,7 @@ impl Toucher<'_> {
         }
     }
 
-    /// What the points that are `wanted` need, as mass times distance, to stay `radius` in front of their planes.
+    /// What the points that are `wanted` need to stay `radius` in front of their planes.
     #[inline(always)]
     pub(super) fn resolve<L: Simd>(
         &mut self,
@@ -39,7 +47,7 @@ impl Toucher<'_> {
         Clearance { distance, normal }: Clearance<L>,
         radius: f32,
         wanted: Mask<L>,
-    ) -> Option<Wide3<L>> {
+    ) -> Option<Remedy<L>> {
         let (simd, mut travel, mut arm) = (distance.simd(), now.at - carried, now.at);
         let yielding = self.mover.filter(|mover| mover.yields());
         if let Some(mover) = yielding {
@@ -47,8 +55,9 @@ impl Toucher<'_> {
             travel -= Wide3::splat(simd, self.moved[0]) + Wide3::splat(simd, self.moved[1]).cross(arm);
         }
         let (overlap, outward) = (-distance + radius, normal.dot(travel));
-        let depth = overlap.min((overlap * self.recovery.fraction).min(self.recovery.most)) - outward;
-        let touches = depth.gt(0.0) & wanted;
+        let depth = (overlap.min(0.0) - outward).max(0.0);
+        let recovered = ((overlap - outward.max(0.0)) * self.recovery.fraction).min(self.recovery.most).max(0.0);
+        let (touches, zero) = ((depth + recovered).gt(0.0) & wanted, Wide3::splat(simd, Vec3::ZERO));
         if !touches.any() {
             return None;
         }
@@ -64,12 +73,12 @@ impl Toucher<'_> {
         }
         let push = depth / across;
         let amount = normal * push - tangent * (slipped / along).min(push * self.friction);
-        let amount = amount.or_else(touches, Wide3::splat(simd, Vec3::ZERO));
+        let amount = amount.or_else(touches, zero);
         if let Some(mover) = yielding {
             self.given = [self.given[0] - amount.sum(), self.given[1] - arm.cross(amount).sum()];
             self.moved = mover.response(self.given);
         }
-        Some(amount)
+        Some(Remedy { push: amount, lift: (normal * (recovered / now.give)).or_else(touches, zero) })
     }
 }
 
