@@ -49,7 +49,7 @@ macro_rules! settings_table {
             }
             shaped {
                 /// The sub-steps in 1/60 s, from 1 to 256. More is closer to the material, and slower. The default is
-                /// from 16 to 24, as the resolution needs.
+                /// from 16 to 24, as the resolution needs. Under bodies that outweigh it, it takes more, up to 64.
                 iterations, set_iterations: u32;
                 /// The radius of a particle, in world units: half the thickness. The default is 0.1 m, or 0.3 of the
                 /// spacing if that is less.

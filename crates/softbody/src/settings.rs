@@ -14,6 +14,9 @@ pub const GREATEST_SPEED: f32 = 500.0;
 pub const AIR_DENSITY: f32 = 1.2;
 /// How fast a new fold limit closes in, in radians a second.
 pub const FOLD_EASING: f32 = 6.0;
+/// A diagonal that is this many times its length resists as a stretch link does. So a weave locks at a shear of 40°,
+/// and its triangles never collapse.
+pub const SHEAR_LOCK: f32 = 1.28;
 /// The strain at which a metre of cloth of stiffness ½ hangs.
 const HALF_STIFF_STRAIN: f32 = 0.02;
 /// A compliance that does nothing, yet is safe to add to.

@@ -61,6 +61,8 @@ pub(crate) struct State<S: Space> {
     pub(crate) forces: Vec<(u32, Vec3)>,
     pub(crate) pushes: Pushes,
     pub(crate) eased: Eased,
+    /// How many times its iterations it takes, for the bodies that it bears.
+    pub(crate) effort: f32,
     /// The gas that it held before it tore.
     pub(crate) escaped_gas: Option<f32>,
     pub(crate) bodies: Vec<Recollection>,
@@ -97,6 +99,7 @@ impl<S: Space> State<S> {
             forces: Vec::new(),
             pushes: Pushes::default(),
             eased: Eased { gas: 1.0, fold_angle: settings.max_fold_angle },
+            effort: 1.0,
             escaped_gas: None,
             bodies: Vec::new(),
             tangles: Tangles::default(),

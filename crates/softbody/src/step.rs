@@ -8,6 +8,7 @@ use tumult_math::internal::{FieldBatch, Moment, Surroundings, check};
 use tumult_math::{Aabb3, Environment, Filter, Result, Space};
 
 use crate::body::SoftBody;
+use crate::settings::{STANDARD_GRAVITY, Settings};
 use crate::solver::{Act, Anchor, Member, Workspace};
 use crate::state::{Eased, Hold, State};
 use crate::structure::MAX_PARTICLES;
@@ -16,6 +17,9 @@ use crate::structure::MAX_PARTICLES;
 const EASING: Eased = Eased { fold_angle: crate::settings::FOLD_EASING, gas: 4.0 };
 /// A step whose particles left the region that solids were gathered in is taken again, in a larger one.
 const ATTEMPTS: usize = 3;
+/// Under rigid bodies that outweigh it, a soft body takes up to this many times its iterations, up to a count.
+const GREATEST_EFFORT: f32 = 4.0;
+const MOST_ITERATIONS: u32 = 64;
 
 fn state_of<S: Space>(body: &impl BorrowMut<SoftBody<S>>) -> &State<S> {
     &body.borrow().state
@@ -29,7 +33,7 @@ pub(crate) fn step<S: Space>(
 ) -> Result<()> {
     let total = bodies.iter().map(|body| state_of(body).positions.len()).sum();
     check::within("particle count", total, 0..=MAX_PARTICLES)?;
-    let count = bodies.iter().map(|body| state_of(body).settings.substeps(dt)).max().unwrap_or(1);
+    let count = bodies.iter().map(|body| state_of(body).working_settings().substeps(dt)).max().unwrap_or(1);
     let act = fields
         .filter(|fields| !fields.is_idle())
         .map(|fields| |at: &Moment, batch: FieldBatch<'_>| fields.act(at, batch));
@@ -108,6 +112,7 @@ fn surround<S: Space>(
                 && let Ok(mover) = workspace.solids.mover_of(world, body, dt, memory)
             {
                 let anchor = Anchor::new(
+                    member,
                     workspace.point(member, held.particle),
                     (mover, &workspace.solids.movers[mover]),
                     anchor,
@@ -120,6 +125,27 @@ fn surround<S: Space>(
 }
 
 impl<S: Space> State<S> {
+    /// Its settings, with the iterations that its load calls for.
+    fn working_settings(&self) -> Settings {
+        let iterations = self.settings.iterations;
+        Settings {
+            iterations: ((iterations as f32 * self.effort) as u32).min(MOST_ITERATIONS).max(iterations),
+            ..self.settings
+        }
+    }
+
+    /// Strain goes as the load over the iterations squared. They hold steady unless they are well out, or the cloth
+    /// would never be still.
+    fn brace_for(&mut self, force: f32, dt: f32) {
+        let mass = self.settings.particle_mass * self.positions.len() as f32;
+        let wanted = (force / (mass * STANDARD_GRAVITY * self.settings.units_per_metre)).sqrt().min(GREATEST_EFFORT);
+        if wanted > 1.2 * self.effort {
+            self.effort = wanted.min(self.effort * (1.0 + 20.0 * dt));
+        } else if wanted < 0.5 * self.effort {
+            self.effort = (self.effort / (1.0 + dt)).max(1.0);
+        }
+    }
+
     fn load(
         &mut self,
         workspace: &mut Workspace,
@@ -128,7 +154,7 @@ impl<S: Space> State<S> {
         dt: f32,
         count: u32,
     ) {
-        let (mut settings, origin, lifted) = (self.settings, workspace.origin, &mut workspace.lifted);
+        let (mut settings, origin, lifted) = (self.working_settings(), workspace.origin, &mut workspace.lifted);
         if let Some(world) = world.filter(|_| !settings.own_gravity) {
             settings.gravity = S::lift(world.gravity());
         }
@@ -165,7 +191,8 @@ impl<S: Space> State<S> {
     ) {
         workspace.take(member);
         let Workspace { lifted, origin, members, .. } = workspace;
-        (self.settings, self.eased) = (members[member].settings, members[member].eased);
+        (self.settings.gravity, self.eased) = (members[member].settings.gravity, members[member].eased);
+        self.brace_for(members[member].borne / dt, dt);
         (self.time, self.steps, self.substeps) = (self.time + f64::from(dt), self.steps + 1, count);
 
         let is_carried = |hold: Hold| world.is_none() || !matches!(hold, Hold::Body(..));

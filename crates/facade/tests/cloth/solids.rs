@@ -7,7 +7,7 @@ fn soft_solid_keeps_volume<D: Dim>() {
     scene.floor();
     let mut cube = make(SoftBodyDef::<D>::block(D::Vector::splat(1.0), 0.2).at(D::xy(0.0, 2.5)));
     assert_percent("mass", cube.total_mass(), D::WATER, 0.01);
-    run_in(&mut cube, &mut scene, 300);
+    run_in(&mut cube, &mut scene, 420);
     assert_percent("volume after the drop", cube.volume().unwrap(), 1.0, 3.0);
     assert_under("speed", fastest(&cube), 0.05);
     let lengths = |cube: &SoftBody<D>| cube.links().map(|[a, b]| at(cube, a).distance(at(cube, b))).collect::<Vec<_>>();

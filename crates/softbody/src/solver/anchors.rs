@@ -3,9 +3,11 @@
 use tumult_math::glam::Vec3;
 use tumult_math::internal::{Mover, Rotation};
 
+use super::member::Member;
 use super::points::{Point, nudge, position};
 
 pub(crate) struct Anchor {
+    member: usize,
     slot: usize,
     mover: usize,
     /// The pin, from the body's centre of mass, in its own axes.
@@ -17,9 +19,15 @@ pub(crate) struct Anchor {
 
 impl Anchor {
     /// Holds `point`, which is in `slot`, at `anchor` in the coordinates of a mover's body.
-    pub(crate) fn new((slot, point): (usize, Point), (index, mover): (usize, &Mover), anchor: Vec3) -> Self {
+    pub(crate) fn new(
+        member: usize,
+        (slot, point): (usize, Point),
+        (index, mover): (usize, &Mover),
+        anchor: Vec3,
+    ) -> Self {
         let arm = anchor - mover.start.local_center;
         Self {
+            member,
             slot,
             mover: index,
             arm,
@@ -29,7 +37,8 @@ impl Anchor {
     }
 
     /// Brings particle and body together, with `remaining` of the step to go, and has contacts leave the particle be.
-    pub(super) fn hold(&self, points: &mut [Point], movers: &mut [Mover], remaining: f32, h: f32) {
+    pub(super) fn hold(&self, points: &mut [Point], movers: &mut [Mover], members: &mut [Member], remaining: f32) {
+        let (h, member) = (members[self.member].h, &mut members[self.member]);
         let (point, mover) = (&mut points[self.slot], &mut movers[self.mover]);
         let arm = mover.rotation.rotate(self.arm) + self.gap * remaining;
         let (direction, distance) = (mover.center + arm - position(*point)).normalize_and_length();
@@ -39,6 +48,8 @@ impl Anchor {
         nudge(point, direction * amount);
         if mover.yields() {
             mover.shove([direction * (-amount / h), moment * (-amount / h)], h);
+            mover.damp_as_load(direction * (amount / h), member.settings.damping, h);
+            member.borne += amount / h;
         }
         point[3] = 0.0;
     }

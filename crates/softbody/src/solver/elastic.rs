@@ -7,7 +7,7 @@ use tumult_math::internal::simd::{Simd, Wide};
 
 use super::points::{Point, Points, Store};
 use crate::plan::Batch;
-use crate::settings::Compliance;
+use crate::settings::{Compliance, SHEAR_LOCK};
 
 /// A cell pushes back no harder once it has lost or gained this much of its size, or a squashed solid would explode.
 const GREATEST_SQUEEZE: f32 = 0.2;
@@ -40,16 +40,30 @@ impl Firmness {
     }
 }
 
+/// Holds lengths. Diagonals have a `lock`: the firmness that they take on when they are pulled far enough.
 #[inline(always)]
-pub(crate) fn links<L: Simd>(simd: L, points: &mut (impl Store + ?Sized), batches: &[Batch<2, 2>], firmness: Firmness) {
+pub(crate) fn links<L: Simd>(
+    simd: L,
+    points: &mut (impl Store + ?Sized),
+    batches: &[Batch<2, 2>],
+    firmness: Firmness,
+    lock: Option<Firmness>,
+) {
     for Batch { slots, values: [rest, softness] } in batches {
         let (a, b) = (Points::gather(simd, points, &slots[0]), Points::gather(simd, points, &slots[1]));
-        let between = b.at - a.at;
+        let (between, give, rest, softness) = (b.at - a.at, a.give + b.give, rest.load(simd), softness.load(simd));
         let length = between.length();
-        let total = (a.give + b.give + firmness.slack(softness.load(simd))) * length;
-        let pull = between * total.gt(1e-30).select((length - rest.load(simd)) * firmness.scale / total, 0.0);
-        a.nudged(pull).scatter(points, &slots[0]);
-        b.nudged(-pull).scatter(points, &slots[1]);
+        let total = (give + firmness.slack(softness)) * length;
+        let mut tension = total.gt(1e-30).select((length - rest) * firmness.scale / total, 0.0);
+        if let Some(lock) = lock
+            && let is_locked = length.gt(rest * SHEAR_LOCK)
+            && is_locked.any()
+        {
+            let locked = lock.multiplier(length - rest * SHEAR_LOCK, give, softness) / length;
+            tension = is_locked.select(locked.max(tension), tension);
+        }
+        a.nudged(between * tension).scatter(points, &slots[0]);
+        b.nudged(between * -tension).scatter(points, &slots[1]);
     }
 }
 

@@ -23,6 +23,8 @@ pub(crate) struct Member {
     pub(crate) clock: (f64, u64),
     /// Where its particles' centres may be, if it has bounds.
     pub(super) room: Option<Aabb3>,
+    /// The summed size of the impulses that it has given to bodies in this step.
+    pub(crate) borne: f32,
     pub(super) h: f32,
     pub(super) decay: f32,
     stretch: Firmness,
@@ -45,7 +47,22 @@ impl Member {
         let (stretch, shear) = (firmness(settings.stretch()), firmness(settings.shear()));
         let (bend, bulk) = (firmness(settings.bend()), firmness(settings.bulk()));
         let (decay, limit) = (libm::expf(-settings.damping * h), Limit::new(&settings, eased.fold_angle, bend.scale));
-        Self { plan, settings, eased, first, clock, room: None, h, decay, stretch, shear, bend, bulk, limit }
+        Self {
+            plan,
+            settings,
+            eased,
+            first,
+            clock,
+            room: None,
+            borne: 0.0,
+            h,
+            decay,
+            stretch,
+            shear,
+            bend,
+            bulk,
+            limit,
+        }
     }
 
     pub(crate) fn blocks(&self) -> Range<usize> {
@@ -114,7 +131,6 @@ impl Kernel for Constrain<'_> {
 #[inline(always)]
 fn weave<L: Simd>(simd: L, member: &Member, set: &Constraints, points: &mut (impl Store + ?Sized)) {
     elastic::bends(simd, points, &set.bends, member.bend);
-    for (links, firmness) in [(&set.shear, member.shear), (&set.stretch, member.stretch)] {
-        elastic::links(simd, points, links, firmness);
-    }
+    elastic::links(simd, points, &set.shear, member.shear, Some(member.stretch));
+    elastic::links(simd, points, &set.stretch, member.stretch, None);
 }

@@ -123,9 +123,9 @@ impl Workspace {
         self.join_regions(scan);
         self.solids.advance(h);
         let remaining = (count - 1 - index) as f32 / count as f32;
-        self.anchors
-            .iter()
-            .for_each(|anchor| anchor.hold(&mut self.particles.points, &mut self.solids.movers, remaining, h));
+        self.anchors.iter().for_each(|anchor| {
+            anchor.hold(&mut self.particles.points, &mut self.solids.movers, &mut self.members, remaining)
+        });
         if collides {
             let closing = velocities.size().max_element() * h;
             self.contacts.solve(&self.members, &mut self.particles, &mut self.tree, closing, threaded);
@@ -163,6 +163,7 @@ impl Workspace {
                 Constrain { member, set: &member.plan.seams, points, previous, watched, scan },
             );
             whole::inflate(member, points, &mut self.vectors);
+            whole::cancel_spin(member, &mut self.particles);
         }
     }
 

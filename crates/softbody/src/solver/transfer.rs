@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use tumult_math::glam::{Mat3, Vec3};
+use tumult_math::glam::Vec3;
+use tumult_math::internal::Pushes;
 use tumult_math::internal::simd::{Kernel, LANES, Pack, Simd, Wide3, dispatch};
-use tumult_math::internal::{Inertia, Pushes, Sym3};
 use tumult_math::{Aabb3, Result};
 
 use super::points::{Point, Points, position};
+use super::whole::RigidFit;
 use super::{Member, Workspace};
 use crate::structure::Structure;
 
@@ -21,20 +22,13 @@ pub(crate) struct Lifted {
 impl Lifted {
     /// Keeps `kept` of all motion but that of the whole as a rigid body (Müller and others, 2007).
     fn damp_wobble(&mut self, shares: &[f32], kept: f32) {
-        let mass: f32 = shares.iter().sum();
-        let mean =
-            |vectors: &[Vec3]| vectors.iter().zip(shares).map(|(vector, share)| vector * share).sum::<Vec3>() / mass;
-        let (center, drift) = (mean(&self.positions), mean(&self.velocities));
-        let (mut inertia, mut momentum) = (Sym3::default(), Vec3::ZERO);
+        let (mut body, first) = (RigidFit::default(), self.positions.first().copied().unwrap_or_default());
         for ((&at, &velocity), &share) in self.positions.iter().zip(&self.velocities).zip(shares) {
-            inertia = inertia + Sym3::of_point(at - center) * share;
-            momentum += (at - center).cross(velocity - drift) * share;
+            body.add(at - first, velocity, share);
         }
-        // A straight rope has no inertia about itself.
-        let scale = inertia.mean().max(1e-30).recip();
-        let spin = ((inertia * scale).to_mat3() + Mat3::IDENTITY * 1e-4).inverse() * (momentum * scale);
+        let (center, drift, spin) = body.motion();
         for (&at, velocity) in self.positions.iter().zip(&mut self.velocities) {
-            *velocity = (drift + spin.cross(at - center)).lerp(*velocity, kept);
+            *velocity = (drift + spin.cross(at - first - center)).lerp(*velocity, kept);
         }
     }
 }

@@ -1,11 +1,12 @@
-//! What depends on a member's whole surface: the gas inside it, and the area that it shows to the wind.
+//! What depends on a member's whole surface: the gas inside it, its spin, and the area that it shows to the wind.
 
-use tumult_math::glam::Vec3;
+use tumult_math::glam::{Mat3, Vec3};
 use tumult_math::internal::simd::{LANES, Pack};
+use tumult_math::internal::{Inertia, Sym3};
 
 use super::lanes_in;
 use super::member::Member;
-use super::motion::Flight;
+use super::motion::{Flight, Particles};
 use super::points::{Point, nudge, position};
 
 /// The squared speed of sound in the gas, in m²/s², taking the skin's mass for its own. So a balloon keeps its shape
@@ -27,6 +28,56 @@ pub(super) fn inflate(member: &Member, points: &mut [Point], gradients: &mut Vec
     let slack = fullness.max(0.2 * member.eased.gas).max(0.05) / (energy * nominal * nominal);
     let push = (member.eased.gas - fullness) / (give + slack) * (member.h / nominal).powi(2).min(1.0);
     points.iter_mut().zip(&*gradients).for_each(|(point, &gradient)| nudge(point, gradient * push));
+}
+
+/// Takes out the turn that a sub-step's corrections gave a free balloon.
+///
+/// Each is made where the last left the particles, so they leave a slight torque, and in a taut skin it never changes sign.
+pub(super) fn cancel_spin(member: &Member, particles: &mut Particles) {
+    let Particles { points, previous, velocities, .. } = particles;
+    if member.settings.gas.is_none() || points[member.slots()].iter().any(|point| point[3] == 0.0) {
+        return;
+    }
+    let mut body = RigidFit::default();
+    for slot in member.slots() {
+        let (start, flight) = (position(previous[slot]), Vec3::get(&velocities[slot / LANES], slot % LANES) * member.h);
+        let correction = position(points[slot]) - (start + flight);
+        body.add(start - position(previous[member.first]), correction, points[slot][3].recip());
+    }
+    let (center, _, turn) = body.motion();
+    for slot in member.slots() {
+        let arm = position(previous[slot]) - position(previous[member.first]) - center;
+        points[slot] = (position(points[slot]) - turn.cross(arm)).extend(points[slot][3]).to_array();
+    }
+}
+
+/// Finds the rigid motion that has the momenta of some particles.
+#[derive(Default)]
+pub(super) struct RigidFit {
+    mass: f32,
+    moment: Vec3,
+    inertia: Sym3,
+    momenta: [Vec3; 2],
+}
+
+impl RigidFit {
+    /// Adds a particle, which should be near the origin.
+    pub(super) fn add(&mut self, at: Vec3, velocity: Vec3, mass: f32) {
+        (self.mass, self.moment) = (self.mass + mass, self.moment + at * mass);
+        self.inertia = self.inertia + Sym3::of_point(at) * mass;
+        self.momenta = [self.momenta[0] + velocity * mass, self.momenta[1] + at.cross(velocity) * mass];
+    }
+
+    /// The centre of mass, its velocity, and the angular velocity.
+    pub(super) fn motion(&self) -> (Vec3, Vec3, Vec3) {
+        let center = self.moment / self.mass;
+        let inertia = self.inertia + Sym3::of_point(center) * -self.mass;
+        // A straight rope has no inertia about itself.
+        let scale = inertia.mean().max(1e-4 * self.inertia.mean()).max(1e-30).recip();
+        let inverse = ((inertia * scale).to_mat3() + Mat3::IDENTITY * 1e-4).inverse();
+        let spin = inverse * ((self.momenta[1] - center.cross(self.momenta[0])) * scale);
+        (center, self.momenta[0] / self.mass, if spin.is_finite() { spin } else { Vec3::ZERO })
+    }
 }
 
 /// Shares each triangle's area among its corners.

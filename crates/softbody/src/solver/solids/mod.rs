@@ -37,7 +37,9 @@ pub(super) struct Nearby {
 
 fn toucher<'a>(mover: Option<&'a Mover>, friction: f32, member: &Member) -> Toucher<'a> {
     let (recovery, (given, moved)) = (Recovery::new(member, 200.0), Default::default());
-    Toucher { mover: mover.filter(|mover| mover.moves()), friction, recovery, h: member.h, given, moved }
+    let mass = member.settings.particle_mass * member.plan.count as f32;
+    let bears = mover.is_some_and(|mover| mover.yields() && mover.start.inverse_mass * mass < 1.0);
+    Toucher { mover: mover.filter(|mover| mover.moves()), friction, recovery, bears, h: member.h, given, moved }
 }
 
 fn obstacle<'a>(solids: &'a Solids, solid: &Solid) -> Obstacle<'a> {
@@ -135,7 +137,7 @@ fn list_dips<L: Simd, const N: usize>(
 pub(super) struct Repel<'a> {
     pub(super) nearby: &'a Nearby,
     pub(super) solids: &'a mut Solids,
-    pub(super) members: &'a [Member],
+    pub(super) members: &'a mut [Member],
     pub(super) particles: &'a mut Particles,
     pub(super) travel: f32,
 }
@@ -147,7 +149,7 @@ impl Kernel for Repel<'_> {
     fn run<L: Simd>(self, simd: L) {
         let (Self { nearby, solids, members, particles, travel }, mut starts) = (self, [0; 3]);
         for &Meeting { solid, member, ends } in &nearby.meetings {
-            let (solid, member) = (solids.solids[solid], &members[member]);
+            let (solid, member) = (solids.solids[solid], &mut members[member]);
             let (placed, skin, radius) = (obstacle(solids, &solid), &member.plan.skin, member.settings.particle_size);
             let friction = (solid.friction * member.settings.friction).sqrt();
             let mut toucher = toucher(Some(&solids.movers[solid.mover]), friction, member);
@@ -183,6 +185,7 @@ impl Kernel for Repel<'_> {
             if linear != Vec3::ZERO || angular != Vec3::ZERO {
                 solids.movers[solid.mover].shove([linear / h, angular / h], h);
                 solids.movers[solid.mover].damp_as_load(linear / h, member.settings.damping, h);
+                member.borne += linear.length() / h;
             }
             starts = ends;
         }

@@ -11,7 +11,7 @@ use crate::solver::points::Points;
 pub(super) struct Remedy<L: Simd> {
     /// To stop them going in, which changes their velocities.
     pub(super) push: Wide3<L>,
-    /// To take out an old overlap, which must not. A body that the world held back would gain energy on every step.
+    /// To take out an old overlap, which must not. A light body that the world holds back would gain energy each step.
     pub(super) lift: Wide3<L>,
 }
 
@@ -21,6 +21,8 @@ pub(super) struct Toucher<'a> {
     pub(super) mover: Option<&'a Mover>,
     pub(super) friction: f32,
     pub(super) recovery: Recovery,
+    /// Whether old overlaps push back, so that cloth on a floor can bear the body.
+    pub(super) bears: bool,
     pub(super) h: f32,
     /// What the body has been given so far, as mass times distance, and how far that has moved it.
     pub(super) given: Screw,
@@ -55,8 +57,9 @@ impl Toucher<'_> {
             travel -= Wide3::splat(simd, self.moved[0]) + Wide3::splat(simd, self.moved[1]).cross(arm);
         }
         let (overlap, outward) = (-distance + radius, normal.dot(travel));
-        let depth = (overlap.min(0.0) - outward).max(0.0);
         let recovered = ((overlap - outward.max(0.0)) * self.recovery.fraction).min(self.recovery.most).max(0.0);
+        let (pressed, recovered) = if self.bears { (recovered, recovered * 0.0) } else { (recovered * 0.0, recovered) };
+        let depth = (overlap.min(0.0) - outward).max(0.0) + pressed;
         let (touches, zero) = ((depth + recovered).gt(0.0) & wanted, Wide3::splat(simd, Vec3::ZERO));
         if !touches.any() {
             return None;
