@@ -91,6 +91,7 @@ mod manual {
         bodies "docs/bodies.md"
         joints "docs/joints.md"
         queries "docs/queries.md"
+        cloth "docs/cloth.md"
         fields "docs/fields.md"
         characters "docs/characters.md"
         without_a_solver "docs/without-a-solver.md"

@@ -47,7 +47,7 @@ pub(crate) fn step<S: Space>(
             region = surround(bodies, workspace, world, &region, dt)?;
         }
         workspace.solve(count, &state_of(&bodies[0]).tangles, act.as_ref().map(|act| act as Act<'_>))?;
-        let reached = workspace.extent(0.0)?;
+        let reached = workspace.reached();
         check::bounded(
             "position after the step",
             (reached.min() + workspace.origin).abs().max(reached.max() + workspace.origin),
@@ -104,7 +104,7 @@ fn surround<S: Space>(
         thickest = thickest.max(settings.particle_size);
         fall = fall.max((3.0 * settings.units_per_metre + settings.gravity.length() * dt) * dt);
     }
-    let (region, memory) = (workspace.extent(2.0 * dt)?.grown(fall).union(region), &state_of(&bodies[0]).bodies);
+    let (region, memory) = (workspace.extent(2.0 * dt).grown(fall).union(region), &state_of(&bodies[0]).bodies);
     workspace.solids.gather(world, (workspace.origin, &region.grown(thickest)), (filter, dt), memory)?;
     for (member, state) in bodies.iter().map(state_of).enumerate() {
         for held in &state.held {

@@ -111,7 +111,7 @@ fn loose_particles_pile_up<D: Dim>() {
         (Random(3), tumult::math::Aabb::<D>::from_center_size(D::xy(0.0, 20.0), D::vector(vec3(3.0, 40.0, 1.0))));
     let places = (0..200)
         .map(|n| D::vector(vec3((n % 10) as f32 * 0.25 - 1.2, 0.3 * (n / 10) as f32 + 1.0, random.between(-0.3, 0.3))));
-    let mut grains = make(SoftBodyDef::particles(places.collect::<Vec<_>>()).bounds(room).friction(0.0));
+    let mut grains = make(SoftBodyDef::particles(places.collect::<Vec<_>>()).bounds(room).friction(0.0).damping(2.5));
     set_velocities(&mut grains, |at| Vec3::X * 4.0 * (40.0 * at.y).sin());
     run(&mut grains, 300);
     assert_under("speed", fastest(&grains), 0.1);

@@ -94,13 +94,20 @@ impl Kernel for Fly<'_, '_> {
         let Self { member, span, count, resumes, fields } = self;
         let (settings, h, blocks) = (&member.settings, member.h, span.starts.len());
         let wind = settings.wind.filter(|_| member.plan.skin.has_faces);
-        span.previous.copy_from_slice(span.points);
+        let fastest = Wide::splat(simd, GREATEST_SPEED * settings.units_per_metre);
         let (points, flights) = (&mut span.points.as_chunks_mut().0[..blocks], &mut span.flights[..blocks]);
         let (starts, velocities) = (&mut *span.starts, &mut span.velocities[..blocks]);
         for block in 0..blocks {
-            let (now, mut velocity) = (Points::load(simd, &points[block]), velocities[block].load(simd));
+            let (mut now, mut velocity) = (Points::load(simd, &points[block]), velocities[block].load(simd));
             if resumes {
                 velocity += (now.at - (starts[block].load(simd) + velocity * h)) * h.recip();
+                // Constraints that cannot all hold may throw a particle any distance. It stays where it was instead.
+                let is_sane = velocity.dot(velocity).lt(fastest * fastest * 4.0) | now.give.eq(0.0);
+                if (!is_sane).any() {
+                    now.at = now.at.or_else(is_sane, starts[block].load(simd));
+                    velocity = velocity.or_else(is_sane, Wide3::splat(simd, Vec3::ZERO));
+                    points[block] = now.to_block();
+                }
             }
             velocity = velocity * member.decay + flights[block].drive.load(simd) * h;
             if let Some(wind) = wind {
@@ -113,7 +120,7 @@ impl Kernel for Fly<'_, '_> {
         }
         fields(starts, velocities)?;
 
-        let fastest = Wide::splat(simd, GREATEST_SPEED * settings.units_per_metre);
+        span.previous.copy_from_slice(points.as_flattened());
         let (mut low, mut high) = (Wide3::splat(simd, Vec3::MAX), Wide3::splat(simd, Vec3::MIN));
         for block in 0..blocks {
             let (give, mut velocity) = (flights[block].give.load(simd), velocities[block].load(simd));

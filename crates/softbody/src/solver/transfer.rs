@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use tumult_math::Aabb3;
 use tumult_math::glam::Vec3;
 use tumult_math::internal::Pushes;
 use tumult_math::internal::simd::{Kernel, LANES, Pack, Simd, Wide3, dispatch};
-use tumult_math::{Aabb3, Result};
 
 use super::points::{Point, Points, position};
 use super::whole::RigidFit;
 use super::{Member, Workspace};
+use crate::settings::GREATEST_SPEED;
 use crate::structure::Structure;
 
 /// A body's particles in its own order, lifted into space, and measured from the solver's origin.
@@ -99,31 +100,35 @@ impl Workspace {
         velocity.set(&mut self.particles.velocities[slot / LANES], slot % LANES);
     }
 
-    /// The box of all particles, as they are and as they would be after flying for `dt`. Any NaN is an error.
-    pub(crate) fn extent(&self, dt: f32) -> Result<Aabb3> {
-        let (mut bounds, mut sum) = (Aabb3::empty(), Vec3::ZERO);
-        for slot in self.members.iter().flat_map(Member::slots) {
+    /// The box of where all particles will be after flying for `dt`, and of where they are.
+    pub(crate) fn extent(&self, dt: f32) -> Aabb3 {
+        self.members.iter().flat_map(Member::slots).fold(Aabb3::empty(), |bounds, slot| {
             let at = position(self.particles.points[slot]);
             let ahead = at + Vec3::get(&self.particles.velocities[slot / LANES], slot % LANES) * dt;
-            bounds = bounds.union(&Aabb3::new(at.min(ahead), at.max(ahead)));
-            sum += ahead;
-        }
-        tumult_math::internal::check::finite("the particles' position after the step", sum).map(|_| bounds)
+            bounds.union(&Aabb3::new(at.min(ahead), at.max(ahead)))
+        })
+    }
+
+    /// The box of where all particles were when the last sub-step began.
+    pub(crate) fn reached(&self) -> Aabb3 {
+        let slots = self.members.iter().flat_map(|member| &self.particles.previous[member.slots()]);
+        Aabb3::from_points(slots.map(|&point| position(point)))
     }
 
     /// Fills `lifted` with how a member ended.
     pub(crate) fn take(&mut self, member: usize) {
         let Self { members, particles, lifted, .. } = self;
         let (member, h) = (&members[member], members[member].h);
+        let fastest = GREATEST_SPEED * member.settings.units_per_metre;
         lifted.positions.clear();
         lifted.velocities.clear();
         for slot in member.plan.slots.iter().map(|&slot| member.first + slot as usize) {
             let (at, block, lane) = (position(particles.points[slot]), slot / LANES, slot % LANES);
             let velocity = Vec3::get(&particles.velocities[block], lane);
-            lifted.positions.push(at);
-            lifted
-                .velocities
-                .push(velocity + (at - (Vec3::get(&particles.starts[block], lane) + velocity * h)) * h.recip());
+            let velocity = velocity + (at - (Vec3::get(&particles.starts[block], lane) + velocity * h)) * h.recip();
+            let is_sane = velocity.length_squared() < 4.0 * fastest * fastest || particles.points[slot][3] == 0.0;
+            lifted.positions.push(if is_sane { at } else { position(particles.previous[slot]) });
+            lifted.velocities.push(if is_sane { velocity } else { Vec3::ZERO });
         }
     }
 }

@@ -5,11 +5,13 @@
 
 mod pairs;
 mod search;
+mod surfaces;
 
 use tumult_math::internal::simd::{Kernel, Simd, dispatch};
 
 use self::pairs::{Pair, Pairs};
-use self::search::{Finds, Lay, SHARE, Search, Surfaces};
+use self::search::{Finds, SHARE, Search};
+use self::surfaces::{Lay, Surfaces};
 use super::member::Member;
 use super::motion::Particles;
 use super::points::Point;
@@ -99,8 +101,8 @@ impl Contacts {
         let thinnest = members.iter().map(|member| member.settings.particle_size).fold(f32::MAX, f32::min);
         // Past a few spacings the pairs would be too many to keep, and the cloth may pass through itself.
         let margin = closing.clamp(0.3 * finest, 2.0 * finest);
-        // A pair that was left out may use up half of its gap before the next search finds it.
-        self.next_search = odometer + margin + thinnest;
+        // A pair that was left out may use up three quarters of its gap before the next search finds it.
+        self.next_search = odometer + margin + 1.5 * thinnest;
 
         dispatch(level, Audit(self, &particles.previous));
         tree.fit(members, &particles.previous);

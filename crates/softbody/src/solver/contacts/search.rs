@@ -2,111 +2,22 @@
 //!
 //! Blocks whose boxes overlap are compared directly: one vertex or edge against eight facets or edges at a time.
 
-use tumult_math::Aabb3;
 use tumult_math::glam::Vec3;
-use tumult_math::internal::simd::{Kernel, LANES, Lanes, Lanes3, Pack, Simd, Wide, Wide3, nearest_on_triangle};
+use tumult_math::internal::simd::{Kernel, LANES, Pack, Simd, Wide, Wide3, nearest_on_triangle};
 
 use super::pairs::{Between, Features, Pair, Pairs};
-use crate::plan::{Elements, columns, padded};
+use super::surfaces::Surfaces;
+use crate::plan::{columns, padded};
 use crate::solver::lanes_in;
 use crate::solver::member::Member;
 use crate::solver::motion::Particles;
-use crate::solver::points::{Point, Points, lane_of, lower, upper};
-use crate::solver::tree::{BlockTree, box_of, overlapping};
+use crate::solver::points::lane_of;
+use crate::solver::tree::{BlockTree, overlapping};
 
 /// The blocks that one thread searches from at a time.
 pub(super) const SHARE: usize = 32;
 /// A pair that is closer than its gap at rest is held at this much of that distance, so that rounding cannot touch it.
 const AT_REST: f32 = 0.98;
-
-/// Eight elements as they lie now.
-#[derive(Clone, Copy)]
-pub(super) struct Shapes<const N: usize> {
-    /// The first corner, then the sides from it.
-    vectors: [Lanes3; N],
-    /// The slots, among those of all members, as numbers.
-    names: [Lanes; N],
-    corners: [Lanes3; 2],
-    bounds: Aabb3,
-    filled: u8,
-}
-
-impl<const N: usize> Shapes<N> {
-    #[inline(always)]
-    fn gather<L: Simd>(simd: L, member: &Member, points: &[Point], (slots, filled): &([[u32; LANES]; N], u8)) -> Self {
-        let (mut vectors, mut names, mut corners) =
-            ([Lanes3::default(); N], [Lanes::default(); N], [Lanes3::default(); 2]);
-        let first = Points::gather(simd, &points[member.first..], &slots[0]).at;
-        let (mut low, mut high) = (first, first);
-        vectors[0].store(first);
-        for corner in 1..N {
-            let at = Points::gather(simd, &points[member.first..], &slots[corner]).at;
-            vectors[corner].store(at - first);
-            (low, high) = (lower(low, at), upper(high, at));
-        }
-        for (names, slots) in names.iter_mut().zip(slots) {
-            (0..LANES).for_each(|lane| names.0[lane] = (slots[lane] as i32 + member.first as i32) as f32);
-        }
-        corners[0].store(low);
-        corners[1].store(high);
-        Self { vectors, names, corners, bounds: box_of(low, high), filled: *filled }
-    }
-
-    /// The lanes that have no corner in a slot.
-    #[inline(always)]
-    fn without<L: Simd>(&self, simd: L, name: f32) -> u8 {
-        let mut shares = self.names[0].load(simd).eq(name);
-        for corner in 1..N {
-            shares = shares | self.names[corner].load(simd).eq(name);
-        }
-        !shares.bits()
-    }
-}
-
-/// The skin of all members as it lies now.
-#[derive(Default)]
-pub(super) struct Surfaces {
-    facets: Vec<Shapes<3>>,
-    edges: Vec<Shapes<2>>,
-    /// For each block, its member, and where its facets and edges start. One more marks the end.
-    blocks: Vec<[usize; 3]>,
-}
-
-pub(super) struct Lay<'a>(pub(super) &'a mut Surfaces, pub(super) &'a [Member], pub(super) &'a [Point]);
-
-impl Kernel for Lay<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<L: Simd>(self, simd: L) {
-        #[inline(always)]
-        fn lay<L: Simd, const N: usize>(
-            simd: L,
-            (member, points): (&Member, &[Point]),
-            (elements, block): (&Elements<N>, usize),
-            shapes: &mut Vec<Shapes<N>>,
-        ) {
-            for batch in &elements.batches[elements.of(block)] {
-                shapes.push(Shapes::gather(simd, member, points, batch));
-            }
-        }
-        let Self(Surfaces { facets, edges, blocks }, members, points) = self;
-        facets.clear();
-        edges.clear();
-        blocks.clear();
-        for (index, member) in members.iter().enumerate() {
-            for block in 0..member.blocks().len() {
-                blocks.push([index, facets.len(), edges.len()]);
-                lay(simd, (member, points), (&member.plan.skin.facets, block), facets);
-                // In the plane, edges cannot meet before a vertex does.
-                if !member.settings.flat {
-                    lay(simd, (member, points), (&member.plan.skin.edges, block), edges);
-                }
-            }
-        }
-        blocks.push([members.len(), facets.len(), edges.len()]);
-    }
-}
 
 /// What one share of the blocks found.
 #[derive(Default)]
@@ -153,7 +64,9 @@ impl Kernel for Search<'_> {
                     if a != b {
                         self.vertices_against_facets(simd, [b, a], reach, owners);
                     }
-                    self.edges_against_edges(simd, [a, b], reach, owners);
+                    if owners[0] != owners[1] || !surfaces.are_one_patch(&members[owners[0] as usize], [a, b]) {
+                        self.edges_against_edges(simd, [a, b], reach, owners);
+                    }
                 }
             }
         }
@@ -171,12 +84,22 @@ impl Search<'_> {
         for shapes in &facets[blocks[b][1]..blocks[b + 1][1]] {
             let (corner, ab, ac) =
                 (shapes.vectors[0].load(simd), shapes.vectors[1].load(simd), shapes.vectors[2].load(simd));
-            for row in lanes_in(overlapping(vertices, vertices, &shapes.bounds.grown(reach)) & on_skin) {
+            let (rows, middle) =
+                (overlapping(vertices, vertices, &shapes.bounds.grown(reach)) & on_skin, (ab + ac) * (1.0 / 3.0));
+            if rows == 0 {
+                continue;
+            }
+            let (to_b, to_c) = (ab - middle, ac - middle);
+            let bound = middle.dot(middle).max(to_b.dot(to_b)).max(to_c.dot(to_c)).sqrt() + reach;
+            for row in lanes_in(rows) {
                 let (slot, point) = (a * LANES + row, Wide3::splat(simd, Pack::get(starts, row)) - corner);
+                let (from_middle, others) = (point - middle, shapes.filled & shapes.without(simd, slot as f32));
+                if from_middle.dot(from_middle).lt(bound * bound).bits() & others == 0 {
+                    continue;
+                }
                 let [u, v] = nearest_on_triangle(point, ab, ac).along;
                 let offset = point - ab * u - ac * v;
-                let near =
-                    offset.dot(offset).lt(reach * reach).bits() & shapes.filled & shapes.without(simd, slot as f32);
+                let near = offset.dot(offset).lt(reach * reach).bits() & others;
                 for lane in lanes_in(near) {
                     let [p, q, r] = &shapes.names;
                     let slots = [slot as u32, p.0[lane] as u32, q.0[lane] as u32, r.0[lane] as u32];
