@@ -1,7 +1,6 @@
 //! Jelly tumbles off a ramp, while a balloon is blown up under a plank.
 
 use glam::{Quat, Vec3, vec2, vec3};
-use tumult::math::Space;
 use tumult::softbody::SoftBodyDef;
 use tumult::{Result, d2, d3};
 
@@ -40,7 +39,7 @@ pub(super) fn build3d(def: d3::WorldDef) -> Result<Setup3> {
 }
 
 fn with_soft_bodies<S: Dimension>(mut scene: Setup<S>, spacing: f32) -> Result<Setup<S>> {
-    let at = <S as Space>::flatten;
+    let at = S::flatten;
     let balloon = SoftBodyDef::balloon(0.5).at(at(vec3(1.7, 0.53, 0.0))).total_mass(1.0).friction(1.0);
     let jelly = SoftBodyDef::block(at(Vec3::ONE), spacing).at(at(vec3(-2.4, 3.2, 0.0))).total_mass(4.0);
     let both =

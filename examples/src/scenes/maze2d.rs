@@ -18,7 +18,7 @@ const REPULSION: f32 = 0.035;
 const PAUSE: usize = 45;
 
 pub(super) fn build(def: WorldDef) -> Result<Setup2> {
-    let mut scene = Setup2::new(def, View::new(vec2(-9.0, -0.6), vec2(9.0, 14.0)), 600)?;
+    let mut scene = Setup2::new(def, View::new(vec2(-9.0, -0.6), vec2(9.0, 16.0)), 480)?;
     scene.add_floor()?;
     let place = |cell: usize| vec2((cell % SIDE) as f32 - ENTRANCE as f32, (cell / SIDE) as f32) * SPACING;
     let mut def = SoftBodyDef::particles((0..CELLS).map(place)).pin(ENTRANCE).gravity(Vec2::Y * 3.0);

@@ -16,7 +16,7 @@ const SPARK_STEPS: usize = 12;
 
 pub(super) fn build(def: WorldDef) -> Result<Setup3> {
     let view = View::new(vec3(-1.7, 0.0, -0.5), vec3(1.7, 2.9, 1.5)).seen_from(28.0, 12.0);
-    let mut scene = Setup3::new(def, view, 240)?;
+    let mut scene = Setup3::new(def, view, 180)?;
     scene.add_floor()?;
     for height in [TOP + 0.07, TOP - SPACING * (ROWS - 1) as f32 - 0.07] {
         scene.add_beam(vec3(-1.6, height, 0.0), vec3(1.6, height, 0.0))?;
