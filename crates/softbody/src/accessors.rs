@@ -19,8 +19,6 @@ macro_rules! settings_table {
                 damping, set_damping: f32;
                 /// How fast wobbling dies away, in 1/s. It leaves flight and spin alone. The default for cloth is 0.
                 internal_damping, set_internal_damping: f32;
-                /// Whether it collides with itself.
-                self_collision, set_self_collision: bool;
                 /// The sharpest fold, in radians: 0 is flat and π is no limit. The default is 90° in 2D and 120° in 3D.
                 max_fold_angle, set_max_fold_angle: f32;
                 /// How firmly the fold limit holds, from 0 (off) to 1 (exactly, and the default).
@@ -51,13 +49,15 @@ macro_rules! settings_table {
             }
             shaped {
                 /// The sub-steps in 1/60 s, from 1 to 256. More is closer to the material, and slower. The default is
-                /// from 16 to 32, as the resolution needs.
+                /// from 16 to 24, as the resolution needs.
                 iterations, set_iterations: u32;
                 /// The radius of a particle, in world units: half the thickness. The default is 0.1 m, or 0.3 of the
                 /// spacing if that is less.
                 particle_size, set_particle_size: f32;
                 /// The mean mass of a particle, in kilograms. The default for cloth is 0.1.
                 particle_mass, set_particle_mass: f32;
+                /// Whether it collides with itself. The default is on, but off for GPU cloth.
+                self_collision, set_self_collision: bool;
             }
         }
     };

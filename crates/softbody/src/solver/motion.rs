@@ -7,11 +7,7 @@ use tumult_math::{Aabb3, Result};
 use super::member::Member;
 use super::points::{LANE_NUMBERS, Point, Points, lower, upper};
 use super::tree::box_of;
-
-/// In metres a second.
-const GREATEST_SPEED: f32 = 500.0;
-/// In kilograms a cubic metre.
-const AIR_DENSITY: f32 = 1.2;
+use crate::settings::{AIR_DENSITY, GREATEST_SPEED};
 
 /// What a block needs for its flight, besides its velocities.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,7 +25,7 @@ pub(crate) struct Particles {
     pub(crate) points: Vec<Point>,
     /// Where the sub-step began.
     pub(crate) previous: Vec<Point>,
-    /// The same, in lanes.
+    /// The same in lanes, until solids add the moves that are not to become velocity.
     pub(crate) starts: Vec<Lanes3>,
     /// Those of the sub-step's free flight. They are kept apart from the positions, whose rounding would swamp gravity.
     pub(crate) velocities: Vec<Lanes3>,

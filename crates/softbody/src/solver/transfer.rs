@@ -62,10 +62,7 @@ impl Workspace {
         if settings.internal_damping > 0.0 {
             lifted.damp_wobble(&structure.shares, libm::expf(-settings.internal_damping * dt));
         }
-        member.room = settings.bounds.map(|bounds| {
-            let (center, inner) = (bounds.center(), bounds.grown(-settings.particle_size));
-            Aabb3::new(inner.min().min(center) - *origin, inner.max().max(center) - *origin)
-        });
+        member.room = settings.room().map(|room| Aabb3::new(room.min() - *origin, room.max() - *origin));
         let (plan, end) = (Arc::clone(&member.plan), member.blocks().end);
         [&mut particles.starts, &mut particles.velocities]
             .into_iter()
@@ -130,7 +127,9 @@ impl Workspace {
             let (at, block, lane) = (position(particles.points[slot]), slot / LANES, slot % LANES);
             let velocity = Vec3::get(&particles.velocities[block], lane);
             lifted.positions.push(at);
-            lifted.velocities.push(velocity + (at - (position(particles.previous[slot]) + velocity * h)) * h.recip());
+            lifted
+                .velocities
+                .push(velocity + (at - (Vec3::get(&particles.starts[block], lane) + velocity * h)) * h.recip());
         }
     }
 }
