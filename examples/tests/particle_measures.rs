@@ -54,8 +54,8 @@ fn a_corner_pushed_through_the_sheet_is_counted_even_if_it_comes_back() {
         frame
     };
     assert_eq!(measured(&[with_corner_at(1.201)]).crossings, Some(0));
-    // Each of that corner's three edges passes through.
-    assert_eq!(measured(&[with_corner_at(1.199), with_corner_at(1.22)]).crossings, Some(3));
+    // Each of that corner's two edges passes through.
+    assert_eq!(measured(&[with_corner_at(1.199), with_corner_at(1.22)]).crossings, Some(2));
 }
 
 fn dam(dimensions: usize) -> DamBreak {

@@ -168,7 +168,7 @@ mod tests {
             water("c", 2, 20, 60),
             goo("d", 2, 20, 60),
             water("e", 3, 6, 60),
-            goo("f", 3, 6, 60),
+            goo("f", 3, 14, 30),
         ];
         let race = ParticleRace::scaling("small", HEATS);
         let outcomes = race.run(&[], NonZeroUsize::MIN, NonZeroUsize::MIN).unwrap();
