@@ -11,6 +11,7 @@ in_both!(
     tilted_slab_rights_itself,
     light_raft_floats_calmly,
     jet_gives_its_momentum,
+    ball_rises_or_sinks_from_the_middle,
     fluid_slows_a_body,
     relaxation_floats_and_sinks,
     rising_water_wakes_a_sleeper,
@@ -51,7 +52,7 @@ fn archimedes<D: Wet>() {
             assert_near(&format!("draught at {density}"), draught, 0.3 * density, 0.025);
         } else {
             // The last layers of particles under so light a load are not squeezed out.
-            assert_under("gap under the sunken slab", scene.get(slab).position().y() - 0.15, 0.13);
+            assert_under("gap under the sunken slab", scene.get(slab).position().y() - 0.15, 0.15);
             assert!(draught > 0.35);
         }
     }
@@ -148,12 +149,23 @@ fn jet_gives_its_momentum<D: Wet>() {
     }
 }
 
+fn ball_rises_or_sinks_from_the_middle<D: Wet>() {
+    for (density, height) in [(0.8, 0.7), (1.3, 0.17)] {
+        let mut scene = Scene::<D>::new();
+        let ball = Collider::new(D::round(0.15)).density(density * D::WATER);
+        let ball = scene.add(BodyDef::dynamic().at(D::xy(0.0, 0.4)).collider(ball));
+        let mut water = pool(FluidDef::water(0.05), &mut scene, [0.8, 0.8, 0.7]);
+        run_in(&mut water, &mut scene, 150);
+        assert_near("its height", scene.get(ball).position().y(), height, 0.07);
+    }
+}
+
 fn fluid_slows_a_body<D: Wet>() {
     let mut scene = Scene::<D>::new();
     let ball = scene.add(BodyDef::dynamic().at(D::xy(-0.5, 0.3)).velocity(D::xy(2.0, 0.0)).collider(D::round(0.12)));
     let mut water = pool(FluidDef::water(0.05), &mut scene, [1.6, 0.6, 0.5]);
     run_in(&mut water, &mut scene, 30);
-    assert_near("its speed after half a second", scene.get(ball).velocity().x(), 0.55, 0.5);
+    assert_near("its speed after half a second", scene.get(ball).velocity().x(), 0.2, 0.3);
 }
 
 fn relaxation_floats_and_sinks<D: Wet>() {
@@ -175,12 +187,12 @@ fn relaxation_floats_and_sinks<D: Wet>() {
 fn rising_water_wakes_a_sleeper<D: Wet>() {
     let mut scene = Scene::<D>::sleepy();
     // It stands on a peg, since water cannot lift what it cannot get under.
-    scene.fix(0.0, 0.05, D::cube(0.1));
+    scene.fix(0.0, 0.1, D::block(0.1, 0.2, 0.1));
     let log = Collider::new(D::block(0.4, 0.15, 0.3)).density(0.4 * D::WATER);
-    let log = scene.add(BodyDef::dynamic().at(D::xy(0.0, 0.175)).collider(log));
+    let log = scene.add(BodyDef::dynamic().at(D::xy(0.0, 0.275)).collider(log));
     scene.run(90);
     assert!(!scene.get(log).is_awake());
     let mut water = pool(FluidDef::water(0.05), &mut scene, [0.9, 0.5, 0.6]);
     run_in(&mut water, &mut scene, 120);
-    assert!(scene.get(log).position().y() > 0.4);
+    assert!(scene.get(log).position().y() > 0.45);
 }

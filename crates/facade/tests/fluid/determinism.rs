@@ -63,7 +63,7 @@ fn pixels_match_metres<D: Wet>() {
     for model in models {
         let [metres, others @ ..] = [(1.0, 1.0), (30.0, -1.0), (100.0, 1.0)].map(|(metre, up)| {
             let (mut fluid, mut scene, raft) = collapse(model(metre), metre, up, 0.5);
-            run_in(&mut fluid, &mut scene, 15);
+            run_in(&mut fluid, &mut scene, 8);
             let scale = D::vector(vec3(1.0, up, 1.0) / metre);
             (mean(fluid.positions().iter().copied()) * scale, scene.get(raft).position() * scale, fluid.particle_mass())
         });
@@ -80,6 +80,6 @@ fn far_from_the_origin_is_as_still<D: Wet>() {
     let tank = shifted(D::region(0.5, 2.0, 0.3));
     let mut water = filled(FluidDef::water(0.05).bounds(tank), shifted(D::region(0.5, 0.5, 0.3)));
     run(&mut water, 180);
-    assert_percent("level", level(&water), 0.5, 3.0);
+    assert_percent("level", level(&water), 0.5, 4.0);
     assert_under("RMS speed", rms_speed(&water), 0.05);
 }

@@ -5,7 +5,7 @@ use crate::tank::*;
 in_both!(column_stays_still, fluid_same_any_rate, dam_break_keeps_its_volume, slam_does_not_bounce, fall_is_free);
 
 fn column_stays_still<D: Wet>() {
-    let width = if D::DIMENSIONS == 2 { 1.0 } else { 0.2 };
+    let width = if D::DIMENSIONS == 2 { 1.0 } else { 0.3 };
     let mut water = filled(FluidDef::water(0.05).bounds(D::region(width, 8.0, width)), D::region(width, 5.0, width));
     assert_near("depth at the start", level(&water), 100.0 * water.spacing(), 1e-3);
     let strays = (0..600).map(|_| {

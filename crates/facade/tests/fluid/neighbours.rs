@@ -17,7 +17,7 @@ fn densities_match_brute_force<D: Wet>() {
         points.extend([1e4, -3e6, 9e8].map(|far| D::Vector::axis(axis) * far));
     }
 
-    let water_reach = if D::DIMENSIONS == 2 { 0.115 } else { 0.1 };
+    let water_reach = if D::DIMENSIONS == 2 { 0.125 } else { 0.115 };
     let wendland: fn(f32) -> f32 = |q| q.powi(4) * (5.0 - 4.0 * q);
     for (def, reach, kernel) in [(D::models()[0], water_reach, wendland), (D::models()[1], 0.15, |q| q * q)] {
         let mut fluid = made(def.gravity(D::Vector::ZERO));

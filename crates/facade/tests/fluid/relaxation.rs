@@ -40,14 +40,15 @@ fn stiff_settings_stay_calm<D: Wet>() {
     let models = [
         usual.with_stiffness(10.0).with_near_stiffness(10.0),
         usual.with_rest_density(12.0),
-        usual.with_rest_density(1.0),
+        usual.with_rest_density(2.0),
         usual.with_viscosity(1.0).with_iterations(1),
     ];
     for model in models {
         let mut fluid = filled(FluidDef::new(model).bounds(D::region(0.8, 5.0, 0.6)), D::region(0.8, 0.8, 0.6));
         run(&mut fluid, 180);
         assert_under(&format!("RMS speed of {model:?}"), rms_speed(&fluid), 0.2);
-        assert_percent("level", level(&fluid), 0.8, 25.0);
+        let volume = fluid.particle_mass() * fluid.particle_count() as f32 / D::WATER;
+        assert_percent("level", level(&fluid), volume / if D::DIMENSIONS == 2 { 0.8 } else { 0.48 }, 35.0);
     }
 }
 

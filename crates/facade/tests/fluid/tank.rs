@@ -1,6 +1,6 @@
 //! What the fluid tests share.
 
-pub(crate) use tumult::fluid::{Fluid, FluidDef, FluidSpace, Relaxation, Water};
+pub(crate) use tumult::fluid::{Fluid, FluidDef, FluidModel, FluidSpace, Relaxation, Water};
 pub(crate) use tumult::math::Aabb;
 
 pub(crate) use crate::support::*;

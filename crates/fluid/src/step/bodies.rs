@@ -10,10 +10,14 @@ use crate::state::State;
 
 /// A body may be this many guards from where its copy ended, and simply be there. The rest of the way is swept.
 const JUMP: f32 = 0.25;
+/// The copy of a dynamic body that was stopped short comes back at no more than this many m/s, or it would fling water.
+const RETURN_SPEED: f32 = 1.5;
 /// A body that is more steps at top speed than this from where its copy ended was teleported, and leaves its water.
 const TELEPORT: f32 = 1.0;
 /// A body that the particles grip more stiffly than this, for its inertia, would shake. It is given more inertia.
 const STIFFEST_GRIP: f32 = 1.0;
+/// It loses that inertia over this many seconds. Inertia that came and went with each touch would feed it energy.
+const LOOSENING: f32 = 0.2;
 
 /// Where the copy of a body was at the end of a step.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +25,7 @@ pub(crate) struct LeftAt {
     body: BodyId,
     center: Vec3,
     rotation: Quat,
+    grip: [f32; 2],
 }
 
 /// What some particles did to a body, in the solver's units.
@@ -46,6 +51,8 @@ pub(super) struct Wall {
     /// How far it may be from where the world expected it.
     strayed: f32,
     pending: Reaction,
+    /// The stiffest grip of late.
+    grip: [f32; 2],
 }
 
 impl Wall {
@@ -91,13 +98,16 @@ impl Bodies {
         for (mover, wall) in movers.iter_mut().zip(&mut self.walls) {
             let Ok(index) = state.left_at.binary_search_by_key(&mover.body, |left| left.body) else { continue };
             let left = state.left_at[index];
+            wall.grip = left.grip;
             let shift = left.center - mover.start.center;
             let turn = left.rotation.compose(Rotation::inverse(mover.rotation)).to_turn();
             let (gap, jump) = (shift.length() + turn.length() * wall.extent, JUMP * frame.guard * frame.reach);
             if gap > jump && gap < TELEPORT * travel {
                 let swept = [shift, turn].map(|part| part * (1.0 - jump / gap));
                 displace(mover, swept);
-                (wall.catch_up, wall.strayed) = (swept.map(|part| -part / dt), gap);
+                let fastest = if wall.yields { RETURN_SPEED * frame.metre * frame.reach } else { f32::MAX };
+                let rate = dt.recip().min(fastest / (gap - jump));
+                (wall.catch_up, wall.strayed) = (swept.map(|part| -part * rate), gap);
                 wall.center = mover.center / frame.reach;
             }
         }
@@ -188,10 +198,14 @@ impl Bodies {
             Some(world) => self.solids.hand_back(world, &mut state.recollections),
             None => state.recollections.clear(),
         }
-        let left =
-            |mover: &Mover| LeftAt { body: mover.body, center: mover.center + frame.origin, rotation: mover.rotation };
+        let left = |(mover, wall): (&Mover, &Wall)| LeftAt {
+            body: mover.body,
+            center: mover.center + frame.origin,
+            rotation: mover.rotation,
+            grip: wall.grip,
+        };
         state.left_at.clear();
-        state.left_at.extend(self.solids.movers.iter().map(left));
+        state.left_at.extend(self.solids.movers.iter().zip(&self.walls).map(left));
         state.left_at.sort_unstable_by_key(|left| left.body);
     }
 }
@@ -205,12 +219,14 @@ fn displace(mover: &mut Mover, [shift, turn]: Screw) {
 /// heavier one would, which leaves the place where they balance as it is.
 fn take_pending(mover: &mut Mover, wall: &mut Wall, frame: &Frame, h: f32) {
     let Reaction { impulse, grip, .. } = std::mem::take(&mut wall.pending);
+    let (unit, reach) = (frame.mass * frame.reach, frame.reach);
+    let grip = [grip[0] * frame.mass, grip[1] * unit * reach];
+    wall.grip = [0, 1].map(|part| grip[part].max(wall.grip[part] * LOOSENING / (LOOSENING + h)));
     if impulse == Screw::default() {
         return;
     }
-    let (unit, reach) = (frame.mass * frame.reach, frame.reach);
     let mut impulse = [impulse[0] * unit, impulse[1] * (unit * reach)];
-    let shares = [grip[0] * frame.mass, grip[1] * unit * reach].map(|grip| (STIFFEST_GRIP / grip).min(1.0));
+    let shares = wall.grip.map(|grip| (STIFFEST_GRIP / grip).min(1.0));
     if shares != [1.0; 2] {
         let mut free = *mover;
         free.advance(h);

@@ -55,6 +55,10 @@ pub(super) struct Fill {
 }
 
 impl Fill {
+    pub(super) fn nothing(range: f32) -> Self {
+        Self { peak: 0.0, range }
+    }
+
     /// The one that holds a lattice half a spacing from a wall, with the density that `kernel` gives it in the open.
     pub(super) fn matching<S: Space>(spacing: f32, kernel: impl Fn(Vec3) -> f32) -> Self {
         let behind = lattice_sum(spacing, S::DIMENSIONS, |site| if site.y < 0.0 { kernel(site) } else { 0.0 });

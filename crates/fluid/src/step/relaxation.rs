@@ -1,7 +1,7 @@
 //! Double density relaxation (Clavet, Beaudoin and Poulin, 2005), with all pairs moved at once.
 
 use tumult_math::glam::Vec3;
-use tumult_math::internal::simd::{LANES, Quad, Simd, Wide, Wide3};
+use tumult_math::internal::simd::{LANES, Quad, Simd, Wide};
 use tumult_math::{Result, Space};
 
 use super::clusters::{Patch, Record, quads, side_by_side};
@@ -19,7 +19,7 @@ const PIXEL: f32 = 1.0 / 30.0;
 const TRAVEL: f32 = 0.7;
 /// The most that an iteration may undo of the stiffest wave in the fluid at rest. At 2 it would ring for ever.
 const MOST_GAIN: f32 = 1.3;
-/// The stiffest wave is about two reaches long. This is the square of how fast it changes the filled share.
+/// The stiffest wave is about three reaches long. This is the square of its wavenumber.
 const STIFFEST_WAVE: f32 = 5.0;
 /// The near density that a jam is taken to have.
 const JAMMED: f32 = 100.0;
@@ -42,7 +42,7 @@ fn closeness(site: Vec3) -> f32 {
 struct Lattice {
     /// Σq² and Σq³.
     densities: [f32; 2],
-    /// What a unit of each pressure pushes on a wall with.
+    /// What a unit of each pressure adds to the stress in the fluid.
     thrusts: [f32; 2],
 }
 
@@ -78,7 +78,7 @@ struct Goo {
 }
 
 impl Goo {
-    /// How fast the pressure on a wall grows with the share of the neighbourhood that is filled.
+    /// How fast the stress grows as the fluid is squeezed.
     fn bulk_stiffness(&self) -> f32 {
         [0, 1].map(|kind| self.stiffness[kind] * self.at_rest.densities[kind] * self.at_rest.thrusts[kind]).iter().sum()
     }
@@ -98,7 +98,8 @@ impl<S: Space> Step<'_, S> {
         // A stiffness that the shortest sub-step could not bear is lowered.
         goo.stiffness = stiffness.map(|k| k * (1.01 * MOST_GAIN / (stiffest * h * h)).min(1.0));
         goo.viscosity = 0.5 * (model.viscosity() * h / FRAME);
-        let fill = Fill::matching::<S>(frame.spacing, |site| closeness(site) * closeness(site));
+        // Walls add no density. At this model's negative pressures, that would make particles stick to them.
+        let fill = Fill::nothing(TRAVEL);
 
         self.find_neighbours(round, h);
         let moment = self.moment(h);
@@ -206,7 +207,7 @@ impl Pass for Measure<'_> {
 
     #[inline(always)]
     fn run<S: Space, L: Simd>(&self, simd: L, patch: &mut Patch, pressed: &mut [Self::Output]) {
-        let Goo { rest_density, stiffness, at_rest, .. } = self.goo;
+        let Goo { rest_density, stiffness, .. } = self.goo;
         patch.planes.clear();
         for (cluster, pressed) in patch.clusters.iter_mut().zip(pressed) {
             let (position, strength) = (cluster.position.load(simd), shortfall(cluster.pressure.load(simd)));
@@ -220,15 +221,9 @@ impl Pass for Measure<'_> {
                 density += square;
                 near += square * q;
             }
-            let filled = self.walls.sense::<S, L>(simd, cluster, &mut patch.near, &mut patch.planes);
-            let density = (density - 1.0).max(0.0) + filled * at_rest.densities[0];
-            let near = (near - 1.0).max(0.0) + filled * at_rest.densities[1];
+            self.walls.sense::<S, L>(simd, cluster, &mut patch.near, &mut patch.planes);
+            let [density, near] = [(density - 1.0).max(0.0), (near - 1.0).max(0.0)];
             let [far, near] = [(density - *rest_density) * stiffness[0] * strength, near * stiffness[1] * strength];
-            // Walls only push, or particles would stick to them.
-            let on_walls = (far * at_rest.thrusts[0] + near * at_rest.thrusts[1]).max(0.0);
-            let pressures = [on_walls, Wide::splat(simd, self.goo.bulk_stiffness())];
-            let push = self.walls.press(cluster, &patch.planes, pressures, &mut patch.reactions);
-            cluster.wall_push.store(push);
             cluster.density.store(density);
             cluster.pushing.store(far);
             cluster.near_pushing.store(near);
@@ -259,7 +254,7 @@ impl Pass for Displace<'_> {
                 let q = shortfall(distance);
                 add_scaled::<S, L>(&mut push, apart, (far + other[3] + (near + *other_near) * q) * (q / distance));
             }
-            let change: Wide3<L> = (push * 0.5 + cluster.wall_push.load(simd)) * h;
+            let change = push * (0.5 * h);
             let change = change.clamp_length(Wide::splat(simd, FURTHEST_MOVE / h));
             let change = self.walls.travel::<S, L>(cluster, (&mut patch.planes, &mut patch.reactions), change, false);
             cluster.velocity.store(cluster.velocity.load(simd) + change);

@@ -10,8 +10,8 @@ use super::pace::{Pace, Survey};
 
 /// The mean compression that the speed of sound is chosen for.
 const COMPRESSION: f32 = 0.006;
-/// How many spacings sound may go in a sub-step. At 1.9, water in 3D never comes to rest.
-const COURANT: f32 = 1.5;
+/// How many reaches sound may go in a sub-step. At 0.95, water in 3D never comes to rest.
+const COURANT: f32 = 0.74;
 const LONGEST_SUBSTEP: f32 = 1.0 / 120.0;
 /// Sound is at least this many times as fast as the flow.
 const OUTRUN: f32 = 4.0;
@@ -48,7 +48,7 @@ fn sound_for(mean_pressure: f32) -> f32 {
 
 impl Response {
     pub(super) fn new(frame: &Frame, pace: &Pace, survey: Survey) -> Self {
-        let [slowest, fastest_sound] = [LONGEST_SUBSTEP, frame.shortest_substep].map(|h| COURANT * frame.spacing / h);
+        let [slowest, fastest_sound] = [LONGEST_SUBSTEP, frame.shortest_substep].map(|h| COURANT / h);
         let usual = sound_for(pace.usual_pressure).max(OUTRUN * survey.speed).max(slowest);
         let sound = sound_for(survey.mean_pressure / SHOCK).max(usual).min(fastest_sound);
         // The stiffness that a shock adds does not last, or the water would bounce like jelly.
@@ -56,8 +56,8 @@ impl Response {
         Self { sound, fastest_sound, lasting: LASTING / (shock * shock), creep: CREEP * shock }
     }
 
-    pub(super) fn longest_substep(&self, frame: &Frame) -> f32 {
-        COURANT * frame.spacing / self.sound
+    pub(super) fn longest_substep(&self) -> f32 {
+        COURANT / self.sound
     }
 
     /// Notes the mean pressure after a sub-step of `h`, and returns whether this response is still stiff enough.

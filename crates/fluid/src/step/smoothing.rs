@@ -20,8 +20,6 @@ const TOUCHING: f32 = 0.7;
 const PARTING_SPEED: f32 = 0.4;
 /// Surface tension attracts beyond this many spacings, and repels within them.
 const CORE: f32 = 0.8;
-/// The share of that tension which is left once the surface has rearranged itself, from the depth of puddles.
-const TENSION_KEPT: [f32; 2] = [1.0, 0.65];
 /// The acceleration, in m/s², that scatters particles which have no direction to part in: at one point, and in a jam.
 const SCATTERING: [f32; 2] = [0.3, 1.5];
 
@@ -65,7 +63,7 @@ impl Smoothing {
         let rate = (PARTING_SPEED * frame.metre / touching).min(1.0 / seconds);
         Self {
             viscosity: (viscosity * seconds).min(most_diffusion(dimensions)) / shear,
-            cohesion: tension * seconds / (work * TENSION_KEPT[dimensions - 2]),
+            cohesion: tension * seconds / work,
             parting: rate * rate * seconds / (touching * touching),
             spacing,
             scattering: seconds * frame.metre,

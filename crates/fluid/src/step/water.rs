@@ -18,8 +18,8 @@ use crate::model::Water;
 /// How many spacings the flow may go in a round.
 const ROUND_TRAVEL: f32 = 1.5;
 const LONGEST_ROUND: f32 = 1.0 / 60.0;
-/// The most passes of viscosity in a round.
-const MOST_PASSES: f32 = 8.0;
+/// The most passes of viscosity in a sub-step.
+const SUBSTEP_PASSES: f32 = 3.0;
 /// Water is thick if its viscosity takes this share of a pass in a round.
 const THICK: f32 = 0.1;
 /// The least viscosity, which stills the particles' jostling, over the spacing and the speed of sound.
@@ -27,9 +27,9 @@ const STILLING: f32 = 0.001;
 /// The most surface tension times a round squared, in cubic spacings.
 const MOST_TENSION: f32 = 0.1;
 
-/// How far a particle feels others, in spacings.
+/// How far a particle feels others, in spacings. With less, particles under pressure lock together like sand.
 pub(crate) fn water_reach(dimensions: usize) -> f32 {
-    if dimensions == 2 { 2.3 } else { 2.0 }
+    if dimensions == 2 { 2.5 } else { 2.3 }
 }
 
 fn kernel_at(offset: Vec3) -> f32 {
@@ -58,11 +58,11 @@ impl<S: Space> Step<'_, S> {
         let most_tension = MOST_TENSION * spacing * spacing * spacing / (shortest * shortest);
         let tension = (water.surface_tension() * frame.metre * frame.metre * frame.metre).min(most_tension);
         let longest = (ROUND_TRAVEL * spacing / survey.speed)
-            .min(MOST_PASSES * diffusion / viscosity)
             .min(shortest * (most_tension / tension).sqrt())
             .clamp(shortest, LONGEST_ROUND);
         let response = Response::new(&frame, &self.pace, survey);
-        let round = Round::first_of(left, response.longest_substep(&frame).min(longest), longest);
+        let longest_substep = response.longest_substep().min(SUBSTEP_PASSES * diffusion / viscosity);
+        let round = Round::first_of(left, longest_substep.clamp(shortest, longest), longest);
         let liquid = Liquid { response, weight: lattice_sum(spacing, S::DIMENSIONS, kernel_at).recip() };
         let (fill, drag, h) = (Fill::matching::<S>(spacing, kernel_at), 2.0 * viscosity / (spacing * spacing), round.h);
 
@@ -72,7 +72,7 @@ impl<S: Space> Step<'_, S> {
         let rubbing = |viscosity: f32| viscosity * round.duration() / diffusion;
         let least_passes = if rubbing(viscosity) > THICK || tension > 0.0 { round.substeps } else { 1 };
         let viscosity = viscosity.max(STILLING * spacing * response.sound);
-        let passes = (rubbing(viscosity).min(MOST_PASSES).ceil() as u32).max(least_passes);
+        let passes = (rubbing(viscosity).ceil() as u32).min(SUBSTEP_PASSES as u32 * round.substeps).max(least_passes);
         let smoothing = Smoothing::new::<S>(&frame, viscosity, tension, round.duration() / passes as f32);
         let passes_before = |substep: u32| (substep * passes).div_ceil(round.substeps);
 
