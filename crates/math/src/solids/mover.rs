@@ -132,6 +132,14 @@ impl Mover {
         self.accelerate(self.response(impulse), 1.0);
     }
 
+    /// Pushes it so that, over a sub-step of `h`, it takes only these shares of its linear and angular acceleration.
+    ///
+    /// It then moves as a heavier body would, while the place where the forces on it balance stays as it is.
+    pub fn push_as_heavier(&mut self, impulse: Screw, shares: [f32; 2], h: f32) {
+        let others = force_for(&self.start, self.acceleration);
+        self.push([0, 1].map(|part| impulse[part] * shares[part] - others[part] * (h * (1.0 - shares[part]))));
+    }
+
     fn accelerate(&mut self, acceleration: Screw, time: f32) {
         self.velocity = add_scaled(self.velocity, acceleration, time);
         if let Some(Brace { direction, measure }) = self.brace {
