@@ -92,6 +92,7 @@ mod manual {
         joints "docs/joints.md"
         queries "docs/queries.md"
         fields "docs/fields.md"
+        fluid "docs/fluid.md"
         characters "docs/characters.md"
         without_a_solver "docs/without-a-solver.md"
     }

@@ -76,12 +76,48 @@ fn in_steady_steps<D: Dim>(threads: usize) -> usize {
     fewest
 }
 
+/// The same for both models of fluid, which slosh round a floating box under a field while one drop falls for ever.
+#[cfg(feature = "fluid")]
+fn in_steady_fluid_steps<D: Dim + tumult::fluid::FluidSpace>() -> usize {
+    use tumult::fluid::{Fluid, FluidDef};
+    use tumult::math::{Aabb, Field, Fields};
+
+    let mut fields = Fields::<D>::new();
+    fields.add_active(Field::turbulence()).unwrap();
+    let fewest = [FluidDef::<D>::water(0.05), FluidDef::relaxation(0.15)].map(|def| {
+        let (mut scene, mut fluid, mut list) = (Scene::<D>::new(), Fluid::new(def).unwrap(), DrawList::new());
+        let half = vec3(if D::DIMENSIONS == 2 { 3.2 } else { 0.4 }, 0.5, 0.4);
+        scene.floor();
+        for side in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].into_iter().take(2 * D::DIMENSIONS - 2) {
+            scene.add(BodyDef::fixed().at(D::vector(side * (half + 4.0))).collider(D::cube(8.0)));
+        }
+        scene.add(BodyDef::dynamic().at(D::xy(0.0, 0.6)).collider(Collider::new(D::cube(0.2)).density(0.5 * D::WATER)));
+        fluid.fill(Aabb::new(D::vector(-half.with_y(0.0)), D::vector(half))).unwrap();
+        fluid.emit(D::xy(0.0, -2.0), 1, D::Vector::ZERO).unwrap();
+        assert!(fluid.particle_count() >= 1000, "too few for two threads");
+        let mut stretch = || {
+            for _ in 0..20 {
+                fluid.attract(D::Vector::ZERO, 1.0, 1.0).unwrap();
+                fluid.step_in(DT, (&mut *scene, &fields)).unwrap();
+                scene.step(DT).unwrap();
+                list.clear();
+                fluid.draw(&mut list);
+            }
+        };
+        let mut counts = (0..15).map(|_| allocations_in(&mut stretch));
+        counts.find(|&count| count == 0).unwrap_or(usize::MAX)
+    });
+    fewest[0].max(fewest[1])
+}
+
 #[test]
 fn steady_step_allocates_nothing() {
     let counts = [1, 2].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).start_handler(|_| IS_WATCHED.set(true));
         pool.build().unwrap().install(|| {
             assert_eq!(allocations_in(|| drop(black_box(Box::new(0u8)))).min(1), 1, "the allocator does not count");
+            #[cfg(feature = "fluid")]
+            assert_eq!([in_steady_fluid_steps::<D2>(), in_steady_fluid_steps::<D3>()], [0; 2], "fluid");
             [in_steady_steps::<D2>(threads), in_steady_steps::<D3>(threads)]
         })
     });

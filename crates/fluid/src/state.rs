@@ -1,7 +1,7 @@
 //! All that a fluid carries from one step to the next.
 
 use tumult_math::Space;
-use tumult_math::internal::{Pushes, Recollection, Vector};
+use tumult_math::internal::{Hasher, Pushes, Recollection, Vector};
 
 use crate::def::FluidDef;
 use crate::model::{FluidModel, Sizes};
@@ -112,10 +112,12 @@ impl<S: Space> State<S> {
     }
 
     pub(crate) fn hash(&self) -> u64 {
-        let vectors = self.positions.iter().chain(&self.velocities).flat_map(Vector::components);
-        let numbers = vectors.chain(&self.pressures).chain([&self.pace.usual_pressure]);
-        let words = numbers.map(|number| u64::from(number.to_bits())).chain(self.ids.iter().map(|id| id.0));
-        words.fold(self.next_id, |hash, word| (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+        let mut hasher = Hasher::new(self.ids.len());
+        self.ids.iter().for_each(|id| hasher.word(id.0));
+        self.positions.iter().chain(&self.velocities).for_each(|vector| hasher.numbers(vector.components()));
+        hasher.numbers(&self.pressures);
+        hasher.numbers(&[self.pace.usual_pressure]);
+        hasher.finish()
     }
 
     pub(crate) fn validate(&self) -> Result<(), &'static str> {

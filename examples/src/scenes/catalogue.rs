@@ -4,10 +4,10 @@ use std::fmt;
 
 use super::scene::Build::{self, D2, D3, Sized2, Sized3};
 use super::{
-    Scene, Topic, benchmark, bridge2d, bullets, car2d, car3d, character2d, character3d, curtain2d, curtain3d,
-    explosion3d, fields2d, flag3d, floating2d, floating3d, hammock3d, jelly, laser2d, machine2d, materials2d,
-    materials3d, maze2d, ragdolls2d, ragdolls3d, rocket2d, shapes2d, shapes3d, showcase2d, showcase3d, slicing2d,
-    tearing3d, trigger2d, twist3d, wind2d,
+    Scene, Topic, benchmark, bridge2d, bullets, car2d, car3d, character2d, character3d, crates2d, curtain2d, curtain3d,
+    explosion3d, fields2d, flag3d, floating2d, floating3d, flood, hammock3d, honey3d, jelly, laser2d, machine2d,
+    materials2d, materials3d, maze2d, ragdolls2d, ragdolls3d, rocket2d, shapes2d, shapes3d, showcase2d, showcase3d,
+    slicing2d, squall3d, tank2d, tearing3d, trigger2d, twist3d, waterwheel2d, whirlpool3d, wind2d,
 };
 use crate::blueprint;
 
@@ -51,6 +51,14 @@ const SCENES: &[(&str, Topic, Build, &str)] = &[
     ("jelly2d", Topic::Cloth, D2(jelly::build2d), "Jelly wobbles off a ramp, and a swelling balloon lifts a plank"),
     ("jelly3d", Topic::Cloth, D3(jelly::build3d), "Jelly wobbles off a ramp, and a swelling balloon lifts a plank"),
     ("maze2d", Topic::Cloth, D2(maze2d::build), "A maze of springs falls upward from its entrance, and unfolds into a tree"),
+    ("tank2d", Topic::Fluid, D2(tank2d::build), "Goo pours over two shelves into a tank, and a pointer stirs it"),
+    ("flood2d", Topic::Fluid, D2(flood::build2d), "A dam breaks, and the wave carries off a stack of wooden bricks"),
+    ("flood3d", Topic::Fluid, D3(flood::build3d), "A dam breaks, and the wave parts round a pillar and climbs the far wall"),
+    ("squall3d", Topic::Fluid, D3(squall3d::build), "A falling block of water is blown aside by a band of wind"),
+    ("whirlpool3d", Topic::Fluid, D3(whirlpool3d::build), "A vortex opens a funnel in a tank, and a ball circles it"),
+    ("crates2d", Topic::Fluid, D2(crates2d::build), "Crates of density 0.3 and 0.7 float that far under, and one of 2 sinks"),
+    ("waterwheel2d", Topic::Fluid, D2(waterwheel2d::build), "Water from a flume fills the buckets of a wheel, and turns it"),
+    ("honey3d", Topic::Fluid, D3(honey3d::build), "Honey coats a ball and creeps out over the floor"),
 ];
 
 /// Every scene: those of the table, then those of the benchmarks.

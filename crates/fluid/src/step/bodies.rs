@@ -215,8 +215,7 @@ fn displace(mover: &mut Mover, [shift, turn]: Screw) {
     mover.rotation = Quat::from_turn(turn).compose(mover.rotation).normalized();
 }
 
-/// Pushes a body before a sub-step of `h`. One that is too light for the particles' grip answers to all forces as a
-/// heavier one would, which leaves the place where they balance as it is.
+/// Pushes a body before a sub-step of `h`.
 fn take_pending(mover: &mut Mover, wall: &mut Wall, frame: &Frame, h: f32) {
     let Reaction { impulse, grip, .. } = std::mem::take(&mut wall.pending);
     let (unit, reach) = (frame.mass * frame.reach, frame.reach);
@@ -225,16 +224,6 @@ fn take_pending(mover: &mut Mover, wall: &mut Wall, frame: &Frame, h: f32) {
     if impulse == Screw::default() {
         return;
     }
-    let mut impulse = [impulse[0] * unit, impulse[1] * (unit * reach)];
     let shares = wall.grip.map(|grip| (STIFFEST_GRIP / grip).min(1.0));
-    if shares != [1.0; 2] {
-        let mut free = *mover;
-        free.advance(h);
-        let inverse = mover.inverse_inertia();
-        let inertia = inverse.inverse_about(Vec3::select(inverse.diagonal.cmpgt(Vec3::ZERO), Vec3::ONE, Vec3::ZERO));
-        let [linear, angular] = [0, 1].map(|part| free.velocity[part] - mover.velocity[part]);
-        let others = [linear / mover.start.inverse_mass, inertia.apply(angular)];
-        impulse = [0, 1].map(|part| impulse[part] * shares[part] - others[part] * (1.0 - shares[part]));
-    }
-    mover.push(impulse);
+    mover.push_as_heavier([impulse[0] * unit, impulse[1] * (unit * reach)], shares, h);
 }

@@ -8,7 +8,7 @@ use tumult_math::internal::simd::{Mask, Simd, Wide, Wide3};
 
 use super::bodies::Reaction;
 use super::clusters::Cluster;
-use super::pairs::{dot, least, zero, zero3};
+use super::pairs::{dot, zero, zero3};
 use super::planes::{Plane, Walls};
 use super::workers::out_of_line;
 
@@ -55,7 +55,7 @@ impl Walls<'_> {
             }
         }
         if !cluster.near.is_empty() {
-            cluster.travelled += (-least(-dot::<S, L>(end - position, end - position))).sqrt();
+            cluster.travelled += (-(-dot::<S, L>(end - position, end - position)).least()).sqrt();
         }
         cluster.position.store(end);
         velocity

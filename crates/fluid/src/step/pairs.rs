@@ -42,14 +42,6 @@ pub(super) fn shortfall<L: Simd>(numbers: Wide<L>) -> Wide<L> {
     (Wide::splat(numbers.simd(), 1.0) - numbers).max(0.0)
 }
 
-/// The smallest of the lanes.
-#[inline(always)]
-pub(super) fn least<L: Simd>(numbers: Wide<L>) -> f32 {
-    let [a, b, c, d, e, f, g, h] = numbers.to_array();
-    let lesser = |a: f32, b: f32| if a < b { a } else { b };
-    lesser(lesser(lesser(a, e), lesser(c, g)), lesser(lesser(b, f), lesser(d, h)))
-}
-
 /// The sum of `term` of the distance to each site of a square or cubic lattice that is within reach, its own included.
 pub(super) fn lattice_sum(spacing: f32, dimensions: usize, term: impl Fn(Vec3) -> f32) -> f32 {
     let side = (1.0 / spacing) as i32;

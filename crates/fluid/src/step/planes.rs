@@ -8,7 +8,7 @@ use tumult_math::{Aabb3, Space};
 use super::bodies::{Bodies, Reaction};
 use super::clusters::Cluster;
 use super::frame::Frame;
-use super::pairs::{lattice_sum, least, shortfall, zero, zero3};
+use super::pairs::{lattice_sum, shortfall, zero, zero3};
 use super::workers::out_of_line;
 
 /// The share of the guard that a wholly hidden plane does without.
@@ -148,7 +148,7 @@ impl Walls<'_> {
             if near.clear < matters {
                 let Clearance { distance, normal } = self.bodies.placed(near.solid).clearance(position * frame.reach);
                 let distance = distance * frame.reach.recip();
-                near.clear = least(distance);
+                near.clear = distance.least();
                 if near.clear < matters {
                     planes.push(plane(distance, normal, Some(wall), near.clear < self.fill.range));
                 }
