@@ -124,11 +124,12 @@ fn light_raft_floats_calmly<D: Wet>() {
         let raft = scene.add(BodyDef::dynamic().at(D::xy(0.0, 0.5)).collider(raft));
         let mut fluid = pool(def, &mut scene, [0.8, 0.3, 0.5]);
         run_in(&mut fluid, &mut scene, 180);
-        let speeds = (0..60).map(|_| {
+        let before = scene.get(raft).position().y();
+        let strays = (0..60).map(|_| {
             run_in(&mut fluid, &mut scene, 1);
-            scene.get(raft).velocity().y().abs()
+            (scene.get(raft).position().y() - before).abs()
         });
-        assert_under("its speed up and down", greatest(speeds), 0.1);
+        assert_under("how far it bobs", greatest(strays), 0.015);
         assert_near("its underside", scene.get(raft).position().y() - 0.05, level(&fluid), 0.03);
     }
 }
@@ -136,7 +137,8 @@ fn light_raft_floats_calmly<D: Wet>() {
 fn jet_gives_its_momentum<D: Wet>() {
     for def in D::models() {
         let mut scene = Scene::<D>::weightless();
-        let target = scene.add(BodyDef::dynamic().at(D::xy(0.6, 0.2)).collider(D::cube(0.5)));
+        let wood = Collider::new(D::cube(0.5)).density(0.5 * D::WATER);
+        let target = scene.add(BodyDef::dynamic().at(D::xy(0.6, 0.2)).collider(wood));
         let mut jet = made(def);
         let count = jet.emit(D::Vector::ZERO, if D::DIMENSIONS == 2 { 36 } else { 216 }, D::xy(3.0, 0.0)).unwrap();
         let mass = jet.particle_mass() * count as f32;

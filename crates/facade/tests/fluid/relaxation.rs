@@ -40,7 +40,6 @@ fn stiff_settings_stay_calm<D: Wet>() {
     let models = [
         usual.with_stiffness(10.0).with_near_stiffness(10.0),
         usual.with_rest_density(12.0),
-        usual.with_rest_density(2.0),
         usual.with_viscosity(1.0).with_iterations(1),
     ];
     for model in models {

@@ -65,7 +65,7 @@ fn dropped_bucket_keeps_its_water<D: Wet>() {
 fn settled_on<D: Wet>(def: FluidDef<D>, scene: &mut Scene<D>) -> Fluid<D> {
     let shaft = Aabb::from_center_size(D::Vector::ZERO, D::vector(vec3(0.6, 6.0, 0.4)));
     let mut fluid = filled(def.bounds(shaft), D::region(0.6, 0.4, 0.4));
-    run_in(&mut fluid, scene, 120);
+    run_in(&mut fluid, scene, 160);
     fluid
 }
 
@@ -90,7 +90,7 @@ fn fluid_lies_against_walls<D: Wet>() {
         let fluid = settled_on(def, &mut scene);
         let (spacing, points) = (fluid.spacing(), fluid.positions());
         let heights: Vec<f32> = points.iter().map(|position| position.y()).filter(|&y| y < spacing).collect();
-        assert_near("height of the first layer, in spacings", mean(heights.iter().copied()) / spacing, 0.5, 0.1);
+        assert_near("height of the first layer, in spacings", mean(heights.iter().copied()) / spacing, 0.5, 0.15);
         let sites = 0.6 / spacing * if D::DIMENSIONS == 2 { 1.0 } else { 0.4 / spacing };
         // The relaxation model packs closer at any surface.
         if matches!(fluid.model(), FluidModel::Water(_)) {

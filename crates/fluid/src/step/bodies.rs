@@ -6,6 +6,7 @@ use tumult_math::internal::{Inertia, Mover, Placed, Rotation, Screw, Solids, Sur
 use tumult_math::{Aabb3, BodyId, Result, Space};
 
 use super::frame::Frame;
+use super::hold::Hold;
 use crate::state::State;
 
 /// A body may be this many guards from where its copy ended, and simply be there. The rest of the way is swept.
@@ -14,10 +15,6 @@ const JUMP: f32 = 0.25;
 const RETURN_SPEED: f32 = 1.5;
 /// A body that is more steps at top speed than this from where its copy ended was teleported, and leaves its water.
 const TELEPORT: f32 = 1.0;
-/// A body that the particles grip more stiffly than this, for its inertia, would shake. It is given more inertia.
-const STIFFEST_GRIP: f32 = 1.0;
-/// It loses that inertia over this many seconds. Inertia that came and went with each touch would feed it energy.
-const LOOSENING: f32 = 0.2;
 
 /// Where the copy of a body was at the end of a step.
 #[derive(Clone, Copy, Debug)]
@@ -25,7 +22,7 @@ pub(crate) struct LeftAt {
     body: BodyId,
     center: Vec3,
     rotation: Quat,
-    grip: [f32; 2],
+    hold: Hold,
 }
 
 /// What some particles did to a body, in the solver's units.
@@ -51,8 +48,7 @@ pub(super) struct Wall {
     /// How far it may be from where the world expected it.
     strayed: f32,
     pending: Reaction,
-    /// The stiffest grip of late.
-    grip: [f32; 2],
+    pub(super) hold: Hold,
 }
 
 impl Wall {
@@ -98,7 +94,7 @@ impl Bodies {
         for (mover, wall) in movers.iter_mut().zip(&mut self.walls) {
             let Ok(index) = state.left_at.binary_search_by_key(&mover.body, |left| left.body) else { continue };
             let left = state.left_at[index];
-            wall.grip = left.grip;
+            wall.hold = left.hold;
             let shift = left.center - mover.start.center;
             let turn = left.rotation.compose(Rotation::inverse(mover.rotation)).to_turn();
             let (gap, jump) = (shift.length() + turn.length() * wall.extent, JUMP * frame.guard * frame.reach);
@@ -202,7 +198,7 @@ impl Bodies {
             body: mover.body,
             center: mover.center + frame.origin,
             rotation: mover.rotation,
-            grip: wall.grip,
+            hold: wall.hold,
         };
         state.left_at.clear();
         state.left_at.extend(self.solids.movers.iter().zip(&self.walls).map(left));
@@ -219,11 +215,9 @@ fn displace(mover: &mut Mover, [shift, turn]: Screw) {
 fn take_pending(mover: &mut Mover, wall: &mut Wall, frame: &Frame, h: f32) {
     let Reaction { impulse, grip, .. } = std::mem::take(&mut wall.pending);
     let (unit, reach) = (frame.mass * frame.reach, frame.reach);
-    let grip = [grip[0] * frame.mass, grip[1] * unit * reach];
-    wall.grip = [0, 1].map(|part| grip[part].max(wall.grip[part] * LOOSENING / (LOOSENING + h)));
+    let shares = wall.hold.update([grip[0] * frame.mass, grip[1] * unit * reach], h);
     if impulse == Screw::default() {
         return;
     }
-    let shares = wall.grip.map(|grip| (STIFFEST_GRIP / grip).min(1.0));
     mover.push_as_heavier([impulse[0] * unit, impulse[1] * (unit * reach)], shares, h);
 }

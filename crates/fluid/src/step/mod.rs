@@ -11,6 +11,7 @@ mod forces;
 mod frame;
 mod grid;
 mod guard;
+mod hold;
 mod pace;
 mod pairs;
 mod planes;

@@ -198,6 +198,19 @@ impl Walls<'_> {
         one - open
     }
 
+    /// The share of its stiffness that each particle has, which is less against a light body.
+    #[inline(always)]
+    pub(super) fn firmness<L: Simd>(&self, simd: L, cluster: &Cluster, planes: &[Plane]) -> Wide<L> {
+        let mut firmness = Wide::splat(simd, 1.0);
+        for plane in &planes[cluster.planes.clone()] {
+            if let Some(wall) = self.yielding(plane) {
+                let touches = plane.distance.load(simd).lt(self.fill.range);
+                firmness = firmness.min(touches.select(self.bodies.walls[wall].hold.firmness, 1.0));
+            }
+        }
+        firmness
+    }
+
     /// The acceleration that `pressure` on the walls gives a cluster. The bodies feel it through the next sub-step.
     ///
     /// `stiffness` is how fast the pressure grows with the filled share.

@@ -75,8 +75,13 @@ impl Response {
 
     /// The pressure to keep and the pressure to push with, after a sub-step of `h` raised the density by `rise`.
     #[inline(always)]
-    pub(super) fn after<L: Simd>(&self, pressure: Wide<L>, [density, rise]: [Wide<L>; 2], h: f32) -> [Wide<L>; 2] {
-        let (stiffness, compression) = (self.stiffness_at(density), density - 1.0);
+    pub(super) fn after<L: Simd>(
+        &self,
+        pressure: Wide<L>,
+        [density, rise, stiffness]: [Wide<L>; 3],
+        h: f32,
+    ) -> [Wide<L>; 2] {
+        let compression = density - 1.0;
         let squeeze = (compression.max(0.0) - (compression - rise).max(0.0)) * stiffness;
         let creep = (compression * stiffness * self.lasting - pressure) * (self.creep * h).min(1.0);
         let creep = creep.min((compression.max(0.0) + LEAST_OVERLAP) * stiffness * (EXPANSION * h));

@@ -129,7 +129,8 @@ impl Pass for Smooth<'_> {
             let fluid = self.smoothing.apply::<S, L>(simd, cluster, neighbours, self.liquid.weight);
             let density = fluid + self.walls.sense::<S, L>(simd, cluster, &mut patch.near, &mut patch.planes);
             let pressure = if cluster.is_jammed { zero(simd) } else { cluster.pressure.load(simd) };
-            let pressures = [pressure, self.liquid.response.stiffness_at(density)];
+            let firmness = self.walls.firmness(simd, cluster, &patch.planes);
+            let pressures = [pressure, self.liquid.response.stiffness_at(density) * firmness];
             cluster.wall_push.store(self.walls.press(cluster, &patch.planes, pressures, &mut patch.reactions));
             cluster.baseline.store(fluid);
             cluster.pushing.store(pressure);
@@ -194,8 +195,10 @@ impl Pass for Weigh<'_> {
             let fluid = sum * self.liquid.weight;
             let density = fluid + self.walls.sense::<S, L>(simd, cluster, &mut patch.near, &mut patch.planes);
             let rise = fluid - cluster.baseline.load(simd);
-            let [pressure, pushing] = response.after(cluster.pressure.load(simd), [density, rise], self.walls.h);
-            let pressures = [pushing, response.stiffness_at(density)];
+            let stiffness = response.stiffness_at(density) * self.walls.firmness(simd, cluster, &patch.planes);
+            let [pressure, pushing] =
+                response.after(cluster.pressure.load(simd), [density, rise, stiffness], self.walls.h);
+            let pressures = [pushing, stiffness];
             cluster.wall_push.store(self.walls.press(cluster, &patch.planes, pressures, &mut patch.reactions));
             cluster.baseline.store(fluid);
             cluster.density.store(density);
