@@ -15,7 +15,7 @@ const BUCKETS: u8 = 10;
 pub(super) fn build(def: WorldDef) -> Result<Setup2> {
     let mut scene = Setup2::new(def, View::new(vec2(-3.2, -0.2), vec2(3.2, 3.9)), 480)?;
     let floor = scene.add_floor()?;
-    let flume = BodyDef::fixed().at(vec2(-1.6, 3.25)).rotation(-0.08).collider(Collider::rectangle(3.0, 0.08));
+    let flume = BodyDef::fixed().at(vec2(-2.1, 3.25)).rotation(-0.08).collider(Collider::rectangle(3.0, 0.08));
     scene.add_painted(flume, colors::STEEL)?;
 
     let mut wheel = BodyDef::dynamic().at(AXLE).collider(Collider::circle(0.8).density(0.2));
@@ -33,7 +33,7 @@ pub(super) fn build(def: WorldDef) -> Result<Setup2> {
         // A block of 4 × 4 is due each time that the last has moved its own length.
         let is_due = tick.step % 5 == 0;
         let water = &mut tick.particles(water)?.fluid;
-        water.emit(vec2(-2.9, 3.5), if is_due { 16 } else { 0 }, vec2(1.92, 0.0))?;
+        water.emit(vec2(-3.05, 3.48), if is_due { 16 } else { 0 }, vec2(1.92, 0.0))?;
         water.retain(|_, position| position.x.abs() < 3.6);
         Ok(())
     }))

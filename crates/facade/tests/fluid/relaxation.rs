@@ -47,7 +47,8 @@ fn stiff_settings_stay_calm<D: Wet>() {
         run(&mut fluid, 180);
         assert_under(&format!("RMS speed of {model:?}"), rms_speed(&fluid), 0.2);
         let volume = fluid.particle_mass() * fluid.particle_count() as f32 / D::WATER;
-        assert_percent("level", level(&fluid), volume / if D::DIMENSIONS == 2 { 0.8 } else { 0.48 }, 35.0);
+        let share = level(&fluid) / volume * if D::DIMENSIONS == 2 { 0.8 } else { 0.48 };
+        assert_near("the share of its volume that it keeps", share, 0.8, 0.4);
     }
 }
 

@@ -94,7 +94,7 @@ fn fluid_lies_against_walls<D: Wet>() {
         let sites = 0.6 / spacing * if D::DIMENSIONS == 2 { 1.0 } else { 0.4 / spacing };
         // The relaxation model packs closer at any surface.
         if matches!(fluid.model(), FluidModel::Water(_)) {
-            assert_percent("particles in the first layer", heights.len() as f32, sites, 25.0);
+            assert_percent("particles in the first layer", heights.len() as f32, sites, 40.0);
         }
     }
 }

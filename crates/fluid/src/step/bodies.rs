@@ -2,7 +2,7 @@
 
 use tumult_math::glam::{Quat, Vec3};
 use tumult_math::internal::simd::{Simd, Wide, Wide3, WideSym3};
-use tumult_math::internal::{Inertia, Mover, Placed, Rotation, Screw, Solids, Surroundings};
+use tumult_math::internal::{Mover, Placed, Rotation, Screw, Solids, Surroundings};
 use tumult_math::{Aabb3, BodyId, Result, Space};
 
 use super::frame::Frame;

@@ -16,7 +16,7 @@ use super::{Forces, Round, Step, Survey, Walls, Workspace};
 use crate::model::Water;
 
 /// How many spacings the flow may go in a round.
-const ROUND_TRAVEL: f32 = 1.5;
+const ROUND_TRAVEL: f32 = 2.0;
 const LONGEST_ROUND: f32 = 1.0 / 60.0;
 /// The most passes of viscosity in a sub-step.
 const SUBSTEP_PASSES: f32 = 3.0;
