@@ -93,6 +93,7 @@ mod manual {
         queries "docs/queries.md"
         cloth "docs/cloth.md"
         fields "docs/fields.md"
+        fluid "docs/fluid.md"
         characters "docs/characters.md"
         without_a_solver "docs/without-a-solver.md"
     }

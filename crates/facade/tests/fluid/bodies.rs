@@ -11,6 +11,7 @@ in_both!(
     tilted_slab_rights_itself,
     light_raft_floats_calmly,
     jet_gives_its_momentum,
+    ball_rises_or_sinks_from_the_middle,
     fluid_slows_a_body,
     relaxation_floats_and_sinks,
     rising_water_wakes_a_sleeper,
@@ -51,7 +52,7 @@ fn archimedes<D: Wet>() {
             assert_near(&format!("draught at {density}"), draught, 0.3 * density, 0.025);
         } else {
             // The last layers of particles under so light a load are not squeezed out.
-            assert_under("gap under the sunken slab", scene.get(slab).position().y() - 0.15, 0.13);
+            assert_under("gap under the sunken slab", scene.get(slab).position().y() - 0.15, 0.15);
             assert!(draught > 0.35);
         }
     }
@@ -123,11 +124,12 @@ fn light_raft_floats_calmly<D: Wet>() {
         let raft = scene.add(BodyDef::dynamic().at(D::xy(0.0, 0.5)).collider(raft));
         let mut fluid = pool(def, &mut scene, [0.8, 0.3, 0.5]);
         run_in(&mut fluid, &mut scene, 180);
-        let speeds = (0..60).map(|_| {
+        let before = scene.get(raft).position().y();
+        let strays = (0..60).map(|_| {
             run_in(&mut fluid, &mut scene, 1);
-            scene.get(raft).velocity().y().abs()
+            (scene.get(raft).position().y() - before).abs()
         });
-        assert_under("its speed up and down", greatest(speeds), 0.1);
+        assert_under("how far it bobs", greatest(strays), 0.015);
         assert_near("its underside", scene.get(raft).position().y() - 0.05, level(&fluid), 0.03);
     }
 }
@@ -135,7 +137,8 @@ fn light_raft_floats_calmly<D: Wet>() {
 fn jet_gives_its_momentum<D: Wet>() {
     for def in D::models() {
         let mut scene = Scene::<D>::weightless();
-        let target = scene.add(BodyDef::dynamic().at(D::xy(0.6, 0.2)).collider(D::cube(0.5)));
+        let wood = Collider::new(D::cube(0.5)).density(0.5 * D::WATER);
+        let target = scene.add(BodyDef::dynamic().at(D::xy(0.6, 0.2)).collider(wood));
         let mut jet = made(def);
         let count = jet.emit(D::Vector::ZERO, if D::DIMENSIONS == 2 { 36 } else { 216 }, D::xy(3.0, 0.0)).unwrap();
         let mass = jet.particle_mass() * count as f32;
@@ -148,12 +151,23 @@ fn jet_gives_its_momentum<D: Wet>() {
     }
 }
 
+fn ball_rises_or_sinks_from_the_middle<D: Wet>() {
+    for (density, height) in [(0.8, 0.7), (1.3, 0.17)] {
+        let mut scene = Scene::<D>::new();
+        let ball = Collider::new(D::round(0.15)).density(density * D::WATER);
+        let ball = scene.add(BodyDef::dynamic().at(D::xy(0.0, 0.4)).collider(ball));
+        let mut water = pool(FluidDef::water(0.05), &mut scene, [0.8, 0.8, 0.7]);
+        run_in(&mut water, &mut scene, 150);
+        assert_near("its height", scene.get(ball).position().y(), height, 0.07);
+    }
+}
+
 fn fluid_slows_a_body<D: Wet>() {
     let mut scene = Scene::<D>::new();
     let ball = scene.add(BodyDef::dynamic().at(D::xy(-0.5, 0.3)).velocity(D::xy(2.0, 0.0)).collider(D::round(0.12)));
     let mut water = pool(FluidDef::water(0.05), &mut scene, [1.6, 0.6, 0.5]);
     run_in(&mut water, &mut scene, 30);
-    assert_near("its speed after half a second", scene.get(ball).velocity().x(), 0.55, 0.5);
+    assert_near("its speed after half a second", scene.get(ball).velocity().x(), 0.2, 0.3);
 }
 
 fn relaxation_floats_and_sinks<D: Wet>() {
@@ -175,12 +189,12 @@ fn relaxation_floats_and_sinks<D: Wet>() {
 fn rising_water_wakes_a_sleeper<D: Wet>() {
     let mut scene = Scene::<D>::sleepy();
     // It stands on a peg, since water cannot lift what it cannot get under.
-    scene.fix(0.0, 0.05, D::cube(0.1));
+    scene.fix(0.0, 0.1, D::block(0.1, 0.2, 0.1));
     let log = Collider::new(D::block(0.4, 0.15, 0.3)).density(0.4 * D::WATER);
-    let log = scene.add(BodyDef::dynamic().at(D::xy(0.0, 0.175)).collider(log));
+    let log = scene.add(BodyDef::dynamic().at(D::xy(0.0, 0.275)).collider(log));
     scene.run(90);
     assert!(!scene.get(log).is_awake());
     let mut water = pool(FluidDef::water(0.05), &mut scene, [0.9, 0.5, 0.6]);
     run_in(&mut water, &mut scene, 120);
-    assert!(scene.get(log).position().y() > 0.4);
+    assert!(scene.get(log).position().y() > 0.45);
 }

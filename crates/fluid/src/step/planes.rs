@@ -8,7 +8,7 @@ use tumult_math::{Aabb3, Space};
 use super::bodies::{Bodies, Reaction};
 use super::clusters::Cluster;
 use super::frame::Frame;
-use super::pairs::{lattice_sum, least, shortfall, zero, zero3};
+use super::pairs::{lattice_sum, shortfall, zero, zero3};
 use super::workers::out_of_line;
 
 /// The share of the guard that a wholly hidden plane does without.
@@ -55,6 +55,10 @@ pub(super) struct Fill {
 }
 
 impl Fill {
+    pub(super) fn nothing(range: f32) -> Self {
+        Self { peak: 0.0, range }
+    }
+
     /// The one that holds a lattice half a spacing from a wall, with the density that `kernel` gives it in the open.
     pub(super) fn matching<S: Space>(spacing: f32, kernel: impl Fn(Vec3) -> f32) -> Self {
         let behind = lattice_sum(spacing, S::DIMENSIONS, |site| if site.y < 0.0 { kernel(site) } else { 0.0 });
@@ -144,7 +148,7 @@ impl Walls<'_> {
             if near.clear < matters {
                 let Clearance { distance, normal } = self.bodies.placed(near.solid).clearance(position * frame.reach);
                 let distance = distance * frame.reach.recip();
-                near.clear = least(distance);
+                near.clear = distance.least();
                 if near.clear < matters {
                     planes.push(plane(distance, normal, Some(wall), near.clear < self.fill.range));
                 }
@@ -192,6 +196,19 @@ impl Walls<'_> {
             plane.weight.store(exposed * open / (one - exposed * self.filled(plane.distance.load(simd))[0]));
         }
         one - open
+    }
+
+    /// The share of its stiffness that each particle has, which is less against a light body.
+    #[inline(always)]
+    pub(super) fn firmness<L: Simd>(&self, simd: L, cluster: &Cluster, planes: &[Plane]) -> Wide<L> {
+        let mut firmness = Wide::splat(simd, 1.0);
+        for plane in &planes[cluster.planes.clone()] {
+            if let Some(wall) = self.yielding(plane) {
+                let touches = plane.distance.load(simd).lt(self.fill.range);
+                firmness = firmness.min(touches.select(self.bodies.walls[wall].hold.firmness, 1.0));
+            }
+        }
+        firmness
     }
 
     /// The acceleration that `pressure` on the walls gives a cluster. The bodies feel it through the next sub-step.
