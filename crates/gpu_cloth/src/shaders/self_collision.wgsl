@@ -24,14 +24,15 @@ fn enter_in_hash(index: u32, position: vec3f, number: u32) {
 
 // The move of one of a pair that will be `offset` apart, and a 1 if they touch.
 fn parting(index: u32, other: u32, offset: vec3f) -> vec4f {
-    let apart = abs(place_of(index) - place_of(other));
-    let gap = min(2.0 * step.radius, length(vec2f(apart)) * step.spacing * (1.0 - 1e-4));
-    if max(apart.x, apart.y) <= 1 || dot(offset, offset) >= gap * gap {
+    let apart = vec2f(place_of(index) - place_of(other));
+    let at_rest = step.col_step * apart.x + step.row_step * apart.y;
+    let gap = min(2.0 * step.radius, length(at_rest) * (1.0 - 1e-4));
+    if all(abs(apart) <= vec2f(1.0)) || dot(offset, offset) >= gap * gap {
         return vec4f(0.0);
     }
     // The normal is from before the sub-step, so that a fast particle goes back the way that it came.
     let before = current[index].position - current[other].position;
-    let normal = unit_or_zero(before);
+    let normal = unit_or_zero(select(before, at_rest, length(before) < TINY));
     let travel = offset - before;
     let closing = dot(travel, normal);
     let depth = max(recovery(gap - length(before)) - closing, 0.0);

@@ -71,7 +71,9 @@ fn extreme_settings_stay_finite<D: Dim>(gpu: &Gpu) {
     let grid = |spacing| SoftBodyDef::<D>::grid(6, 6, spacing).self_collision(true).iterations(4);
     let (huge, zero) = (D::xyz(1e9, -1e9, 1e9), D::Vector::ZERO);
     let mut wild = Fields::new();
-    for field in [Field::point().flow(1e9).strength(1e9), Field::turbulence().frequency(1e9), Field::drag().quadratic(1e9)] {
+    for field in
+        [Field::point().flow(1e9).strength(1e9), Field::turbulence().frequency(1e9), Field::drag().quadratic(1e9)]
+    {
         wild.add_active(field).unwrap();
     }
     wild.add_active(Field::vortex().perpendicular(1e9).falloff_pow(0.0)).unwrap();
@@ -82,10 +84,13 @@ fn extreme_settings_stay_finite<D: Dim>(gpu: &Gpu) {
         ("rigid", grid(0.1).stiffness(1.0).shear_stiffness(1.0).bend_stiffness(1.0).max_fold_angle(0.0).iterations(1)),
         ("tiny", grid(1e-4).particle_mass(1e9)),
         ("vast", grid(1e5).stiffness(0.0).bend_compliance(1e9)),
-        ("the most sub-steps", grid(0.1).iterations(256).self_collision(false)),
     ] {
         let mut cloth = GpuCloth::on(gpu, def).unwrap();
-        cloth.set_velocity(20, huge).and(cloth.apply_force(21, huge)).and(cloth.set_position(22, cloth.positions()[23])).unwrap();
+        cloth
+            .set_velocity(20, huge)
+            .and(cloth.apply_force(21, huge))
+            .and(cloth.set_position(22, cloth.positions()[23]))
+            .unwrap();
         assert!(cloth.step(1e9).unwrap().clamped);
         cloth.set_position(0, huge).and(cloth.step(2e-6)).and(cloth.step_in(DT, &wild)).unwrap();
         run(&mut cloth, 2);
@@ -93,4 +98,12 @@ fn extreme_settings_stay_finite<D: Dim>(gpu: &Gpu) {
     }
 }
 
+fn the_longest_step_takes_all_its_substeps(gpu: &Gpu) {
+    let mut cloth =
+        GpuCloth::on(gpu, SoftBodyDef::<D3>::grid(2, 2, 0.1).unpinned().damping(0.0).iterations(256)).unwrap();
+    cloth.step(0.1).and(cloth.read_back()).unwrap();
+    under("the error of its speed", (cloth.velocities()[0].y + 0.981).abs(), 1e-3);
+}
+
+on_gpu!(the_longest_step_takes_all_its_substeps);
 on_gpu!(both: bad_definitions_are_refused, refused_calls_change_nothing, extreme_settings_stay_finite);

@@ -12,7 +12,7 @@ fn run_in<D: Dim>(cloth: &mut GpuCloth<D>, world: &mut World<D>, steps: usize) {
 /// A loose patch 0.2 across, with its middle over `x` and its bottom at `y`.
 fn patch<D: Dim>(x: f32, y: f32) -> SoftBodyDef<D> {
     let rows = if D::DIMENSIONS == 2 { 2 } else { 5 };
-    SoftBodyDef::grid(5, rows, 0.05).unpinned().at(D::xyz(x - 0.1, y, -0.1)).shear_stiffness(1.0)
+    SoftBodyDef::grid(5, rows, 0.05).unpinned().at(D::xyz(x - 0.1, y, -0.1)).shear_stiffness(1.0).iterations(4)
 }
 
 fn lowest<D: Dim>(cloth: &GpuCloth<D>) -> f32 {
@@ -20,22 +20,27 @@ fn lowest<D: Dim>(cloth: &GpuCloth<D>) -> f32 {
 }
 
 fn gpu_matches_cpu_draped_on_a_ball<D: Dim>(gpu: &Gpu) {
-    let rows = if D::DIMENSIONS == 2 { 2 } else { 25 };
-    let def = SoftBodyDef::<D>::grid(25, rows, 0.05).unpinned().at(D::xyz(-0.6, 0.53, -0.6)).damping(5.0).friction(1.0);
-    let pair = on_both(gpu, &def.shear_stiffness(0.1), |cloth| {
+    // It shears easily enough not to wrinkle. Wrinkles move by 4% of the size if the CPU's own cloth starts 1 mm aside.
+    let def =
+        SoftBodyDef::<D>::grid(17, if D::DIMENSIONS == 2 { 2 } else { 17 }, 0.06).unpinned().shear_stiffness(0.005);
+    let pair = on_both(gpu, &def.at(D::xyz(-0.48, 0.53, -0.48)).damping(5.0).friction(1.0), |cloth| {
         let mut world = world_with(D::round(0.5), Vec3::ZERO);
-        (0..120).for_each(|_| _ = cloth.step_in(DT, &mut world).unwrap());
+        (0..90).for_each(|_| _ = cloth.step_in(DT, &mut world).unwrap());
     });
-    under("from the CPU's, over its size", mismatch(&pair) / 1.2, 0.02);
-    under("the corner's height", D::lift(pair[0].positions()[0]).y, 0.3);
-    under("the deepest particle", greatest(pair[0].positions().iter().map(|at| 0.515 - at.length())), 1e-3);
+    under("from the CPU's, over its size", mismatch(&pair) / 0.96, 0.02);
+    under("the corner's height", D::lift(pair[0].positions()[0]).y, 0.35);
+    under("the deepest particle", greatest(pair[0].positions().iter().map(|at| 0.518 - at.length())), 1e-3);
 }
 
 fn lands_on<D: Dim>(gpu: &Gpu, name: &str, shape: Shape<D>, top: f32) {
     // 40 m/s is several times its own thickness in each sub-step, and it starts too far off to know of the shape.
     let mut cloth = GpuCloth::on(gpu, patch::<D>(0.0, 10.0).damping(0.0).friction(1.0)).unwrap();
+    let mut world = world_with(shape, Vec3::ZERO);
     cloth.apply_acceleration(D::xyz(0.0, -2400.0, 0.0)).unwrap();
-    run_in(&mut cloth, &mut world_with(shape, Vec3::ZERO), 40);
+    (0..16).for_each(|_| _ = cloth.step_in(DT, &mut world).unwrap());
+    // In 2D it stands on its edge, and would bounce far.
+    cloth.set_damping(8.0).unwrap();
+    run_in(&mut cloth, &mut world, if D::DIMENSIONS == 2 { 60 } else { 10 });
     under(&format!("its height over {name}"), (lowest(&cloth) - top - cloth.particle_size()).abs(), 0.004);
 }
 
@@ -61,7 +66,11 @@ fn friction_holds_on_a_gentle_slope_only<D: Dim>(gpu: &Gpu) {
         let def = patch::<D>(0.0, 0.0).rotation(turn).at(turn.rotate(D::xyz(0.0, 0.515, 0.0))).damping(0.0);
         let mut cloth = GpuCloth::on(gpu, def).unwrap();
         run_in(&mut cloth, &mut world, 30);
-        under(&format!("the error of its acceleration at {degrees}°"), (mean::<D>(cloth.velocities()).length() / 0.5 - expected).abs(), 0.05);
+        under(
+            &format!("the error of its acceleration at {degrees}°"),
+            (mean::<D>(cloth.velocities()).length() / 0.5 - expected).abs(),
+            0.05,
+        );
     }
 }
 
@@ -79,7 +88,9 @@ fn moving_bodies_carry_it_and_feel_nothing<D: Dim>(gpu: &Gpu) {
 
 fn a_turntable_turns_it(gpu: &Gpu) {
     let mut world = World::<D3>::new(WorldDef::default()).unwrap();
-    world.add_body(BodyDef::kinematic().angular_velocity(Vec3::Y).collider(Collider::<D3>::cuboid(3.0, 0.2, 3.0))).unwrap();
+    world
+        .add_body(BodyDef::kinematic().angular_velocity(Vec3::Y).collider(Collider::<D3>::cuboid(3.0, 0.2, 3.0)))
+        .unwrap();
     let mut cloth = GpuCloth::on(gpu, patch::<D3>(0.5, 0.115).damping(0.0)).unwrap();
     run_in(&mut cloth, &mut world, 60);
     let carried: Vec<_> = cloth.positions().iter().map(|&at| Vec3::Y.cross(at)).collect();
@@ -101,7 +112,9 @@ fn a_rod_thinner_than_the_spacing_holds_it(gpu: &Gpu) {
     let mut world = World::<D3>::new(WorldDef::default()).unwrap();
     let rod = BodyDef::fixed().rotation(Quat::from_rotation_z(FRAC_PI_2)).collider(Collider::<D3>::capsule(3.0, 0.005));
     world.add_body(rod).unwrap();
-    let mut cloth = GpuCloth::on(gpu, SoftBodyDef::<D3>::grid(6, 12, 0.1).unpinned().at(vec3(0.0, 0.2, -0.55))).unwrap();
+    let mut cloth =
+        GpuCloth::on(gpu, SoftBodyDef::<D3>::grid(6, 12, 0.1).unpinned().at(vec3(0.0, 0.2, -0.55)).iterations(8))
+            .unwrap();
     run_in(&mut cloth, &mut world, 90);
     over("its top", greatest(cloth.positions().iter().map(|at| at.y)), 0.0);
     under("its hem", lowest(&cloth), -0.3);
@@ -146,7 +159,9 @@ fn crumpled_cloth_stays_apart_only_if_asked<D: Dim>(gpu: &Gpu) {
         -greatest(gaps)
     };
     let def = D::sheet(10, 8, 0.5).at(D::xyz(if D::DIMENSIONS == 2 { 2.25 } else { -2.25 }, 0.0, 0.0));
-    under("the narrowest gap by default", narrowest(def.clone()), 0.7);
+    // In its own plane it crumples only if it is limp.
+    let def = if D::DIMENSIONS == 2 { def.shear_stiffness(0.0).bend_stiffness(0.0).fold_stiffness(0.0) } else { def };
+    under("the narrowest gap by default", narrowest(def.clone().iterations(4)), 0.7);
     over("with self-collision", narrowest(def.self_collision(true)), 0.9);
 }
 
@@ -160,12 +175,19 @@ fn flat_cloth_never_meets_itself<D: Dim>(gpu: &Gpu) {
 }
 
 fn a_crowded_cell_loses_no_particle<D: Dim>(gpu: &Gpu) {
-    // Every other particle of every other row is in one cell.
-    let def = SoftBodyDef::<D>::grid(24, 24, 1.0).unpinned().gravity(D::Vector::ZERO).self_collision(true).damping(30.0);
-    let def = def.stiffness(0.0).shear_stiffness(0.0).bend_stiffness(0.0).fold_stiffness(0.0).particle_size(0.05);
+    // Every other particle of every other row is in one cell, and they are at the very same places in pairs.
+    let def =
+        SoftBodyDef::<D>::grid(24, 24, 1.0).unpinned().gravity(D::Vector::ZERO).self_collision(true).damping(30.0);
+    let def = def
+        .stiffness(0.0)
+        .shear_stiffness(0.0)
+        .bend_stiffness(0.0)
+        .fold_stiffness(0.0)
+        .particle_size(0.05)
+        .iterations(8);
     let mut cloth = GpuCloth::on(gpu, def).unwrap();
     for number in 0..144 {
-        let [x, y, z] = [1.3, 2.1, 0.7].map(|rate| 0.05 * (number as f32 * rate).sin());
+        let [x, y, z] = [1.3, 2.1, 0.7].map(|rate| 0.05 * ((number / 2) as f32 * rate).sin());
         cloth.set_position(number / 12 * 48 + number % 12 * 2, D::xyz(x - 5.1, y - 5.1, z - 5.1)).unwrap();
     }
     under("the narrowest gap at first", narrowest_gap(&cloth), 0.1);

@@ -54,11 +54,15 @@ fn the_fallback_says_what_it_chose(gpu: &Gpu) {
 }
 
 fn gpu_moves_every_particle_or_names_the_limit(_: &Gpu) {
-    let (device, queue) = own_device(wgpu::Limits { max_storage_buffer_binding_size: 32_000, ..wgpu::Limits::defaults() });
+    let (device, queue) =
+        own_device(wgpu::Limits { max_storage_buffer_binding_size: 32_000, ..wgpu::Limits::defaults() });
     let gpu = Gpu::shared(&device, &queue).unwrap();
     run(&mut GpuCloth::on(&gpu, SoftBodyDef::<D3>::grid(40, 25, 0.1).iterations(1)).unwrap(), 1);
     let past = GpuCloth::on(&gpu, SoftBodyDef::<D3>::grid(40, 26, 0.1)).unwrap_err();
-    assert!(matches!(past, Error::GpuLimit { name: "max_storage_buffer_binding_size", needed: 33_280, limit: 32_000, .. }));
+    assert!(matches!(
+        past,
+        Error::GpuLimit { name: "max_storage_buffer_binding_size", needed: 33_280, limit: 32_000, .. }
+    ));
     let too_long = GpuCloth::on(crate::support::gpu().unwrap(), SoftBodyDef::<D3>::grid(2, 2_000_000, 0.1));
     assert!(matches!(too_long, Err(Error::GpuLimit { name: "max_compute_workgroups_per_dimension", .. })));
 
@@ -86,7 +90,9 @@ impl log::Log for Calls {
     }
 
     fn log(&self, record: &log::Record<'_>) {
-        if std::thread::current().name().is_some_and(|name| name.contains("a_steady_step")) && self.enabled(record.metadata()) {
+        if std::thread::current().name().is_some_and(|name| name.contains("a_steady_step"))
+            && self.enabled(record.metadata())
+        {
             CALLS.with_borrow_mut(|calls| calls.push(record.args().to_string()));
         }
     }

@@ -10,7 +10,17 @@ fn smooth_fields<D: Dim>() -> [(&'static str, Field<D>); 6] {
         ("wind", Field::wind().direction(slant).strength(6.0).at(D::xyz(0.0, -0.6, 0.0)).radius(0.43)),
         ("point", Field::point().at(D::xyz(1.5, -0.5, 0.8)).strength(8.0).falloff_pow(1.5).flow(0.7)),
         ("drag", Field::drag().linear(2.0).quadratic(3.0)),
-        ("vortex", Field::vortex().axis(axis).at(near).perpendicular(12.0).radial(3.0).falloff_min(0.2).falloff_max(1.03).damping(0.5)),
+        (
+            "vortex",
+            Field::vortex()
+                .axis(axis)
+                .at(near)
+                .perpendicular(12.0)
+                .radial(3.0)
+                .falloff_min(0.2)
+                .falloff_max(1.03)
+                .damping(0.5),
+        ),
         ("turbulence", Field::turbulence().strength(9.0).frequency(1.3).flow(0.4).seed(7)),
     ]
 }
@@ -42,15 +52,15 @@ fn each_field_has_the_cpus_formula<D: Dim>(gpu: &Gpu) {
         });
         let gain = furthest(on_cpu.velocities(), &start);
         over(&format!("the gain from {name}"), gain, 0.004);
-        under("the error, over that", furthest(on_gpu.velocities(), on_cpu.velocities()) / gain, 0.03);
+        under("the error, over that", furthest(on_gpu.velocities(), on_cpu.velocities()) / gain, 0.002);
     }
 }
 
 fn gpu_matches_cpu_in_each_smooth_field<D: Dim>(gpu: &Gpu) {
-    let def = D::curtain(11, 11, 0.1).damping(5.0);
+    let def = D::curtain(11, 11, 0.1).damping(6.0).iterations(4);
     for (name, field) in smooth_fields::<D>() {
         let fields = only(field);
-        let pair = on_both(gpu, &def, |cloth| (0..100).for_each(|_| _ = cloth.step_in(DT, &fields).unwrap()));
+        let pair = on_both(gpu, &def, |cloth| (0..90).for_each(|_| _ = cloth.step_in(DT, &fields).unwrap()));
         under(&format!("{name}, over its size"), mismatch(&pair), 0.02);
     }
 }
@@ -71,9 +81,9 @@ fn pushes_add_up_and_last_one_step<D: Dim>(gpu: &Gpu) {
 }
 
 fn wind_blows_as_on_the_cpu(gpu: &Gpu) {
-    let def = D3::curtain(12, 11, 0.1).total_mass(2.0).damping(5.0).wind(vec3(0.0, 0.0, 7.0));
+    let def = D3::curtain(12, 11, 0.1).total_mass(2.0).damping(6.0).iterations(4).wind(vec3(0.0, 0.0, 7.0));
     for def in [def.clone(), def.drag(1.5).lift(0.2)] {
-        let pair = on_both(gpu, &def, |cloth| (0..150).for_each(|_| _ = cloth.step(DT).unwrap()));
+        let pair = on_both(gpu, &def, |cloth| (0..100).for_each(|_| _ = cloth.step(DT).unwrap()));
         over("the hem, downwind", pair[0].positions()[126].z, 0.4);
         under("from the CPU's", mismatch(&pair), 0.02);
     }

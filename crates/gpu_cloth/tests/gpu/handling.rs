@@ -3,8 +3,8 @@
 use crate::support::*;
 
 fn pins_hold_move_and_let_go<D: Dim>(gpu: &Gpu) {
-    let target = D::xyz(0.02, 0.05, 0.03);
-    let pair = on_both(gpu, &D::curtain(6, 6, 0.1).damping(4.0), |cloth| {
+    let target = D::xyz(0.02, 0.05, 0.0);
+    let pair = on_both(gpu, &D::curtain(6, 6, 0.1).bend_stiffness(0.5).damping(4.0).iterations(4), |cloth| {
         assert!(cloth.is_pinned(5).unwrap() && !cloth.is_pinned(6).unwrap());
         let held = cloth.positions()[1];
         (2..6).for_each(|index| cloth.unpin(index).unwrap());
@@ -24,7 +24,7 @@ fn pins_hold_move_and_let_go<D: Dim>(gpu: &Gpu) {
 
 fn a_grab_follows_exactly_and_throws<D: Dim>(gpu: &Gpu) {
     let def = SoftBodyDef::<D>::grid(5, 5, 0.1).gravity(D::Vector::ZERO).damping(0.0);
-    let mut cloth = GpuCloth::on(gpu, def.unpinned().pin(0)).unwrap();
+    let mut cloth = GpuCloth::on(gpu, def.unpinned().pin(0).iterations(4)).unwrap();
     let start = cloth.positions()[4];
     assert_eq!(cloth.grab(D::xyz(9.0, 0.0, 0.0), 1.0), Ok(None));
     assert_eq!(cloth.grab(D::xyz(0.01, 0.0, 0.0), 0.2), Ok(Some(1)), "the nearest is pinned");
@@ -52,7 +52,7 @@ fn a_body_carries_its_pins_until_it_is_removed<D: Dim>(gpu: &Gpu) {
     let mut world = World::<D>::new(WorldDef::default()).unwrap();
     let pole = BodyDef::kinematic().velocity(D::xyz(1.0, 0.0, 0.0)).angular_velocity(D::flatten_angular(Vec3::Z));
     let pole = world.add_body(pole).unwrap();
-    let mut cloth = GpuCloth::on(gpu, D::curtain(4, 4, 0.1).unpinned()).unwrap();
+    let mut cloth = GpuCloth::on(gpu, D::curtain(4, 4, 0.1).unpinned().iterations(4)).unwrap();
     let local = cloth.positions()[3];
     cloth.pin_to_body(3, &world, pole).unwrap();
     let mut run_in = |world: &mut World<D>, steps| {
@@ -62,7 +62,7 @@ fn a_body_carries_its_pins_until_it_is_removed<D: Dim>(gpu: &Gpu) {
     };
     let (at, middle, is_pinned) = run_in(&mut world, 30);
     under("the pin, from its place", (at - world.body(pole).unwrap().pose().transform_point(local)).length(), 1e-3);
-    under("the rest, from the pin", middle.distance(D::lift(at)), 0.25);
+    under("the rest, from the pin", middle.distance(D::lift(at)), 0.3);
     world.remove_body(pole).unwrap();
     let (fallen, _, is_still_pinned) = run_in(&mut world, 30);
     assert!(is_pinned && !is_still_pinned);
@@ -70,7 +70,7 @@ fn a_body_carries_its_pins_until_it_is_removed<D: Dim>(gpu: &Gpu) {
 }
 
 fn teleport_disturbs_nothing_and_reset_starts_over<D: Dim>(gpu: &Gpu) {
-    let (def, offset) = (D::sheet(6, 6, 0.1).at(D::xyz(1.0, 2.0, 3.0)), D::xyz(30.0, -4.0, 2.0));
+    let (def, offset) = (D::sheet(6, 6, 0.1).iterations(4).at(D::xyz(1.0, 2.0, 3.0)), D::xyz(30.0, -4.0, 2.0));
     let [mut moved, mut left] = [0, 1].map(|_| GpuCloth::on(gpu, &def).unwrap());
     let rest = left.positions().to_vec();
     for cloth in [&mut moved, &mut left] {

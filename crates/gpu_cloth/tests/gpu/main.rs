@@ -1,4 +1,6 @@
 //! GPU cloth, run on whatever adapter there is. `support::gpu` says what happens when there is none.
+//!
+//! A software adapter takes half a millisecond for each tile and sub-step, so most tests take few of both.
 
 mod bad_input;
 mod contact;

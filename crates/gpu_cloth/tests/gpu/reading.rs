@@ -3,7 +3,7 @@
 use crate::support::*;
 
 fn falling(gpu: &Gpu, mode: ReadBack) -> GpuCloth<D3> {
-    let mut cloth = GpuCloth::on(gpu, SoftBodyDef::grid(4, 4, 0.1).unpinned().damping(0.0)).unwrap();
+    let mut cloth = GpuCloth::on(gpu, SoftBodyDef::grid(4, 4, 0.1).unpinned().damping(0.0).iterations(2)).unwrap();
     cloth.set_read_back_mode(mode);
     cloth
 }

@@ -17,9 +17,15 @@ struct Lit { @builtin(position) place: vec4f, @location(0) normal: vec3f }
 }";
 
 /// Submits `encoder`, after `copy` has added a copy of `size` bytes to it, and returns those.
-fn download(gpu: &Gpu, mut encoder: wgpu::CommandEncoder, size: u64, copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer)) -> Vec<u8> {
+fn download(
+    gpu: &Gpu,
+    mut encoder: wgpu::CommandEncoder,
+    size: u64,
+    copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+) -> Vec<u8> {
     let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
-    let buffer = gpu.device().create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
+    let buffer =
+        gpu.device().create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
     let (sender, mapped) = std::sync::mpsc::channel();
     copy(&mut encoder, &buffer);
     encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |outcome| sender.send(outcome).unwrap());
@@ -31,17 +37,23 @@ fn download(gpu: &Gpu, mut encoder: wgpu::CommandEncoder, size: u64, copy: impl 
 
 fn vectors_in(gpu: &Gpu, source: &wgpu::Buffer) -> Vec<Vec3> {
     let encoder = gpu.device().create_command_encoder(&Default::default());
-    let bytes = download(gpu, encoder, source.size(), |encoder, to| encoder.copy_buffer_to_buffer(source, 0, to, 0, None));
+    let bytes =
+        download(gpu, encoder, source.size(), |encoder, to| encoder.copy_buffer_to_buffer(source, 0, to, 0, None));
     bytes.chunks(16).map(|bytes| Vec3::from_slice(&bytemuck::pod_read_unaligned::<[f32; 4]>(bytes))).collect()
 }
 
 fn the_buffers_hold_the_mesh(gpu: &Gpu) {
-    let mut cloth = GpuCloth::on(gpu, SoftBodyDef::<D3>::grid(30, 20, 0.05).at(vec3(4.0, 5.0, 6.0)).bend_stiffness(0.1)).unwrap();
+    let mut cloth =
+        GpuCloth::on(gpu, SoftBodyDef::<D3>::grid(30, 20, 0.05).at(vec3(4.0, 5.0, 6.0)).bend_stiffness(0.1)).unwrap();
     let mut mesh = SurfaceMesh::default();
     for steps in [0, 15] {
         run(&mut cloth, steps);
         cloth.mesh(&mut mesh);
-        under("the positions' error", furthest(&vectors_in(gpu, cloth.position_buffer()), &mesh.positions()[..600]), 1e-5);
+        under(
+            "the positions' error",
+            furthest(&vectors_in(gpu, cloth.position_buffer()), &mesh.positions()[..600]),
+            1e-5,
+        );
         under("the normals' error", furthest(&vectors_in(gpu, cloth.normal_buffer()), &mesh.normals()[..600]), 0.02);
     }
     over("the tilt at the pins", mesh.normals()[40].z.abs(), 0.3);
@@ -58,7 +70,10 @@ fn it_draws_the_figures_of_cpu_cloth<D: Dim>(gpu: &Gpu) {
 
 fn a_game_draws_it_in_the_encoder_that_steps_it(gpu: &Gpu) {
     let (device, format) = (gpu.device(), wgpu::TextureFormat::Rgba8Unorm);
-    let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(SHADER.into()) });
+    let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
+        label: None,
+        source: wgpu::ShaderSource::Wgsl(SHADER.into()),
+    });
     let attributes = [wgpu::vertex_attr_array![0 => Float32x3], wgpu::vertex_attr_array![1 => Float32x3]];
     let buffers = attributes.each_ref().map(|attributes| {
         Some(wgpu::VertexBufferLayout { array_stride: 16, step_mode: wgpu::VertexStepMode::Vertex, attributes })
@@ -95,8 +110,10 @@ fn a_game_draws_it_in_the_encoder_that_steps_it(gpu: &Gpu) {
     let mut encoder = device.create_command_encoder(&Default::default());
     cloth.record_step(&mut encoder, DT, Environment::default()).unwrap();
     let view = &picture.create_view(&Default::default());
-    let target = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: Default::default() };
-    let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(target)], ..Default::default() });
+    let target =
+        wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: Default::default() };
+    let mut pass = encoder
+        .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(target)], ..Default::default() });
     pass.set_pipeline(&pipeline);
     pass.set_vertex_buffer(0, cloth.position_buffer().slice(..));
     pass.set_vertex_buffer(1, cloth.normal_buffer().slice(..));
@@ -106,7 +123,11 @@ fn a_game_draws_it_in_the_encoder_that_steps_it(gpu: &Gpu) {
 
     let pixels = download(gpu, encoder, 64 * 256, |encoder, buffer| {
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(256), ..Default::default() };
-        encoder.copy_texture_to_buffer(picture.as_image_copy(), wgpu::TexelCopyBufferInfo { buffer, layout }, picture.size());
+        encoder.copy_texture_to_buffer(
+            picture.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer, layout },
+            picture.size(),
+        );
     });
     for (number, pixel) in pixels.chunks(4).enumerate() {
         assert_eq!(pixel, if number % 64 < 32 { [0, 255, 0, 255] } else { [0; 4] }, "pixel {number}");

@@ -22,7 +22,9 @@ pub(crate) fn gpu() -> Option<&'static Gpu> {
         // The test harness hides what `eprintln!` prints, but not this.
         let _ = match &opened {
             Ok(gpu) => writeln!(std::io::stderr(), "\nThe GPU tests run on {}.", gpu.adapter_info().name),
-            Err(why) => writeln!(std::io::stderr(), "\nSKIPPED the GPU tests: {why}\nSet {REQUIRE}=1 to make this a failure."),
+            Err(why) => {
+                writeln!(std::io::stderr(), "\nSKIPPED the GPU tests: {why}\nSet {REQUIRE}=1 to make this a failure.")
+            }
         };
         opened
     });
@@ -70,7 +72,8 @@ pub(crate) trait Dim: tumult::collide::Geometry {
     /// A grid that starts level in 3D, and hanging in 2D.
     fn sheet(cols: usize, rows: usize, spacing: f32) -> SoftBodyDef<Self> {
         let turn = if Self::DIMENSIONS == 2 { std::f32::consts::PI } else { 0.0 };
-        SoftBodyDef::grid(cols, rows, spacing).rotation(Self::Rotation::from_turn(Self::flatten_angular(Vec3::Z * turn)))
+        SoftBodyDef::grid(cols, rows, spacing)
+            .rotation(Self::Rotation::from_turn(Self::flatten_angular(Vec3::Z * turn)))
     }
 
     /// A grid that starts hanging from row 0.
@@ -114,7 +117,10 @@ pub(crate) fn world_with<D: Dim>(shape: Shape<D>, at: Vec3) -> World<D> {
 /// What opening a device gives on a machine with no adapter.
 pub(crate) fn no_adapter() -> Error {
     let backends = wgpu::Backends::empty();
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() });
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+        backends,
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    });
     Gpu::open_in(&instance).unwrap_err()
 }
 
@@ -122,11 +128,16 @@ pub(crate) fn no_adapter() -> Error {
 pub(crate) fn own_device(required_limits: wgpu::Limits) -> (wgpu::Device, wgpu::Queue) {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
-    pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() })).unwrap()
+    pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() }))
+        .unwrap()
 }
 
 /// Runs `script` on a GPU cloth and on a CPU cloth, and returns both, read back, in that order.
-pub(crate) fn on_both<D: Dim>(gpu: &Gpu, def: &SoftBodyDef<D>, mut script: impl FnMut(&mut AnyCloth<D>)) -> [AnyCloth<D>; 2] {
+pub(crate) fn on_both<D: Dim>(
+    gpu: &Gpu,
+    def: &SoftBodyDef<D>,
+    mut script: impl FnMut(&mut AnyCloth<D>),
+) -> [AnyCloth<D>; 2] {
     [Ok(gpu), Err(&no_adapter())].map(|device| {
         let mut cloth = AnyCloth::on(device, def).unwrap();
         assert_eq!(cloth.fallback_reason(), device.err());
