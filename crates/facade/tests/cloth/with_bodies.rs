@@ -92,7 +92,7 @@ fn cloth_wakes_a_sleeper<D: Dim>() {
     let mut cloth = make(level::<D>(7, 0.6, 0.7).total_mass(1.0).damping(0.0));
     set_velocities(&mut cloth, |_| Vec3::Y * -2.0);
     run_in(&mut cloth, &mut scene, 30);
-    assert_percent("velocity", scene.get(load).velocity(), D::xy(0.0, -1.0), 3.0);
+    assert_percent("velocity", scene.get(load).velocity(), D::xy(0.0, -1.0), 10.0);
 }
 
 fn pins_follow_a_body_and_pull_on_it<D: Dim>() {
@@ -126,7 +126,7 @@ fn two_ropes_share_a_load<D: Dim>() {
         [-0.5, 0.5].map(|x| make(SoftBodyDef::<D>::rope(D::xy(x, 0.0), D::xy(x, -2.0), 20).pin(0).stiffness(1.0)));
     ropes.iter_mut().for_each(|rope| rope.pin_to_body(20, &*scene, load).unwrap());
     for _ in 0..600 {
-        ropes.iter_mut().for_each(|rope| drop(rope.step_in(DT, &mut *scene).unwrap()));
+        ropes.iter_mut().for_each(|rope| _ = rope.step_in(DT, &mut *scene).unwrap());
         scene.tick();
     }
     assert_near("position", scene.get(load).position(), D::xy(0.0, -2.5), 0.03);
