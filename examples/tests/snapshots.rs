@@ -4,6 +4,8 @@ use tumult::glam::Vec3;
 use tumult_testbed::scenes::{self, BodyState, Scene, Topic};
 
 const STEPS: usize = 150;
+/// A software adapter is slow.
+const GPU_STEPS: usize = 10;
 const BENCHMARK_SIZE: u32 = 21;
 /// A scene with more bodies than this lists an even sample of them.
 const MOST_ROWS: usize = 24;
@@ -35,7 +37,7 @@ fn state(scene: &Scene) -> String {
     let is_benchmark = matches!(scene.topic, Topic::Speed | Topic::Accuracy);
     let size = scene.usual_size().map(|usual| if is_benchmark { usual.min(BENCHMARK_SIZE) } else { usual / 4 });
     let mut simulation = scene.start(size).unwrap();
-    let steps = STEPS.min(simulation.usual_steps());
+    let steps = if scene.topic == Topic::Gpu { GPU_STEPS } else { STEPS.min(simulation.usual_steps()) };
     for step in 1..=steps {
         simulation.step().unwrap();
         if step % 10 == 0 || step == steps {
@@ -54,7 +56,11 @@ fn state(scene: &Scene) -> String {
     let sample = bodies.iter().step_by(bodies.len().div_ceil(MOST_ROWS).max(1));
     lines.extend(sample.map(|(index, body)| format!("{index:4}{}", row(body, scene.name.ends_with("2d")))));
     let solvers = simulation.particles();
-    lines.extend(solvers.iter().flat_map(|positions| particle_rows(positions, solvers.len())));
+    lines.extend(solvers.iter().flat_map(|positions| match scene.topic {
+        // Where they are depends on the adapter, and on whether there is one.
+        Topic::Gpu => vec![format!("{} particles", positions.len())],
+        _ => particle_rows(positions, solvers.len()),
+    }));
     lines.join("\n")
 }
 

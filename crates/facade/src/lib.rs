@@ -95,4 +95,6 @@ mod manual {
         characters "docs/characters.md"
         without_a_solver "docs/without-a-solver.md"
     }
+    #[cfg(feature = "gpu")]
+    pages!(gpu_cloth "docs/gpu-cloth.md");
 }

@@ -16,7 +16,6 @@ use crate::gpu::Gpu;
 use crate::holds::Holds;
 use crate::pack::Pack;
 use crate::reading::Mirror;
-use crate::tethers::Tethers;
 
 /// With self-collision, a particle's radius is at most this many spacings, or each would search through thousands.
 const LARGEST_PARTICLE: f32 = 2.0;
@@ -43,7 +42,8 @@ pub struct GpuCloth<S: Space> {
     pub(crate) substeps: u32,
     pub(crate) holds: Holds,
     pub(crate) pushes: Pushes,
-    pub(crate) tethers: Tethers,
+    /// The furthest that a particle rested from a pin, when the anchors were last found.
+    pub(crate) pin_reach: f32,
     pub(crate) buffers: Buffers,
     pub(crate) bindings: [wgpu::BindGroup; 2],
     pub(crate) flights: Flights,
@@ -98,7 +98,7 @@ impl<S: Space> GpuCloth<S> {
             substeps: 0,
             holds: Holds::default(),
             pushes: Pushes::default(),
-            tethers: Tethers::default(),
+            pin_reach: 0.0,
             buffers,
             bindings,
             flights: Flights { all: Vec::new(), latest: nowhere },

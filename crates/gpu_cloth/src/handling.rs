@@ -56,7 +56,8 @@ impl<S: Space> GpuCloth<S> {
                 (nearest, self.holds.grab) = (distance, Some((particle, S::lift(position))));
             }
         }
-        self.holds.grab.inspect(|&(particle, _)| _ = self.holds.note_change(particle));
+        // An edit, even an empty one, tells the device what holds its particle.
+        self.holds.grab.inspect(|&(particle, _)| _ = self.holds.edit(particle));
         Ok(self.grabbed())
     }
 
@@ -75,7 +76,7 @@ impl<S: Space> GpuCloth<S> {
     pub fn release_grab(&mut self) {
         // A move that no step has seen would otherwise tear it from its neighbours.
         if let Some((particle, left_at)) = self.holds.grab.take()
-            && self.holds.note_change(particle).carry.take().is_some()
+            && self.holds.edit(particle).carry.take().is_some()
         {
             self.mirror.positions[particle as usize] = S::flatten(left_at);
         }

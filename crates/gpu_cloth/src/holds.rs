@@ -28,13 +28,13 @@ pub(crate) struct Holds {
     /// The grabbed particle, and where the last step left it.
     pub(crate) grab: Option<(u32, Vec3)>,
     pub(crate) edits: BTreeMap<u32, Edit>,
-    /// Whether a particle has been caught or freed since this was last cleared.
-    pub(crate) have_changed: bool,
+    /// Whether a pin has been put in or taken out since this was last cleared.
+    pub(crate) pins_have_changed: bool,
 }
 
 impl Holds {
     pub(crate) fn pinning(pins: &[u32]) -> Self {
-        let mut holds = Self { have_changed: true, ..Self::default() };
+        let mut holds = Self::default();
         pins.iter().for_each(|&particle| holds.pin(particle));
         holds
     }
@@ -51,8 +51,8 @@ impl Holds {
         self.is_pinned(particle) || self.grab.is_some_and(|grab| grab.0 == particle)
     }
 
-    pub(crate) fn held(&self) -> impl Iterator<Item = u32> {
-        self.pins.iter().copied().chain(self.grab.map(|grab| grab.0))
+    pub(crate) fn pins(&self) -> impl Iterator<Item = u32> {
+        self.pins.iter().copied()
     }
 
     pub(crate) fn pin(&mut self, particle: u32) {
@@ -71,8 +71,8 @@ impl Holds {
         }
     }
 
-    pub(crate) fn note_change(&mut self, particle: u32) -> &mut Edit {
-        self.have_changed = true;
+    fn note_change(&mut self, particle: u32) -> &mut Edit {
+        self.pins_have_changed = true;
         self.edit(particle)
     }
 

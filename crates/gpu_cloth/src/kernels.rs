@@ -13,13 +13,14 @@ use crate::records::{
 /// 256 iterations in a step of 0.1 s.
 const MAX_SUBSTEPS: u32 = 1536;
 
-const SOURCES: [&str; 9] = [
+const SOURCES: [&str; 10] = [
     include_str!("shaders/data.wgsl"),
     include_str!("shaders/fields.wgsl"),
     include_str!("shaders/forces.wgsl"),
     include_str!("shaders/self_collision.wgsl"),
     include_str!("shaders/solids.wgsl"),
     include_str!("shaders/tile.wgsl"),
+    include_str!("shaders/tethers.wgsl"),
     include_str!("shaders/substep.wgsl"),
     include_str!("shaders/wobble.wgsl"),
     include_str!("shaders/step.wgsl"),

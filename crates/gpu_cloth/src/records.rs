@@ -98,9 +98,15 @@ pub(crate) struct StepRecord {
     /// The share of its speed through the air that a particle loses in a sub-step, for each unit of that speed.
     pub(crate) drag: f32,
     pub(crate) lift: f32,
-    /// See [`Tethers::tune`](crate::tethers::Tethers::tune).
-    pub(crate) tether_stiffness: f32,
-    pub(crate) tether_reach: f32,
+    /// The links that a stay spans. `tethers.rs` explains these four.
+    pub(crate) stay_stride: u32,
+    /// The share of a stay's excess length that a sub-step moves each end by.
+    pub(crate) stay_stiffness: f32,
+    /// A stiffness and a reach.
+    pub(crate) pin_tether: [f32; 2],
+    pub(crate) grab_tether: [f32; 2],
+    pub(crate) unused: [u32; 3],
+    pub(crate) grabbed: u32,
     /// Gravity, the uniform push and the constant fields.
     pub(crate) acceleration: [f32; 3],
     pub(crate) field_metre: f32,

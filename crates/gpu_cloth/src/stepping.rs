@@ -11,7 +11,7 @@ use crate::cloth::GpuCloth;
 use crate::encode::{Recorder, StepCost};
 use crate::flights::{Flights, Sighting, Stamp};
 use crate::reading::ReadBack;
-use crate::tethers::Tethers;
+use crate::tethers;
 
 /// The cloth is taken to gain up to this many metres a second, from nothing that is known, since it was last seen.
 const UNSEEN_SPEED: f32 = 3.0;
@@ -153,19 +153,22 @@ impl<S: Space> GpuCloth<S> {
     }
 
     fn pack_tethers(&mut self) -> Result<()> {
-        let (grid, step) = (self.def.grid, &mut self.pack.step);
-        let tune = |tethers: Tethers| tethers.tune(&self.settings, grid.spacing, step.stretch_give, step.h);
-        if tune(Tethers::longest(grid)) == 0.0 {
-            return Ok(());
+        let (settings, step) = (&self.settings, &mut self.pack.step);
+        if let Some((particle, _)) = self.holds.grab {
+            step.tie_to_grab(settings, particle);
         }
-        if self.holds.have_changed {
-            let (tethers, anchors) = Tethers::anchored(grid, self.holds.held());
-            let write = || self.gpu.queue().write_buffer(&self.buffers.anchors, 0, bytemuck::cast_slice(&anchors));
-            self.gpu.link.guarded(write)?;
-            (self.tethers, self.holds.have_changed) = (tethers, false);
-            self.pack.anchor_bytes = size_of_val(&*anchors) as u64;
+        if self.holds.pins().next().is_none() {
+            step.add_stays(settings);
+        } else if step.shortfall(settings, step.reach_from(0)) > 0.0 {
+            if self.holds.pins_have_changed {
+                let (anchors, reach) = tethers::anchors(self.def.grid, self.holds.pins());
+                let write = || self.gpu.queue().write_buffer(&self.buffers.anchors, 0, bytemuck::cast_slice(&anchors));
+                self.gpu.link.guarded(write)?;
+                (self.pin_reach, self.holds.pins_have_changed) = (reach, false);
+                self.pack.anchor_bytes = size_of_val(&*anchors) as u64;
+            }
+            step.tie_to_pins(settings, self.pin_reach);
         }
-        (step.tether_stiffness, step.tether_reach) = (tune(self.tethers), self.tethers.reach);
         Ok(())
     }
 

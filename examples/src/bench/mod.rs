@@ -3,6 +3,7 @@
 mod aabb_world;
 mod casting;
 mod contender;
+mod gpu_cloth;
 pub mod measure;
 mod particle_engine;
 mod particles;

@@ -6,7 +6,7 @@ use tumult::math::{D2, D3};
 
 use super::aabb_world::race_sizes;
 use super::particles::RACES;
-use super::{Contender, Failure, Outcome, ParticleRace, race, race_rays};
+use super::{Contender, Failure, Outcome, ParticleRace, gpu_cloth, race, race_rays};
 use crate::blueprint::{self, Group, Recipe, ray_range};
 
 /// Something to time.
@@ -20,11 +20,13 @@ pub enum Benchmark {
     AabbWorld(usize),
     /// Cloth or fluid.
     Particles(&'static ParticleRace),
+    /// GPU cloth beside CPU cloth, from 10,000 to 1,000,000 particles.
+    GpuCloth,
 }
 
 /// The benchmarks that the catalogue lacks, besides those of particles.
-const OTHERS: [Benchmark; 4] =
-    [Benchmark::Rays(2), Benchmark::Rays(3), Benchmark::AabbWorld(2), Benchmark::AabbWorld(3)];
+const OTHERS: [Benchmark; 5] =
+    [Benchmark::Rays(2), Benchmark::Rays(3), Benchmark::AabbWorld(2), Benchmark::AabbWorld(3), Benchmark::GpuCloth];
 
 fn others() -> impl Iterator<Item = Benchmark> {
     OTHERS.into_iter().chain(RACES.iter().map(Benchmark::Particles))
@@ -60,6 +62,7 @@ impl Benchmark {
             Self::AabbWorld(2) => "aabb_world2d",
             Self::AabbWorld(_) => "aabb_world3d",
             Self::Particles(race) => race.name,
+            Self::GpuCloth => "gpu_cloth",
         }
     }
 
@@ -77,6 +80,7 @@ impl Benchmark {
                 race_rays(self.name(), &scene, &volley, contenders, threads, runs)
             }
             Self::Particles(race) => race.run(contenders, threads, runs),
+            Self::GpuCloth => gpu_cloth::race(&gpu_cloth::HEATS, threads, runs),
             Self::AabbWorld(2) => {
                 race_sizes::<D2>(&[("aabb_world_10k_2d", 10_000), ("aabb_world_100k_2d", 100_000)], runs)
             }

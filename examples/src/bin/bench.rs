@@ -18,7 +18,7 @@ static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask bench")]
 struct Options {
-    /// Scenes (pyramid2d), both forms of one (pyramid, rays, aabb_world), or groups (speed, accuracy,
+    /// Scenes (pyramid2d), both forms of one (pyramid, rays, aabb_world), gpu_cloth, or groups (speed, accuracy,
     /// cloth, fluid) [default: speed]
     #[arg(value_name = "SCENE")]
     scenes: Vec<String>,

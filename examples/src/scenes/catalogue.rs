@@ -5,9 +5,9 @@ use std::fmt;
 use super::scene::Build::{self, D2, D3, Sized2, Sized3};
 use super::{
     Scene, Topic, benchmark, bridge2d, bullets, car2d, car3d, character2d, character3d, curtain2d, curtain3d,
-    explosion3d, fields2d, flag3d, floating2d, floating3d, hammock3d, jelly, laser2d, machine2d, materials2d,
-    materials3d, maze2d, ragdolls2d, ragdolls3d, rocket2d, shapes2d, shapes3d, showcase2d, showcase3d, slicing2d,
-    tearing3d, trigger2d, twist3d, wind2d,
+    explosion3d, fields2d, flag3d, floating2d, floating3d, gpu_banner3d, hammock3d, jelly, laser2d, machine2d,
+    materials2d, materials3d, maze2d, ragdolls2d, ragdolls3d, rocket2d, shapes2d, shapes3d, showcase2d, showcase3d,
+    slicing2d, tearing3d, trigger2d, twist3d, wind2d,
 };
 use crate::blueprint;
 
@@ -48,6 +48,7 @@ const SCENES: &[(&str, Topic, Build, &str)] = &[
     ("twist3d", Topic::Cloth, D3(twist3d::build), "A sheet is wrung twice round, lifts its bar, and never passes through itself"),
     ("hammock3d", Topic::Cloth, D3(hammock3d::build), "A hammock catches a crate twenty times its mass, and holds it still"),
     ("tearing3d", Topic::Cloth, D3(tearing3d::build), "A cannonball tears through a sheet, with a spark at each tear"),
+    ("gpu_banner3d", Topic::Gpu, Sized3(9216, gpu_banner3d::build), "A ball lifts a fine banner, which is blue on a GPU and red if there is none"),
     ("jelly2d", Topic::Cloth, D2(jelly::build2d), "Jelly wobbles off a ramp, and a swelling balloon lifts a plank"),
     ("jelly3d", Topic::Cloth, D3(jelly::build3d), "Jelly wobbles off a ramp, and a swelling balloon lifts a plank"),
     ("maze2d", Topic::Cloth, D2(maze2d::build), "A maze of springs falls upward from its entrance, and unfolds into a tree"),

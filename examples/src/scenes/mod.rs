@@ -25,6 +25,7 @@ mod fields2d;
 mod flag3d;
 mod floating2d;
 mod floating3d;
+mod gpu_banner3d;
 mod hammock3d;
 mod jelly;
 mod laser2d;

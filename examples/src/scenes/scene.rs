@@ -22,6 +22,8 @@ pub enum Topic {
     Fields,
     /// Cloth, ropes and soft solids.
     Cloth,
+    /// Cloth in compute shaders, whose results differ from one adapter to the next.
+    Gpu,
     /// Particle fluid.
     Fluid,
     /// The benchmarks that are run for their time.

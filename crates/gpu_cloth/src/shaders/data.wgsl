@@ -7,7 +7,9 @@ struct Step {
     h: f32, dt: f32, spacing: f32, radius: f32,
     stretch_give: f32, shear_give: f32, bend_give: f32, pace: f32,
     fold_angle: f32, fold_cosine: f32, fold_fraction: f32, speed_kept: f32,
-    drag: f32, lift: f32, tether_stiffness: f32, tether_reach: f32,
+    drag: f32, lift: f32, stay_stride: i32, stay_stiffness: f32,
+    pin_tether: vec2f, grab_tether: vec2f,
+    unused: vec3u, grabbed: u32,
     acceleration: vec3f, field_metre: f32,
     origin: vec3f, friction: f32,
     origin_shift: vec3f, escape: f32,
@@ -81,17 +83,16 @@ fn last_place() -> vec2i {
     return vec2i(vec2u(step.cols, step.rows)) - 1;
 }
 
+fn is_on_grid(place: vec2i) -> bool {
+    return all(place >= vec2i(0)) && all(place <= last_place());
+}
+
 fn is_held(particle: Particle) -> bool {
     return (particle.flags & HELD) != 0u;
 }
 
 fn unit_or_zero(vector: vec3f) -> vec3f {
     return vector / max(length(vector), TINY);
-}
-
-// How far a sub-step must part two things that began it with this overlap. Gently, or it would throw them.
-fn recovery(overlap: f32) -> f32 {
-    return min(overlap, min(overlap * min(200.0 * step.h, 0.5), step.escape));
 }
 
 // What is left of `slide` along a surface, after Coulomb friction has taken up to `grip` from it.

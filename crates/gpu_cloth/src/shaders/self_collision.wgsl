@@ -22,23 +22,36 @@ fn enter_in_hash(index: u32, position: vec3f, number: u32) {
     spots[index] = Spot(position, atomicExchange(&heads[bucket], index + 1u));
 }
 
-// The move of one of a pair that will be `offset` apart, and a 1 if they touch.
-fn parting(index: u32, other: u32, offset: vec3f) -> vec4f {
+// Sums over the particles that one touches: its moves along their normals and across them, and each normal times itself.
+struct Contacts { push: vec3f, rub: vec3f, normals: mat3x3f }
+
+// Adds a particle that will be `offset` away, if that is too near.
+fn add_contact(contacts: ptr<function, Contacts>, index: u32, other: u32, offset: vec3f) {
     let apart = vec2f(place_of(index) - place_of(other));
     let at_rest = step.col_step * apart.x + step.row_step * apart.y;
     let gap = min(2.0 * step.radius, length(at_rest) * (1.0 - 1e-4));
     if all(abs(apart) <= vec2f(1.0)) || dot(offset, offset) >= gap * gap {
-        return vec4f(0.0);
+        return;
     }
     // The normal is from before the sub-step, so that a fast particle goes back the way that it came.
     let before = current[index].position - current[other].position;
     let normal = unit_or_zero(select(before, at_rest, length(before) < TINY));
     let travel = offset - before;
     let closing = dot(travel, normal);
-    let depth = max(recovery(gap - length(before)) - closing, 0.0);
+    // What the links pressed in during the last sub-step comes out at once. An older overlap would throw them.
+    let depth = max(min(gap - length(before), step.escape + max(-closing, 0.0)) - closing, 0.0);
     let slide = travel - normal * closing;
     let share = select(0.5, 1.0, (current[other].flags & HELD) != 0u);
-    return vec4f((normal * depth + after_friction(slide, step.friction * depth) - slide) * share, 1.0);
+    (*contacts).push += normal * (depth * share);
+    (*contacts).rub += (after_friction(slide, step.friction * depth) - slide) * share;
+    (*contacts).normals += mat3x3f(normal * normal.x, normal * normal.y, normal * normal.z);
+}
+
+// All pairs move at once, so a sum is divided by the number of contacts that resist it, or it would overshoot.
+fn parting(contacts: Contacts) -> vec3f {
+    let heading = unit_or_zero(contacts.push);
+    let count = contacts.normals[0].x + contacts.normals[1].y + contacts.normals[2].z;
+    return contacts.push / max(dot(heading, contacts.normals * heading), 1.0) + contacts.rub / max(count, 1.0);
 }
 
 // It writes only a particle's own velocity, which no other thread reads.
@@ -56,7 +69,7 @@ fn separate(@builtin(global_invocation_id) id: vec3u) {
     }
     let position = spots[index].position;
     let first = vec3i(floor(in_cells(position) - vec3f(0.5, 0.5, select(0.5, 0.0, step.flat != 0u))));
-    var sum = vec4f(0.0);
+    var contacts = Contacts();
     for (var corner = 0u; corner < select(8u, 4u, step.flat != 0u); corner++) {
         let cell = first + vec3i((vec3u(corner) >> vec3u(0u, 1u, 2u)) & vec3u(1u));
         var link = atomicLoad(&heads[bucket_of(cell, substep)]);
@@ -66,12 +79,12 @@ fn separate(@builtin(global_invocation_id) id: vec3u) {
             let is_near = link - 1u != index && dot(offset, offset) < 4.0 * step.radius * step.radius;
             // Two of the cells can share a bucket.
             if is_near && all(vec3i(floor(in_cells(spot.position))) == cell) {
-                sum += parting(index, link - 1u, offset);
+                add_contact(&contacts, index, link - 1u, offset);
             }
             link = spot.next;
         }
     }
-    if sum.w > 0.0 {
-        current[index].velocity += sum.xyz / (sum.w * step.h);
+    if any(contacts.push != vec3f(0.0)) {
+        current[index].velocity += parting(contacts) / step.h;
     }
 }

@@ -90,6 +90,11 @@ fn solids_near(particle: Particle) -> u32 {
     return near;
 }
 
+// How far a sub-step must move a particle that began it with this overlap. Gently, or it would be thrown.
+fn recovery(overlap: f32) -> f32 {
+    return min(overlap, min(overlap * min(200.0 * step.h, 0.5), step.escape));
+}
+
 // The clearance is taken where the move starts, so no move is fast enough to pass through.
 fn stopped_by(solid: Solid, start: vec3f, travel: vec3f) -> vec3f {
     let time = f32(substep) * step.h;

@@ -7,26 +7,13 @@ fn predicted(particle: Particle, base: vec3f) -> vec3f {
     return (particle.position - base) + particle.velocity * step.h;
 }
 
-// A soft long-range attachment (Kim, Chentanez and Müller, 2012) to the nearest held particle. See `tethers.rs`.
-fn tether_pull(index: u32, place: vec2i, heading_for: vec3f) -> vec3f {
-    let anchor_index = anchors[index];
-    let anchor = current[anchor_index];
-    let rest = length(vec2f(place - place_of(anchor_index))) * step.spacing;
-    let toward = anchor.position + anchor.velocity * step.h - heading_for;
-    let give = rest * (step.tether_reach - 0.5 * rest);
-    let excess = max(length(toward) - rest, 0.0) * f32(is_held(anchor));
-    return unit_or_zero(toward) * (excess * step.tether_stiffness / (step.tether_stiffness + max(give, 0.0)));
-}
-
 fn settle(place: vec2i, solved: vec3f, base: vec3f) {
     let index = index_of(place);
     var particle = current[index];
     var travel = particle.velocity * step.h;
     if !is_held(particle) {
         travel += solved - predicted(particle, base);
-        if step.tether_stiffness > 0.0 {
-            travel += tether_pull(index, place, particle.position + travel);
-        }
+        travel += long_pulls(index, place, particle, travel);
         travel = allowed_travel(particle, travel);
         particle.velocity = travel / step.h;
     }
@@ -45,7 +32,7 @@ fn advance(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
         let cell = vec2i(number % TILE, number / TILE);
         let place = first + cell - HALO;
         var loaded = vec4f(0.0, 0.0, 0.0, -1.0);
-        if all(place >= vec2i(0)) && all(place <= last_place()) {
+        if is_on_grid(place) {
             let particle = current[index_of(place)];
             loaded = vec4f(predicted(particle, base), f32(!is_held(particle)));
         }
@@ -55,7 +42,7 @@ fn advance(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
     solve_tile(i32(thread));
     for (var number = i32(thread); number < KEPT * KEPT; number += GROUP) {
         let cell = vec2i(number % KEPT, number / KEPT);
-        if all(first + cell <= last_place()) {
+        if is_on_grid(first + cell) {
             settle(first + cell, tile[slot(cell + HALO)].xyz, base);
         }
     }

@@ -131,7 +131,7 @@ fn it_leaves_a_solid_gently<D: Dim>(gpu: &Gpu) {
 
 fn bounds_hold_as_on_the_cpu_until_cleared<D: Dim>(gpu: &Gpu) {
     let bounds = Aabb::new(D::xyz(-1.0, -1.0, -1.0), D::xyz(1.0, 1.0, 1.0));
-    let def = patch::<D>(0.0, -0.8).gravity(D::xyz(6.0, -9.0, 0.0));
+    let def = patch::<D>(0.0, -0.8).gravity(D::xyz(6.0, -9.0, 0.0)).iterations(16);
     let mut pair = on_both(gpu, &def, |cloth| {
         cloth.set_bounds(bounds).unwrap();
         (0..30).for_each(|_| _ = cloth.step(DT).unwrap());

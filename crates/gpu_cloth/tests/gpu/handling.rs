@@ -4,7 +4,7 @@ use crate::support::*;
 
 fn pins_hold_move_and_let_go<D: Dim>(gpu: &Gpu) {
     let target = D::xyz(0.02, 0.05, 0.0);
-    let pair = on_both(gpu, &D::curtain(6, 6, 0.1).bend_stiffness(0.5).damping(4.0).iterations(4), |cloth| {
+    let pair = on_both(gpu, &D::curtain(6, 6, 0.1).bend_stiffness(0.5).damping(4.0).iterations(10), |cloth| {
         assert!(cloth.is_pinned(5).unwrap() && !cloth.is_pinned(6).unwrap());
         let held = cloth.positions()[1];
         (2..6).for_each(|index| cloth.unpin(index).unwrap());

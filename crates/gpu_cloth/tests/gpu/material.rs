@@ -70,7 +70,7 @@ fn folded_back<D: Dim>(limit: f32) -> SoftBodyDef<D> {
     let def = (cols..2 * cols).fold(SoftBodyDef::grid(cols, 9, 0.1), SoftBodyDef::pin);
     let gravity = if D::DIMENSIONS == 2 { vec3(3.0, -9.0, 0.0) } else { vec3(0.0, -3.0, -9.0) };
     // In 2D it can fold only by shearing. In 3D shear would let it pleat, in a way that the least thing changes.
-    let def = def.shear_stiffness(if D::DIMENSIONS == 2 { 0.0 } else { 0.85 }).iterations(8);
+    let def = def.shear_stiffness(if D::DIMENSIONS == 2 { 0.0 } else { 0.85 });
     def.gravity(D::flatten(gravity)).bend_stiffness(0.0).damping(5.0).max_fold_angle(limit.to_radians())
 }
 
@@ -83,7 +83,7 @@ fn gpu_matches_cpu_folded<D: Dim>(gpu: &Gpu) {
 }
 
 fn the_fold_limit_can_be_off_and_be_lowered<D: Dim>(gpu: &Gpu) {
-    let mut cloth = AnyCloth::on(Ok(gpu), folded_back::<D>(60.0).fold_stiffness(0.0)).unwrap();
+    let mut cloth = AnyCloth::on(Ok(gpu), folded_back::<D>(60.0).fold_stiffness(0.0).iterations(8)).unwrap();
     run(cloth.as_gpu_mut().unwrap(), 65);
     over("with no fold stiffness", sharpest_fold(&cloth), 140.0);
     cloth.set_max_fold_angle(PI).and(cloth.set_fold_stiffness(1.0)).unwrap();
@@ -124,14 +124,14 @@ fn stretch<D: Dim>(cloth: &GpuCloth<D>) -> f32 {
 fn gpu_large_sheet_hangs(gpu: &Gpu) {
     // The floor is just under the hem: that of the bounds, or else a box.
     let def = D3::curtain(100, 80, 0.04).self_collision(true).particle_size(0.024).max_fold_angle(PI).damping(14.0);
-    let bounded = def.clone().bounds(Aabb::new(vec3(-1.0, -3.26, -0.06), vec3(5.0, 1.0, 0.06)));
+    let bounded = def.clone().bounds(Aabb::new(vec3(-1.0, -3.26, -0.2), vec3(5.0, 1.0, 0.2)));
     for (def, floor) in [(def, -3.26), (bounded, -50.0)] {
         let mut world = world_with(D3::block(Vec3::splat(10.0)), Vec3::Y * (floor - 5.0));
         let mut cloth = GpuCloth::on(gpu, def.stiffness(1.0).bend_stiffness(0.0)).unwrap();
         cloth.set_read_back_mode(ReadBack::Blocking);
         let (mut longest, mut gap) = (0.0_f32, f32::MAX);
-        for step in 0..28 {
-            if step == 16 {
+        for step in 0..24 {
+            if step == 12 {
                 // It has hung for over half a bounce. Now it is thrown on the floor, to pile up.
                 (0..100).for_each(|index| cloth.unpin(index).unwrap());
                 (0..8000).for_each(|index| {
@@ -160,6 +160,24 @@ fn a_fine_strip_keeps_its_length<D: Dim>(gpu: &Gpu) {
     (0..2).for_each(|index| cloth.unpin(index).unwrap());
     run(&mut cloth, 10);
     over("the fall once unpinned", -mean::<D>(cloth.velocities()).y, 0.45);
+}
+
+fn a_fine_strip_with_no_pins_keeps_its_length<D: Dim>(gpu: &Gpu) {
+    let def = SoftBodyDef::<D>::grid(144, 2, 0.01).unpinned().iterations(6).stiffness(1.0).damping(6.0).friction(1.0);
+    let length =
+        |cloth: &AnyCloth<D>| cloth.positions()[..144].windows(2).map(|ends| (ends[1] - ends[0]).length()).sum::<f32>();
+    let [on_gpu, on_cpu] = on_both(gpu, &def.clone().at(D::xyz(-0.715, 0.31, -0.005)), |cloth| {
+        let mut world = world_with(D::round(0.3), Vec3::ZERO);
+        (0..50).for_each(|_| _ = cloth.step_in(DT, &mut world).unwrap());
+    });
+    under("over a ball, its end's height", D::lift(on_gpu.positions()[0]).y, -0.1);
+    over("its stretch with links alone", length(&on_cpu) / 1.43 - 1.0, 0.1);
+    under("with stays", length(&on_gpu) / 1.43 - 1.0, 0.03);
+
+    let mut held = AnyCloth::on(Ok(gpu), def.gravity(D::xyz(9.81, 0.0, 0.0))).unwrap();
+    held.grab(D::Vector::ZERO, 0.001).unwrap();
+    run(held.as_gpu_mut().unwrap(), 30);
+    under("hanging from a grab", length(&held) / 1.43 - 1.0, 0.02);
 }
 
 fn the_sag_is_the_same_at_any_rate<D: Dim>(gpu: &Gpu) {
@@ -209,6 +227,7 @@ on_gpu!(both:
     the_fold_limit_can_be_off_and_be_lowered,
     constraints_keep_momentum_across_tiles,
     a_fine_strip_keeps_its_length,
+    a_fine_strip_with_no_pins_keeps_its_length,
     the_sag_is_the_same_at_any_rate,
     pixels_and_far_places_change_nothing,
 );

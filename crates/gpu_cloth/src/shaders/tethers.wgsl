@@ -1,0 +1,43 @@
+// Tethers and stays, which hold a fine sheet up. `tethers.rs` explains them. Each only pulls.
+
+fn flight_offset(other: Particle, particle: Particle, travel: vec3f) -> vec3f {
+    return (other.position - particle.position) + (other.velocity * step.h - travel);
+}
+
+fn past_length(offset: vec3f, rest: f32) -> vec3f {
+    return unit_or_zero(offset) * max(length(offset) - rest, 0.0);
+}
+
+fn tether_pull(anchor: u32, tether: vec2f, place: vec2i, particle: Particle, travel: vec3f) -> vec3f {
+    let rest = length(vec2f(place - place_of(anchor))) * step.spacing;
+    let share = tether.x / (tether.x + max(rest * (tether.y - 0.5 * rest), 0.0));
+    // Anchors are written ahead of the whole submission, so an earlier step in it may meet one that is not yet held.
+    return past_length(flight_offset(current[anchor], particle, travel), rest) * select(0.0, share, is_held(current[anchor]));
+}
+
+// Both ends work from the same free flight, so their pulls are equal and opposite.
+fn stays_pull(place: vec2i, particle: Particle) -> vec3f {
+    var sum = vec3f(0.0);
+    for (var side = 0; side < 4; side++) {
+        let other = place + select(vec2i(1, 0), vec2i(0, 1), side >= 2) * ((side & 1) * 2 - 1) * step.stay_stride;
+        if is_on_grid(other) {
+            let offset = flight_offset(current[index_of(other)], particle, particle.velocity * step.h);
+            sum += past_length(offset, f32(step.stay_stride) * step.spacing);
+        }
+    }
+    return sum * step.stay_stiffness;
+}
+
+fn long_pulls(index: u32, place: vec2i, particle: Particle, travel: vec3f) -> vec3f {
+    var pull = vec3f(0.0);
+    if step.stay_stiffness > 0.0 {
+        pull += stays_pull(place, particle);
+    }
+    if step.grab_tether.x > 0.0 {
+        pull += tether_pull(step.grabbed, step.grab_tether, place, particle, travel + pull);
+    }
+    if step.pin_tether.x > 0.0 {
+        pull += tether_pull(anchors[index], step.pin_tether, place, particle, travel + pull);
+    }
+    return pull;
+}
