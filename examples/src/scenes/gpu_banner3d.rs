@@ -32,7 +32,7 @@ impl Particles<D3> for Banner {
 }
 
 pub(super) fn build(def: WorldDef, particles: u32) -> Result<Setup3> {
-    let view = View::new(vec3(-1.7, 0.3, -0.8), vec3(1.7, 3.7, 1.6)).seen_from(38.0, 12.0);
+    let view = View::new(vec3(-1.7, 0.3, -0.8), vec3(1.7, 3.7, 1.6)).seen_from(78.0, 12.0);
     let mut scene = Setup3::new(def, view, 180)?;
     scene.add_floor()?;
     scene.add_beam(vec3(-1.7, 3.56, 0.0), vec3(1.7, 3.56, 0.0))?;

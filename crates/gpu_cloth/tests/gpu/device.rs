@@ -79,6 +79,12 @@ fn a_million_particles_fit_the_default_limits_in_200_bytes_each(gpu: &Gpu) {
     under("bytes a particle", cloth.device_bytes() as f32 / 1e6, 200.0);
 }
 
+#[test]
+fn cloth_can_cross_threads() {
+    fn check<T: Send + Sync>() {}
+    check::<(Gpu, GpuCloth<D2>, AnyCloth<D3>)>();
+}
+
 thread_local!(static CALLS: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) });
 
 /// Keeps wgpu's own trace of the calls that each thread makes.

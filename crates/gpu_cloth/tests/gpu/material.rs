@@ -180,6 +180,24 @@ fn a_fine_strip_with_no_pins_keeps_its_length<D: Dim>(gpu: &Gpu) {
     under("hanging from a grab", length(&held) / 1.43 - 1.0, 0.02);
 }
 
+fn a_sheet_with_far_too_few_substeps_comes_to_rest(gpu: &Gpu) {
+    // Its links alone would stretch by 100%, as those of a million particles would.
+    let def = SoftBodyDef::<D3>::grid(48, 48, 0.02).at(vec3(-0.47, 0.31, -0.47)).iterations(2).stiffness(1.0);
+    let (loose, def) = (def.clone().unpinned().damping(5.0).friction(1.0), def.damping(5.0));
+    for (name, def, ball, longest) in [
+        ("an edge", def, -9.0, 0.01),
+        ("corners", loose.clone().pin(0).pin(47), -9.0, 0.04),
+        ("a ball", loose, 0.0, 0.1),
+    ] {
+        let mut cloth = GpuCloth::on(gpu, def.self_collision(true)).unwrap();
+        let mut world = world_with(D3::round(0.3), Vec3::Y * ball);
+        (0..if ball == 0.0 { 270 } else { 150 }).for_each(|_| _ = cloth.step_in(DT, &mut world).unwrap());
+        cloth.read_back().unwrap();
+        under(&format!("on {name}, its longest column's stretch"), stretch(&cloth), longest);
+        under("its top speed", greatest(cloth.velocities().iter().map(|velocity| velocity.length())), 0.03);
+    }
+}
+
 fn the_sag_is_the_same_at_any_rate<D: Dim>(gpu: &Gpu) {
     let sag = |steps: &[f32]| {
         let mut cloth = GpuCloth::on(gpu, D::curtain(4, 11, 0.1).stiffness(0.1).damping(14.0).iterations(4)).unwrap();
@@ -231,4 +249,9 @@ on_gpu!(both:
     the_sag_is_the_same_at_any_rate,
     pixels_and_far_places_change_nothing,
 );
-on_gpu!(a_stiff_ledge_droops_as_on_the_cpu, gpu_large_sheet_hangs, a_cloth_that_flies_far_stays_precise);
+on_gpu!(
+    a_stiff_ledge_droops_as_on_the_cpu,
+    gpu_large_sheet_hangs,
+    a_sheet_with_far_too_few_substeps_comes_to_rest,
+    a_cloth_that_flies_far_stays_precise
+);
