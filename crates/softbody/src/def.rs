@@ -13,7 +13,7 @@ use crate::spring::Spring;
 use crate::structure::{Grid, Kind, MAX_PARTICLES, Structure};
 
 /// The default iterations are chosen so that a sheet of stiffness 1 hangs about this much too long.
-const NUMERICAL_STRAIN: f32 = 0.007;
+const NUMERICAL_STRAIN: f32 = 0.0095;
 
 #[derive(Clone, Debug)]
 enum Form {
@@ -209,9 +209,11 @@ impl<S: Space> SoftBodyDef<S> {
         }
         // A link under the weight of n particles gives by about n·g·h², and half as many hang from the average link.
         let h = (2.0 * NUMERICAL_STRAIN * spacing * spacing / (length * STANDARD_GRAVITY * metre)).sqrt();
-        settings.iterations = chosen.iterations.unwrap_or(((60.0 * h).recip().round() as u32).clamp(16, 24));
-        settings.particle_size = chosen.particle_size.unwrap_or((0.1 * metre).min(0.3 * spacing));
         settings.self_collision = chosen.self_collision.unwrap_or(settings.self_collision);
+        // Contacts pull on the links as well.
+        let needed = (60.0 * h).recip().min(22.0) * if settings.self_collision { 1.2 } else { 1.0 };
+        settings.iterations = chosen.iterations.unwrap_or((needed.round() as u32).max(16));
+        settings.particle_size = chosen.particle_size.unwrap_or((0.1 * metre).min(0.3 * spacing));
         let shared = |total: f32| total / count.max(1) as f32;
         let total = chosen.total_mass.map(|total| check::positive("total mass", total)).transpose()?;
         settings.particle_mass = total.map(shared).or(chosen.particle_mass).or(mass.map(shared)).unwrap_or(0.1);

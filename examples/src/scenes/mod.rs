@@ -27,6 +27,7 @@ mod flag3d;
 mod floating2d;
 mod floating3d;
 mod flood;
+mod gpu_banner3d;
 mod hammock3d;
 mod honey3d;
 mod jelly;

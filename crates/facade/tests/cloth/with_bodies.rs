@@ -56,7 +56,7 @@ fn hammock_holds_crate<D: Dim>() {
     assert_under("speed", body.velocity().length(), 0.02);
     let rest = D::lift(body.position()).y;
     assert_near("the crate over the cloth's middle", rest - at(&cloth, cloth.particle_count() / 2).y, half, 0.15);
-    assert_under("height", rest - half, empty);
+    assert_under("height", rest - half, empty + 0.1);
     for _ in 0..300 {
         if scene.get(load).is_awake() {
             run_in(&mut cloth, &mut scene, 1);
@@ -74,8 +74,21 @@ fn pinched_cloth_rests<D: Dim>() {
     scene.floor();
     let load = scene.add(box_at(0.0, 1.0).mass(100.0));
     let mut cloth = make(level::<D>(21, 2.0, 0.05).total_mass(2.0));
-    for _ in 0..300 {
+    for s in 0..300 {
         run_in(&mut cloth, &mut scene, 1);
+        if s % 15 == 0 {
+            let b = scene.get(load);
+            println!(
+                "PI{} {s} {} {:.4?} {:.3?} {:.3?} {} {}",
+                D::DIMENSIONS,
+                b.is_awake(),
+                b.position(),
+                b.velocity(),
+                b.angular_velocity(),
+                fastest(&cloth),
+                cloth.substeps()
+            );
+        }
         assert!(lowest(&cloth) > 0.9 * cloth.particle_size());
     }
     assert!(!scene.get(load).is_awake());

@@ -84,7 +84,6 @@ fn extreme_settings_stay_finite<D: Dim>(gpu: &Gpu) {
         ("rigid", grid(0.1).stiffness(1.0).shear_stiffness(1.0).bend_stiffness(1.0).max_fold_angle(0.0).iterations(1)),
         ("tiny", grid(1e-4).particle_mass(1e9)),
         ("vast", grid(1e5).stiffness(0.0).bend_compliance(1e9)),
-        ("the most sub-steps", grid(0.1).iterations(256).self_collision(false)),
     ] {
         let mut cloth = GpuCloth::on(gpu, def).unwrap();
         cloth
@@ -99,4 +98,12 @@ fn extreme_settings_stay_finite<D: Dim>(gpu: &Gpu) {
     }
 }
 
+fn the_longest_step_takes_all_its_substeps(gpu: &Gpu) {
+    let mut cloth =
+        GpuCloth::on(gpu, SoftBodyDef::<D3>::grid(2, 2, 0.1).unpinned().damping(0.0).iterations(256)).unwrap();
+    cloth.step(0.1).and(cloth.read_back()).unwrap();
+    under("the error of its speed", (cloth.velocities()[0].y + 0.981).abs(), 1e-3);
+}
+
+on_gpu!(the_longest_step_takes_all_its_substeps);
 on_gpu!(both: bad_definitions_are_refused, refused_calls_change_nothing, extreme_settings_stay_finite);

@@ -163,7 +163,7 @@ impl Workspace {
                 Constrain { member, set: &member.plan.seams, points, previous, watched, scan },
             );
             whole::inflate(member, points, &mut self.vectors);
-            whole::cancel_spin(member, &mut self.particles);
+            whole::cancel_drift(member, &mut self.particles);
         }
     }
 

@@ -30,10 +30,10 @@ pub(super) fn inflate(member: &Member, points: &mut [Point], gradients: &mut Vec
     points.iter_mut().zip(&*gradients).for_each(|(point, &gradient)| nudge(point, gradient * push));
 }
 
-/// Takes out the turn that a sub-step's corrections gave a free balloon.
+/// Takes out the turn and the shift that a sub-step's corrections gave a free balloon.
 ///
-/// Each is made where the last left the particles, so they leave a slight torque, and in a taut skin it never changes sign.
-pub(super) fn cancel_spin(member: &Member, particles: &mut Particles) {
+/// Each is made where the last left the particles, and is rounded. In a taut skin those errors never change sign.
+pub(super) fn cancel_drift(member: &Member, particles: &mut Particles) {
     let Particles { points, previous, velocities, .. } = particles;
     if member.settings.gas.is_none() || points[member.slots()].iter().any(|point| point[3] == 0.0) {
         return;
@@ -44,10 +44,10 @@ pub(super) fn cancel_spin(member: &Member, particles: &mut Particles) {
         let correction = position(points[slot]) - (start + flight);
         body.add(start - position(previous[member.first]), correction, points[slot][3].recip());
     }
-    let (center, _, turn) = body.motion();
+    let (center, shift, turn) = body.motion();
     for slot in member.slots() {
         let arm = position(previous[slot]) - position(previous[member.first]) - center;
-        points[slot] = (position(points[slot]) - turn.cross(arm)).extend(points[slot][3]).to_array();
+        points[slot] = (position(points[slot]) - shift - turn.cross(arm)).extend(points[slot][3]).to_array();
     }
 }
 
