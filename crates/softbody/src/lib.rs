@@ -22,6 +22,7 @@ mod accessors;
 mod body;
 mod build;
 mod def;
+mod effort;
 mod event;
 mod handling;
 mod plan;

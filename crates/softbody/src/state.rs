@@ -7,6 +7,7 @@ use tumult_math::internal::{Pushes, Recollection, Vector, check};
 use tumult_math::{BodyId, Result, Space};
 
 use crate::def::Checked;
+use crate::effort::Effort;
 use crate::event::SoftEvent;
 use crate::plan::Plan;
 use crate::settings::Settings;
@@ -61,8 +62,7 @@ pub(crate) struct State<S: Space> {
     pub(crate) forces: Vec<(u32, Vec3)>,
     pub(crate) pushes: Pushes,
     pub(crate) eased: Eased,
-    /// How many times its iterations it takes, for the bodies that it bears.
-    pub(crate) effort: f32,
+    pub(crate) effort: Effort,
     /// The gas that it held before it tore.
     pub(crate) escaped_gas: Option<f32>,
     pub(crate) bodies: Vec<Recollection>,
@@ -99,7 +99,7 @@ impl<S: Space> State<S> {
             forces: Vec::new(),
             pushes: Pushes::default(),
             eased: Eased { gas: 1.0, fold_angle: settings.max_fold_angle },
-            effort: 1.0,
+            effort: Effort::default(),
             escaped_gas: None,
             bodies: Vec::new(),
             tangles: Tangles::default(),
@@ -129,8 +129,8 @@ impl<S: Space> State<S> {
 
     /// Runs `edit` on the index of a leader, and of each particle that is welded to it.
     pub(crate) fn for_welded(&mut self, leader: u32, mut edit: impl FnMut(&mut Self, usize)) {
-        // Only a sheet has welds, and they come after their leader.
-        let end = if self.structure.kind == Kind::Sheet { self.structure.len() } else { leader as usize + 1 };
+        let has_welds = self.plan.as_ref().is_none_or(|plan| plan.count < self.structure.len());
+        let end = if has_welds { self.structure.len() } else { leader as usize + 1 };
         for index in leader as usize..end {
             if self.structure.leaders[index] == leader {
                 edit(self, index);

@@ -17,9 +17,6 @@ use crate::structure::MAX_PARTICLES;
 const EASING: Eased = Eased { fold_angle: crate::settings::FOLD_EASING, gas: 4.0 };
 /// A step whose particles left the region that solids were gathered in is taken again, in a larger one.
 const ATTEMPTS: usize = 3;
-/// Under rigid bodies that outweigh it, a soft body takes up to this many times its iterations, up to a count.
-const GREATEST_EFFORT: f32 = 4.0;
-const MOST_ITERATIONS: u32 = 64;
 
 fn state_of<S: Space>(body: &impl BorrowMut<SoftBody<S>>) -> &State<S> {
     &body.borrow().state
@@ -125,25 +122,8 @@ fn surround<S: Space>(
 }
 
 impl<S: Space> State<S> {
-    /// Its settings, with the iterations that its load calls for.
     fn working_settings(&self) -> Settings {
-        let iterations = self.settings.iterations;
-        Settings {
-            iterations: ((iterations as f32 * self.effort) as u32).min(MOST_ITERATIONS).max(iterations),
-            ..self.settings
-        }
-    }
-
-    /// Strain goes as the load over the iterations squared. They hold steady unless they are well out, or the cloth
-    /// would never be still.
-    fn brace_for(&mut self, force: f32, dt: f32) {
-        let mass = self.settings.particle_mass * self.positions.len() as f32;
-        let wanted = (force / (mass * STANDARD_GRAVITY * self.settings.units_per_metre)).sqrt().min(GREATEST_EFFORT);
-        if wanted > 1.2 * self.effort {
-            self.effort = wanted.min(self.effort * (1.0 + 20.0 * dt));
-        } else if wanted < 0.5 * self.effort {
-            self.effort = (self.effort / (1.0 + dt)).max(1.0);
-        }
+        Settings { iterations: self.effort.iterations(self.settings.iterations), ..self.settings }
     }
 
     fn load(
@@ -190,9 +170,14 @@ impl<S: Space> State<S> {
         count: u32,
     ) {
         workspace.take(member);
+        let near_mass = workspace.mass_near(member);
         let Workspace { lifted, origin, members, .. } = workspace;
         (self.settings.gravity, self.eased) = (members[member].settings.gravity, members[member].eased);
-        self.brace_for(members[member].borne / dt, dt);
+        let (mass, gravity) = (
+            self.settings.particle_mass * self.positions.len() as f32,
+            STANDARD_GRAVITY * self.settings.units_per_metre,
+        );
+        self.effort.adapt(near_mass / mass, members[member].borne / (dt * mass * gravity), dt);
         (self.time, self.steps, self.substeps) = (self.time + f64::from(dt), self.steps + 1, count);
 
         let is_carried = |hold: Hold| world.is_none() || !matches!(hold, Hold::Body(..));

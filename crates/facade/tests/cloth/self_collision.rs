@@ -31,22 +31,19 @@ fn twist_never_crosses() {
     let bar = scene.add(bar.collider(Collider::cuboid(2.0, 0.02, 0.02).filter(Filter::NONE)));
     let (bottom, mut worst, mut turned) = (side * (side - 1)..side * side, 0, 0.0);
     bottom.clone().for_each(|index| cloth.pin_to_body(index, &*scene, bar).unwrap());
-    for step in 0..600 {
+    for _ in 0..600 {
         let before = scene.get(bar).rotation();
         scene.edit(bar).set_angular_velocity(Vec3::Y * 4.0).unwrap();
         run_in(&mut cloth, &mut scene, 1);
         turned += (scene.get(bar).rotation() * before.inverse()).to_scaled_axis().y;
         worst = worst.max(crossings(&triangles(&cloth, 0)));
-        if step % 20 == 0 {
-            println!("TW {step} {turned} {worst} {} {}", scene.get(bar).position(), fastest(&cloth));
-        }
         if turned > 2.0 * TAU {
             break;
         }
     }
     assert_near("turns", turned / TAU, 2.0, 0.02);
-    let waist = points(&cloth).skip(20 * side).take(side).map(|point| point.with_y(0.0).length()).fold(0.0, f32::max);
-    assert_under("radius of the twisted waist", waist, 0.45);
+    let waist = tumult::math::Aabb3::from_points(points(&cloth).skip(20 * side).take(side));
+    assert_under("width of the twisted waist", waist.size().max_element(), 0.8);
     assert_eq!(worst, 0, "crossings in the twist");
 
     (0..side).chain(bottom).for_each(|index| cloth.unpin(index).unwrap());

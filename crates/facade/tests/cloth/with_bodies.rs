@@ -51,7 +51,10 @@ fn hammock_holds_crate<D: Dim>() {
     let (mut scene, mut cloth) = (Scene::<D>::sleepy(), hammock::<D>());
     let (empty, half) = (lowest(&cloth), 0.3);
     let load = scene.add(BodyDef::dynamic().at(D::xy(0.05, 2.2)).collider(D::cube(2.0 * half)).mass(40.0));
-    run_in(&mut cloth, &mut scene, 1200);
+    for step in 0..1200 {
+        run_in(&mut cloth, &mut scene, 1);
+        assert!(step < 30 || D::lift(scene.get(load).position()).y < 2.1, "it was thrown back as high as it fell from");
+    }
     let body = scene.get(load);
     assert_under("speed", body.velocity().length(), 0.02);
     let rest = D::lift(body.position()).y;
@@ -74,21 +77,8 @@ fn pinched_cloth_rests<D: Dim>() {
     scene.floor();
     let load = scene.add(box_at(0.0, 1.0).mass(100.0));
     let mut cloth = make(level::<D>(21, 2.0, 0.05).total_mass(2.0));
-    for s in 0..300 {
+    for _ in 0..300 {
         run_in(&mut cloth, &mut scene, 1);
-        if s % 15 == 0 {
-            let b = scene.get(load);
-            println!(
-                "PI{} {s} {} {:.4?} {:.3?} {:.3?} {} {}",
-                D::DIMENSIONS,
-                b.is_awake(),
-                b.position(),
-                b.velocity(),
-                b.angular_velocity(),
-                fastest(&cloth),
-                cloth.substeps()
-            );
-        }
         assert!(lowest(&cloth) > 0.9 * cloth.particle_size());
     }
     assert!(!scene.get(load).is_awake());

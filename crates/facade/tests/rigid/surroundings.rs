@@ -1,8 +1,9 @@
 //! The world as particles see it.
 
 use tumult::glam::Vec3;
-use tumult::math::Aabb3;
 use tumult::math::internal::Solids;
+use tumult::math::internal::simd::{Kernel, LANES, Lanes, Lanes3, Pack, Simd, dispatch};
+use tumult::math::{Aabb3, SimdLevel};
 
 use crate::support::*;
 
@@ -50,4 +51,59 @@ fn a_pushed_body_ends_where_its_copy_did<D: Dim>() {
     }
 }
 
-in_both!(solids_leave_out_sensors_and_put_the_immovable_last, a_pushed_body_ends_where_its_copy_did);
+/// Eight points against the only solid of a scene.
+struct Measure<'a>(&'a Solids, [Vec3; LANES]);
+
+impl Kernel for Measure<'_> {
+    /// The distances, the normals, and the furthest points along those.
+    type Output = (Lanes, Lanes3, Lanes3);
+
+    #[inline(always)]
+    fn run<L: Simd>(self, simd: L) -> Self::Output {
+        let (Self(solids, points), mut lanes, mut found) = (self, Lanes3::default(), Self::Output::default());
+        points.iter().enumerate().for_each(|(lane, point)| point.set(&mut lanes, lane));
+        let shape = solids.placed(&solids.solids[0]);
+        let clearance = shape.clearance(lanes.load(simd));
+        found.0.store(clearance.distance);
+        found.1.store(clearance.normal);
+        found.2.store(shape.furthest(clearance.normal, solids.corners(&solids.solids[0])));
+        found
+    }
+}
+
+fn solids_agree_with_the_closest_point_query<D: Dim>() {
+    let (mut random, mut solids, mut exact) = (Random(5), Solids::default(), 0);
+    for _ in 0..200 {
+        let mut scene = Scene::<D>::weightless();
+        let collider = Collider::new(random.solid::<D>(1.0)).at(random.vector(0.5)).rotation(random.rotation::<D>());
+        scene.add(BodyDef::dynamic().at(random.vector(0.5)).rotation(random.rotation::<D>()).collider(collider));
+        gather(&scene, Filter::ALL, &mut solids);
+        if solids.solids.len() > 1 {
+            continue;
+        }
+        let points = [(); LANES].map(|()| D::lift(random.vector(1.5)));
+        let (distances, normals, tips) = dispatch(SimdLevel::Best, Measure(&solids, points));
+        for (lane, point) in points.into_iter().enumerate() {
+            let truth = scene.closest_point(D::flatten(point), 10.0, Default::default()).unwrap().unwrap();
+            let (distance, normal) = (distances.0[lane], Vec3::get(&normals, lane));
+            assert_eq!(distance < 0.0, truth.inside);
+            assert!(truth.inside || (0.5 * truth.distance..truth.distance + 1e-3).contains(&distance));
+            exact += usize::from(!truth.inside && (distance - truth.distance).abs() < 1e-3);
+            if D::DIMENSIONS == 3 {
+                assert_near(
+                    "the plane's height over the tip",
+                    normal.dot(point - Vec3::get(&tips, lane)),
+                    distance,
+                    1e-3,
+                );
+            }
+        }
+    }
+    assert!(exact > 800, "only {exact} distances were exact");
+}
+
+in_both!(
+    solids_agree_with_the_closest_point_query,
+    solids_leave_out_sensors_and_put_the_immovable_last,
+    a_pushed_body_ends_where_its_copy_did
+);

@@ -7,9 +7,9 @@ use super::member::Member;
 use super::points::{Point, nudge, position};
 
 pub(crate) struct Anchor {
-    member: usize,
+    pub(super) member: usize,
     slot: usize,
-    mover: usize,
+    pub(super) mover: usize,
     /// The pin, from the body's centre of mass, in its own axes.
     arm: Vec3,
     /// How far the particle was from the pin when the step began, as when the body was teleported.

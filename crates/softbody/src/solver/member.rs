@@ -9,6 +9,7 @@ use tumult_math::internal::simd::{Kernel, LANES, Simd};
 use super::elastic::{self, Firmness};
 use super::folds::{self, Fold, Limit};
 use super::points::{Point, Store, apart};
+use super::whole::Drift;
 use crate::plan::{Constraints, Plan, REGION};
 use crate::settings::Settings;
 use crate::state::Eased;
@@ -25,6 +26,7 @@ pub(crate) struct Member {
     pub(super) room: Option<Aabb3>,
     /// The summed size of the impulses that it has given to bodies in this step.
     pub(crate) borne: f32,
+    pub(super) drift: Drift,
     pub(super) h: f32,
     pub(super) decay: f32,
     stretch: Firmness,
@@ -55,6 +57,7 @@ impl Member {
             clock,
             room: None,
             borne: 0.0,
+            drift: Drift::default(),
             h,
             decay,
             stretch,

@@ -86,6 +86,7 @@ pub(crate) struct Workspace {
     /// How much further things may move before `nearby` is stale.
     leeway: f32,
     vectors: Vec<Vec3>,
+    movers: Vec<usize>,
 }
 
 impl Workspace {
@@ -155,7 +156,7 @@ impl Workspace {
     }
 
     fn join_regions(&mut self, scan: bool) {
-        for (member, watched) in self.members.iter().zip(&mut self.watched) {
+        for (member, watched) in self.members.iter_mut().zip(&mut self.watched) {
             let (points, previous) =
                 (&mut self.particles.points[member.slots()], &self.particles.previous[member.slots()]);
             dispatch(
@@ -163,7 +164,7 @@ impl Workspace {
                 Constrain { member, set: &member.plan.seams, points, previous, watched, scan },
             );
             whole::inflate(member, points, &mut self.vectors);
-            whole::cancel_drift(member, &mut self.particles);
+            whole::note_drift(member, &self.particles);
         }
     }
 

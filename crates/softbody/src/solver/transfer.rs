@@ -40,6 +40,7 @@ impl Workspace {
         self.members.clear();
         self.anchors.clear();
         self.solids.clear();
+        self.nearby.clear();
         let particles = &mut self.particles;
         [&mut particles.points, &mut particles.previous, &mut particles.rest].into_iter().for_each(Vec::clear);
         [&mut particles.starts, &mut particles.velocities].into_iter().for_each(Vec::clear);
@@ -115,6 +116,19 @@ impl Workspace {
         Aabb3::from_points(slots.map(|&point| position(point)))
     }
 
+    /// The mass of the bodies that a member may come to bear: those pinned to it or near it, but not on the ground.
+    pub(crate) fn mass_near(&mut self, member: usize) -> f32 {
+        let Self { solids, nearby, anchors, movers, .. } = self;
+        movers.clear();
+        movers.extend(nearby.solids_near(member).map(|solid| solids.solids[solid].mover));
+        movers.extend(anchors.iter().filter(|anchor| anchor.member == member).map(|anchor| anchor.mover));
+        movers.sort_unstable();
+        movers.dedup();
+        let loose =
+            movers.iter().map(|&mover| &solids.movers[mover]).filter(|mover| mover.yields() && !mover.start.grounded);
+        loose.map(|mover| mover.start.inverse_mass.recip()).sum()
+    }
+
     /// Fills `lifted` with how a member ended.
     pub(crate) fn take(&mut self, member: usize) {
         let Self { members, particles, lifted, .. } = self;
@@ -128,7 +142,7 @@ impl Workspace {
             let velocity = velocity + (at - (Vec3::get(&particles.starts[block], lane) + velocity * h)) * h.recip();
             let is_sane = velocity.length_squared() < 4.0 * fastest * fastest || particles.points[slot][3] == 0.0;
             lifted.positions.push(if is_sane { at } else { position(particles.previous[slot]) });
-            lifted.velocities.push(if is_sane { velocity } else { Vec3::ZERO });
+            lifted.velocities.push(if is_sane { velocity - member.drift.at(at) } else { Vec3::ZERO });
         }
     }
 }

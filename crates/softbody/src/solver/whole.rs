@@ -30,10 +30,10 @@ pub(super) fn inflate(member: &Member, points: &mut [Point], gradients: &mut Vec
     points.iter_mut().zip(&*gradients).for_each(|(point, &gradient)| nudge(point, gradient * push));
 }
 
-/// Takes out the turn and the shift that a sub-step's corrections gave a free balloon.
+/// Adds up the motion as a whole that a sub-step's corrections gave a free balloon, for the end of the step to take out.
 ///
 /// Each is made where the last left the particles, and is rounded. In a taut skin those errors never change sign.
-pub(super) fn cancel_drift(member: &Member, particles: &mut Particles) {
+pub(super) fn note_drift(member: &mut Member, particles: &Particles) {
     let Particles { points, previous, velocities, .. } = particles;
     if member.settings.gas.is_none() || points[member.slots()].iter().any(|point| point[3] == 0.0) {
         return;
@@ -45,9 +45,22 @@ pub(super) fn cancel_drift(member: &Member, particles: &mut Particles) {
         body.add(start - position(previous[member.first]), correction, points[slot][3].recip());
     }
     let (center, shift, turn) = body.motion();
-    for slot in member.slots() {
-        let arm = position(previous[slot]) - position(previous[member.first]) - center;
-        points[slot] = (position(points[slot]) - shift - turn.cross(arm)).extend(points[slot][3]).to_array();
+    let Drift { velocity, spin, .. } = member.drift;
+    let center = center + position(previous[member.first]);
+    member.drift = Drift { center, velocity: velocity + shift / member.h, spin: spin + turn / member.h };
+}
+
+/// A motion as a rigid body.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Drift {
+    center: Vec3,
+    velocity: Vec3,
+    spin: Vec3,
+}
+
+impl Drift {
+    pub(super) fn at(&self, point: Vec3) -> Vec3 {
+        self.velocity + self.spin.cross(point - self.center)
     }
 }
 

@@ -35,6 +35,18 @@ pub(super) struct Nearby {
     found: Vec<u32>,
 }
 
+impl Nearby {
+    pub(super) fn clear(&mut self) {
+        self.meetings.clear();
+        self.items.iter_mut().for_each(Vec::clear);
+    }
+
+    /// The solids that are near a member. Those of one body come together.
+    pub(super) fn solids_near(&self, member: usize) -> impl Iterator<Item = usize> {
+        self.meetings.iter().filter(move |meeting| meeting.member == member).map(|meeting| meeting.solid)
+    }
+}
+
 fn toucher<'a>(mover: Option<&'a Mover>, friction: f32, member: &Member) -> Toucher<'a> {
     let (recovery, (given, moved)) = (Recovery::new(member, 200.0), Default::default());
     let mass = member.settings.particle_mass * member.plan.count as f32;
@@ -76,9 +88,8 @@ impl Kernel for Survey<'_> {
 
     #[inline(always)]
     fn run<L: Simd>(self, simd: L) {
+        self.nearby.clear();
         let Self { nearby: Nearby { meetings, items, found }, solids, members, particles, tree, margin, dt } = self;
-        meetings.clear();
-        items.iter_mut().for_each(Vec::clear);
         let thickest = members.iter().fold(0.0, |most, member| member.settings.particle_size.max(most));
         for (index, solid) in solids.solids.iter().enumerate() {
             let mover = &solids.movers[solid.mover];

@@ -7,6 +7,9 @@ use tumult_math::internal::{Clearance, Mover, Screw};
 use crate::solver::Recovery;
 use crate::solver::points::Points;
 
+/// Pressed cloth pushes a body back at up to this much of the speed of recovery. More would bounce it.
+const REBOUND: f32 = 0.25;
+
 /// What eight points need, as mass times distance.
 pub(super) struct Remedy<L: Simd> {
     /// To stop them going in, which changes their velocities.
@@ -58,7 +61,11 @@ impl Toucher<'_> {
         }
         let (overlap, outward) = (-distance + radius, normal.dot(travel));
         let recovered = ((overlap - outward.max(0.0)) * self.recovery.fraction).min(self.recovery.most).max(0.0);
-        let (pressed, recovered) = if self.bears { (recovered, recovered * 0.0) } else { (recovered * 0.0, recovered) };
+        let (pressed, recovered) = if self.bears {
+            (recovered.min(REBOUND * self.recovery.most), recovered * 0.0)
+        } else {
+            (recovered * 0.0, recovered)
+        };
         let depth = (overlap.min(0.0) - outward).max(0.0) + pressed;
         let (touches, zero) = ((depth + recovered).gt(0.0) & wanted, Wide3::splat(simd, Vec3::ZERO));
         if !touches.any() {

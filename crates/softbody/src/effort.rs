@@ -1,0 +1,34 @@
+//! More iterations for heavy loads. A link's strain goes as its load over the iterations squared.
+
+/// A soft body takes up to this many times its iterations, up to a count.
+const GREATEST_FACTOR: f32 = 4.0;
+const MOST_ITERATIONS: u32 = 64;
+/// How fast it goes back to its own, in 1/s.
+const RELAXING: f32 = 0.3;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Effort {
+    /// The load that it is ready for, as a multiple of its own mass.
+    ready: f32,
+    /// The most that has lately been near.
+    expected: f32,
+}
+
+impl Effort {
+    pub(crate) fn iterations(&self, own: u32) -> u32 {
+        ((own as f32 * self.ready.sqrt()) as u32).min(MOST_ITERATIONS).max(own)
+    }
+
+    /// Takes note of the bodies that are `near`, and of the load that was `borne`, as multiples of its own mass.
+    ///
+    /// It stiffens when a body arrives, and never for the load itself: stiffening what is stretched would add energy.
+    pub(crate) fn adapt(&mut self, near: f32, borne: f32, dt: f32) {
+        let (near, kept) = (near.min(GREATEST_FACTOR * GREATEST_FACTOR), (1.0 + RELAXING * dt).recip());
+        if near > 1.5 * self.expected {
+            self.ready = self.ready.max(near);
+        } else if borne < 0.25 * self.ready && self.ready > 1.0 {
+            self.ready *= kept * kept;
+        }
+        self.expected = if self.expected > 0.1 { near.max(self.expected * kept * kept) } else { near };
+    }
+}
