@@ -37,7 +37,7 @@ const fn drape(name: &'static str, side: u32, self_collision: bool) -> Heat {
 }
 
 const fn water(name: &'static str, dimensions: usize, side: u32, steps: usize) -> Heat {
-    // The lowest rates at which Salva keeps all but a thousandth of its water.
+    // At these rates Salva keeps all but a thousandth of its water.
     let (width, fixed_rate) = if dimensions == 2 { (2.0, 600) } else { (1.0, 200) };
     let scene = ParticleScene::DamBreak(DamBreak { dimensions, width, side, steps, fixed_rate });
     Heat { name, scene, relaxed: false }
