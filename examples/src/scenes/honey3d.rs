@@ -17,12 +17,9 @@ pub(super) fn build(def: WorldDef) -> Result<Setup3> {
     let fluid = Fluid::new(FluidDef::new(honey).capacity(2500).color(Color::rgb(236, 164, 36)))?;
     let honey = scene.add_particles(Liquid { fluid, look: Look::Surface });
     Ok(scene.script(move |_, tick| {
-        // A layer of 3 × 3 is due each time that the last has moved a spacing.
-        if tick.step % 2 == 0 {
-            let spout = vec3(0.1 * libm::sinf(0.03 * tick.step as f32), 1.15, 0.0);
-            for place in (0..9u8).map(|index| vec3(f32::from(index % 3) - 1.0, 0.0, f32::from(index / 3) - 1.0)) {
-                tick.particles(honey)?.fluid.emit(spout + place * 0.04, 1, Vec3::NEG_Y * 1.2)?;
-            }
+        let spout = vec3(0.1 * libm::sinf(0.03 * tick.step as f32), 1.05, 0.0);
+        for place in (0..9u8).map(|index| vec3(f32::from(index % 3) - 1.0, 0.0, f32::from(index / 3) - 1.0)) {
+            tick.particles(honey)?.fluid.emit(spout + place * 0.04, 1, Vec3::NEG_Y * 1.8)?;
         }
         Ok(())
     }))

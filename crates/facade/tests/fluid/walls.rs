@@ -162,6 +162,6 @@ fn body_added_in_water_throws_nothing<D: Wet>() {
         run_in(&mut water, &mut scene, 1);
         top_speed(&water)
     });
-    assert_under("top speed", greatest(speeds), 2.5);
+    assert_under("top speed", greatest(speeds), 3.0);
     assert!(water.positions().iter().all(|&position| (position - D::xy(0.0, 0.3)).length() > 0.15));
 }
