@@ -91,9 +91,12 @@ mod manual {
         bodies "docs/bodies.md"
         joints "docs/joints.md"
         queries "docs/queries.md"
+        cloth "docs/cloth.md"
         fields "docs/fields.md"
         fluid "docs/fluid.md"
         characters "docs/characters.md"
         without_a_solver "docs/without-a-solver.md"
     }
+    #[cfg(feature = "gpu")]
+    pages!(gpu_cloth "docs/gpu-cloth.md");
 }

@@ -110,12 +110,40 @@ fn in_steady_fluid_steps<D: Dim + tumult::fluid::FluidSpace>() -> usize {
     fewest[0].max(fewest[1])
 }
 
+/// The same for a sheet and a balloon that lie on each other and on a box, under a field.
+#[cfg(feature = "softbody")]
+fn in_steady_cloth_steps<D: Dim>() -> usize {
+    use tumult::math::{Field, Fields};
+    use tumult::softbody::{SoftBody, SoftBodyDef};
+
+    let (mut scene, mut fields) = (Scene::<D>::new(), Fields::<D>::new());
+    fields.add_active(Field::turbulence()).unwrap();
+    scene.floor();
+    scene.add(box_at(0.6, 0.5).mass(50.0));
+    let sheet = SoftBodyDef::<D>::grid(24, 24, 0.05).at(D::xy(0.0, 1.05)).wind(D::xy(1.0, 0.0)).tear_strain(5.0);
+    let mut bodies =
+        [sheet, SoftBodyDef::balloon(0.2).at(D::xy(0.5, 2.5)).pin(0)].map(|def| SoftBody::new(def).unwrap());
+    let mut stretch = || {
+        allocations_in(|| {
+            for _ in 0..40 {
+                bodies[0].attract(D::Vector::ZERO, 1.0, 1.0).unwrap();
+                bodies[0].apply_force(100, D::xy(0.1, 0.0)).unwrap();
+                SoftBody::step_together(&mut bodies, DT, (&mut *scene, &fields)).unwrap();
+                scene.step(DT).unwrap();
+            }
+        })
+    };
+    (0..10).map(|_| stretch()).find(|&count| count == 0).unwrap_or_else(stretch)
+}
+
 #[test]
 fn steady_step_allocates_nothing() {
     let counts = [1, 2].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).start_handler(|_| IS_WATCHED.set(true));
         pool.build().unwrap().install(|| {
             assert_eq!(allocations_in(|| drop(black_box(Box::new(0u8)))).min(1), 1, "the allocator does not count");
+            #[cfg(feature = "softbody")]
+            assert_eq!([in_steady_cloth_steps::<D2>(), in_steady_cloth_steps::<D3>()], [0; 2], "cloth");
             #[cfg(feature = "fluid")]
             assert_eq!([in_steady_fluid_steps::<D2>(), in_steady_fluid_steps::<D3>()], [0; 2], "fluid");
             [in_steady_steps::<D2>(threads), in_steady_steps::<D3>(threads)]

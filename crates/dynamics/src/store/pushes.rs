@@ -13,6 +13,8 @@ use super::State;
 const LEARNING: f32 = 0.2;
 /// A sleeper forgets the pushes that it ignored over this many seconds, so that noise does not add up.
 const FORGETTING: f32 = 0.15;
+/// The fraction by which a load may waver, and not wake a sleeper.
+const WAVERING: f32 = 0.1;
 
 type Pair<S> = (<S as Space>::Vector, <S as Space>::Angular);
 
@@ -80,7 +82,8 @@ impl<S: Geometry> State<S> {
         if !self.bodies[key].awake {
             pushed.ignored = add_scaled::<S>(surprise, pushed.ignored, FORGETTING / (FORGETTING + dt));
             let turning = frame.inverse_inertia.apply(pushed.ignored.1).length() * self.bodies[key].extent;
-            if pushed.ignored.0.length() * frame.inverse_mass + turning > self.tolerances.sleep_speed {
+            let unexplained = pushed.ignored.0.length() - WAVERING * FORGETTING * pushed.usual.0.length();
+            if unexplained * frame.inverse_mass + turning > self.tolerances.sleep_speed {
                 self.wake(key);
             }
         }

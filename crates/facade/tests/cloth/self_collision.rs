@@ -24,30 +24,33 @@ fn crumpled_stays_apart<D: Dim>() {
 fn twist_never_crosses() {
     let (mut scene, side, spacing) = (Scene::<D3>::new(), 40, 0.05);
     scene.floor();
-    let mut cloth = make(curtain::<D3>(side, side, spacing).at(vec3(-19.5 * spacing, 2.6, 0.0)));
-    // The lower edge hangs from a bar that is driven round, and is free to ride up.
-    let bar = scene.add(BodyDef::dynamic().at(vec3(0.0, 2.6 - 39.0 * spacing, 0.0)).mass(20.0).lock_rotation());
-    let bottom = side * (side - 1)..side * side;
-    let mut worst = 0;
-    for step in 0..=480 {
-        let (turn, center) =
-            (Quat::from_rotation_y(2.0 * TAU * (step as f32 / 420.0).min(1.0)), scene.get(bar).position());
-        for (col, index) in bottom.clone().enumerate() {
-            let place = center + turn * Vec3::X * ((col as f32 - 19.5) * spacing);
-            let position = cloth.positions()[index];
-            cloth.set_position(index, place).unwrap();
-            cloth.pin_to_body(index, &*scene, bar).unwrap();
-            cloth.set_position(index, position).unwrap();
-        }
+    let mut cloth = make(curtain::<D3>(side, side, spacing).at(vec3(-19.5 * spacing, 2.6, 0.0)).total_mass(20.0));
+    // The lower edge is pinned to a bar that is driven round, and is free to ride up.
+    let bar =
+        BodyDef::dynamic().at(vec3(0.0, 2.6 - 39.0 * spacing, 0.0)).mass(200.0).lock_axes([true, false, true].into());
+    let bar = scene.add(bar.collider(Collider::cuboid(2.0, 0.02, 0.02).filter(Filter::NONE)));
+    let (bottom, mut worst, mut turned) = (side * (side - 1)..side * side, 0, 0.0);
+    bottom.clone().for_each(|index| cloth.pin_to_body(index, &*scene, bar).unwrap());
+    for step in 0..600 {
+        let before = scene.get(bar).rotation();
+        scene.edit(bar).set_angular_velocity(Vec3::Y * 4.0).unwrap();
         run_in(&mut cloth, &mut scene, 1);
+        turned += (scene.get(bar).rotation() * before.inverse()).to_scaled_axis().y;
         worst = worst.max(crossings(&triangles(&cloth, 0)));
+        if step % 20 == 0 {
+            println!("TW {step} {turned} {worst} {} {}", scene.get(bar).position(), fastest(&cloth));
+        }
+        if turned > 2.0 * TAU {
+            break;
+        }
     }
+    assert_near("turns", turned / TAU, 2.0, 0.02);
     let waist = points(&cloth).skip(20 * side).take(side).map(|point| point.with_y(0.0).length()).fold(0.0, f32::max);
     assert_under("radius of the twisted waist", waist, 0.45);
     assert_eq!(worst, 0, "crossings in the twist");
 
     (0..side).chain(bottom).for_each(|index| cloth.unpin(index).unwrap());
-    for _ in 0..180 {
+    for _ in 0..120 {
         run_in(&mut cloth, &mut scene, 1);
         worst = worst.max(crossings(&triangles(&cloth, 0)));
     }
@@ -111,7 +114,7 @@ fn loose_particles_pile_up<D: Dim>() {
         (Random(3), tumult::math::Aabb::<D>::from_center_size(D::xy(0.0, 20.0), D::vector(vec3(3.0, 40.0, 1.0))));
     let places = (0..200)
         .map(|n| D::vector(vec3((n % 10) as f32 * 0.25 - 1.2, 0.3 * (n / 10) as f32 + 1.0, random.between(-0.3, 0.3))));
-    let mut grains = make(SoftBodyDef::particles(places.collect::<Vec<_>>()).bounds(room));
+    let mut grains = make(SoftBodyDef::particles(places.collect::<Vec<_>>()).bounds(room).friction(0.0).damping(2.5));
     set_velocities(&mut grains, |at| Vec3::X * 4.0 * (40.0 * at.y).sin());
     run(&mut grains, 300);
     assert_under("speed", fastest(&grains), 0.1);

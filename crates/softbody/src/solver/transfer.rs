@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use tumult_math::glam::{Mat3, Vec3};
+use tumult_math::Aabb3;
+use tumult_math::glam::Vec3;
+use tumult_math::internal::Pushes;
 use tumult_math::internal::simd::{Kernel, LANES, Pack, Simd, Wide3, dispatch};
-use tumult_math::internal::{Inertia, Pushes, Sym3};
-use tumult_math::{Aabb3, Result};
 
 use super::points::{Point, Points, position};
+use super::whole::RigidFit;
 use super::{Member, Workspace};
+use crate::settings::GREATEST_SPEED;
 use crate::structure::Structure;
 
 /// A body's particles in its own order, lifted into space, and measured from the solver's origin.
@@ -21,20 +23,13 @@ pub(crate) struct Lifted {
 impl Lifted {
     /// Keeps `kept` of all motion but that of the whole as a rigid body (Müller and others, 2007).
     fn damp_wobble(&mut self, shares: &[f32], kept: f32) {
-        let mass: f32 = shares.iter().sum();
-        let mean =
-            |vectors: &[Vec3]| vectors.iter().zip(shares).map(|(vector, share)| vector * share).sum::<Vec3>() / mass;
-        let (center, drift) = (mean(&self.positions), mean(&self.velocities));
-        let (mut inertia, mut momentum) = (Sym3::default(), Vec3::ZERO);
+        let (mut body, first) = (RigidFit::default(), self.positions.first().copied().unwrap_or_default());
         for ((&at, &velocity), &share) in self.positions.iter().zip(&self.velocities).zip(shares) {
-            inertia = inertia + Sym3::of_point(at - center) * share;
-            momentum += (at - center).cross(velocity - drift) * share;
+            body.add(at - first, velocity, share);
         }
-        // A straight rope has no inertia about itself.
-        let scale = inertia.mean().max(1e-30).recip();
-        let spin = ((inertia * scale).to_mat3() + Mat3::IDENTITY * 1e-4).inverse() * (momentum * scale);
+        let (center, drift, spin) = body.motion();
         for (&at, velocity) in self.positions.iter().zip(&mut self.velocities) {
-            *velocity = (drift + spin.cross(at - center)).lerp(*velocity, kept);
+            *velocity = (drift + spin.cross(at - first - center)).lerp(*velocity, kept);
         }
     }
 }
@@ -105,31 +100,35 @@ impl Workspace {
         velocity.set(&mut self.particles.velocities[slot / LANES], slot % LANES);
     }
 
-    /// The box of all particles, as they are and as they would be after flying for `dt`. Any NaN is an error.
-    pub(crate) fn extent(&self, dt: f32) -> Result<Aabb3> {
-        let (mut bounds, mut sum) = (Aabb3::empty(), Vec3::ZERO);
-        for slot in self.members.iter().flat_map(Member::slots) {
+    /// The box of where all particles will be after flying for `dt`, and of where they are.
+    pub(crate) fn extent(&self, dt: f32) -> Aabb3 {
+        self.members.iter().flat_map(Member::slots).fold(Aabb3::empty(), |bounds, slot| {
             let at = position(self.particles.points[slot]);
             let ahead = at + Vec3::get(&self.particles.velocities[slot / LANES], slot % LANES) * dt;
-            bounds = bounds.union(&Aabb3::new(at.min(ahead), at.max(ahead)));
-            sum += ahead;
-        }
-        tumult_math::internal::check::finite("the particles' position after the step", sum).map(|_| bounds)
+            bounds.union(&Aabb3::new(at.min(ahead), at.max(ahead)))
+        })
+    }
+
+    /// The box of where all particles were when the last sub-step began.
+    pub(crate) fn reached(&self) -> Aabb3 {
+        let slots = self.members.iter().flat_map(|member| &self.particles.previous[member.slots()]);
+        Aabb3::from_points(slots.map(|&point| position(point)))
     }
 
     /// Fills `lifted` with how a member ended.
     pub(crate) fn take(&mut self, member: usize) {
         let Self { members, particles, lifted, .. } = self;
         let (member, h) = (&members[member], members[member].h);
+        let fastest = GREATEST_SPEED * member.settings.units_per_metre;
         lifted.positions.clear();
         lifted.velocities.clear();
         for slot in member.plan.slots.iter().map(|&slot| member.first + slot as usize) {
             let (at, block, lane) = (position(particles.points[slot]), slot / LANES, slot % LANES);
             let velocity = Vec3::get(&particles.velocities[block], lane);
-            lifted.positions.push(at);
-            lifted
-                .velocities
-                .push(velocity + (at - (Vec3::get(&particles.starts[block], lane) + velocity * h)) * h.recip());
+            let velocity = velocity + (at - (Vec3::get(&particles.starts[block], lane) + velocity * h)) * h.recip();
+            let is_sane = velocity.length_squared() < 4.0 * fastest * fastest || particles.points[slot][3] == 0.0;
+            lifted.positions.push(if is_sane { at } else { position(particles.previous[slot]) });
+            lifted.velocities.push(if is_sane { velocity } else { Vec3::ZERO });
         }
     }
 }
