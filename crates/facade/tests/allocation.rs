@@ -86,7 +86,7 @@ fn in_steady_fluid_steps<D: Dim + tumult::fluid::FluidSpace>() -> usize {
     fields.add_active(Field::turbulence()).unwrap();
     let fewest = [FluidDef::<D>::water(0.05), FluidDef::relaxation(0.15)].map(|def| {
         let (mut scene, mut fluid, mut list) = (Scene::<D>::new(), Fluid::new(def).unwrap(), DrawList::new());
-        let half = vec3(if D::DIMENSIONS == 2 { 3.2 } else { 0.4 }, 0.5, 0.4);
+        let half = vec3(if D::DIMENSIONS == 2 { 3.2 } else { 0.5 }, 0.5, 0.4);
         scene.floor();
         for side in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].into_iter().take(2 * D::DIMENSIONS - 2) {
             scene.add(BodyDef::fixed().at(D::vector(side * (half + 4.0))).collider(D::cube(8.0)));

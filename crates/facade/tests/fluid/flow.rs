@@ -2,7 +2,14 @@
 
 use crate::tank::*;
 
-in_both!(column_stays_still, fluid_same_any_rate, dam_break_keeps_its_volume, slam_does_not_bounce, fall_is_free);
+in_both!(
+    column_stays_still,
+    fluid_same_any_rate,
+    dam_break_keeps_its_volume,
+    slam_does_not_bounce,
+    fall_is_free,
+    substeps_follow_the_load_up_to_a_cap
+);
 
 fn column_stays_still<D: Wet>() {
     let width = if D::DIMENSIONS == 2 { 1.0 } else { 0.3 };
@@ -92,4 +99,16 @@ fn fall_is_free<D: Wet>() {
         assert_percent("fall", 0.5 * (start - level(&fluid)), 19.62, 0.5);
         assert_percent("velocity", mean(fluid.velocities().iter().copied()), D::xy(0.0, -19.62), 0.1);
     }
+}
+
+fn substeps_follow_the_load_up_to_a_cap<D: Wet>() {
+    let taken = |depth: f32, cap: u32| {
+        let def = FluidDef::water(0.05).bounds(D::region(0.2, 9.0, 0.2)).max_substeps(cap);
+        let mut water = filled(def, D::region(0.2, depth, 0.2));
+        run(&mut water, 60);
+        water.substeps() as f32
+    };
+    assert_percent("sub-steps, 1 m deep", taken(1.0, 128), 0.4 / 0.05, 15.0);
+    assert_percent("sub-steps, 4 m deep", taken(4.0, 128), 0.8 / 0.05, 15.0);
+    assert_eq!(taken(4.0, 6), 6.0);
 }

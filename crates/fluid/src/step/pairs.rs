@@ -42,7 +42,7 @@ pub(super) fn shortfall<L: Simd>(numbers: Wide<L>) -> Wide<L> {
     (Wide::splat(numbers.simd(), 1.0) - numbers).max(0.0)
 }
 
-/// The sum of `term` of the distance to each site of a square or cubic lattice that is within reach, its own included.
+/// The sum of `term` of the offset to each site of a square or cubic lattice that is within reach, its own included.
 pub(super) fn lattice_sum(spacing: f32, dimensions: usize, term: impl Fn(Vec3) -> f32) -> f32 {
     let side = (1.0 / spacing) as i32;
     let depth = if dimensions == 2 { 0 } else { side };
