@@ -8,7 +8,8 @@ use crate::cloth::GpuCloth;
 impl<S: Space> GpuCloth<S> {
     /// A `vec4<f32>` for each particle as of the last step: its position in world units, and 1. In 2D, Z is 0.
     ///
-    /// It is the same buffer for the cloth's whole life, and can be a vertex buffer, a storage buffer or a copy's source.
+    /// It is the same buffer for the cloth's whole life, and can be a vertex buffer, a storage buffer or a copy's
+    /// source.
     pub fn position_buffer(&self) -> &wgpu::Buffer {
         &self.buffers.positions
     }

@@ -23,7 +23,8 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// Opens the fastest adapter, with WebGPU's default limits and no features. wgpu's `WGPU_BACKEND` variable is obeyed.
+    /// Opens the fastest adapter, with WebGPU's default limits and no features. wgpu's `WGPU_BACKEND` variable is
+    /// obeyed.
     ///
     /// With no usable adapter it returns [`Error::NoGpu`](crate::Error::NoGpu).
     pub fn open() -> Result<Self> {
@@ -43,7 +44,8 @@ impl Gpu {
 
     /// Runs on a game's own device and its queue. It leaves the device's callbacks alone.
     ///
-    /// A device whose limits are too low gives [`Error::GpuLimit`](crate::Error::GpuLimit); WebGPU's defaults are enough.
+    /// A device whose limits are too low gives [`Error::GpuLimit`](crate::Error::GpuLimit); WebGPU's defaults are
+    /// enough.
     pub fn shared(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self> {
         let link = Link { device: device.clone(), queue: queue.clone(), loss: OnceLock::new() };
         let kernels = link.guarded(|| Kernels::new(device, queue))??;

@@ -44,8 +44,8 @@ impl<S: Space> GpuCloth<S> {
         self.particle(index).map(|particle| self.holds.is_pinned(particle))
     }
 
-    /// Takes hold of the free particle that was last read nearest to `point`, within `radius`, and returns it. It lets go
-    /// of any other.
+    /// Takes hold of the free particle that was last read nearest to `point`, within `radius`, and returns it. It lets
+    /// go of any other.
     pub fn grab(&mut self, point: S::Vector, radius: f32) -> Result<Option<usize>> {
         let (point, mut nearest) = (check::bounded("point", point)?, check::not_negative("radius", radius)?);
         self.release_grab();
@@ -82,8 +82,8 @@ impl<S: Space> GpuCloth<S> {
         }
     }
 
-    /// Puts a particle somewhere. A free one jumps, and keeps its velocity. A held one is carried there through the next
-    /// step, and pulls the rest along.
+    /// Puts a particle somewhere. A free one jumps, and keeps its velocity. A held one is carried there through the
+    /// next step, and pulls the rest along.
     pub fn set_position(&mut self, index: usize, position: S::Vector) -> Result<()> {
         let (particle, place) = (self.particle(index)?, Some(S::lift(check::bounded("position", position)?)));
         if self.holds.is_held(particle) {

@@ -81,7 +81,8 @@ impl Holds {
         places.chain(self.grab.as_mut().map(|grab| &mut grab.1)).for_each(|place| *place += offset);
     }
 
-    /// Has each rider carried to where its body will be after `dt`. If there are any, it returns the edits as they were.
+    /// Has each rider carried to where its body will be after `dt`. If there are any, it returns the edits as they
+    /// were.
     pub(crate) fn ride<S: Space>(&mut self, world: &dyn Surroundings<S>, dt: f32) -> Option<BTreeMap<u32, Edit>> {
         let before = (!self.riders.is_empty()).then(|| self.edits.clone());
         for (&particle, &(body, anchor)) in &self.riders {

@@ -4,10 +4,10 @@
 //! Under an acceleration a, a particle d from the pins of a strip L long then sinks by a·(L·d − d²/2)·c, where c is the
 //! sum of the inverse squared speeds of sound of the material and of the solver.
 //!
-//! A tether is a spring to the nearest pin or to the grab, after the long-range attachments of Kim, Chentanez and Müller
-//! (2012). A sheet with no pins has stays instead: springs along its rows and columns that each span many links. Both
-//! are just stiff enough to take off the links the share of the load that makes the solver's part of c too large. So the
-//! material is as it was, and a coarse sheet has neither.
+//! A tether is a spring to the nearest pin or to the grab, after the long-range attachments of Kim, Chentanez and
+//! Müller (2012). A sheet with no pins has stays instead: springs along its rows and columns that each span many links.
+//! Both are just stiff enough to take off the links the share of the load that makes the solver's part of c too large.
+//! So the material is as it was, and a coarse sheet has neither.
 
 use tumult_softbody::Grid;
 use tumult_softbody::internal::{STANDARD_GRAVITY, Settings};

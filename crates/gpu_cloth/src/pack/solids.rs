@@ -8,7 +8,8 @@ use tumult_softbody::internal::Settings;
 use super::Pack;
 use crate::records::{CYLINDER, HULL, MAX_SHAPE_ROWS, MAX_SOLIDS, ROUNDED, SolidRecord, TRIANGLE};
 
-/// Only particles collide, so a rod is made to keep their centres this many spacings from its own, or it would slip through.
+/// Only particles collide, so a rod is made to keep their centres this many spacings from its own, or it would slip
+/// through.
 const THINNEST_ROD: f32 = 0.75;
 
 impl Pack {

@@ -19,7 +19,8 @@ fn flipped(value: f32, signs: vec3u) -> vec3f {
 fn perlin(point: vec3f, key: u32) -> vec3f {
     let whole = floor(point);
     let t = point - whole;
-    let low = vec3u(clamp(whole - floor(whole / f32(PERLIN_WRAP)) * f32(PERLIN_WRAP), vec3f(0.0), vec3f(f32(PERLIN_WRAP))));
+    let wrap = vec3f(PERLIN_WRAP);
+    let low = vec3u(clamp(whole - floor(whole / wrap) * wrap, vec3f(0.0), wrap));
     let fade = t * t * t * ((t * 6.0 - 15.0) * t + 10.0);
     var sum = vec3f(0.0);
     for (var corner = 0u; corner < select(8u, 4u, step.flat != 0u); corner++) {
@@ -27,7 +28,7 @@ fn perlin(point: vec3f, key: u32) -> vec3f {
         let words = (low + side) % PERLIN_WRAP * SPREAD;
         let signs = scramble(words.x ^ words.y ^ words.z ^ key) * CHANNEL_KEYS;
         let offset = t - vec3f(side);
-        let ramp = flipped(offset.x, signs) + flipped(offset.y, signs << vec3u(1u)) + flipped(offset.z, signs << vec3u(2u));
+        let ramp = flipped(offset.x, signs) + flipped(offset.y, signs * 2u) + flipped(offset.z, signs * 4u);
         let weight = select(1.0 - fade, fade, side == vec3u(1u));
         sum += ramp * (weight.x * weight.y * weight.z);
     }

@@ -23,7 +23,8 @@ fn air_kick(index: u32, velocity: vec3f) -> vec3f {
     let along = heading * dot(heading, pressure);
     let exposure = surface.w * length(flow);
     // Implicit, so that light cloth in a gale is never pushed past the speed of the air.
-    return (along * step.drag + (pressure - along) * step.lift) * (-exposure / (1.0 + exposure * max(step.drag, step.lift)));
+    let grip = exposure / (1.0 + exposure * max(step.drag, step.lift));
+    return (along * step.drag + (pressure - along) * step.lift) * -grip;
 }
 
 fn accelerated(index: u32, particle: Particle) -> vec3f {

@@ -14,7 +14,8 @@ fn in_cells(position: vec3f) -> vec3f {
 // Cells along X get consecutive buckets, so that neighbouring threads read neighbouring memory.
 fn bucket_of(cell: vec3i, number: u32) -> u32 {
     let words = bitcast<vec3u>(cell);
-    return ((words.x + scramble(words.y * SPREAD.y + words.z * SPREAD.z)) & (step.buckets - 1u)) + (number & 1u) * step.buckets;
+    let hash = words.x + scramble(words.y * SPREAD.y + words.z * SPREAD.z);
+    return (hash & (step.buckets - 1u)) + (number & 1u) * step.buckets;
 }
 
 fn enter_in_hash(index: u32, position: vec3f, number: u32) {
@@ -22,7 +23,8 @@ fn enter_in_hash(index: u32, position: vec3f, number: u32) {
     spots[index] = Spot(position, atomicExchange(&heads[bucket], index + 1u));
 }
 
-// Sums over the particles that one touches: its moves along their normals and across them, and each normal times itself.
+// Sums over the particles that one touches: its moves along their normals and across them, and each normal times
+// itself.
 struct Contacts { push: vec3f, rub: vec3f, normals: mat3x3f }
 
 // Adds a particle that will be `offset` away, if that is too near.

@@ -14,7 +14,8 @@ fn from_box(point: vec3f, half: vec3f) -> vec4f {
         return vec4f(outside / distance * side, distance);
     }
     let deepest = max(past.x, max(past.y, past.z));
-    let way_out = select(select(vec3f(0.0, 0.0, 1.0), vec3f(1.0, 0.0, 0.0), past.x == deepest), vec3f(0.0, 1.0, 0.0), past.y == deepest);
+    let sideways = select(vec3f(0.0, 0.0, 1.0), vec3f(1.0, 0.0, 0.0), past.x == deepest);
+    let way_out = select(sideways, vec3f(0.0, 1.0, 0.0), past.y == deepest);
     return vec4f(way_out * side, deepest);
 }
 

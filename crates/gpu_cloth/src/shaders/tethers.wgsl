@@ -12,8 +12,8 @@ fn tether_pull(anchor: u32, tether: vec2f, place: vec2i, particle: Particle, tra
     return past_length(offset, rest) * select(0.0, share, is_held(current[anchor]));
 }
 
-// Both ends work from where the sub-step began, so their pulls are equal and opposite. From where they are heading, they
-// would correct again what the links have corrected, and shake.
+// Both ends work from where the sub-step began, so their pulls are equal and opposite. From where they are heading,
+// they would correct again what the links have corrected, and shake.
 fn stays_pull(place: vec2i, particle: Particle) -> vec3f {
     var sum = vec3f(0.0);
     for (var side = 0; side < 4; side++) {

@@ -60,7 +60,10 @@ fn limit_turn(a: ptr<function, vec4f>, b: ptr<function, vec4f>, c: ptr<function,
 
 // The fold limit of 3D: turns the triangles with tips `left` and `right` about their edge. The gradients are those of
 // Bridson, Marino and Fedkiw (2003), which conserve both momenta.
-fn limit_hinge(start: ptr<function, vec4f>, end: ptr<function, vec4f>, left: ptr<function, vec4f>, right: ptr<function, vec4f>) {
+fn limit_hinge(
+    start: ptr<function, vec4f>, end: ptr<function, vec4f>,
+    left: ptr<function, vec4f>, right: ptr<function, vec4f>,
+) {
     let scale = 1.0 / step.spacing;
     let edge = ((*end).xyz - (*start).xyz) * scale;
     let to_left = ((*left).xyz - (*start).xyz) * scale;
@@ -78,7 +81,8 @@ fn limit_hinge(start: ptr<function, vec4f>, end: ptr<function, vec4f>, left: ptr
     let at_end = -(at_left * dot(to_left, edge) + at_right * dot(to_right, edge)) / (span * span);
     let at_start = -(at_left + at_right + at_end);
     let squares = vec4f(dot(at_start, at_start), dot(at_end, at_end), dot(at_left, at_left), dot(at_right, at_right));
-    let amount = unfolding(dot(m, to_right) * span, dot(m, n), dot(squares, vec4f((*start).w, (*end).w, (*left).w, (*right).w)));
+    let weight = dot(squares, vec4f((*start).w, (*end).w, (*left).w, (*right).w));
+    let amount = unfolding(dot(m, to_right) * span, dot(m, n), weight);
     nudge(start, at_start * amount);
     nudge(end, at_end * amount);
     nudge(left, at_left * amount);
@@ -93,19 +97,20 @@ fn solve_spokes(thread: i32, colour: i32) {
     if any(cell < vec2i(1)) || any(cell >= vec2i(TILE - 1)) {
         return;
     }
-    let rim = vec4i(slot(cell + vec2i(1, 0)), slot(cell + vec2i(0, 1)), slot(cell - vec2i(1, 0)), slot(cell - vec2i(0, 1)));
+    let across = vec2i(1, 0);
+    let rim = vec4i(slot(cell + across), slot(cell + across.yx), slot(cell - across), slot(cell - across.yx));
     let before = tile[slot(cell)];
     var hub = before;
     var a = tile[rim.x];
     var b = tile[rim.y];
     var c = tile[rim.z];
     var d = tile[rim.w];
-    let rim_before = mat4x4f(a, b, c, d);
+    let was = mat4x4f(a, b, c, d);
     limit_hinge(&hub, &a, &b, &d);
     limit_hinge(&hub, &c, &d, &b);
     limit_hinge(&hub, &b, &c, &a);
     limit_hinge(&hub, &d, &a, &c);
-    if any((hub != before) | (a != rim_before[0]) | (b != rim_before[1]) | (c != rim_before[2]) | (d != rim_before[3])) {
+    if any((hub != before) | (a != was[0]) | (b != was[1]) | (c != was[2]) | (d != was[3])) {
         tile[slot(cell)] = hub;
         tile[rim.x] = a;
         tile[rim.y] = b;
@@ -118,7 +123,8 @@ fn solve_spokes(thread: i32, colour: i32) {
 fn solve_strip(thread: i32, colour: i32) {
     let is_row = colour < 2;
     let along = select(vec2i(0, 1), vec2i(1, 0), is_row);
-    let first = select(vec2i(thread % TILE, thread / TILE * 4), vec2i(thread % (TILE / 4) * 4, thread / (TILE / 4)), is_row);
+    let in_row = vec2i(thread % (TILE / 4) * 4, thread / (TILE / 4));
+    let first = select(vec2i(thread % TILE, thread / TILE * 4), in_row, is_row);
     let cell = first + along * (2 * (colour & 1));
     if any(cell + 3 * along >= vec2i(TILE)) {
         return;
@@ -172,8 +178,8 @@ fn solve_square(thread: i32, colour: i32) {
     tile[slots.w] = d;
 }
 
-// Strips spoil two cells at each side of the tile and squares two more, which is the halo. Spokes go first, so that what
-// they miss at the very rim is as far as can be from the cells that are kept.
+// Strips spoil two cells at each side of the tile and squares two more, which is the halo. Spokes go first, so that
+// what they miss at the very rim is as far as can be from the cells that are kept.
 fn solve_tile(thread: i32) {
     if step.flat == 0u && step.fold_fraction > 0.0 {
         for (var colour = 0; colour < 4; colour++) {

@@ -43,7 +43,8 @@ fn fit_motion() {
     let z = vec3f(products.y, products.z, diagonal.z);
     let momentum = (means[2].xyz - cross(center, drift)) * scale;
     let spin = mat3x3f(cross(y, z), cross(z, x), cross(x, y)) * momentum / max(dot(x, cross(y, z)), 1e-5);
-    summary.sums[0] = mat4x4f(vec4f(center + current[step.count / 2u].position, 0.0), vec4f(drift, 0.0), vec4f(spin, 0.0), vec4f(0.0));
+    let middle = current[step.count / 2u].position;
+    summary.sums[0] = mat4x4f(vec4f(center + middle, 0.0), vec4f(drift, 0.0), vec4f(spin, 0.0), vec4f(0.0));
 }
 
 fn rigid_velocity(position: vec3f) -> vec3f {

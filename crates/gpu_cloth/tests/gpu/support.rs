@@ -14,7 +14,8 @@ pub(crate) use tumult_gpu_cloth::{AnyCloth, Gpu, GpuCloth, ReadBack, wgpu};
 pub(crate) const DT: f32 = 1.0 / 60.0;
 const REQUIRE: &str = "TUMULT_REQUIRE_GPU";
 
-/// The device that most tests share. With no adapter it says so once, and fails the test if `TUMULT_REQUIRE_GPU` is set.
+/// The device that most tests share. With no adapter it says so once, and fails the test if `TUMULT_REQUIRE_GPU` is
+/// set.
 pub(crate) fn gpu() -> Option<&'static Gpu> {
     static GPU: OnceLock<Result<Gpu, Error>> = OnceLock::new();
     let opened = GPU.get_or_init(|| {
