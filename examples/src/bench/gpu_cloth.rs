@@ -28,13 +28,16 @@ pub(super) const HEATS: [Heat; 6] = [
     ("gpu_cloth_1m_self", 1000, true),
 ];
 
-/// Gives the median run of each heat on the GPU, and then on the CPU, which counts as its peer.
-pub(super) fn race(heats: &[Heat], threads: NonZeroUsize, runs: NonZeroUsize) -> Result<Vec<Outcome>, Failure> {
+/// Gives the median run of a heat on the GPU, and then on the CPU, which counts as its peer.
+pub(super) fn race(
+    (name, side, self_collision): Heat,
+    threads: NonZeroUsize,
+    runs: NonZeroUsize,
+) -> Result<Vec<Outcome>, Failure> {
     let gpu = Gpu::open()?;
     let adapter = gpu.adapter_info();
     let is_software = adapter.device_type == DeviceType::Cpu;
-    let entrants: Vec<_> = heats.iter().flat_map(|&heat| [(heat, Some(&gpu)), (heat, None)]).collect();
-    medians(&entrants, runs, |&((name, side, self_collision), gpu)| {
+    medians(&[Some(&gpu), None], runs, |&gpu| {
         let steps = (BUDGETS[usize::from(is_software)] / (side * side)).clamp(1, MOST_STEPS);
         // The first step is left out: it makes buffers, and the driver may compile in it.
         let schedule = Schedule { threads: threads.get(), steps: steps + 1, stride: steps + 1 };
@@ -134,7 +137,7 @@ mod tests {
 
     #[test]
     fn both_engines_run_or_the_lack_of_an_adapter_is_named() {
-        match race(&[("small", 10, true)], NonZeroUsize::MIN, NonZeroUsize::MIN) {
+        match race(("small", 10, true), NonZeroUsize::MIN, NonZeroUsize::MIN) {
             Ok(outcomes) => {
                 assert!(outcomes.len() == 2 && outcomes.iter().all(|outcome| outcome.verdict.error < 0.02));
                 assert!(outcomes[0].note.contains("34 dispatches") && outcomes[1].is_peer, "{outcomes:?}");

@@ -20,16 +20,17 @@ pub enum Benchmark {
     AabbWorld(usize),
     /// Cloth or fluid.
     Particles(&'static ParticleRace),
-    /// GPU cloth beside CPU cloth, from 10,000 to 1,000,000 particles.
-    GpuCloth,
+    /// GPU cloth beside CPU cloth, by its name, its particles along a side, and whether they collide with each other.
+    GpuCloth(&'static str, usize, bool),
 }
 
 /// The benchmarks that the catalogue lacks, besides those of particles.
-const OTHERS: [Benchmark; 5] =
-    [Benchmark::Rays(2), Benchmark::Rays(3), Benchmark::AabbWorld(2), Benchmark::AabbWorld(3), Benchmark::GpuCloth];
+const OTHERS: [Benchmark; 4] =
+    [Benchmark::Rays(2), Benchmark::Rays(3), Benchmark::AabbWorld(2), Benchmark::AabbWorld(3)];
 
 fn others() -> impl Iterator<Item = Benchmark> {
-    OTHERS.into_iter().chain(RACES.iter().map(Benchmark::Particles))
+    let on_gpu = gpu_cloth::HEATS.map(|(name, side, collides)| Benchmark::GpuCloth(name, side, collides));
+    OTHERS.into_iter().chain(RACES.iter().map(Benchmark::Particles)).chain(on_gpu)
 }
 
 impl Benchmark {
@@ -62,7 +63,7 @@ impl Benchmark {
             Self::AabbWorld(2) => "aabb_world2d",
             Self::AabbWorld(_) => "aabb_world3d",
             Self::Particles(race) => race.name,
-            Self::GpuCloth => "gpu_cloth",
+            Self::GpuCloth(name, ..) => name,
         }
     }
 
@@ -80,7 +81,7 @@ impl Benchmark {
                 race_rays(self.name(), &scene, &volley, contenders, threads, runs)
             }
             Self::Particles(race) => race.run(contenders, threads, runs),
-            Self::GpuCloth => gpu_cloth::race(&gpu_cloth::HEATS, threads, runs),
+            Self::GpuCloth(name, side, collides) => gpu_cloth::race((name, side, collides), threads, runs),
             Self::AabbWorld(2) => {
                 race_sizes::<D2>(&[("aabb_world_10k_2d", 10_000), ("aabb_world_100k_2d", 100_000)], runs)
             }
@@ -102,6 +103,7 @@ impl Benchmark {
 
     fn is_named(self, word: &str) -> bool {
         matches!(self, Self::Particles(race) if race.group == Some(word))
+            || matches!(self, Self::GpuCloth(..) if word == "gpu_cloth")
             || self.name().strip_prefix(word).is_some_and(|rest| ["", "2d", "3d"].contains(&rest))
     }
 }
