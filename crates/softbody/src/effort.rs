@@ -3,8 +3,9 @@
 /// A soft body takes up to this many times its iterations, up to a count.
 const GREATEST_FACTOR: f32 = 4.0;
 const MOST_ITERATIONS: u32 = 64;
-/// How fast it goes back to its own, in 1/s.
-const RELAXING: f32 = 0.3;
+/// After this many seconds with little load, so not while a body bounces, it goes back to its own at this rate in 1/s.
+const PATIENCE: f32 = 2.0;
+const RELAXING: f32 = 1.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Effort {
@@ -12,6 +13,8 @@ pub(crate) struct Effort {
     ready: f32,
     /// The most that has lately been near.
     expected: f32,
+    /// For how many seconds it has borne far less than it is ready for.
+    idle: f32,
 }
 
 impl Effort {
@@ -24,11 +27,12 @@ impl Effort {
     /// It stiffens when a body arrives, and never for the load itself: stiffening what is stretched would add energy.
     pub(crate) fn adapt(&mut self, near: f32, borne: f32, dt: f32) {
         let (near, kept) = (near.min(GREATEST_FACTOR * GREATEST_FACTOR), (1.0 + RELAXING * dt).recip());
-        if near > 1.5 * self.expected {
-            self.ready = self.ready.max(near);
-        } else if borne < 0.25 * self.ready && self.ready > 1.0 {
-            self.ready *= kept * kept;
+        self.idle = if borne < 0.25 * self.ready { self.idle + dt } else { 0.0 };
+        if near > 1.5 * self.expected && near > self.ready {
+            (self.ready, self.idle) = (near, 0.0);
+        } else if self.idle > PATIENCE && self.ready > 1.0 {
+            self.ready *= kept;
         }
-        self.expected = if self.expected > 0.1 { near.max(self.expected * kept * kept) } else { near };
+        self.expected = if self.expected > 0.1 { near.max(self.expected * kept) } else { near };
     }
 }

@@ -16,7 +16,7 @@ const MASS: f32 = 2.0;
 
 pub(super) fn build(def: WorldDef) -> Result<Setup3> {
     let view = View::new(vec3(-1.6, 0.0, -1.0), vec3(1.6, 2.2, 1.0)).seen_from(25.0, 24.0);
-    let mut scene = Setup3::new(def, view, 420)?;
+    let mut scene = Setup3::new(def, view, 600)?;
     scene.add_floor()?;
     let def = SoftBodyDef::grid(COLUMNS, ROWS, SPACING).at(CORNER).unpinned().stiffness(1.0).total_mass(MASS);
     let mut hammock = Soft::painted(def, |cell| [colors::GRASS, colors::LINEN][cell.y as usize / 2 % 2])?;

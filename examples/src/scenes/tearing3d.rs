@@ -26,7 +26,8 @@ pub(super) fn build(def: WorldDef) -> Result<Setup3> {
 
     let corner = vec3(-0.5 * SPACING * (COLUMNS - 1) as f32, TOP, 0.0);
     let def = SoftBodyDef::grid(COLUMNS, ROWS, SPACING).at(corner).rotation(Quat::from_rotation_x(FRAC_PI_2));
-    let def = ((ROWS - 1) * COLUMNS..ROWS * COLUMNS).fold(def, SoftBodyDef::pin).total_mass(3.0).tear_strain(0.25);
+    let def = ((ROWS - 1) * COLUMNS..ROWS * COLUMNS).fold(def, SoftBodyDef::pin).total_mass(3.0);
+    let def = def.stiffness(0.96).tear_strain(0.25);
     let sheet = scene.add_particles(Soft::chequered(def, 4, [colors::BELT, colors::LINEN])?);
 
     let mut sparks = Vec::new();

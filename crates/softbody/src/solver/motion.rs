@@ -74,6 +74,9 @@ impl Span<'_> {
     }
 }
 
+/// Adds what force fields do at some positions to the velocities there.
+type Accelerate<'a> = &'a dyn Fn(&[Lanes3], &mut [Lanes3]) -> Result<()>;
+
 /// Ends the last sub-step and begins the next. It gives the box that holds the new velocities.
 pub(super) struct Fly<'a, 'b> {
     pub(super) member: &'a Member,
@@ -82,8 +85,7 @@ pub(super) struct Fly<'a, 'b> {
     pub(super) count: usize,
     /// Whether a sub-step has been taken, whose corrections must become velocity.
     pub(super) resumes: bool,
-    /// Adds what force fields do to the velocities at some positions.
-    pub(super) fields: &'a dyn Fn(&[Lanes3], &mut [Lanes3]) -> Result<()>,
+    pub(super) fields: Accelerate<'a>,
 }
 
 impl Kernel for Fly<'_, '_> {

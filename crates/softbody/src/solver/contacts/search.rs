@@ -51,8 +51,8 @@ impl Kernel for Search<'_> {
         self.finds.candidates.iter_mut().for_each(Vec::clear);
         let (members, surfaces, leaves) = (self.members, self.surfaces, &self.tree.leaves);
         let thickest = members.iter().fold(0.0, |most, member| member.settings.particle_size.max(most));
-        for a in self.share * SHARE..leaves.len().min((self.share + 1) * SHARE) {
-            self.tree.query(simd, &leaves[a].grown(2.0 * thickest + self.margin), &mut self.finds.neighbours);
+        for (a, leaf) in leaves.iter().enumerate().skip(self.share * SHARE).take(SHARE) {
+            self.tree.query(simd, &leaf.grown(2.0 * thickest + self.margin), &mut self.finds.neighbours);
             for place in self.finds.neighbours.partition_point(|&b| (b as usize) < a)..self.finds.neighbours.len() {
                 let b = self.finds.neighbours[place] as usize;
                 let owners = [surfaces.blocks[a][0], surfaces.blocks[b][0]];

@@ -163,8 +163,8 @@ impl<L: Simd, const N: usize> Spot<L, N> {
         let numbers = LANE_NUMBERS.load(simd);
         for lane in lanes_in(self.found.bits() & filled) {
             let (mut now, mut start, mut give) = (Vec3::ZERO, Vec3::ZERO, 0.0);
-            for corner in 0..N {
-                let (slot, weight) = (slots[corner][lane] as usize, self.weights[corner].to_array()[lane]);
+            for (slots, weights) in slots.iter().zip(&self.weights) {
+                let (slot, weight) = (slots[lane] as usize, weights.to_array()[lane]);
                 now += position(points[slot]) * weight;
                 start += position(previous[slot]) * weight;
                 give += points[slot][3] * weight * weight;
@@ -176,8 +176,8 @@ impl<L: Simd, const N: usize> Spot<L, N> {
             let wanted = numbers.eq(lane as f32) & now.give.gt(0.02 * lightest);
             if let Some(Remedy { push, lift }) = toucher.resolve((now, carried), self.plane, radius, wanted) {
                 let (push, lift) = (lane_of(push, lane), lane_of(lift, lane));
-                for corner in 0..N {
-                    let (slot, weight) = (slots[corner][lane] as usize, self.weights[corner].to_array()[lane]);
+                for (slots, weights) in slots.iter().zip(&self.weights) {
+                    let (slot, weight) = (slots[lane] as usize, weights.to_array()[lane]);
                     nudge(&mut points[slot], (push + lift) * weight);
                     let lifted = &mut starts[slot / LANES];
                     (Vec3::get(lifted, slot % LANES) + lift * (weight * points[slot][3])).set(lifted, slot % LANES);
