@@ -106,20 +106,30 @@ impl<S: Space> GpuCloth<S> {
     ///
     /// It is an error if a recorded step has not been submitted. After an error, the last good read is still there.
     pub fn read_back(&mut self) -> Result<()> {
-        self.gpu.link.wait(None)?;
-        self.collect()?;
-        if self.flights.unfinished().next().is_some() {
-            return Err(check::invalid("read-back", "a step was recorded into an encoder that has not been submitted"));
-        }
+        self.await_deliveries()?;
         if self.read_back_lag() > 0 {
             let (stamp, link) = (self.stamp(), &self.gpu.link);
             self.mirror.have_copies(link, 1)?;
-            let submission =
-                link.submit(|encoder| _ = self.mirror.insist(encoder, &self.buffers.particles[0], stamp))?;
-            link.wait(Some(submission))?;
-            self.collect()?;
+            link.submit(|encoder| _ = self.mirror.insist(encoder, &self.buffers.particles[0], stamp))?;
+            self.await_deliveries()?;
         }
         Ok(())
+    }
+
+    /// Waits for the device, and takes in all that was ordered from it.
+    ///
+    /// Another thread that polls the device can take our callbacks, and run them a little after our own wait has ended.
+    fn await_deliveries(&mut self) -> Result<()> {
+        const TRIES: usize = 2000;
+        self.gpu.link.wait(None)?;
+        for _ in 0..TRIES {
+            self.poll()?;
+            if self.flights.unfinished().next().is_none() && self.mirror.copies.iter().all(|copy| copy.0.is_empty()) {
+                return Ok(());
+            }
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+        Err(check::invalid("read-back", "a step was recorded into an encoder that has not been submitted"))
     }
 
     /// Takes in what has been read back, without waiting. Each step does this first; call it later for fresher reads.

@@ -75,7 +75,5 @@ pub mod internal {
     pub use tumult_math::{Aabb, Color, Filter, Result};
 
     pub use crate::def::GridDef;
-    pub use crate::settings::{
-        AIR_DENSITY, Compliance, FOLD_EASING, GREATEST_SPEED, SHEAR_LOCK, STANDARD_GRAVITY, Settings,
-    };
+    pub use crate::settings::{AIR_DENSITY, Compliance, FOLD_EASING, GREATEST_SPEED, STANDARD_GRAVITY, Settings};
 }

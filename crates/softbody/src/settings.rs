@@ -16,7 +16,7 @@ pub const AIR_DENSITY: f32 = 1.2;
 pub const FOLD_EASING: f32 = 6.0;
 /// A diagonal that is this many times its length resists as a stretch link does. So a weave locks at a shear of 40°,
 /// and its triangles never collapse.
-pub const SHEAR_LOCK: f32 = 1.28;
+const SHEAR_LOCK: f32 = 1.28;
 /// The strain at which a metre of cloth of stiffness ½ hangs.
 const HALF_STIFF_STRAIN: f32 = 0.02;
 /// A compliance that does nothing, yet is safe to add to.
@@ -198,6 +198,11 @@ impl Settings {
     /// Of a shear link, whose softness is as that of a stretch link.
     pub fn shear(&self) -> Compliance {
         Compliance::new(self.shear_compliance, self.particle_mass * self.wave_speed_squared(self.shear_stiffness))
+    }
+
+    /// The multiple of its length at which a diagonal locks. One that has no stiffness, as in a net, never does.
+    pub fn shear_lock(&self) -> f32 {
+        if self.shear_stiffness > 0.0 || self.shear_compliance.is_some() { SHEAR_LOCK } else { 1e6 }
     }
 
     /// Of the second difference of three particles, whose softness is their spacing to the fourth over their share.

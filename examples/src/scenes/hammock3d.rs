@@ -18,7 +18,8 @@ pub(super) fn build(def: WorldDef) -> Result<Setup3> {
     let view = View::new(vec3(-1.6, 0.0, -1.0), vec3(1.6, 2.2, 1.0)).seen_from(25.0, 24.0);
     let mut scene = Setup3::new(def, view, 600)?;
     scene.add_floor()?;
-    let def = SoftBodyDef::grid(COLUMNS, ROWS, SPACING).at(CORNER).unpinned().stiffness(1.0).total_mass(MASS);
+    let def =
+        SoftBodyDef::grid(COLUMNS, ROWS, SPACING).at(CORNER).unpinned().stiffness(1.0).total_mass(MASS).damping(2.5);
     let mut hammock = Soft::painted(def, |cell| [colors::GRASS, colors::LINEN][cell.y as usize / 2 % 2])?;
     let corners = [0, COLUMNS - 1, (ROWS - 1) * COLUMNS, ROWS * COLUMNS - 1];
     let corners = corners.map(|index| (index, hammock.body().positions()[index]));
@@ -29,7 +30,7 @@ pub(super) fn build(def: WorldDef) -> Result<Setup3> {
     }
     let hammock = scene.add_particles(hammock);
 
-    let load = BodyDef::dynamic().at(vec3(0.1, 2.0, 0.0)).rotation(Quat::from_rotation_y(0.4)).mass(20.0 * MASS);
+    let load = BodyDef::dynamic().at(vec3(0.05, 1.85, 0.0)).rotation(Quat::from_rotation_y(0.4)).mass(20.0 * MASS);
     scene.add_painted(load.collider(Collider::cuboid(0.6, 0.6, 0.6)), colors::WOOD)?;
     for (shade, at) in [(0.2, vec3(-0.7, 2.6, 0.1)), (0.5, vec3(0.8, 3.2, -0.1)), (0.9, vec3(-0.6, 3.8, -0.2))] {
         scene

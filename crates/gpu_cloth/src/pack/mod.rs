@@ -75,6 +75,7 @@ impl Pack {
             dt,
             radius: settings.particle_size,
             stretch_give: give(settings.stretch(), spacing * spacing),
+            shear_lock: settings.shear_lock(),
             shear_give: give(settings.shear(), 2.0 * spacing * spacing),
             bend_give: give(settings.bend(), spacing.powi(4)),
             pace,

@@ -26,6 +26,18 @@ fn solve_link(a: ptr<function, vec4f>, b: ptr<function, vec4f>, rest: f32, give:
     nudge(b, -correction);
 }
 
+// Soft, until it is long enough to lock. Then it resists as a stretch link of its length does.
+fn solve_diagonal(a: ptr<function, vec4f>, b: ptr<function, vec4f>) {
+    let rest = step.spacing * sqrt(2.0);
+    let locked = rest * step.shear_lock;
+    let distance = length((*b).xyz - (*a).xyz);
+    let weight = max((*a).w + (*b).w, 1.0);
+    let lock_give = 2.0 * step.stretch_give;
+    let is_locked = distance > locked
+        && (distance - locked) / (weight + lock_give) > (distance - rest) / (weight + step.shear_give);
+    solve_link(a, b, select(rest, locked, is_locked), select(step.shear_give, lock_give, is_locked));
+}
+
 fn solve_bend(a: ptr<function, vec4f>, b: ptr<function, vec4f>, c: ptr<function, vec4f>) {
     let pull = step.pace / (max((*a).w + 4.0 * (*b).w + (*c).w, 1.0) + step.bend_give);
     let correction = (((*a).xyz - (*b).xyz) + ((*c).xyz - (*b).xyz)) * select(0.0, pull, min((*a).w, (*c).w) >= 0.0);
@@ -161,8 +173,8 @@ fn solve_square(thread: i32, colour: i32) {
     var b = tile[slots.y];
     var c = tile[slots.z];
     var d = tile[slots.w];
-    solve_link(&a, &c, step.spacing * sqrt(2.0), step.shear_give);
-    solve_link(&b, &d, step.spacing * sqrt(2.0), step.shear_give);
+    solve_diagonal(&a, &c);
+    solve_diagonal(&b, &d);
     if step.flat == 0u && step.fold_fraction > 0.0 {
         limit_hinge(&a, &c, &b, &d);
     }

@@ -7,7 +7,7 @@ use tumult_math::internal::simd::{Simd, Wide};
 
 use super::points::{Point, Points, Store};
 use crate::plan::Batch;
-use crate::settings::{Compliance, SHEAR_LOCK};
+use crate::settings::Compliance;
 
 /// A cell pushes back no harder once it has lost or gained this much of its size, or a squashed solid would explode.
 const GREATEST_SQUEEZE: f32 = 0.2;
@@ -40,14 +40,14 @@ impl Firmness {
     }
 }
 
-/// Holds lengths. Diagonals have a `lock`: the firmness that they take on when they are pulled far enough.
+/// Holds lengths. Diagonals have a `lock`: the firmness that they take on at some multiple of their length.
 #[inline(always)]
 pub(crate) fn links<L: Simd>(
     simd: L,
     points: &mut (impl Store + ?Sized),
     batches: &[Batch<2, 2>],
     firmness: Firmness,
-    lock: Option<Firmness>,
+    lock: Option<(f32, Firmness)>,
 ) {
     for Batch { slots, values: [rest, softness] } in batches {
         let (a, b) = (Points::gather(simd, points, &slots[0]), Points::gather(simd, points, &slots[1]));
@@ -55,11 +55,11 @@ pub(crate) fn links<L: Simd>(
         let length = between.length();
         let total = (give + firmness.slack(softness)) * length;
         let mut tension = total.gt(1e-30).select((length - rest) * firmness.scale / total, 0.0);
-        if let Some(lock) = lock
-            && let is_locked = length.gt(rest * SHEAR_LOCK)
+        if let Some((at, lock)) = lock
+            && let is_locked = length.gt(rest * at)
             && is_locked.any()
         {
-            let locked = lock.multiplier(length - rest * SHEAR_LOCK, give, softness) / length;
+            let locked = lock.multiplier(length - rest * at, give, softness) / length;
             tension = is_locked.select(locked.max(tension), tension);
         }
         a.nudged(between * tension).scatter(points, &slots[0]);
@@ -103,6 +103,8 @@ pub(crate) fn bends<L: Simd>(simd: L, points: &mut (impl Store + ?Sized), batche
             excess -= rest * bow.length().recip_or_zero();
         }
         let pull = bow * firmness.multiplier(excess, a.give + b.give * 4.0 + c.give, softness.load(simd));
+        // Rounded as the ends will round it. A pull that moved only the middle would drive a curved sheet along.
+        let pull = ((b.nudged(pull).at - b.at) * b.give.recip()).or_else(b.give.gt(0.0), pull);
         a.nudged(-pull).scatter(points, &slots[0]);
         b.nudged(pull + pull).scatter(points, &slots[1]);
         c.nudged(-pull).scatter(points, &slots[2]);

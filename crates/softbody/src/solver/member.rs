@@ -134,6 +134,6 @@ impl Kernel for Constrain<'_> {
 #[inline(always)]
 fn weave<L: Simd>(simd: L, member: &Member, set: &Constraints, points: &mut (impl Store + ?Sized)) {
     elastic::bends(simd, points, &set.bends, member.bend);
-    elastic::links(simd, points, &set.shear, member.shear, Some(member.stretch));
+    elastic::links(simd, points, &set.shear, member.shear, Some((member.settings.shear_lock(), member.stretch)));
     elastic::links(simd, points, &set.stretch, member.stretch, None);
 }

@@ -18,6 +18,10 @@ use crate::solver::tree::{BlockTree, overlapping};
 pub(super) const SHARE: usize = 32;
 /// A pair that is closer than its gap at rest is held at this much of that distance, so that rounding cannot touch it.
 const AT_REST: f32 = 0.98;
+/// Features within this many spacings at rest are across one cell. Shear may bring them to this much of their distance,
+/// and a contact that fought it would keep loaded cloth twitching.
+const SAME_CELL: f32 = 0.8;
+const SHEARED: f32 = 0.57;
 
 /// What one share of the blocks found.
 #[derive(Default)]
@@ -163,6 +167,9 @@ impl Search<'_> {
                 let (first, second) = (&self.members[a as usize].settings, &self.members[b as usize].settings);
                 let thickness = first.particle_size + second.particle_size;
                 let (gap, friction) = match a == b {
+                    true if at_rest[lane] < SAME_CELL * self.members[a as usize].plan.skin.spacing => {
+                        (thickness.min(SHEARED * at_rest[lane]), first.friction)
+                    }
                     true => (thickness.min(at_rest[lane]), first.friction),
                     false => (thickness, (first.friction * second.friction).sqrt()),
                 };

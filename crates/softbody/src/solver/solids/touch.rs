@@ -83,8 +83,10 @@ impl Toucher<'_> {
         }
         let push = depth / across;
         let amount = normal * push - tangent * (slipped / along).min(push * self.friction);
-        let amount = amount.or_else(touches, zero);
+        let mut amount = amount.or_else(touches, zero);
         if let Some(mover) = yielding {
+            // The body gets only what survives rounding in the points, or pushes too small to move them would add up.
+            amount = (now.nudged(amount).at - now.at) * now.give.recip_or_zero();
             self.given = [self.given[0] - amount.sum(), self.given[1] - arm.cross(amount).sum()];
             self.moved = mover.response(self.given);
         }
