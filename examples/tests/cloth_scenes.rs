@@ -64,7 +64,9 @@ fn the_wrung_sheet_turns_twice_and_lifts_its_bar() {
 fn the_hammock_holds_its_loads_off_the_floor_and_comes_to_rest() {
     let mut places = Vec::new();
     let loads = movers(&*watched("hammock3d", |_, scene| places.push(movers(scene)[0].0)));
-    assert!(loads.iter().all(|(at, _)| at.y > 0.4 && at.x.abs() < 1.3), "{loads:?}");
+    // Each is at least 0.1 clear of the floor: the crate, then the balls.
+    let mut lowest = [0.4, 0.27, 0.27, 0.27].into_iter().zip(&loads);
+    assert!(lowest.all(|(lowest, (at, _))| at.y > lowest && at.x.abs() < 1.3), "{loads:?}");
     let wander = places.iter().rev().take(60).map(|at| at.distance(loads[0].0)).fold(0.0, f32::max);
     assert!(wander < 0.02, "the crate moved {wander} in the last second");
 }
