@@ -3,8 +3,8 @@
 //! Each collider has a box with room to move in, and only those that left theirs are looked at. A pair is new exactly
 //! when its boxes overlap and did not at the last [`settle`](BroadPhase::settle), so no table of pairs is needed.
 
-use tumult_math::Aabb;
-use tumult_math::internal::Key;
+use tumult_math::internal::{Key, Tape, Taped, TapedList, Vector};
+use tumult_math::{Aabb, clone_in_place};
 
 use crate::geometry::Geometry;
 use crate::tree::Tree;
@@ -38,6 +38,23 @@ struct Proxy<S: Geometry> {
     rechecked: bool,
 }
 
+impl<S: Geometry> Proxy<S> {
+    fn unused() -> Self {
+        Self { bounds: Aabb::empty(), settled: Aabb::empty(), layer: None, moved: false, rechecked: false }
+    }
+}
+
+impl<S: Geometry> Taped for Proxy<S> {
+    fn pass(&mut self, tape: &mut Tape) {
+        let Self { bounds, settled, layer, moved, rechecked } = self;
+        [*bounds, *settled] = tape.value([*bounds, *settled]);
+        [*moved, *rechecked] = tape.value([*moved, *rechecked]);
+        *layer = Layer::ALL.get(usize::from(tape.value(layer.map_or(u8::MAX, |layer| layer as u8)))).copied();
+        let is_box = bounds.min().all_le(bounds.max()) && (bounds.min().largest() + bounds.max().largest()) < 1e12;
+        tape.require(layer.is_none() || is_box);
+    }
+}
+
 #[derive(Clone, Default)]
 struct Storey<S: Geometry> {
     tree: S::Tree,
@@ -46,21 +63,50 @@ struct Storey<S: Geometry> {
 }
 
 /// The fat boxes of all enabled colliders.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct BroadPhase<S: Geometry> {
     proxies: Vec<Proxy<S>>,
     storeys: [Storey<S>; 4],
     moved: Vec<ColliderKey>,
-    workspace: <S::Tree as Tree<S>>::Workspace,
+    workspace: Spare<<S::Tree as Tree<S>>::Workspace>,
+}
+
+clone_in_place!([S: Geometry] BroadPhase<S> { proxies, storeys, moved, workspace });
+
+/// Memory that holds nothing between calls, and so is not copied.
+#[derive(Default)]
+struct Spare<T>(T);
+
+impl<T: Default> Clone for Spare<T> {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+
+    fn clone_from(&mut self, _: &Self) {}
+}
+
+/// The trees are built anew, since no result depends on their shape.
+impl<S: Geometry> Taped for BroadPhase<S> {
+    fn pass(&mut self, tape: &mut Tape) {
+        self.proxies.pass_from(Proxy::unused, tape);
+        self.moved.pass(tape);
+        let mut moved: Vec<_> = self.moved.iter().map(|key| key.index()).collect();
+        moved.sort_unstable();
+        let flagged = (0..self.proxies.len()).filter(|&index| self.proxies[index].moved);
+        if tape.require(flagged.eq(moved)) && tape.reads() {
+            self.storeys = Layer::ALL.map(|layer| {
+                let proxies = (0..).zip(&self.proxies).filter(|(_, proxy)| proxy.layer == Some(layer));
+                Storey { tree: Tree::of(proxies.map(|(leaf, proxy)| (leaf, proxy.bounds))), wear: 0 }
+            });
+        }
+    }
 }
 
 impl<S: Geometry> BroadPhase<S> {
     /// Adds a collider that has no pairs.
     pub fn insert(&mut self, key: ColliderKey, layer: Layer, bounds: Aabb<S>) {
         if key.index() >= self.proxies.len() {
-            let unused =
-                Proxy { bounds: Aabb::empty(), settled: Aabb::empty(), layer: None, moved: false, rechecked: false };
-            self.proxies.resize(key.index() + 1, unused);
+            self.proxies.resize(key.index() + 1, Proxy::unused());
         }
         self.set_bounds(key, bounds);
         self.set_layer(key, Some(layer));
@@ -128,7 +174,7 @@ impl<S: Geometry> BroadPhase<S> {
             }
         }
         if in_bulk {
-            self.storeys[Layer::Awake as usize].tree.refit(&mut self.workspace);
+            self.storeys[Layer::Awake as usize].tree.refit(&mut self.workspace.0);
         }
     }
 
@@ -144,7 +190,7 @@ impl<S: Geometry> BroadPhase<S> {
     pub fn tidy(&mut self) {
         for storey in &mut self.storeys {
             if storey.wear > 3 * storey.tree.count() {
-                storey.tree.rebuild(&mut self.workspace);
+                storey.tree.rebuild(&mut self.workspace.0);
                 storey.wear = 0;
             }
         }
@@ -160,6 +206,11 @@ impl<S: Geometry> BroadPhase<S> {
     pub fn checked_layer(&self, key: ColliderKey) -> Option<Layer> {
         let proxy = self.proxies.get(key.index())?;
         proxy.layer.filter(|&layer| self.storeys[layer as usize].tree.leaf(key.index() as u32) == Some(proxy.bounds))
+    }
+
+    /// How many colliders are in the trees.
+    pub fn count(&self) -> usize {
+        self.storeys.iter().map(|storey| storey.tree.count()).sum()
     }
 
     /// The colliders with new boxes. Some may have been removed since.

@@ -38,6 +38,10 @@ pub struct ColliderSettings<S: Space> {
     pub user_data: u64,
 }
 
+tumult_math::taped!([S: Space] ColliderSettings<S> { pose, material, one_way, upright } without {
+    filter, sensor, conveyor, zone, user_data
+});
+
 /// What a sensor does to the bodies inside it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Zone<S: Space> {

@@ -34,6 +34,9 @@ pub trait Geometry: Space {
     /// A capsule along Y.
     #[doc(hidden)]
     fn capsule(height: f32, radius: f32) -> Shape<Self>;
+    /// The shape of a recipe, if this space has such shapes.
+    #[doc(hidden)]
+    fn cook(recipe: Recipe<'_, Self>) -> Option<Shape<Self>>;
     /// The outward normal of an edge (2D) or a triangle (3D), at the length of its size.
     #[doc(hidden)]
     fn facet_area(corners: &[Self::Vector]) -> Self::Vector;
@@ -66,6 +69,21 @@ impl Kind {
     }
 }
 
+/// A constructor of [`Shape`], and its arguments.
+#[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "the constructors describe each")]
+pub enum Recipe<'a, S: Space> {
+    Ball { radius: f32 },
+    Cuboid { size: S::Vector },
+    Capsule { height: f32, radius: f32 },
+    Cylinder { height: f32, radius: f32 },
+    ConvexHull(&'a [S::Vector]),
+    Polygon(&'a [S::Vector]),
+    Chain(&'a [S::Vector]),
+    Mesh { vertices: &'a [S::Vector], triangles: &'a [[u32; 3]] },
+    HeightField { heights: &'a [f32], columns: usize, extent: [f32; 2] },
+}
+
 /// A checked shape.
 pub trait Form<S: Geometry>: Clone + Debug + Send + Sync + 'static {
     /// How it is put together.
@@ -86,12 +104,18 @@ pub trait Form<S: Geometry>: Clone + Debug + Send + Sync + 'static {
     fn search(&self, limit: f32, cost: impl Fn(&Aabb<S>) -> f32, visit: impl FnMut(PartIndex, f32) -> f32);
     /// The stretch of a line that is inside one part. `direction` is of unit length.
     fn span(&self, index: PartIndex, origin: S::Vector, direction: S::Vector) -> Option<Span<S::Vector>>;
+    /// How many parts it has.
+    fn part_count(&self) -> usize;
     /// One part.
     fn part(&self, index: PartIndex) -> S::Part<'_>;
     /// The width or area that it shows to someone who looks along the unit `direction`.
     fn silhouette(&self, direction: S::Vector) -> f32;
     /// How to draw it.
     fn figure(&self) -> Figure<S>;
+    /// What makes the same shape again, bit for bit.
+    fn recipe(&self) -> Recipe<'_, S>;
+    /// The address of its vertices, if it has any to share.
+    fn address(&self) -> Option<usize>;
 
     /// Visits every part.
     fn for_each_part<'a>(&'a self, mut visit: impl FnMut(S::Part<'a>)) {

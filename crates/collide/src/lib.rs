@@ -55,7 +55,7 @@ pub mod internal {
     pub use crate::broad_phase::{BroadPhase, ColliderKey, Layer};
     pub use crate::collider::{ColliderSettings, Zone};
     pub use crate::collision::{Collision, ContactPoint, ContactPointLanes, Reach};
-    pub use crate::geometry::{Form, Kind, Part, PartIndex};
+    pub use crate::geometry::{Form, Kind, Part, PartIndex, Recipe};
     pub use crate::immersion::immersion;
     pub use crate::mass::{Mass, Measure};
     pub use crate::material::Mixed;

@@ -14,6 +14,8 @@ pub struct Mass<S: Space> {
     pub gyration: S::Inertia,
 }
 
+tumult_math::taped!([S: Space] Mass<S> { amount, center, gyration });
+
 impl<S: Space> Mass<S> {
     /// The same matter, moved by `pose`.
     pub fn transformed(&self, pose: &Pose<S>) -> Self {

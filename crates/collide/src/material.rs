@@ -44,6 +44,11 @@ pub struct Material {
     restitution_mix: Mix,
 }
 
+// A save file gives density in other units, which rounds it.
+tumult_math::taped!([] Material { relative_density } without {
+    friction, restitution, rolling_resistance, friction_mix, restitution_mix
+});
+
 /// As dense as water, with friction 0.5 and no bounce.
 impl Default for Material {
     fn default() -> Self {

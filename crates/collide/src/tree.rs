@@ -7,7 +7,7 @@ use tumult_math::{Aabb, Space};
 /// A tree of numbered boxes.
 pub trait Tree<S: Space>: Clone + Debug + Default + Send + Sync + 'static {
     /// Memory that tidying reuses.
-    type Workspace: Clone + Default + Send + Sync;
+    type Workspace: Default + Send + Sync;
 
     /// A good tree of `leaves`.
     fn of(leaves: impl Iterator<Item = (u32, Aabb<S>)>) -> Self;

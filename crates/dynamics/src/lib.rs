@@ -21,6 +21,9 @@ pub use kernels::Kernels;
 /// Shared among Tumult's own crates, and outside the compatibility promise.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::api::{
+        BodyPortrait, CharacterPortrait, JointPortrait, JointSettings, Rosters, Spring, WorldPortrait,
+    };
     pub use crate::freedoms::Freedoms;
     pub use crate::kernels::{
         BodyKernel, ConstraintKernel, ContactPush, Journey, Softness, Stray, SubStep, rebound_speed,
@@ -80,6 +83,8 @@ macro_rules! name_types {
         pub type Fields = tumult_math::Fields<$space>;
         /// A field's formula and settings.
         pub type FieldKind = tumult_math::FieldKind<$space>;
+        /// A copy of a set of [`Fields`].
+        pub type FieldsCheckpoint = tumult_math::FieldsCheckpoint<$space>;
         /// One particle or body at one moment, as a field sees it.
         pub type FieldSample = tumult_math::FieldSample<$space>;
         /// Something that happened in a step.

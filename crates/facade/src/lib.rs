@@ -1,21 +1,22 @@
 //! A physics engine for games, in 2D and 3D.
 //!
-//! Import the prelude of one dimension, make a world, and step it once a tick:
+//! Import the prelude of one dimension, make a [`Simulation`], and advance it once a frame:
 //!
 //! ```
 //! use tumult::d2::prelude::*;
 //!
-//! let mut world = World::new(WorldDef::pixels(30.0).gravity(vec2(0.0, 980.0)))?;
+//! let mut simulation = Simulation::new(WorldDef::pixels(30.0).gravity(vec2(0.0, 980.0)))?;
+//! let world = simulation.world_mut();
 //! world.add_body(BodyDef::fixed().at(vec2(400.0, 580.0)).collider(Collider::rectangle(800.0, 40.0)))?;
 //! let ball = world.add_body(BodyDef::dynamic().at(vec2(400.0, 60.0)).collider(Collider::circle(16.0).restitution(0.6)))?;
 //!
 //! let mut hits = 0;
-//! for _ in 0..90 {
-//!     world.step(1.0 / 60.0)?;
-//!     hits += world.events().filter(|event| matches!(event, Event::Hit { .. })).count();
+//! for _ in 0..216 {
+//!     simulation.advance(1.0 / 144.0)?;
+//!     hits += simulation.events().filter(|event| matches!(event, Event::Hit { .. })).count();
+//!     let _where_to_draw = simulation.drawn_pose(ball)?;
 //! }
 //! assert_eq!(hits, 1);
-//! world.body_mut(ball)?.apply_impulse(vec2(50.0, 0.0))?;
 //! # Ok::<(), Error>(())
 //! ```
 //!
@@ -30,6 +31,8 @@
 
 #![forbid(unsafe_code)]
 
+mod simulation;
+
 #[cfg(feature = "fluid")]
 pub use tumult_fluid as fluid;
 #[cfg(feature = "gpu")]
@@ -39,28 +42,42 @@ pub use tumult_math::{Error, Result, glam};
 pub use tumult_softbody as softbody;
 pub use {tumult_collide as collide, tumult_dynamics as dynamics, tumult_math as math};
 
+#[cfg(feature = "fluid")]
+pub use self::simulation::FluidId;
+#[cfg(feature = "gpu")]
+pub use self::simulation::GpuClothId;
+#[cfg(feature = "softbody")]
+pub use self::simulation::SoftBodyId;
+pub use self::simulation::{Dimension, Pick, Picked, Simulation, SimulationCheckpoint};
+
 /// Gathers the parts of one dimension.
 macro_rules! dimension {
-    ($(#[$attribute:meta])* $name:ident, $rigid:ident) => {
+    ($(#[$attribute:meta])* $name:ident, $space:ident, $rigid:ident) => {
         $(#[$attribute])*
         pub mod $name {
-            #[cfg(feature = "fluid")]
-            pub use tumult_fluid::$name::*;
-            #[cfg(feature = "gpu")]
-            pub use tumult_gpu_cloth::$name::*;
-            #[cfg(feature = "softbody")]
-            pub use tumult_softbody::$name::*;
             pub use $rigid::*;
+
+            pub use self::prelude::*;
 
             /// All that a game needs.
             pub mod prelude {
-                #[cfg(feature = "fluid")]
-                pub use tumult_fluid::$name::*;
-                #[cfg(feature = "gpu")]
-                pub use tumult_gpu_cloth::$name::*;
-                #[cfg(feature = "softbody")]
-                pub use tumult_softbody::$name::*;
+                pub use tumult_math::{FixedClock, Ticks};
                 pub use $rigid::prelude::*;
+                #[cfg(feature = "fluid")]
+                pub use {crate::FluidId, tumult_fluid::$name::*};
+                #[cfg(feature = "gpu")]
+                pub use {crate::GpuClothId, tumult_gpu_cloth::$name::*};
+                #[cfg(feature = "softbody")]
+                pub use {crate::SoftBodyId, tumult_softbody::$name::*};
+
+                pub use crate::Picked;
+
+                /// Rigid bodies, soft bodies, fluids and force fields, stepped together.
+                pub type Simulation = crate::Simulation<tumult_math::$space>;
+                /// A copy of all that a [`Simulation`] remembers.
+                pub type SimulationCheckpoint = crate::SimulationCheckpoint<tumult_math::$space>;
+                /// Where a ray first meets a body or cloth.
+                pub type Pick = crate::Pick<tumult_math::$space>;
             }
         }
     };
@@ -69,12 +86,12 @@ macro_rules! dimension {
 dimension! {
     /// The plane.
     #[cfg(feature = "dim2")]
-    d2, tumult_rigid2d
+    d2, D2, tumult_rigid2d
 }
 dimension! {
     /// Space.
     #[cfg(feature = "dim3")]
-    d3, tumult_rigid3d
+    d3, D3, tumult_rigid3d
 }
 
 /// Runs the examples in the README and the manual as tests.

@@ -29,8 +29,16 @@ impl<S: FluidSpace> Fluid<S> {
 
     /// Adds a ball for each particle to `list`.
     pub fn draw_shaded(&self, list: &mut DrawList<S>, shading: Shading) {
+        self.draw_between(list, shading, 1.0);
+    }
+
+    /// The same, `fraction` of the way through the last step.
+    #[doc(hidden)]
+    pub fn draw_between(&self, list: &mut DrawList<S>, shading: Shading, fraction: f32) {
         let (radius, rest) = (0.5 * self.state.sizes.diameter, self.rest_density().max(f32::EPSILON));
-        for ((&position, velocity), density) in self.positions().iter().zip(self.velocities()).zip(self.densities()) {
+        for ((position, velocity), density) in
+            self.positions_between(fraction).zip(self.velocities()).zip(self.densities())
+        {
             let paleness = match shading {
                 Shading::Density => 1.0 - density / rest,
                 Shading::Speed => velocity.length() / (PALEST_SPEED * self.units_per_metre()),

@@ -1,12 +1,12 @@
 //! The fluid.
 
-use tumult_math::internal::{Vector, check};
+use tumult_math::internal::{Pushes, Vector, check};
 use tumult_math::{Aabb, Color, D2, D3, Environment, Filter, Result, Space, StepReport};
 
 use crate::def::FluidDef;
 use crate::model::FluidModel;
 use crate::state::{DropId, State};
-use crate::step::{Workspace, step};
+use crate::step::{Workspace, reach, step};
 
 /// A space that fluid can be in: [`D2`] or [`D3`].
 pub trait FluidSpace: Space {
@@ -49,6 +49,15 @@ impl<S: FluidSpace> Clone for Fluid<S> {
     fn clone(&self) -> Self {
         Self { state: self.state.clone(), workspace: Workspace::default() }
     }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.state.clone_from(&source.state);
+    }
+}
+
+tumult_math::define_checkpoint! {
+    /// A copy of all that a fluid remembers.
+    FluidCheckpoint<S: FluidSpace>(State<S>) for [S: FluidSpace] Fluid<S>
 }
 
 impl<S: FluidSpace> Fluid<S> {
@@ -110,6 +119,15 @@ impl<S: FluidSpace> Fluid<S> {
     /// The particles' positions, in world units.
     pub fn positions(&self) -> &[S::Vector] {
         &self.state.positions
+    }
+
+    /// Where they were `fraction` of the way through the last step.
+    #[doc(hidden)]
+    pub fn positions_between(&self, fraction: f32) -> impl ExactSizeIterator<Item = S::Vector> {
+        self.positions()
+            .iter()
+            .zip(&self.state.shifts)
+            .map(move |(&position, &shift)| position - shift * (1.0 - fraction))
     }
 
     /// The particles' velocities, in world units a second.
@@ -230,6 +248,18 @@ impl<S: FluidSpace> Fluid<S> {
     /// Cross-checks the internal structures. An error is a fault in Tumult.
     pub fn validate(&self) -> Result<()> {
         self.state.validate().map_err(|reason| check::invalid("fluid state", reason))
+    }
+
+    /// The pushes for the next step.
+    #[doc(hidden)]
+    pub fn pushes_mut(&mut self) -> &mut Pushes {
+        &mut self.state.pushes
+    }
+
+    /// A box that holds all that it can touch in a coming step of `dt`. It is empty if there are no particles.
+    #[doc(hidden)]
+    pub fn reach(&self, dt: f32) -> Aabb<S> {
+        if self.state.ids.is_empty() { Aabb::empty() } else { reach(&self.state, dt) }
     }
 
     fn redefine(&mut self, def: FluidDef<S>) -> Result<()> {

@@ -23,6 +23,7 @@ mod def;
 mod draw;
 mod fluid;
 mod model;
+mod portrait;
 mod sources;
 mod state;
 mod step;
@@ -30,7 +31,7 @@ mod surface;
 
 pub use def::FluidDef;
 pub use draw::Shading;
-pub use fluid::{Fluid, FluidSpace};
+pub use fluid::{Fluid, FluidCheckpoint, FluidSpace};
 pub use model::{FluidModel, Relaxation, Water};
 pub use state::DropId;
 pub use surface::FluidSurface;
@@ -41,6 +42,8 @@ macro_rules! name_types {
 
         /// A body of particles.
         pub type Fluid = crate::Fluid<$space>;
+        /// A copy of all that a [`Fluid`] remembers.
+        pub type FluidCheckpoint = crate::FluidCheckpoint<$space>;
         /// How to make a [`Fluid`].
         pub type FluidDef = crate::FluidDef<$space>;
         /// The skin of a [`Fluid`].

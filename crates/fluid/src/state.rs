@@ -24,7 +24,7 @@ impl DropId {
 }
 
 /// A checkpoint is a clone of this. The particles are in the order of their ids.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct State<S: Space> {
     pub(crate) def: FluidDef<S>,
     pub(crate) sizes: Sizes,
@@ -33,6 +33,8 @@ pub struct State<S: Space> {
     pub(crate) ids: Vec<DropId>,
     pub(crate) positions: Vec<S::Vector>,
     pub(crate) velocities: Vec<S::Vector>,
+    /// How far the last step moved each.
+    pub(crate) shifts: Vec<S::Vector>,
     pub(crate) densities: Vec<f32>,
     /// Water's pressure over its density, in reaches squared a second squared; or how weak a particle of relaxation is.
     pub(crate) pressures: Vec<f32>,
@@ -45,6 +47,14 @@ pub struct State<S: Space> {
     pub(crate) steps: u64,
 }
 
+tumult_math::clone_in_place!([S: Space] State<S> {
+    def, sizes, gravity, ids, positions, velocities, shifts, densities, pressures, next_id, pushes,
+    recollections, left_at, pace, time, steps,
+});
+tumult_math::taped!([S: Space] State<S> { gravity, shifts, densities, pressures, recollections, left_at, pace } without {
+    def, sizes, ids, positions, velocities, next_id, pushes, time, steps,
+});
+
 impl<S: Space> State<S> {
     pub(crate) fn new(def: FluidDef<S>, sizes: Sizes) -> Self {
         Self {
@@ -54,6 +64,7 @@ impl<S: Space> State<S> {
             ids: Vec::new(),
             positions: Vec::new(),
             velocities: Vec::new(),
+            shifts: Vec::new(),
             densities: Vec::new(),
             pressures: Vec::new(),
             next_id: 0,
@@ -86,6 +97,7 @@ impl<S: Space> State<S> {
         self.next_id += 1;
         self.positions.push(position);
         self.velocities.push(velocity);
+        self.shifts.push(S::Vector::ZERO);
         self.densities.push(self.rest_density());
         self.pressures.push(if matches!(self.def.model, FluidModel::Relaxation(_)) { NEWBORN } else { 0.0 });
     }
@@ -98,6 +110,7 @@ impl<S: Space> State<S> {
                 self.ids[kept] = self.ids[index];
                 self.positions[kept] = self.positions[index];
                 self.velocities[kept] = self.velocities[index];
+                self.shifts[kept] = self.shifts[index];
                 self.densities[kept] = self.densities[index];
                 self.pressures[kept] = self.pressures[index];
                 kept += 1;
@@ -106,6 +119,7 @@ impl<S: Space> State<S> {
         self.ids.truncate(kept);
         self.positions.truncate(kept);
         self.velocities.truncate(kept);
+        self.shifts.truncate(kept);
         self.densities.truncate(kept);
         self.pressures.truncate(kept);
         count - kept
@@ -121,11 +135,17 @@ impl<S: Space> State<S> {
     }
 
     pub(crate) fn validate(&self) -> Result<(), &'static str> {
-        let lengths = [self.positions.len(), self.velocities.len(), self.densities.len(), self.pressures.len()];
+        let lengths = [
+            self.positions.len(),
+            self.velocities.len(),
+            self.shifts.len(),
+            self.densities.len(),
+            self.pressures.len(),
+        ];
         let is_inside = |&position| self.def.bounds.is_none_or(|bounds| bounds.contains_point(position));
         let is_amount = |amount: &f32| (0.0..f32::INFINITY).contains(amount);
         let rules = [
-            (lengths == [self.ids.len(); 4], "the arrays differ in length"),
+            (lengths == [self.ids.len(); 5], "the arrays differ in length"),
             (self.ids.len() <= self.def.capacity, "there are more particles than the capacity"),
             (self.ids.is_sorted_by(|a, b| a < b), "the ids are out of order"),
             (self.ids.last().is_none_or(|last| last.0 < self.next_id), "an id is from the future"),

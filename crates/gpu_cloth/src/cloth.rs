@@ -77,7 +77,7 @@ impl<S: Space> GpuCloth<S> {
         Self::made(gpu, checked(def.borrow())?)
     }
 
-    fn made(gpu: &Gpu, def: GridDef<S>) -> Result<Self> {
+    pub(crate) fn made(gpu: &Gpu, def: GridDef<S>) -> Result<Self> {
         Buffers::check_fit(gpu.device(), def.grid)?;
         let (bindings, buffers) = gpu.link.guarded(|| {
             let buffers = Buffers::new(gpu.device(), (def.grid.cols * def.grid.rows) as u32);
@@ -201,7 +201,7 @@ pub(crate) fn checked<S: Space>(def: &SoftBodyDef<S>) -> Result<GridDef<S>> {
     check_support(&def.settings, def.grid).map(|()| def)
 }
 
-fn check_support(settings: &Settings, grid: Grid) -> Result<()> {
+pub(crate) fn check_support(settings: &Settings, grid: Grid) -> Result<()> {
     let largest = LARGEST_PARTICLE * grid.spacing;
     if settings.tear_strain.is_some() {
         Err(check::invalid("tear strain", "GPU cloth cannot tear"))

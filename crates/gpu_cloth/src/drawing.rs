@@ -49,6 +49,6 @@ impl GpuCloth<D3> {
     /// Fills `mesh` with its surface, as it was last read back.
     pub fn mesh(&self, mesh: &mut SurfaceMesh) {
         let uvs = (0..self.particle_count()).map(|index| self.def.grid.uv(index));
-        mesh.fill(self.positions(), uvs, self.def.grid.triangles(), |index| index);
+        mesh.fill(self.positions().iter().copied(), uvs, self.def.grid.triangles(), |index| index);
     }
 }

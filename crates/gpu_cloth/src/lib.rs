@@ -21,6 +21,7 @@
 
 mod any;
 mod buffers;
+mod checkpoint;
 mod cloth;
 mod drawing;
 mod encode;
@@ -37,6 +38,7 @@ mod stepping;
 mod tethers;
 
 pub use any::AnyCloth;
+pub use checkpoint::GpuCheckpoint;
 pub use cloth::GpuCloth;
 pub use encode::StepCost;
 pub use gpu::Gpu;
@@ -51,6 +53,8 @@ macro_rules! name_types {
 
         /// A grid of cloth on a GPU.
         pub type GpuCloth = $crate::GpuCloth<$space>;
+        /// A copy of a [`GpuCloth`] as it was last read back.
+        pub type GpuCheckpoint = $crate::GpuCheckpoint<$space>;
         /// Cloth on the GPU if it can be, and else on the CPU.
         pub type AnyCloth = $crate::AnyCloth<$space>;
     };

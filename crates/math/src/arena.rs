@@ -6,9 +6,10 @@ use std::ops::{Index, IndexMut};
 
 use crate::check;
 use crate::error::Result;
+use crate::tape::{Tape, Taped};
 
 /// A typed index of something alive. Unlike an [`Id`] it has no generation, and never leaves the engine.
-pub trait Key: Copy + Eq + Ord + Debug + Send + Sync + 'static {
+pub trait Key: Taped + Copy + Eq + Ord + Debug + Send + Sync + 'static {
     /// The key of slot `index`.
     fn new(index: usize) -> Self;
     /// The slot.
@@ -24,6 +25,12 @@ macro_rules! define_key {
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[repr(transparent)]
         $visibility struct $name(u32);
+
+        impl $crate::internal::Taped for $name {
+            fn pass(&mut self, tape: &mut $crate::internal::Tape) {
+                self.0 = tape.value(self.0);
+            }
+        }
 
         impl $crate::internal::Key for $name {
             #[inline(always)]
@@ -47,12 +54,14 @@ pub trait Id: Copy + Debug {
 }
 
 /// Items under keys. A removed item's slot is used again, last freed first.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Pool<K, T> {
     slots: Vec<Option<T>>,
     free: Vec<K>,
     len: usize,
 }
+
+crate::clone_in_place!([K: Clone, T: Clone] Pool<K, T> { slots, free, len });
 
 impl<K, T> Default for Pool<K, T> {
     fn default() -> Self {
@@ -99,6 +108,23 @@ impl<K: Key, T> Pool<K, T> {
     pub fn iter(&self) -> impl Iterator<Item = (K, &T)> {
         self.slots.iter().enumerate().filter_map(|(index, slot)| Some((K::new(index), slot.as_ref()?)))
     }
+
+    /// One more than the highest key that it has given.
+    pub fn slot_count(&self) -> usize {
+        self.slots.len()
+    }
+}
+
+impl<K: Key + Default, T: Taped + Default> Taped for Pool<K, T> {
+    fn pass(&mut self, tape: &mut Tape) {
+        self.slots.pass(tape);
+        self.free.pass(tape);
+        self.len = self.slots.iter().flatten().count();
+        let mut free = self.free.clone();
+        free.sort_unstable();
+        let empty = (0..self.slots.len()).filter(|&index| self.slots[index].is_none());
+        tape.require(empty.eq(free.into_iter().map(K::index)));
+    }
 }
 
 impl<K: Key, T> Index<K> for Pool<K, T> {
@@ -118,12 +144,14 @@ impl<K: Key, T> IndexMut<K> for Pool<K, T> {
 }
 
 /// A [`Pool`] whose items users name by generational ids. Slot 0 is never used, so the default key names nothing.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Arena<I, K, T> {
     pool: Pool<K, T>,
     generations: Vec<u32>,
     id: PhantomData<I>,
 }
+
+crate::clone_in_place!([I, K: Clone, T: Clone] Arena<I, K, T> { pool, generations, id });
 
 impl<I, K, T> Default for Arena<I, K, T> {
     fn default() -> Self {
@@ -163,6 +191,41 @@ impl<I: Id, K: Key, T> Arena<I, K, T> {
         } else {
             Err(check::stale(id))
         }
+    }
+
+    /// The items in key order, with their ids.
+    pub fn entries(&self) -> impl Iterator<Item = (I, &T)> {
+        self.iter().map(|(key, item)| (self.id(key), item))
+    }
+
+    /// The same, to change.
+    pub fn entries_mut(&mut self) -> impl Iterator<Item = (I, &mut T)> {
+        let slots = self.pool.slots.iter_mut().zip(&self.generations).zip(0..);
+        slots.filter_map(|((slot, &generation), index)| Some((I::from_parts(index, generation), slot.as_mut()?)))
+    }
+
+    /// The ids that it will give next, before it takes new slots.
+    pub fn upcoming(&self) -> Vec<I> {
+        self.pool.free.iter().rev().map(|&key| self.id(key)).collect()
+    }
+
+    /// An empty arena that will give `ids` in turn. They must take each slot from 1 to their number.
+    pub fn giving(ids: &[I]) -> Self {
+        let mut arena = Self::default();
+        arena.pool.slots.resize_with(ids.len() + 1, || None);
+        arena.generations.resize(ids.len() + 1, 0);
+        for (index, generation) in ids.iter().rev().map(|id| id.parts()) {
+            arena.generations[index as usize] = generation;
+            arena.pool.free.push(K::new(index as usize));
+        }
+        arena
+    }
+}
+
+/// The items are those that a save file describes, so only their contents are on the tape.
+impl<I, K, T: Taped> Taped for Arena<I, K, T> {
+    fn pass(&mut self, tape: &mut Tape) {
+        self.pool.slots.iter_mut().flatten().for_each(|item| item.pass(tape));
     }
 }
 

@@ -36,6 +36,12 @@ pub fn stale(id: impl Debug) -> Error {
     Error::StaleId { id: format!("{id:?}") }
 }
 
+/// An [`Error::SaveFile`].
+#[cold]
+pub fn save_file(place: impl Display, reason: impl Display) -> Error {
+    Error::SaveFile { place: place.to_string(), reason: reason.to_string() }
+}
+
 /// An [`Error::NoGpu`].
 #[cold]
 pub fn no_gpu(reason: impl Display) -> Error {

@@ -71,6 +71,18 @@ impl FixedClock {
         self.pending.max(0.0) as f32
     }
 
+    /// The ticks that are owed, exactly.
+    #[doc(hidden)]
+    pub fn pending(&self) -> f64 {
+        self.pending
+    }
+
+    /// The same clock with this much of a tick [`pending`](Self::pending).
+    #[doc(hidden)]
+    pub fn resumed(self, pending: f64) -> Result<Self> {
+        Ok(Self { pending: check::within("fraction of a tick", pending, -2.0 * SLACK..=1.0)?, ..self })
+    }
+
     /// The length of a tick, in seconds.
     pub fn tick(&self) -> f32 {
         self.tick

@@ -1,6 +1,7 @@
 //! What a particle solver steps in.
 
 use crate::fields::Fields;
+use crate::skins::Skins;
 use crate::solids::Surroundings;
 use crate::space::Space;
 
@@ -13,6 +14,8 @@ pub struct Environment<'a, S: Space> {
     pub solids: Option<&'a mut dyn Surroundings<S>>,
     #[doc(hidden)]
     pub fields: Option<&'a Fields<S>>,
+    #[doc(hidden)]
+    pub skins: Option<&'a mut Skins>,
 }
 
 impl<S: Space> std::fmt::Debug for Environment<'_, S> {
@@ -24,18 +27,18 @@ impl<S: Space> std::fmt::Debug for Environment<'_, S> {
 
 impl<'a, S: Space, W: Surroundings<S>> From<&'a mut W> for Environment<'a, S> {
     fn from(solids: &'a mut W) -> Self {
-        Self { solids: Some(solids), fields: None }
+        Self { solids: Some(solids), fields: None, skins: None }
     }
 }
 
 impl<'a, S: Space> From<&'a Fields<S>> for Environment<'a, S> {
     fn from(fields: &'a Fields<S>) -> Self {
-        Self { solids: None, fields: Some(fields) }
+        Self { solids: None, fields: Some(fields), skins: None }
     }
 }
 
 impl<'a, S: Space, W: Surroundings<S>> From<(&'a mut W, &'a Fields<S>)> for Environment<'a, S> {
     fn from((solids, fields): (&'a mut W, &'a Fields<S>)) -> Self {
-        Self { solids: Some(solids), fields: Some(fields) }
+        Self { solids: Some(solids), fields: Some(fields), skins: None }
     }
 }

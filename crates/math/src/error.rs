@@ -43,6 +43,15 @@ pub enum Error {
         /// The id, written out.
         id: String,
     },
+    /// A save file cannot be read or written, or describes something that cannot be made.
+    #[error("{place}: {reason}")]
+    #[non_exhaustive]
+    SaveFile {
+        /// The file, and the line or the key in it, as far as they are known.
+        place: String,
+        /// What is wrong there.
+        reason: String,
+    },
     /// There is no GPU that can be used.
     #[error("no usable GPU adapter: {reason}")]
     #[non_exhaustive]

@@ -37,6 +37,8 @@ macro_rules! define_id {
             }
         }
 
+        $crate::taped!([] $name { index, generation });
+
         impl std::fmt::Debug for $name {
             fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 write!(formatter, "{}({}v{})", stringify!($name), self.index, self.generation)

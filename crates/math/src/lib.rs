@@ -14,6 +14,7 @@
 mod aabb;
 mod arena;
 mod check;
+mod checkpoint;
 mod clock;
 mod crossing;
 mod draw;
@@ -35,8 +36,10 @@ mod report;
 mod rotation;
 mod sat;
 mod simd;
+mod skins;
 mod solids;
 mod space;
+mod tape;
 mod vector;
 
 pub use aabb::{Aabb, Aabb2, Aabb3};
@@ -45,7 +48,7 @@ pub use crossing::Crossing;
 pub use draw::{Color, DrawItem, DrawList, Figure};
 pub use environment::Environment;
 pub use error::{Error, Result};
-pub use fields::{Field, FieldId, FieldKind, FieldSample, Fields};
+pub use fields::{Field, FieldId, FieldKind, FieldSample, Fields, FieldsCheckpoint};
 pub use filter::Filter;
 pub use glam;
 pub use ids::{BodyId, ColliderId, JointId};
@@ -64,15 +67,17 @@ pub use space::{D2, D3, Space};
 pub mod internal {
     pub use crate::arena::{Arena, Id, Key, Pool};
     pub use crate::each::Each;
-    pub use crate::fields::{FieldBatch, Moment};
+    pub use crate::fields::{FieldBatch, Given, Law, Moment};
     pub use crate::hasher::Hasher;
     pub use crate::inertia::{Inertia, Sym3};
     pub use crate::pushes::{Pointer, Pushes};
     pub use crate::rotation::Rotation;
+    pub use crate::skins::{Skin, Skins, Soak};
     pub use crate::solids::{
         BodyMotion, Clearance, Mover, Piece, Placed, Primitive, Push, Recollection, Screw, Solid, Solids, Surroundings,
     };
     pub use crate::space::Sealed;
+    pub use crate::tape::{Tape, Taped, TapedList};
     pub use crate::vector::Vector;
 
     /// Checks of user input. Each returns its value, or an error that names it.

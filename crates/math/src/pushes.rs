@@ -19,11 +19,13 @@ pub struct Pointer {
 }
 
 /// A uniform acceleration and any number of pointers, lifted into space. They add up until they are cleared.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Pushes {
     uniform: Vec3,
     pointers: Vec<Pointer>,
 }
+
+crate::clone_in_place!([] Pushes { uniform, pointers });
 
 impl Pushes {
     /// Adds to the uniform acceleration, in world units a second squared.
@@ -41,6 +43,12 @@ impl Pushes {
             strength: check::bounded("strength", strength)?,
         });
         Ok(())
+    }
+
+    /// Adds all of `other`.
+    pub fn add_all(&mut self, other: &Self) {
+        self.uniform += other.uniform;
+        self.pointers.extend_from_slice(&other.pointers);
     }
 
     /// Forgets every push, and keeps the memory.

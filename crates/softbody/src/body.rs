@@ -3,8 +3,8 @@
 use std::borrow::{Borrow, BorrowMut};
 use std::sync::Arc;
 
-use tumult_math::internal::{Hasher, Vector, check};
-use tumult_math::{Environment, Result, Space, StepReport};
+use tumult_math::internal::{Hasher, Pushes, Vector, check};
+use tumult_math::{Aabb, Environment, Result, Space, StepReport};
 
 use crate::def::SoftBodyDef;
 use crate::event::SoftEvent;
@@ -27,6 +27,15 @@ impl<S: Space> Clone for SoftBody<S> {
     fn clone(&self) -> Self {
         Self { state: self.state.clone(), workspace: None }
     }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.state.clone_from(&source.state);
+    }
+}
+
+tumult_math::define_checkpoint! {
+    /// A copy of all that a soft body remembers. Its links and triangles are shared with the body, not copied.
+    SoftCheckpoint<S: Space>(State<S>) for [S: Space] SoftBody<S>
 }
 
 impl<S: Space> std::fmt::Debug for SoftBody<S> {
@@ -99,6 +108,12 @@ impl<S: Space> SoftBody<S> {
         &self.state.positions
     }
 
+    /// Where they were `fraction` of the way through the last step.
+    #[doc(hidden)]
+    pub fn positions_between(&self, fraction: f32) -> impl ExactSizeIterator<Item = S::Vector> {
+        (0..self.particle_count()).map(move |index| self.state.between(index, fraction))
+    }
+
     /// How they move, in world units a second.
     pub fn velocities(&self) -> &[S::Vector] {
         &self.state.velocities
@@ -157,6 +172,22 @@ impl<S: Space> SoftBody<S> {
     /// Cross-checks the internal structures. It is slow, and an error is a fault in Tumult.
     pub fn validate(&self) -> Result<()> {
         self.state.validate().map_err(|reason| check::invalid("soft body state", reason))
+    }
+
+    /// The pushes for the next step.
+    #[doc(hidden)]
+    pub fn pushes_mut(&mut self) -> &mut Pushes {
+        &mut self.state.pushes
+    }
+
+    /// A box that holds it through a coming step of `dt`, unless something throws it.
+    #[doc(hidden)]
+    pub fn reach(&self, dt: f32) -> Aabb<S> {
+        let State { positions, velocities, held, settings, .. } = &self.state;
+        let ahead = positions.iter().zip(velocities).map(|(&position, &velocity)| position + velocity * (2.0 * dt));
+        let behind = held.iter().map(|held| S::flatten(held.from));
+        let gain = (3.0 * settings.units_per_metre + settings.gravity.length() * dt) * dt;
+        Aabb::from_points(positions.iter().copied().chain(ahead).chain(behind)).grown(settings.particle_size + gain)
     }
 
     fn settings(&self) -> &Settings {

@@ -62,9 +62,9 @@ pub struct GridDef<S: Space> {
 }
 
 /// A checked definition.
-pub(crate) struct Checked {
+pub(crate) struct Checked<S: Space> {
     pub(crate) structure: Structure,
-    pub(crate) origin: Vec3,
+    pub(crate) pose: Pose<S>,
     pub(crate) settings: Settings,
     pub(crate) pins: Vec<u32>,
 }
@@ -220,6 +220,12 @@ impl<S: Space> SoftBodyDef<S> {
         settings.check().map(|()| settings)
     }
 
+    /// Any structure, with the defaults of cloth.
+    #[doc(hidden)]
+    pub fn of_structure(structure: Structure) -> Self {
+        Self::built(structure.check(S::DIMENSIONS == 2).map(|()| structure))
+    }
+
     /// Changes the default of self-collision.
     #[doc(hidden)]
     pub fn self_collision_unless_set(mut self, self_collision: bool) -> Self {
@@ -244,7 +250,7 @@ impl<S: Space> SoftBodyDef<S> {
         Ok(GridDef { grid, pose, settings, pins: in_order(pins)? })
     }
 
-    pub(crate) fn checked(&self) -> Result<Checked> {
+    pub(crate) fn checked(&self) -> Result<Checked<S>> {
         let (mut structure, settings, pins) = match self.form.clone()? {
             Form::Grid(layout) => {
                 let GridDef { settings, pins, .. } = self.grid_def(layout)?;
@@ -265,7 +271,7 @@ impl<S: Space> SoftBodyDef<S> {
             check::within("count of texture coordinates", uvs.len(), structure.len()..=structure.len())?;
             structure.uvs = uvs.iter().map(|&uv| check::finite("texture coordinates", uv)).collect::<Result<_>>()?;
         }
-        Ok(Checked { structure, origin: S::lift(pose.position()), settings, pins })
+        Ok(Checked { structure, pose, settings, pins })
     }
 
     fn settings_for(&self, structure: &Structure) -> Result<Settings> {
@@ -292,15 +298,31 @@ fn in_order(pins: impl Iterator<Item = Result<u32>>) -> Result<Vec<u32>> {
     Ok(pins)
 }
 
+#[doc(hidden)]
+impl<S: Space> SoftBodyDef<S> {
+    /// A mesh in 3D, or an outline in 2D, where `triangles` is ignored.
+    pub fn skin(points: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Self {
+        Self::built(if S::DIMENSIONS == 2 { strands::chain(points, true) } else { mesh::build(points, triangles) })
+    }
+
+    /// A solid of triangles in 2D, or of tetrahedra in 3D.
+    pub fn cells(points: Vec<Vec3>, triangles: Vec<[u32; 3]>, tetrahedra: Vec<[u32; 4]>) -> Self {
+        Self::jelly(match S::DIMENSIONS {
+            2 => solid::of_triangles(points, triangles),
+            _ => solid::of_tetrahedra(points, tetrahedra),
+        })
+    }
+}
+
 impl SoftBodyDef<D2> {
     /// A closed loop of rope through the points, which can hold [gas](Self::gas).
     pub fn outline(points: impl IntoIterator<Item = Vec2>) -> Self {
-        Self::built(strands::chain(lifted::<D2>(points), true))
+        Self::skin(lifted::<D2>(points), Vec::new())
     }
 
     /// Jelly, as a [`block`](Self::block) is, of any triangles that share their corners.
     pub fn solid(vertices: impl IntoIterator<Item = Vec2>, triangles: &[[u32; 3]]) -> Self {
-        Self::jelly(solid::of_triangles(lifted::<D2>(vertices), triangles.to_vec()))
+        Self::cells(lifted::<D2>(vertices), triangles.to_vec(), Vec::new())
     }
 }
 
@@ -310,11 +332,11 @@ impl SoftBodyDef<D3> {
     /// Each vertex is the particle of the same index. Vertices at one place, as on the seams of an exported model, are
     /// welded: they move as one, and any of them names it.
     pub fn mesh(vertices: impl IntoIterator<Item = Vec3>, triangles: &[[u32; 3]]) -> Self {
-        Self::built(mesh::build(lifted::<D3>(vertices), triangles.to_vec()))
+        Self::skin(lifted::<D3>(vertices), triangles.to_vec())
     }
 
     /// Jelly, as a [`block`](Self::block) is, of any tetrahedra that share their corners.
     pub fn solid(vertices: impl IntoIterator<Item = Vec3>, tetrahedra: &[[u32; 4]]) -> Self {
-        Self::jelly(solid::of_tetrahedra(lifted::<D3>(vertices), tetrahedra.to_vec()))
+        Self::cells(lifted::<D3>(vertices), Vec::new(), tetrahedra.to_vec())
     }
 }

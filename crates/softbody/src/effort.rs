@@ -6,6 +6,8 @@ const MOST_ITERATIONS: u32 = 64;
 /// After this many seconds with little load, so not while a body bounces, it goes back to its own at this rate in 1/s.
 const PATIENCE: f32 = 2.0;
 const RELAXING: f32 = 1.0;
+/// How fast it gets ready for more fluid, in 1/s.
+const STIFFENING: f32 = 4.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Effort {
@@ -17,9 +19,17 @@ pub(crate) struct Effort {
     idle: f32,
 }
 
+tumult_math::taped!([] Effort { ready, expected, idle });
+
 impl Effort {
     pub(crate) fn iterations(&self, own: u32) -> u32 {
         ((own as f32 * self.ready.sqrt()) as u32).min(MOST_ITERATIONS).max(own)
+    }
+
+    /// Takes note of the fluid that it bears, as a multiple of its own mass. That comes slowly, and so may the stiffness.
+    pub(crate) fn soak(&mut self, load: f32, dt: f32) {
+        let allowed = (self.ready.max(1.0) * (1.0 + STIFFENING * dt)).min(GREATEST_FACTOR * GREATEST_FACTOR);
+        self.ready = self.ready.max(load.min(allowed));
     }
 
     /// Takes note of the bodies that are `near`, and of the load that was `borne`, as multiples of its own mass.

@@ -149,6 +149,7 @@ impl<S: Space> SoftBody<S> {
         state.positions.push(position);
         state.residues.push(Vec3::ZERO);
         state.velocities.push(S::Vector::ZERO);
+        state.shifts.push(S::Vector::ZERO);
         Ok(state.structure_mut().push(rest, share, Vec2::ZERO) as usize)
     }
 

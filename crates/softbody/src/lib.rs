@@ -25,8 +25,11 @@ mod def;
 mod effort;
 mod event;
 mod handling;
+mod pick;
 mod plan;
+mod portrait;
 mod settings;
+mod soak;
 mod solver;
 mod spring;
 mod state;
@@ -36,7 +39,7 @@ mod surface;
 mod tear;
 mod validate;
 
-pub use body::SoftBody;
+pub use body::{SoftBody, SoftCheckpoint};
 pub use def::SoftBodyDef;
 pub use event::SoftEvent;
 pub use spring::Spring;
@@ -50,6 +53,8 @@ macro_rules! name_types {
 
         /// A cloth, a rope, a soft solid, or particles and springs.
         pub type SoftBody = $crate::SoftBody<$space>;
+        /// A copy of all that a [`SoftBody`] remembers.
+        pub type SoftCheckpoint = $crate::SoftCheckpoint<$space>;
         /// How to make a [`SoftBody`].
         pub type SoftBodyDef = $crate::SoftBodyDef<$space>;
         /// Something that happened to a soft body in a step.
@@ -75,5 +80,9 @@ pub mod internal {
     pub use tumult_math::{Aabb, Color, Filter, Result};
 
     pub use crate::def::GridDef;
+    pub use crate::pick::{Struck, strike};
+    pub use crate::portrait::Portrait;
     pub use crate::settings::{AIR_DENSITY, Compliance, FOLD_EASING, GREATEST_SPEED, STANDARD_GRAVITY, Settings};
+    pub use crate::state::{Held, Hold};
+    pub use crate::structure::{Kind, Structure};
 }

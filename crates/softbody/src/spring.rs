@@ -39,6 +39,12 @@ impl Spring {
         Self { slack: true, ..self }
     }
 
+    /// Its stiffness, length, damping and slackness.
+    #[doc(hidden)]
+    pub const fn parts(self) -> (Option<f32>, Option<f32>, f32, bool) {
+        (self.stiffness, self.length, self.damping, self.slack)
+    }
+
     /// The checked spring, with a length.
     pub(crate) fn fitted(self, distance: f32) -> Result<Self> {
         check::positive("spring stiffness", self.stiffness.unwrap_or(1.0))?;

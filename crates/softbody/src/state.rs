@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tumult_math::glam::Vec3;
-use tumult_math::internal::{Pushes, Recollection, Vector, check};
+use tumult_math::internal::{Pushes, Recollection, Soak, Vector, check};
 use tumult_math::{BodyId, Result, Space};
 
 use crate::def::Checked;
@@ -16,27 +16,34 @@ use crate::structure::{Kind, Structure};
 
 /// What holds a particle.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Hold {
+pub enum Hold {
+    /// A pin in place.
     Pin,
+    /// The grab.
     Grab,
     /// A pin at a point in a rigid body's coordinates.
     Body(BodyId, Vec3),
 }
 
+/// A particle that is not free.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Held {
-    pub(crate) particle: u32,
-    pub(crate) hold: Hold,
+pub struct Held {
+    /// Its index.
+    pub particle: u32,
+    /// What holds it.
+    pub hold: Hold,
     /// Where the last step left it. The next one carries it from here to where it has since been put.
-    pub(crate) from: Vec3,
+    pub from: Vec3,
 }
 
 /// The body as it was made.
 #[derive(Debug)]
-pub(crate) struct Pristine {
+pub(crate) struct Pristine<S: Space> {
     pub(crate) structure: Arc<Structure>,
     pub(crate) origin: Vec3,
-    pins: Vec<u32>,
+    /// The structure has been turned by this already.
+    pub(crate) rotation: S::Rotation,
+    pub(crate) pins: Vec<u32>,
 }
 
 /// Settings that would throw particles about if they changed at once, on their way to what was set.
@@ -46,10 +53,10 @@ pub(crate) struct Eased {
     pub(crate) fold_angle: f32,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct State<S: Space> {
     pub(crate) settings: Settings,
-    pub(crate) pristine: Arc<Pristine>,
+    pub(crate) pristine: Arc<Pristine<S>>,
     pub(crate) structure: Arc<Structure>,
     /// The structure as the solver wants it. It is dropped when that changes.
     pub(crate) plan: Option<Arc<Plan>>,
@@ -57,6 +64,10 @@ pub(crate) struct State<S: Space> {
     /// What rounding left out of each position. Far from the origin it would otherwise shake the links.
     pub(crate) residues: Vec<Vec3>,
     pub(crate) velocities: Vec<S::Vector>,
+    /// How far the last step moved each.
+    pub(crate) shifts: Vec<S::Vector>,
+    /// What fluid does to each. It is empty while the body is dry, and may be short.
+    pub(crate) soaks: Vec<Soak>,
     /// In order of particle.
     pub(crate) held: Vec<Held>,
     pub(crate) forces: Vec<(u32, Vec3)>,
@@ -75,16 +86,22 @@ pub(crate) struct State<S: Space> {
     pub(crate) substeps: u32,
 }
 
+tumult_math::clone_in_place!([S: Space] State<S> {
+    settings, pristine, structure, plan, positions, residues, velocities, shifts, soaks, held, forces, pushes,
+    eased, effort, escaped_gas, bodies, tangles, events, next_tear, time, steps, substeps,
+});
+
 impl<S: Space> State<S> {
-    pub(crate) fn new(Checked { structure, origin, settings, pins }: Checked) -> Result<Self> {
+    pub(crate) fn new(Checked { structure, pose, settings, pins }: Checked<S>) -> Result<Self> {
         check_fit(&settings, None, &structure)?;
-        let mut state = Self::starting(Arc::new(Pristine { structure: Arc::new(structure), origin, pins }), settings);
+        let (structure, origin, rotation) = (Arc::new(structure), S::lift(pose.position()), pose.rotation());
+        let mut state = Self::starting(Arc::new(Pristine { structure, origin, rotation, pins }), settings);
         state.plan();
         Ok(state)
     }
 
-    pub(crate) fn starting(pristine: Arc<Pristine>, settings: Settings) -> Self {
-        let Pristine { structure, origin, pins } = &*pristine;
+    pub(crate) fn starting(pristine: Arc<Pristine<S>>, settings: Settings) -> Self {
+        let Pristine { structure, origin, pins, .. } = &*pristine;
         let rests = structure.leaders.iter().map(|&leader| structure.rest[leader as usize]);
         let pinned =
             |&particle: &u32| Held { particle, hold: Hold::Pin, from: *origin + structure.rest[particle as usize] };
@@ -95,6 +112,8 @@ impl<S: Space> State<S> {
             positions: rests.clone().map(|rest| S::flatten(*origin + rest)).collect(),
             residues: rests.map(|rest| rest - ((*origin + rest) - *origin)).collect(),
             velocities: vec![S::Vector::ZERO; structure.len()],
+            shifts: vec![S::Vector::ZERO; structure.len()],
+            soaks: Vec::new(),
             held: pins.iter().map(pinned).collect(),
             forces: Vec::new(),
             pushes: Pushes::default(),
@@ -115,6 +134,11 @@ impl<S: Space> State<S> {
     pub(crate) fn plan(&mut self) -> &Arc<Plan> {
         let position = |particle: u32| S::lift(self.positions[particle as usize]);
         self.plan.get_or_insert_with(|| Arc::new(Plan::new(&self.structure, self.settings.flat, position)))
+    }
+
+    /// Where a particle was `fraction` of the way through the last step.
+    pub(crate) fn between(&self, index: usize, fraction: f32) -> S::Vector {
+        self.positions[index] - self.shifts[index] * (1.0 - fraction)
     }
 
     pub(crate) fn structure_mut(&mut self) -> &mut Structure {

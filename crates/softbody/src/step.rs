@@ -26,7 +26,7 @@ pub(crate) fn step<S: Space>(
     bodies: &mut [impl BorrowMut<SoftBody<S>>],
     workspace: &mut Workspace,
     dt: f32,
-    Environment { solids: mut world, fields }: Environment<'_, S>,
+    Environment { solids: mut world, fields, .. }: Environment<'_, S>,
 ) -> Result<()> {
     let total = bodies.iter().map(|body| state_of(body).positions.len()).sum();
     check::within("particle count", total, 0..=MAX_PARTICLES)?;
@@ -57,7 +57,7 @@ pub(crate) fn step<S: Space>(
 
     let (first, others) = bodies.split_first_mut().expect("the caller has a body, whose workspace this is");
     let first = &mut first.borrow_mut().state;
-    first.tangles.copy_from(&workspace.tangles);
+    first.tangles.clone_from(&workspace.tangles);
     if let Some(world) = world.as_deref_mut() {
         workspace.solids.hand_back(world, &mut first.bodies);
     }
@@ -153,6 +153,12 @@ impl<S: Space> State<S> {
         let (plan, first) = (Arc::clone(self.plan()), workspace.next_slot());
         let joining = Member::new(plan, settings, eased, first, (self.time, self.steps), dt / count as f32);
         workspace.add(joining, &self.structure, &self.pushes, dt);
+        for (soak, particle) in
+            self.soaks.iter().zip(self.structure.leaders.iter()).filter(|(soak, _)| soak.inertia > 0.0)
+        {
+            workspace.burden(member, *particle, soak.inertia);
+            workspace.pull(member, *particle, soak.force);
+        }
         self.forces.iter().for_each(|&(particle, force)| workspace.pull(member, particle, force));
         for held in self.held.iter().filter(|held| world.is_none() || !matches!(held.hold, Hold::Body(..))) {
             let shift = S::lift(self.positions[held.particle as usize]) - held.from;
@@ -177,9 +183,14 @@ impl<S: Space> State<S> {
             self.settings.particle_mass * self.positions.len() as f32,
             STANDARD_GRAVITY * self.settings.units_per_metre,
         );
-        self.effort.adapt(near_mass / mass, members[member].borne / (dt * mass * gravity), dt);
+        let soaked = self.soaked_mass(gravity) / mass;
+        self.effort.adapt(near_mass / mass, members[member].borne / (dt * mass * gravity) + soaked, dt);
+        self.effort.soak(soaked, dt);
+        self.dry(dt);
         (self.time, self.steps, self.substeps) = (self.time + f64::from(dt), self.steps + 1, count);
 
+        self.shifts.copy_from_slice(&self.positions);
+        self.held.iter().for_each(|held| self.shifts[held.particle as usize] = S::flatten(held.from));
         let is_carried = |hold: Hold| world.is_none() || !matches!(hold, Hold::Body(..));
         let mut carried =
             self.held.iter().filter(|held| is_carried(held.hold)).map(|held| held.particle as usize).peekable();
@@ -193,6 +204,8 @@ impl<S: Space> State<S> {
                 let rounded: Vec3 = at + *origin;
                 (self.positions[index], self.residues[index]) = (S::flatten(rounded), at - (rounded - *origin));
             }
+            self.shifts[index] =
+                if leader == index { self.positions[index] - self.shifts[index] } else { self.shifts[leader] };
         }
         self.held.retain_mut(|held| {
             held.from = S::lift(self.positions[held.particle as usize]);

@@ -23,8 +23,10 @@ pub struct Grid {
     pub spacing: f32,
 }
 
+/// What a structure is, which decides how it bends, collides and tears.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Kind {
+#[expect(missing_docs, reason = "the names say it")]
+pub enum Kind {
     Grid(Grid),
     /// A triangle mesh, which bends at its edges.
     Sheet,
@@ -36,25 +38,26 @@ pub(crate) enum Kind {
 
 /// Particles are named by their index. Only `triangles` may name one that is not its own leader.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Structure {
-    pub(crate) kind: Kind,
+#[expect(missing_docs, reason = "the names say it")]
+pub struct Structure {
+    pub kind: Kind,
     /// The positions at rest, from the body's origin.
-    pub(crate) rest: Vec<Vec3>,
+    pub rest: Vec<Vec3>,
     /// Each one's mass, over the body's particle mass.
-    pub(crate) shares: Vec<f32>,
+    pub shares: Vec<f32>,
     /// The particle that each is welded to, which is usually itself.
-    pub(crate) leaders: Vec<u32>,
-    pub(crate) uvs: Vec<Vec2>,
-    pub(crate) stretch: Vec<[u32; 2]>,
-    pub(crate) shear: Vec<[u32; 2]>,
+    pub leaders: Vec<u32>,
+    pub uvs: Vec<Vec2>,
+    pub stretch: Vec<[u32; 2]>,
+    pub shear: Vec<[u32; 2]>,
     /// Three in a row.
-    pub(crate) bends: Vec<[u32; 3]>,
-    pub(crate) springs: Vec<([u32; 2], Spring)>,
+    pub bends: Vec<[u32; 3]>,
+    pub springs: Vec<([u32; 2], Spring)>,
     /// What is drawn: a sheet, a 3D solid's surface, or a 2D solid's cells.
-    pub(crate) triangles: Vec<[u32; 3]>,
-    pub(crate) tetrahedra: Vec<[u32; 4]>,
+    pub triangles: Vec<[u32; 3]>,
+    pub tetrahedra: Vec<[u32; 4]>,
     /// The boundary of a closed 2D shape, all wound one way.
-    pub(crate) outline: Vec<[u32; 2]>,
+    pub outline: Vec<[u32; 2]>,
 }
 
 pub(crate) fn sorted<const N: usize>(mut indices: [u32; N]) -> [u32; N] {
@@ -85,7 +88,7 @@ pub(crate) fn hinges(faces: &[[u32; 3]]) -> Vec<[u32; 4]> {
 
 impl Structure {
     /// Loose particles of equal mass.
-    pub(crate) fn of_particles(kind: Kind, rest: Vec<Vec3>) -> Result<Self> {
+    pub fn of_particles(kind: Kind, rest: Vec<Vec3>) -> Result<Self> {
         let count = check::within("particle count", rest.len(), 0..=MAX_PARTICLES)?;
         for &point in &rest {
             check::within(
@@ -100,6 +103,11 @@ impl Structure {
 
     pub(crate) fn len(&self) -> usize {
         self.rest.len()
+    }
+
+    /// The particles that are not welded to an earlier one, in order.
+    pub(crate) fn all_leaders(&self) -> impl Iterator<Item = u32> {
+        (0..self.len() as u32).filter(|&particle| self.leaders[particle as usize] == particle)
     }
 
     /// The leader of a particle that a user named.
@@ -165,6 +173,13 @@ impl Structure {
             *balance.entry(sorted([a, b])).or_default() += if a < b { 1 } else { -1 };
         }
         balance.values().all(|&balance| balance == 0)
+    }
+
+    /// The edges that only one triangle has.
+    pub(crate) fn rim(&self) -> Vec<[u32; 2]> {
+        let mut all: Vec<_> = self.faces().into_iter().flat_map(sides).map(|(edge, _)| sorted(edge)).collect();
+        all.sort_unstable();
+        all.chunk_by(|a, b| a == b).filter(|same| same.len() == 1).map(|same| same[0]).collect()
     }
 
     /// The median length of a stretch link, if there is one.

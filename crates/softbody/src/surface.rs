@@ -43,14 +43,15 @@ impl SurfaceMesh {
     #[doc(hidden)]
     pub fn fill(
         &mut self,
-        positions: &[Vec3],
+        positions: impl IntoIterator<Item = Vec3>,
         uvs: impl IntoIterator<Item = Vec2>,
         triangles: impl IntoIterator<Item = [u32; 3]>,
         leader: impl Fn(usize) -> usize,
     ) {
-        let count = positions.len();
         self.positions.clear();
-        self.positions.extend(positions.iter().chain(positions));
+        self.positions.extend(positions);
+        self.positions.extend_from_within(..);
+        let (positions, count) = (&self.positions, self.positions.len() / 2);
         self.uvs.clear();
         self.uvs.extend(uvs);
         self.uvs.extend_from_within(..);
@@ -76,8 +77,14 @@ impl SurfaceMesh {
 impl SoftBody<D3> {
     /// Fills `mesh` with its surface as it is now.
     pub fn mesh(&self, mesh: &mut SurfaceMesh) {
+        self.mesh_between(mesh, 1.0);
+    }
+
+    /// The same, `fraction` of the way through the last step.
+    #[doc(hidden)]
+    pub fn mesh_between(&self, mesh: &mut SurfaceMesh, fraction: f32) {
         let (structure, triangles) = (&self.state.structure, self.triangles().iter().copied());
-        mesh.fill(self.positions(), structure.uvs.iter().copied(), triangles, |index| {
+        mesh.fill(self.positions_between(fraction), structure.uvs.iter().copied(), triangles, |index| {
             structure.leaders[index] as usize
         });
     }
@@ -86,18 +93,25 @@ impl SoftBody<D3> {
 impl<S: Space> SoftBody<S> {
     /// Adds its figures to `list`: a mesh for a 3D surface, and links and particles for all else.
     pub fn draw(&self, list: &mut DrawList<S>) {
-        let (structure, positions, color) = (&self.state.structure, self.positions(), self.color());
+        self.draw_between(list, 1.0);
+    }
+
+    /// The same, `fraction` of the way through the last step.
+    #[doc(hidden)]
+    pub fn draw_between(&self, list: &mut DrawList<S>, fraction: f32) {
+        let (structure, color) = (&self.state.structure, self.color());
         let has_surface = S::DIMENSIONS == 3 && !structure.triangles.is_empty();
         for [a, b] in self.links().skip(if has_surface { structure.stretch.len() } else { 0 }) {
-            list.line(positions[a], positions[b], color);
+            list.line(self.state.between(a, fraction), self.state.between(b, fraction), color);
         }
         if has_surface {
-            let (vertices, triangles) = (positions.into(), structure.triangles.iter().map(|&at| structure.face(at)));
+            let vertices = self.positions_between(fraction).collect();
+            let triangles = structure.triangles.iter().map(|&at| structure.face(at));
             list.push(Figure::Mesh { vertices, triangles: triangles.collect() }, Pose::IDENTITY, color);
         }
         if !has_surface || structure.kind == Kind::Strands {
             let ball = Figure::Ball(self.particle_size());
-            positions.iter().for_each(|&position| list.push(ball.clone(), Pose::at(position), color));
+            self.positions_between(fraction).for_each(|position| list.push(ball.clone(), Pose::at(position), color));
         }
     }
 }

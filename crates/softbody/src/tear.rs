@@ -60,6 +60,7 @@ impl<S: Space> State<S> {
         self.positions.push(self.positions[index]);
         self.residues.push(self.residues[index]);
         self.velocities.push(self.velocities[index]);
+        self.shifts.push(self.shifts[index]);
         self.events.push(SoftEvent::Torn { particle: index, copy: copy as usize, position: self.positions[index] });
         copy
     }

@@ -1,43 +1,100 @@
-//! Cross-checks of a soft body's state.
+//! Cross-checks of a soft body's structure and state.
 
-use tumult_math::Space;
-use tumult_math::internal::Vector;
+use tumult_math::internal::{Vector, check};
+use tumult_math::{Result, Space};
 
+use crate::build::{link_length, solid};
 use crate::state::{Hold, State};
+use crate::structure::{Kind, MAX_PARTICLES, Structure};
+
+impl Structure {
+    /// Says what is wrong with one that came from a file, if anything is.
+    pub(crate) fn check(&self, flat: bool) -> Result<()> {
+        let count = check::within("particle count", self.len(), 0..=MAX_PARTICLES)?;
+        for (name, length) in [
+            ("count of masses", self.shares.len()),
+            ("count of welds", self.leaders.len()),
+            ("count of uvs", self.uvs.len()),
+        ] {
+            check::within(name, length, count..=count)?;
+        }
+        for index in 0..count {
+            let leader = check::within("weld", self.leaders[index], 0..=index as u32)? as usize;
+            check::within("weld", self.leaders[leader] as usize, leader..=leader)?;
+            check::within("relative mass", self.shares[index], if leader == index { 1e-18..=1e18 } else { 0.0..=0.0 })?;
+            check::bounded("particle position", self.rest[index])?;
+            check::finite("texture coordinates", self.uvs[index])?;
+        }
+        for (name, links) in [("link", &self.stretch), ("diagonal", &self.shear), ("outline", &self.outline)] {
+            self.check_joins(name, links)?;
+            links.iter().try_for_each(|&ends| link_length("link length", self.rest_length(ends)).map(drop))?;
+        }
+        self.check_joins("bend", &self.bends)?;
+        for sides in self.bends.iter().flat_map(|&[a, b, c]| [[a, b], [b, c]]) {
+            link_length("link length", self.rest_length(sides))?;
+        }
+        self.check_joins("tetrahedron", &self.tetrahedra)?;
+        for &(ends, spring) in &self.springs {
+            self.check_joins("spring", &[ends])?;
+            spring.fitted(f32::NAN).map(drop)?;
+        }
+        self.triangles.iter().flatten().try_for_each(|&corner| self.leader(corner as usize).map(drop))?;
+        self.check_kind(flat)
+    }
+
+    fn check_joins<const N: usize>(&self, name: &'static str, joins: &[[u32; N]]) -> Result<()> {
+        let is_sound = |join: &&[u32; N]| {
+            (0..N).all(|at| self.leaders.get(join[at] as usize) == Some(&join[at]) && !join[..at].contains(&join[at]))
+        };
+        joins.iter().find(|join| !is_sound(join)).map_or(Ok(()), |join| {
+            Err(check::invalid(
+                name,
+                format_args!("{join:?} must be different particles that are not welded to others"),
+            ))
+        })
+    }
+
+    fn check_kind(&self, flat: bool) -> Result<()> {
+        if let Kind::Grid(grid) = self.kind {
+            check::within("particle count", self.len(), grid.cols * grid.rows..=MAX_PARTICLES)?;
+        }
+        if self.kind != Kind::Sheet {
+            self.check_joins("triangle", &self.triangles)?;
+        }
+        let is_solid = self.kind == Kind::Solid;
+        let strays = [
+            (!self.tetrahedra.is_empty() && (flat || !is_solid), "only a 3D solid has tetrahedra"),
+            (!self.outline.is_empty() && !flat, "only a 2D body has an outline"),
+            (!self.triangles.is_empty() && self.kind == Kind::Strands, "strands have no triangles"),
+            (flat && self.kind == Kind::Sheet, "there is no sheet in 2D"),
+            (self.tetrahedra.iter().any(|&cell| solid::volume(self.at_rest(cell)) <= 0.0), "a cell has no volume"),
+            (
+                flat && is_solid && self.triangles.iter().any(|&cell| solid::area(self.at_rest(cell)) <= 0.0),
+                "a cell has no area",
+            ),
+        ];
+        strays.iter().find(|stray| stray.0).map_or(Ok(()), |stray| Err(check::invalid("soft body", stray.1)))
+    }
+}
 
 impl<S: Space> State<S> {
-    pub(crate) fn validate(&self) -> Result<(), &'static str> {
+    pub(crate) fn validate(&self) -> Result<(), String> {
         let (structure, count) = (&*self.structure, self.structure.len());
-        let ensure = |holds: bool, fault| if holds { Ok(()) } else { Err(fault) };
-        let lengths = [&self.positions, &self.velocities].map(Vec::len).into_iter();
-        let mut lengths = lengths.chain([self.residues.len(), structure.shares.len(), structure.uvs.len()]);
+        structure.check(self.settings.flat).map_err(|error| error.to_string())?;
+        let ensure = |holds: bool, fault: &str| if holds { Ok(()) } else { Err(fault.to_owned()) };
+        let vectors = [&self.positions, &self.velocities, &self.shifts];
         ensure(
-            lengths.all(|length| length == count) && structure.leaders.len() == count,
+            vectors.iter().all(|vectors| vectors.len() == count) && self.residues.len() == count,
             "its arrays differ in length",
         )?;
-        ensure(
-            self.positions.iter().chain(&self.velocities).all(|vector| vector.is_finite()),
-            "a particle is not finite",
-        )?;
+        ensure(vectors.into_iter().flatten().all(|vector| vector.is_finite()), "a particle is not finite")?;
+        let mut welds = structure.leaders.iter().zip(&self.positions);
+        ensure(welds.all(|(&leader, &at)| at == self.positions[leader as usize]), "a weld has opened")?;
 
-        let leads = |particle: &u32| structure.leaders.get(*particle as usize) == Some(particle);
-        for (index, leader) in structure.leaders.iter().enumerate() {
-            ensure(leads(leader) && *leader as usize <= index, "a weld does not lead to an earlier leader")?;
-            ensure(self.positions[index] == self.positions[*leader as usize], "a weld has opened")?;
-            ensure((structure.shares[index] > 0.0) == (*leader as usize == index), "only leaders may have mass")?;
-        }
-        let springs = structure.springs.iter().map(|(ends, _)| ends);
-        let links = structure.stretch.iter().chain(&structure.shear).chain(&structure.outline).chain(springs);
-        let mut joined =
-            links.flatten().chain(structure.bends.as_flattened()).chain(structure.tetrahedra.as_flattened());
-        ensure(joined.all(leads), "a constraint is on a particle that is not a leader")?;
-        ensure(
-            structure.triangles.as_flattened().iter().all(|&corner| (corner as usize) < count),
-            "a corner is missing",
-        )?;
-
-        ensure(self.held.is_sorted_by(|a, b| a.particle < b.particle), "the pins are out of order")?;
-        ensure(self.held.iter().all(|held| leads(&held.particle)), "a pin is not on a leader")?;
+        let leads = |particle: u32| structure.leaders.get(particle as usize) == Some(&particle);
+        ensure(self.held.is_sorted_by(|a, b| a.particle < b.particle), "a particle is held twice")?;
+        ensure(self.held.iter().all(|held| leads(held.particle)), "a pin is on a missing or welded particle")?;
+        ensure(self.forces.iter().all(|force| leads(force.0)), "a force is on a missing or welded particle")?;
         ensure(self.held.iter().filter(|held| held.hold == Hold::Grab).count() <= 1, "two particles are grabbed")?;
         ensure(self.plan.as_ref().is_none_or(|plan| plan.slots.len() == count), "the solver's plan is stale")
     }

@@ -23,13 +23,15 @@ pub struct Concave {
     pub(super) tree: ParryTree,
     pub(super) measure: Measure<D2>,
     pub(super) outline: Arc<[Vec2]>,
+    /// The outline as it was given.
+    pub(super) source: Box<[Vec2]>,
 }
 
 /// The shape with this outline: one convex polygon if it can be, or else pieces.
 pub(super) fn split(points: Vec<Vec2>) -> Result<Form2> {
     check::within("number of polygon points", points.len(), 3..=MAX_CORNERS)?;
     let size = Aabb2::from_points(points.iter().copied()).size().max_element();
-    let mut outline = without_straight_corners(points, size);
+    let mut outline = without_straight_corners(points.clone(), size);
     if let Some((from, to)) = crossing_edge(&outline) {
         return Err(check::invalid("polygon", format_args!("its edge from {from} to {to} meets another")));
     }
@@ -47,7 +49,7 @@ pub(super) fn split(points: Vec<Vec2>) -> Result<Form2> {
     let inner_radius = pieces.iter().map(|piece| piece.measure.inner_radius).fold(f32::MAX, f32::min);
     let tree = ParryTree::of((0..).zip(pieces.iter().map(|piece| Aabb2::from_points(piece.outline.iter().copied()))));
     let measure = Measure { volume, inner_radius };
-    Ok(Form2::Concave(Arc::new(Concave { pieces, tree, measure, outline: outline.into() })))
+    Ok(Form2::Concave(Arc::new(Concave { pieces, tree, measure, outline: outline.into(), source: points.into() })))
 }
 
 /// Cuts ears off an anticlockwise outline, those with the shortest cut first, which avoids slivers.

@@ -11,7 +11,7 @@ use super::chain::Chain;
 use super::concave::Concave;
 use super::polygon::Polygon;
 use super::span;
-use crate::geometry::{Form, Kind, Part, PartIndex, corner_extent, extent, furthest};
+use crate::geometry::{Form, Kind, Part, PartIndex, Recipe, corner_extent, extent, furthest};
 use crate::mass::Measure;
 use crate::span::Span;
 use crate::tree::Tree;
@@ -208,6 +208,10 @@ impl Form<D2> for Form2 {
         }
     }
 
+    fn part_count(&self) -> usize {
+        self.tree().map_or(1, Tree::count)
+    }
+
     #[inline]
     fn part(&self, index: PartIndex) -> Part2<'_> {
         let (vertices, normals, radius): (&[Vec2], &[Vec2], f32) = match self {
@@ -233,6 +237,26 @@ impl Form<D2> for Form2 {
             Self::Convex(polygon) => Figure::Polygon(polygon.outline.clone()),
             Self::Concave(concave) => Figure::Polygon(concave.outline.clone()),
             Self::Chain(chain) => Figure::Polyline(chain.points.clone()),
+        }
+    }
+
+    fn recipe(&self) -> Recipe<'_, D2> {
+        match self {
+            Self::Circle(radius) => Recipe::Ball { radius: *radius },
+            Self::Rectangle([_, _, half, _]) => Recipe::Cuboid { size: *half * 2.0 },
+            Self::Capsule { ends, radius } => Recipe::Capsule { height: 2.0 * ends[1].y, radius: *radius },
+            Self::Convex(polygon) => Recipe::ConvexHull(&polygon.source),
+            Self::Concave(concave) => Recipe::Polygon(&concave.source),
+            Self::Chain(chain) => Recipe::Chain(&chain.points),
+        }
+    }
+
+    fn address(&self) -> Option<usize> {
+        match self {
+            Self::Convex(polygon) => Some(Arc::as_ptr(polygon).addr()),
+            Self::Concave(concave) => Some(Arc::as_ptr(concave).addr()),
+            Self::Chain(chain) => Some(Arc::as_ptr(chain).addr()),
+            _ => None,
         }
     }
 }

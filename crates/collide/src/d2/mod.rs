@@ -12,7 +12,7 @@ use tumult_math::glam::{Vec2, vec2};
 use tumult_math::{D2, Pose2};
 
 use crate::collision::{Collision, ContactPoint, Reach};
-use crate::geometry::Geometry;
+use crate::geometry::{Geometry, Recipe};
 use crate::shape::Shape;
 
 impl Geometry for D2 {
@@ -31,6 +31,18 @@ impl Geometry for D2 {
 
     fn capsule(height: f32, radius: f32) -> Shape<D2> {
         Shape::<D2>::capsule(height, radius)
+    }
+
+    fn cook(recipe: Recipe<'_, D2>) -> Option<Shape<D2>> {
+        Some(match recipe {
+            Recipe::Ball { radius } => Shape::circle(radius),
+            Recipe::Cuboid { size } => Shape::rectangle(size.x, size.y),
+            Recipe::Capsule { height, radius } => Self::capsule(height, radius),
+            Recipe::ConvexHull(points) => Shape::<D2>::convex_hull(points.iter().copied()),
+            Recipe::Polygon(outline) => Shape::polygon(outline.iter().copied()),
+            Recipe::Chain(points) => Shape::chain(points.iter().copied()),
+            Recipe::Cylinder { .. } | Recipe::Mesh { .. } | Recipe::HeightField { .. } => return None,
+        })
     }
 
     fn facet_area(corners: &[Vec2]) -> Vec2 {

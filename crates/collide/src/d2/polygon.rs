@@ -20,6 +20,8 @@ pub struct Polygon {
     vectors: SmallVec<[Vec2; 16]>,
     pub(super) measure: Measure<D2>,
     pub(super) outline: Arc<[Vec2]>,
+    /// The points that it is the hull of. The hull of its outline might start at another corner.
+    pub(super) source: Box<[Vec2]>,
 }
 
 impl Polygon {
@@ -38,11 +40,11 @@ impl Polygon {
         if twice_area(&corners) < 0.0 {
             corners.reverse();
         }
-        Self::from_corners(&corners).filter(|polygon| polygon.measure.inner_radius > WELD * size).ok_or_else(flat)
+        Self::from_corners(&corners, points).filter(|hull| hull.measure.inner_radius > WELD * size).ok_or_else(flat)
     }
 
     /// The polygon with these convex, anticlockwise corners, if it has any area.
-    pub(super) fn from_corners(corners: &[Vec2]) -> Option<Self> {
+    fn from_corners(corners: &[Vec2], source: &[Vec2]) -> Option<Self> {
         let mut vectors = SmallVec::from_slice(corners);
         for (from, to) in edges(corners) {
             vectors.push((from - to).perp().try_normalize()?);
@@ -54,6 +56,7 @@ impl Polygon {
             vectors,
             measure: Measure { volume, inner_radius },
             outline: corners.into(),
+            source: source.into(),
         })
     }
 

@@ -11,7 +11,7 @@ use super::height_field::HeightField;
 use super::hull::Hull;
 use super::mesh::Mesh;
 use super::part::Part3;
-use crate::geometry::{Form, Geometry, Kind, Part, PartIndex, corner_extent, extent};
+use crate::geometry::{Form, Geometry, Kind, Part, PartIndex, Recipe, corner_extent, extent};
 use crate::mass::Measure;
 use crate::span::Span;
 use crate::sweep::Sweep;
@@ -143,6 +143,14 @@ impl Form<D3> for Form3 {
         }
     }
 
+    fn part_count(&self) -> usize {
+        match self {
+            Self::Mesh(mesh) => mesh.triangles.len(),
+            Self::HeightField(field) => field.triangle_count(),
+            _ => 1,
+        }
+    }
+
     #[inline(always)]
     fn part(&self, index: PartIndex) -> Part3<'_> {
         match *self {
@@ -181,6 +189,27 @@ impl Form<D3> for Form3 {
             Self::Hull(ref hull) => Figure::Mesh { vertices: hull.vertices.clone(), triangles: hull.triangles.clone() },
             Self::Mesh(ref mesh) => Figure::Mesh { vertices: mesh.vertices.clone(), triangles: mesh.triangles.clone() },
             Self::HeightField(ref field) => field.figure(),
+        }
+    }
+
+    fn recipe(&self) -> Recipe<'_, D3> {
+        match *self {
+            Self::Ball(radius) => Recipe::Ball { radius },
+            Self::Cuboid(half) => Recipe::Cuboid { size: half * 2.0 },
+            Self::Capsule { half, radius } => Recipe::Capsule { height: 2.0 * half, radius },
+            Self::Cylinder { half, radius } => Recipe::Cylinder { height: 2.0 * half, radius },
+            Self::Hull(ref hull) => Recipe::ConvexHull(&hull.source),
+            Self::Mesh(ref mesh) => Recipe::Mesh { vertices: &mesh.vertices, triangles: &mesh.triangles },
+            Self::HeightField(ref field) => field.recipe(),
+        }
+    }
+
+    fn address(&self) -> Option<usize> {
+        match self {
+            Self::Hull(hull) => Some(Arc::as_ptr(hull).addr()),
+            Self::Mesh(mesh) => Some(Arc::as_ptr(mesh).addr()),
+            Self::HeightField(field) => Some(Arc::as_ptr(field).addr()),
+            _ => None,
         }
     }
 

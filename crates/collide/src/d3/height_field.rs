@@ -8,6 +8,7 @@ use tumult_math::internal::{Each, check};
 use tumult_math::{Aabb3, D3, Figure, Result};
 
 use super::triangle::{Surface, Triangle};
+use crate::geometry::Recipe;
 
 const MAX_HEIGHTS: usize = 1 << 26;
 
@@ -37,6 +38,15 @@ impl HeightField {
         let cell = extent / Vec2::new((columns - 1) as f32, (rows - 1) as f32);
         crate::shape::size("height field cell", cell.min_element())?;
         Ok(Self { heights, columns, rows, cell, bounds, figure: OnceLock::new() })
+    }
+
+    pub(super) fn triangle_count(&self) -> usize {
+        2 * (self.columns as usize - 1) * (self.rows as usize - 1)
+    }
+
+    pub(super) fn recipe(&self) -> Recipe<'_, D3> {
+        let (columns, extent) = (self.columns as usize, self.bounds.size().xz().into());
+        Recipe::HeightField { heights: &self.heights, columns, extent }
     }
 
     #[inline]

@@ -26,6 +26,8 @@ pub struct Hull {
     pub(super) loops: Box<[u16]>,
     pub(super) measure: Measure<D3>,
     pub(super) triangles: Arc<[[u32; 3]]>,
+    /// The points that it is the hull of. The hull of its corners might round or number them otherwise.
+    pub(super) source: Box<[Vec3]>,
 }
 
 impl Hull {
@@ -65,6 +67,7 @@ impl Hull {
             loops: loops.into(),
             measure: Measure { volume, inner_radius },
             triangles: triangles.into(),
+            source: points.into(),
         })
     }
 }

@@ -22,7 +22,7 @@ use tumult_math::glam::Vec3;
 use tumult_math::{D3, Pose3};
 
 use crate::collision::{Collision, ContactPoint, Reach};
-use crate::geometry::Geometry;
+use crate::geometry::{Geometry, Recipe};
 use crate::shape::Shape;
 
 impl Geometry for D3 {
@@ -41,6 +41,21 @@ impl Geometry for D3 {
 
     fn capsule(height: f32, radius: f32) -> Shape<D3> {
         Shape::<D3>::capsule(height, radius)
+    }
+
+    fn cook(recipe: Recipe<'_, D3>) -> Option<Shape<D3>> {
+        Some(match recipe {
+            Recipe::Ball { radius } => Shape::sphere(radius),
+            Recipe::Cuboid { size } => Shape::cuboid(size.x, size.y, size.z),
+            Recipe::Capsule { height, radius } => Self::capsule(height, radius),
+            Recipe::Cylinder { height, radius } => Shape::cylinder(height, radius),
+            Recipe::ConvexHull(points) => Shape::<D3>::convex_hull(points.iter().copied()),
+            Recipe::Mesh { vertices, triangles } => Shape::mesh(vertices.iter().copied(), triangles.iter().copied()),
+            Recipe::HeightField { heights, columns, extent } => {
+                Shape::height_field(heights.iter().copied(), columns, extent.into())
+            }
+            Recipe::Polygon(_) | Recipe::Chain(_) => return None,
+        })
     }
 
     fn facet_area(corners: &[Vec3]) -> Vec3 {

@@ -50,6 +50,12 @@ impl<S: Geometry, W: Deref<Target = State<S>>> BodyView<W> {
         self.state.pose(self.key)
     }
 
+    /// The same, `fraction` of the way through the last step.
+    #[doc(hidden)]
+    pub fn pose_between(&self, fraction: f32) -> Pose<S> {
+        self.state.pose_between(self.key, fraction)
+    }
+
     /// Where its origin is, in world units.
     pub fn position(&self) -> S::Vector {
         self.pose().position()

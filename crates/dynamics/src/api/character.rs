@@ -44,6 +44,22 @@ pub(crate) struct Character<S: Space> {
 }
 
 impl<S: Space> Character<S> {
+    /// One that stands still in the air. `up` is of unit length.
+    pub(super) fn new(up: S::Vector, mass: f32, step_height: f32, slope_limit: f32) -> Result<Self> {
+        Ok(Self {
+            up,
+            mass: check::positive("mass", mass)?,
+            step_height: check::not_negative("step height", step_height)?,
+            slope_cosine: libm::cosf(check::within("slope limit", slope_limit, 0.0..=1.5)?),
+            walk: S::Vector::ZERO,
+            flight: S::Vector::ZERO,
+            ground: None,
+            carried: S::Vector::ZERO,
+            velocity: S::Vector::ZERO,
+            bumps: Default::default(),
+        })
+    }
+
     /// `vector` without its part along up.
     pub(crate) fn level(&self, vector: S::Vector) -> S::Vector {
         vector - self.up * self.up.dot(vector)
@@ -201,21 +217,8 @@ impl<S: Geometry, K: Kernels<S>> World<S, K> {
             Collider::new(S::capsule(def.height, def.radius)).filter(def.filter).user_data(def.user_data).checked()?;
         let water =
             settings.density() * form.measure().volume.amount / self.state.tolerances.metre_to_the(S::DIMENSIONS);
-        let character = Character {
-            up,
-            mass: check::positive("mass", def.mass.unwrap_or(water))?,
-            step_height: check::not_negative(
-                "step height",
-                def.step_height.unwrap_or(0.2 * (def.height + 2.0 * def.radius)),
-            )?,
-            slope_cosine: libm::cosf(check::within("slope limit", def.slope_limit, 0.0..=1.5)?),
-            walk: S::Vector::ZERO,
-            flight: S::Vector::ZERO,
-            ground: None,
-            carried: S::Vector::ZERO,
-            velocity: S::Vector::ZERO,
-            bumps: ArrayVec::new(),
-        };
+        let step_height = def.step_height.unwrap_or(0.2 * (def.height + 2.0 * def.radius));
+        let character = Character::new(up, def.mass.unwrap_or(water), step_height, def.slope_limit)?;
         // A capsule is the same upside down, so a world with +Y down leaves it unturned.
         let rotation = S::rotation_between(S::Vector::axis(1), up * up.components()[1].signum());
         settings.upright = Some(rotation.unrotate(up));

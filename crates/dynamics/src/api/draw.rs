@@ -68,7 +68,7 @@ impl DrawOptions {
 }
 
 impl<S: Geometry> State<S> {
-    pub(crate) fn draw(&self, list: &mut DrawList<S>, options: DrawOptions) {
+    pub(crate) fn draw(&self, list: &mut DrawList<S>, options: DrawOptions, fraction: f32) {
         for (key, collider) in self.colliders.iter() {
             let body = &self.bodies[collider.body];
             if options.shapes && body.settings.enabled {
@@ -79,21 +79,22 @@ impl<S: Geometry> State<S> {
                     BodyType::Dynamic if options.sleep && !body.awake => ASLEEP,
                     BodyType::Dynamic => DYNAMIC[collider.body.index() % DYNAMIC.len()],
                 };
-                list.push(collider.form.figure(), self.collider_pose(key), color);
+                list.push(collider.form.figure(), collider.pose(&self.center_between(collider.body, fraction)), color);
             }
             if options.bounds && body.settings.enabled {
                 let bounds = self.broad_phase.bounds(key);
                 list.push(Figure::Frame(bounds.size()), Pose::at(bounds.center()), BOUNDS);
             }
         }
-        for (key, joint) in self.joints.iter().filter(|_| options.joints) {
-            for (body, anchor) in joint.bodies.into_iter().zip(self.joint_anchors(key)) {
+        for (_, joint) in self.joints.iter().filter(|_| options.joints) {
+            let [a, b] =
+                [0, 1].map(|side| (self.pose_between(joint.bodies[side], fraction) * joint.frames[side]).position());
+            for (body, anchor) in joint.bodies.into_iter().zip([a, b]) {
                 if self.bodies.get(body).is_some_and(|body| body.is_dynamic()) {
-                    list.line(self.hot.frames[body].center, anchor, JOINT.with_alpha(120));
+                    list.line(self.center_between(body, fraction).position(), anchor, JOINT.with_alpha(120));
                 }
                 list.point(anchor, JOINT);
             }
-            let [a, b] = self.joint_anchors(key);
             match joint.kind {
                 JointKind::Pulley => [a, joint.grounds[0], joint.grounds[1], b]
                     .windows(2)

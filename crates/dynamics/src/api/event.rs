@@ -92,3 +92,26 @@ pub enum Event<S: Space> {
         user_data: u64,
     },
 }
+
+impl<S: Space> Event<S> {
+    /// The beginning or the end of a pair, of which the first may be a sensor.
+    pub(crate) fn of_pair(([a, b], senses): ([Party; 2], bool), begins: bool) -> Self {
+        match (senses, begins) {
+            (false, true) => Self::ContactBegan { a, b },
+            (false, false) => Self::ContactEnded { a, b },
+            (true, true) => Self::SensorEntered { sensor: a, visitor: b },
+            (true, false) => Self::SensorLeft { sensor: a, visitor: b },
+        }
+    }
+
+    /// The inverse of [`of_pair`](Self::of_pair).
+    pub(crate) fn pair(&self) -> Option<(([Party; 2], bool), bool)> {
+        match *self {
+            Self::ContactBegan { a, b } => Some((([a, b], false), true)),
+            Self::ContactEnded { a, b } => Some((([a, b], false), false)),
+            Self::SensorEntered { sensor, visitor } => Some((([sensor, visitor], true), true)),
+            Self::SensorLeft { sensor, visitor } => Some((([sensor, visitor], true), false)),
+            _ => None,
+        }
+    }
+}

@@ -5,6 +5,7 @@ use tumult_math::glam::{Mat3, Quat, Vec2, Vec3};
 use tumult_math::internal::{Rotation, Vector, check};
 use tumult_math::{BodyId, D2, D3, Pose, Result, Space};
 
+use super::JointPortrait;
 use crate::store::joints::Joint;
 use crate::store::{BodyKey, State};
 
@@ -34,28 +35,31 @@ pub enum JointKind {
     Spherical,
 }
 
+/// The spring of a joint.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Spring {
-    pub(crate) hertz: f32,
-    pub(crate) damping_ratio: f32,
+#[expect(missing_docs, reason = "`JointDef::spring` describes each")]
+pub struct Spring {
+    pub hertz: f32,
+    pub damping_ratio: f32,
 }
 
 /// The properties of a joint that can be set.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct JointSettings {
-    pub(crate) limits: Option<[f32; 2]>,
-    pub(crate) cone: Option<f32>,
+#[expect(missing_docs, reason = "the builders of `JointDef` describe each")]
+pub struct JointSettings {
+    pub limits: Option<[f32; 2]>,
+    pub cone: Option<f32>,
     /// The speed, and the most force or torque.
-    pub(crate) motor: Option<[f32; 2]>,
-    pub(crate) spring: Option<Spring>,
-    pub(crate) rest: Option<f32>,
-    pub(crate) steering: Option<f32>,
-    pub(crate) max_force: Option<f32>,
-    pub(crate) max_torque: Option<f32>,
-    pub(crate) break_force: Option<f32>,
-    pub(crate) break_torque: Option<f32>,
-    pub(crate) collide: bool,
-    pub(crate) user_data: u64,
+    pub motor: Option<[f32; 2]>,
+    pub spring: Option<Spring>,
+    pub rest: Option<f32>,
+    pub steering: Option<f32>,
+    pub max_force: Option<f32>,
+    pub max_torque: Option<f32>,
+    pub break_force: Option<f32>,
+    pub break_torque: Option<f32>,
+    pub collide: bool,
+    pub user_data: u64,
 }
 
 impl JointSettings {
@@ -138,6 +142,12 @@ impl<S: Space> JointDef<S> {
     fn new(kind: JointKind, a: BodyId, b: BodyId, anchors: Option<[S::Vector; 2]>) -> Self {
         let (axes, grounds) = (Ok(S::Rotation::IDENTITY), [S::Vector::ZERO; 2]);
         Self { kind, bodies: (Some(a), b), anchors, axes, grounds, ratio: 1.0, settings: JointSettings::default() }
+    }
+
+    /// The definition that the checks of a saved joint need. Its frames are set afterwards.
+    pub(super) fn of_portrait(joint: &JointPortrait<S>, anchors: [S::Vector; 2]) -> Self {
+        let JointPortrait { kind, bodies, grounds, ratio, settings, .. } = *joint;
+        Self { bodies, grounds, ratio, settings, ..Self::new(kind, bodies.1, bodies.1, Some(anchors)) }
     }
 
     fn along(self, axis: S::Vector) -> Self {

@@ -42,6 +42,12 @@ impl std::fmt::Debug for QueryFilter<'_> {
 }
 
 impl<'a> QueryFilter<'a> {
+    /// Whether its groups and mask meet `filter`.
+    #[doc(hidden)]
+    pub fn meets(&self, filter: Filter) -> bool {
+        self.filter.meets(filter)
+    }
+
     /// Sees sensors too.
     pub fn with_sensors(self) -> Self {
         Self { sensors: true, ..self }
@@ -225,6 +231,17 @@ impl<S: Geometry> State<S> {
     }
 }
 
+/// Takes a find that is no further than the best, and returns its distance. Of two that tie, the lower collider wins,
+/// so that no result depends on the shape of a tree.
+#[inline]
+fn keep_nearer<S: Geometry>(best: &mut Option<Find<S>>, find: Find<S>) -> f32 {
+    let distance = find.1.distance;
+    if best.as_ref().is_none_or(|best| distance < best.1.distance || find.0 <= best.0) {
+        *best = Some(find);
+    }
+    distance
+}
+
 /// Queries see every edit at once, without a step, and many threads can make them at the same time.
 ///
 /// Meshes, height fields and chains have no inside. An overlap query lists each body once, with one of its colliders
@@ -234,7 +251,7 @@ impl<S: Geometry, K: Kernels<S>> World<S, K> {
     pub fn cast_ray(&self, ray: Ray<S>, filter: QueryFilter) -> Result<Option<RayHit<S>>> {
         ray.check()?;
         let mut nearest = None;
-        self.state.crossings(&ray, &filter, |find, _| nearest.insert(find).1.distance);
+        self.state.crossings(&ray, &filter, |find, _| keep_nearer::<S>(&mut nearest, find));
         Ok(nearest.map(|find| self.state.ray_hit(&ray, &find)))
     }
 
@@ -281,7 +298,7 @@ impl<S: Geometry, K: Kernels<S>> World<S, K> {
                         (start.relative_to(&pose), pose.inverse_transform_vector(path.direction()));
                     form.for_each_part(|part| {
                         if let Some(found) = probe.cast(&part, &start, direction, limit) {
-                            (first, limit) = (Some((key, found)), found.distance);
+                            limit = keep_nearer::<S>(&mut first, (key, found));
                         }
                     });
                 }
@@ -322,7 +339,7 @@ impl<S: Geometry, K: Kernels<S>> World<S, K> {
                     .sees(state, key)
                     .then(|| probe.nearest(pose.inverse_transform_point(point), limit))
                     .flatten();
-                found.map_or(limit, |found| nearest.insert((key, found)).1.distance)
+                found.map_or(limit, |found| keep_nearer::<S>(&mut nearest, (key, found)))
             },
         );
         Ok(nearest.map(|find| {

@@ -28,14 +28,9 @@ pub struct World<S: Geometry, K: Kernels<S>> {
     field_loads: Vec<FieldLoad<S>>,
 }
 
-/// A copy of all that a world remembers. Shapes are shared with the world, not copied.
-#[derive(Clone)]
-pub struct Checkpoint<S: Geometry>(State<S>);
-
-impl<S: Geometry> std::fmt::Debug for Checkpoint<S> {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Checkpoint").field("steps", &self.0.steps).finish_non_exhaustive()
-    }
+tumult_math::define_checkpoint! {
+    /// A copy of all that a world remembers. Shapes are shared with the world, not copied.
+    Checkpoint<S: Geometry>(State<S>) for [S: Geometry, K: Kernels<S>] World<S, K>
 }
 
 impl<S: Geometry, K: Kernels<S>> std::fmt::Debug for World<S, K> {
@@ -80,6 +75,7 @@ impl<S: Geometry, K: Kernels<S>> World<S, K> {
         self.state.add_field_loads(&self.field_loads);
         K::step(&mut self.state, &mut self.workspace, report.simulated);
         self.state.clear_field_loads(&self.field_loads);
+        self.state.hush_what_was_told();
         self.state.events.append(&mut self.state.pending);
         Ok(report)
     }
@@ -230,7 +226,13 @@ impl<S: Geometry, K: Kernels<S>> World<S, K> {
 
     /// Adds the world's figures to `list`: first those of the enabled [`colliders`](Self::colliders), in their order.
     pub fn draw(&self, list: &mut DrawList<S>, options: DrawOptions) {
-        self.state.draw(list, options);
+        self.state.draw(list, options, 1.0);
+    }
+
+    /// As [`draw`](Self::draw), with bodies and joints `fraction` of the way through the last step.
+    #[doc(hidden)]
+    pub fn draw_between(&self, list: &mut DrawList<S>, options: DrawOptions, fraction: f32) {
+        self.state.draw(list, options, fraction);
     }
 
     /// How much work the last step did.
@@ -248,15 +250,5 @@ impl<S: Geometry, K: Kernels<S>> World<S, K> {
     /// Cross-checks the internal structures. It is slow, and an error is a fault in Tumult.
     pub fn validate(&self) -> Result<()> {
         self.state.validate().map_err(|reason| check::invalid("world state", reason))
-    }
-
-    /// Copies the state, to [`restore`](Self::restore) later.
-    pub fn checkpoint(&self) -> Checkpoint<S> {
-        Checkpoint(self.state.clone())
-    }
-
-    /// Returns to a checkpoint, from where the same calls give the same bits. Ids made since then are void.
-    pub fn restore(&mut self, checkpoint: &Checkpoint<S>) {
-        self.state.clone_from(&checkpoint.0);
     }
 }

@@ -2,8 +2,9 @@
 //!
 //! Items stay in their lanes from step to step. Adding or removing one moves at most one other.
 
+use tumult_math::clone_in_place;
 use tumult_math::internal::simd::{LANES, Pack, lanes_in};
-use tumult_math::internal::{Each, Key};
+use tumult_math::internal::{Each, Key, Tape};
 
 use super::BodyKey;
 use super::lists::grow_to_hold;
@@ -65,12 +66,13 @@ impl<O: Key> Head<O> {
     }
 }
 
-#[derive(Clone)]
 pub(super) struct List<T: Pack, O> {
     pub(super) heads: Vec<Head<O>>,
     pub(super) lanes: Vec<T::Lanes>,
     len: usize,
 }
+
+clone_in_place!([T: Pack, O: Clone] List<T, O> { heads, lanes, len });
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Place {
@@ -91,7 +93,6 @@ pub(super) enum Access {
 }
 
 /// Values of `T`, each under a key of its owner.
-#[derive(Clone)]
 pub(crate) struct Batches<T: Pack, O> {
     /// The dormant, the watched, then each tier's colours.
     lists: Vec<List<T, O>>,
@@ -101,6 +102,8 @@ pub(crate) struct Batches<T: Pack, O> {
     /// For each tier, the lists that are not empty.
     occupied: [u128; TIERS],
 }
+
+clone_in_place!([T: Pack, O: Clone] Batches<T, O> { lists, places, taken, occupied });
 
 impl<T: Pack, O> Default for Batches<T, O> {
     fn default() -> Self {
@@ -127,12 +130,19 @@ impl<T: Pack + Default, O: Key + Default> Batches<T, O> {
         let index = match shelf {
             Shelf::Dormant => 0,
             Shelf::Watched => 1,
-            Shelf::Solved(tier) => {
-                let colour = self.take_colour(ends);
-                self.occupied[usize::from(tier)] |= 1 << colour;
-                2 + usize::from(tier) * LISTS_IN_TIER + colour
-            }
+            Shelf::Solved(tier) => 2 + usize::from(tier) * LISTS_IN_TIER + self.free_colour(ends),
         };
+        self.append(index, owner, ends, value);
+    }
+
+    fn append(&mut self, index: usize, owner: O, ends: Ends, value: &T) {
+        if let Some((tier, colour)) = tier_and_colour(index) {
+            self.occupied[tier] |= 1 << colour;
+            for body in movable(ends).filter(|_| colour < COLOURS) {
+                grow_to_hold(&mut self.taken, body, 0);
+                self.taken[body] |= 1 << colour;
+            }
+        }
         grow_to_hold(&mut self.lists, index, List { heads: Vec::new(), lanes: Vec::new(), len: 0 });
         let list = &mut self.lists[index];
         let lane = if access(index) == Access::Serial { 0 } else { list.len % LANES };
@@ -150,19 +160,31 @@ impl<T: Pack + Default, O: Key + Default> Batches<T, O> {
         assert!(before.is_none(), "an owner has one item");
     }
 
-    fn take_colour(&mut self, ends: Ends) -> usize {
-        let mut free = u64::MAX;
-        for body in movable(ends) {
-            grow_to_hold(&mut self.taken, body, 0);
-            free &= !self.taken[body];
-        }
-        if free == 0 {
-            return COLOURS;
-        }
+    fn free_colour(&self, ends: Ends) -> usize {
+        let free = !movable(ends).fold(0, |taken, body| taken | self.taken.get(body).copied().unwrap_or(0));
         let first = u32::from(ends.first_colour);
-        let colour = (free.rotate_right(first).trailing_zeros() + first) as usize % COLOURS;
-        movable(ends).for_each(|body| self.taken[body] |= 1 << colour);
-        colour
+        if free == 0 { COLOURS } else { (free.rotate_right(first).trailing_zeros() + first) as usize % COLOURS }
+    }
+
+    /// Passes each item, with the list that it is in. `ends_of` knows the ends of each owner that may have one.
+    ///
+    /// Reading does not check the colours, so [`validate`](Self::validate) must come before any step.
+    pub(crate) fn pass(&mut self, tape: &mut Tape, ends_of: impl Fn(O) -> Option<Ends>) {
+        let mut items = Vec::new();
+        for (list, index) in self.lists.iter().zip(0_u32..) {
+            for (head, lanes) in list.heads.iter().zip(&list.lanes) {
+                let item = |lane| (index, (head.owners[lane], (head.first_colours[lane], T::get(lanes, lane))));
+                items.extend(lanes_in(head.filled).map(item));
+            }
+        }
+        *self = Self::default();
+        for (list, (owner, (first_colour, value))) in tape.value(items) {
+            let is_new = (list as usize) < 2 + TIERS * LISTS_IN_TIER && self.place(owner).is_none();
+            match ends_of(owner).filter(|_| is_new) {
+                Some(ends) => self.append(list as usize, owner, Ends { first_colour, ..ends }, &value),
+                None => _ = tape.require(false),
+            }
+        }
     }
 
     /// Removes an owner's item, if it has one.

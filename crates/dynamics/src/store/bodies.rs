@@ -2,8 +2,8 @@
 
 use tumult_collide::Geometry;
 use tumult_collide::internal::{Form, Layer, Mass};
-use tumult_math::internal::Inertia;
 use tumult_math::internal::simd::Pack;
+use tumult_math::internal::{Inertia, Rotation};
 use tumult_math::{Pose, Space};
 
 use super::batches::{Batches, Ends, Shelf};
@@ -118,8 +118,27 @@ impl<S: Geometry> State<S> {
     /// The pose of a body's origin.
     #[inline]
     pub(crate) fn pose(&self, key: BodyKey) -> Pose<S> {
-        let frame = self.hot.frames[key].pose();
+        self.pose_between(key, 1.0)
+    }
+
+    /// The same, `fraction` of the way through the last step.
+    #[inline]
+    pub(crate) fn pose_between(&self, key: BodyKey, fraction: f32) -> Pose<S> {
+        let frame = self.center_between(key, fraction);
         Pose::new(frame.position() - frame.transform_vector(self.local_center(key)), frame.rotation())
+    }
+
+    /// The pose of a body's centre of mass, `fraction` of the way through the last step.
+    #[inline]
+    pub(crate) fn center_between(&self, key: BodyKey, fraction: f32) -> Pose<S> {
+        let (frame, motion, rest) = (&self.hot.frames[key], &self.hot.motions[key], fraction - 1.0);
+        if rest == 0.0 || (motion.shift, motion.turn) == Default::default() {
+            return frame.pose();
+        }
+        Pose::new(
+            frame.center + motion.shift * rest,
+            S::Rotation::from_turn(motion.turn * rest).compose(frame.rotation),
+        )
     }
 
     /// The centre of mass of a body, or of the ground, in its own coordinates.

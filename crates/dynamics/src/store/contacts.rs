@@ -1,5 +1,7 @@
 //! Pairs of colliders, the contacts between their parts, and the events that both give.
 
+use std::collections::BTreeMap;
+
 use tumult_collide::Geometry;
 use tumult_collide::internal::{ColliderKey, Form, Kind, PartIndex};
 use tumult_math::internal::Each;
@@ -7,14 +9,14 @@ use tumult_math::internal::Each;
 use super::batches::{Ends, Shelf};
 use super::lanes::{Anchor, ContactState, Manifold};
 use super::{BodyKey, ContactKey, PairKey, State, for_each_in};
-use crate::api::{BodyType, Event};
+use crate::api::{BodyType, Event, Party};
 
 /// Contacts of one point, of several, and with immovable bodies each start from their own colour. A batch then costs
 /// no more than its own kind needs, and walls have the last word.
 const FIRST_COLOURS: [u8; 3] = [0, 20, 44];
 
 /// Two colliders that may meet. The first is on the immovable or larger body, or is the sensor.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Pair {
     pub(crate) colliders: [ColliderKey; 2],
     pub(crate) bodies: [BodyKey; 2],
@@ -26,7 +28,7 @@ pub(crate) struct Pair {
 }
 
 /// Two convex parts that are near each other. It has a lane in `apart` or in `touching`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Contact {
     pub(crate) pair: PairKey,
     pub(crate) colliders: [ColliderKey; 2],
@@ -143,7 +145,7 @@ impl<S: Geometry> State<S> {
         pair.touching = if counted { pair.touching + 1 } else { pair.touching - 1 };
         if pair.touching == u32::from(counted) {
             let [a, b] = pair.colliders.each(|collider| self.party(collider));
-            self.pending.push_back(if counted { Event::ContactBegan { a, b } } else { Event::ContactEnded { a, b } });
+            self.pending.push_back(Event::of_pair(([a, b], false), counted));
         }
     }
 
@@ -156,12 +158,21 @@ impl<S: Geometry> State<S> {
                 self.wake_if_asleep(bodies[1]);
             }
             let [sensor, visitor] = colliders.each(|collider| self.party(collider));
-            self.pending.push_back(if inside {
-                Event::SensorEntered { sensor, visitor }
-            } else {
-                Event::SensorLeft { sensor, visitor }
-            });
+            self.pending.push_back(Event::of_pair(([sensor, visitor], true), inside));
         }
+    }
+
+    /// After a load, drops the beginnings that were reported before the save, and ends those that did not come again.
+    pub(crate) fn hush_what_was_told(&mut self) {
+        if self.told.is_empty() {
+            return;
+        }
+        let name = |(parties, senses): ([Party; 2], bool)| (parties.map(|party| party.collider), senses);
+        let mut told: BTreeMap<_, _> =
+            self.told.drain(..).filter_map(|event| event.pair()).map(|(pair, _)| (name(pair), pair)).collect();
+        self.pending
+            .retain(|event| !event.pair().is_some_and(|(pair, begins)| begins && told.remove(&name(pair)).is_some()));
+        told.into_values().rev().for_each(|pair| self.pending.push_front(Event::of_pair(pair, false)));
     }
 
     #[inline]

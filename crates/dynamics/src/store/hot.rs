@@ -6,7 +6,7 @@ use std::ops::{Index, IndexMut};
 
 use tumult_collide::internal::Sweep;
 use tumult_math::internal::{Key, Rotation};
-use tumult_math::{Pose, Space};
+use tumult_math::{Pose, Space, clone_in_place};
 
 use super::BodyKey;
 use super::lists::grow_to_hold;
@@ -95,43 +95,47 @@ impl<S: Space> Snapshot<S> {
 }
 
 /// One record for each body slot.
-#[derive(Clone)]
-pub(crate) struct Records<T>(pub(super) Vec<T>);
+pub(crate) struct Records<T> {
+    pub(super) all: Vec<T>,
+}
+
+clone_in_place!([T: Clone] Records<T> { all });
 
 impl<T> Index<BodyKey> for Records<T> {
     type Output = T;
 
     #[inline]
     fn index(&self, body: BodyKey) -> &T {
-        &self.0[body.index()]
+        &self.all[body.index()]
     }
 }
 
 impl<T> IndexMut<BodyKey> for Records<T> {
     #[inline]
     fn index_mut(&mut self, body: BodyKey) -> &mut T {
-        &mut self.0[body.index()]
+        &mut self.all[body.index()]
     }
 }
 
 /// The records of all bodies, the ground first.
-#[derive(Clone)]
 pub(crate) struct Hot<S: Space> {
     pub(crate) motions: Records<Motion<S>>,
     pub(crate) frames: Records<Frame<S>>,
 }
 
+clone_in_place!([S: Space] Hot<S> { motions, frames });
+
 impl<S: Space> Default for Hot<S> {
     fn default() -> Self {
-        Self { motions: Records(vec![Motion::default()]), frames: Records(vec![Frame::default()]) }
+        Self { motions: Records { all: vec![Motion::default()] }, frames: Records { all: vec![Frame::default()] } }
     }
 }
 
 impl<S: Space> Hot<S> {
     /// Puts a body at rest, with no mass, at `pose`.
     pub(crate) fn reset(&mut self, body: BodyKey, pose: Pose<S>) {
-        grow_to_hold(&mut self.motions.0, body.index(), Motion::default());
-        grow_to_hold(&mut self.frames.0, body.index(), Frame::default());
+        grow_to_hold(&mut self.motions.all, body.index(), Motion::default());
+        grow_to_hold(&mut self.frames.all, body.index(), Frame::default());
         (self.motions[body], self.frames[body]) = Default::default();
         self.place(body, pose);
     }

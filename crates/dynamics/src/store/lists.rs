@@ -2,12 +2,12 @@
 
 use std::marker::PhantomData;
 
-use tumult_math::internal::Key;
+use tumult_math::clone_in_place;
+use tumult_math::internal::{Key, Tape};
 
 const END: u32 = u32::MAX;
 
 /// Each item is in the lists of `SIDES` owners, in the order of insertion.
-#[derive(Clone)]
 pub(crate) struct Lists<Owner, Item, const SIDES: usize> {
     /// The first and last node of each owner.
     ends: Vec<[u32; 2]>,
@@ -15,6 +15,8 @@ pub(crate) struct Lists<Owner, Item, const SIDES: usize> {
     links: Vec<[u32; 2]>,
     keys: PhantomData<(Owner, Item)>,
 }
+
+clone_in_place!([Owner, Item, const SIDES: usize] Lists<Owner, Item, SIDES> { ends, links, keys });
 
 /// A place in one list.
 pub(crate) struct Cursor(u32);
@@ -28,13 +30,37 @@ impl<Owner, Item, const SIDES: usize> Default for Lists<Owner, Item, SIDES> {
 impl<Owner: Key, Item: Key, const SIDES: usize> Lists<Owner, Item, SIDES> {
     pub(crate) fn insert(&mut self, owners: [Owner; SIDES], item: Item) {
         for (side, owner) in owners.into_iter().enumerate() {
-            let node = item.index() * SIDES + side;
-            grow_to_hold(&mut self.ends, owner.index(), [END; 2]);
-            grow_to_hold(&mut self.links, node, [END; 2]);
-            let last = std::mem::replace(&mut self.ends[owner.index()][1], node as u32);
-            self.links[node] = [END, last];
-            self.link_from(last, owner)[0] = node as u32;
+            self.append(owner, item.index() * SIDES + side);
         }
+    }
+
+    fn append(&mut self, owner: Owner, node: usize) {
+        grow_to_hold(&mut self.ends, owner.index(), [END; 2]);
+        grow_to_hold(&mut self.links, node, [END; 2]);
+        let last = std::mem::replace(&mut self.ends[owner.index()][1], node as u32);
+        self.links[node] = [END, last];
+        self.link_from(last, owner)[0] = node as u32;
+    }
+
+    /// Passes the order of the lists. What is read is sound only if it lists each of `items` once under each owner.
+    pub(crate) fn pass(&mut self, tape: &mut Tape, items: impl Iterator<Item = (Item, [Owner; SIDES])>) {
+        let mut owners: Vec<Option<Owner>> = Vec::new();
+        for (item, sides) in items {
+            owners.resize(item.index() * SIDES, None);
+            owners.extend(sides.map(Some));
+        }
+        let next = |&node: &u32| Some(self.links[node as usize][0]).filter(|&next| next != END);
+        let lists =
+            self.ends.iter().map(|ends| std::iter::successors(Some(ends[0]).filter(|&first| first != END), next));
+        let nodes: Vec<u32> = tape.value(lists.flatten().collect());
+        *self = Self::default();
+        for node in nodes.into_iter().map(|node| node as usize) {
+            match owners.get_mut(node).and_then(Option::take) {
+                Some(owner) => self.append(owner, node),
+                None => _ = tape.require(false),
+            }
+        }
+        tape.require(owners.iter().all(Option::is_none));
     }
 
     pub(crate) fn remove(&mut self, owners: [Owner; SIDES], item: Item) {

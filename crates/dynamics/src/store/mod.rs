@@ -12,6 +12,7 @@ mod linkage;
 pub(crate) mod lists;
 mod pushes;
 mod sleep;
+mod tape;
 mod validate;
 pub(crate) mod window;
 
@@ -20,7 +21,7 @@ use std::collections::{BTreeMap, VecDeque};
 use tumult_collide::Geometry;
 use tumult_collide::internal::{BroadPhase, ColliderKey, Tolerances};
 use tumult_math::internal::{Arena, Pool};
-use tumult_math::{BodyId, ColliderId, JointId, define_key};
+use tumult_math::{BodyId, ColliderId, JointId, clone_in_place, define_key};
 
 use self::batches::Batches;
 use self::bodies::Body;
@@ -51,7 +52,6 @@ define_key! {
 }
 
 /// All that a world remembers from one step to the next. A clone is a checkpoint; shapes are shared.
-#[derive(Clone)]
 pub struct State<S: Geometry> {
     pub(crate) settings: Settings<S>,
     pub(crate) tolerances: Tolerances,
@@ -104,9 +104,19 @@ pub struct State<S: Geometry> {
     pub(crate) events: VecDeque<Event<S>>,
     /// What the next or the running step will report.
     pub(crate) pending: VecDeque<Event<S>>,
+    /// The beginnings that were reported before a save. The first step after a load does not report them again.
+    pub(crate) told: Vec<Event<S>>,
     /// Empty between calls; kept for its memory.
     pub(crate) wake_stack: Vec<BodyKey>,
 }
+
+clone_in_place!([S: Geometry] State<S> {
+    settings, tolerances, pair_filter, dt, steps, time,
+    bodies, hot, dynamic, kinematic, edited, demanding, felt, characters, pushed,
+    colliders, colliders_of, broad_phase, sensor_count,
+    pairs, pairs_of, composites, sensing, roused, contacts, contacts_of, apart, touching,
+    joints, joints_of, pins, linkages, events, pending, told, wake_stack,
+});
 
 impl<S: Geometry> State<S> {
     pub(crate) fn new(settings: Settings<S>) -> Self {
@@ -145,6 +155,7 @@ impl<S: Geometry> State<S> {
             linkages: Batches::default(),
             events: VecDeque::new(),
             pending: VecDeque::new(),
+            told: Vec::new(),
             wake_stack: Vec::new(),
         }
     }

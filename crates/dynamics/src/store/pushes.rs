@@ -30,11 +30,18 @@ pub(crate) struct Pushed<S: Space> {
     ignored: Pair<S>,
 }
 
+tumult_math::taped!([S: Space] Pushed<S> { body, impulse, lead, usual, ignored });
+
 fn add_scaled<S: Space>(pair: Pair<S>, other: Pair<S>, scale: f32) -> Pair<S> {
     (pair.0 + other.0 * scale, pair.1 + other.1 * scale)
 }
 
 impl<S: Space> Pushed<S> {
+    pub(super) fn new(body: BodyId) -> Self {
+        let (impulse, lead, usual, ignored) = Default::default();
+        Self { body, impulse, lead, usual, ignored }
+    }
+
     /// The impulse as a part at the start of a step and a part spread over it, which end where the particles left it.
     fn split(&self, dt: f32, substeps: u32) -> (Pair<S>, Pair<S>) {
         let head_start = dt * (0.5 - 0.5 / substeps.max(2) as f32);
@@ -49,8 +56,7 @@ impl<S: Geometry> State<S> {
             return;
         }
         let index = self.pushed.binary_search_by_key(&body, |pushed| pushed.body).unwrap_or_else(|index| {
-            let (impulse, lead, usual, ignored) = Default::default();
-            self.pushed.insert(index, Pushed { body, impulse, lead, usual, ignored });
+            self.pushed.insert(index, Pushed::new(body));
             index
         });
         let (pushed, flat) =
@@ -63,6 +69,12 @@ impl<S: Geometry> State<S> {
     pub(crate) fn pending_push(&self, body: BodyId, dt: f32) -> (Pair<S>, Pair<S>) {
         let index = self.pushed.binary_search_by_key(&body, |pushed| pushed.body);
         index.map(|index| self.pushed[index].split(dt, self.settings.substeps)).unwrap_or_default()
+    }
+
+    /// Takes back the waiting pushes.
+    pub(crate) fn forget_pushes(&mut self) {
+        self.pushed.iter_mut().for_each(|pushed| (pushed.impulse, pushed.lead) = Default::default());
+        self.pushed.retain(|pushed| (pushed.usual, pushed.ignored) != Default::default());
     }
 
     /// Applies the waiting pushes to the step that is beginning.

@@ -8,6 +8,7 @@ use tumult_math::internal::simd::Pack;
 use tumult_math::internal::{Key, Rotation, Vector};
 
 use super::batches::{Batches, Shelf};
+use super::lanes::ContactState;
 use super::{BodyKey, State};
 use crate::api::BodyType;
 
@@ -69,6 +70,8 @@ impl<S: Geometry> State<S> {
                 "{key:?} is outside its box"
             );
         }
+        let enabled = self.colliders.iter().filter(|(_, collider)| self.bodies[collider.body].settings.enabled);
+        ensure!(enabled.count() == self.broad_phase.count(), "a box outlived its collider");
         let mut listed =
             self.bodies.iter().flat_map(|(body, _)| self.colliders_of.of(body).map(move |collider| (body, collider)));
         let listed =
@@ -95,6 +98,10 @@ impl<S: Geometry> State<S> {
                 self.composites.shelf(key).is_none_or(|shelf| Some(shelf) == watched),
                 "{key:?} is on the wrong shelf"
             );
+            let [first, second] = pair.colliders.map(|key| &self.colliders[key]);
+            let is_enabled = pair.bodies.iter().all(|&body| self.bodies[body].settings.enabled);
+            let acts = pair.sensing || pair.bodies.iter().any(|&body| self.bodies[body].is_dynamic());
+            ensure!(is_enabled && acts && first.body != second.body, "{key:?} cannot be a pair");
             let mut counted = 0;
             for contact in self.contacts_of.of(key) {
                 let record = self
@@ -102,7 +109,12 @@ impl<S: Geometry> State<S> {
                     .get(contact)
                     .filter(|record| record.pair == key)
                     .ok_or(format!("{key:?} lists a stranger"))?;
-                if self.touching.shelf(contact).is_some() {
+                let has_parts = record.parts[0].index() < first.form.part_count()
+                    && record.parts[1].index() < second.form.part_count();
+                ensure!(record.colliders == pair.colliders && has_parts, "{contact:?} names the wrong parts");
+                if let Some(ContactState { manifold, .. }) = self.touching.get(contact) {
+                    let room = manifold.points.as_ref().len() as f32;
+                    ensure!((1.0..=room).contains(&manifold.count), "{contact:?} miscounts its points");
                     self.validate_constraint(&self.touching, contact, pair.bodies)?;
                 } else {
                     ensure!(

@@ -171,8 +171,8 @@ impl<T: Pack + Default, O: Key + Default> Batches<T, O> {
         crew: &mut Crew,
         job: impl Fn(Block<S, T, O, R>, Worker) + Sync,
     ) {
-        let body_count = hot.motions.0.len().min(hot.frames.0.len());
-        let (motions, frames) = (&Shared(hot.motions.0.as_mut_ptr()), &Shared(hot.frames.0.as_mut_ptr()));
+        let body_count = hot.motions.all.len().min(hot.frames.all.len());
+        let (motions, frames) = (&Shared(hot.motions.all.as_mut_ptr()), &Shared(hot.frames.all.as_mut_ptr()));
         let mut first_row = 0;
         self.for_each_list(shelf, |list, access| {
             let count = list.heads.len();

@@ -7,6 +7,7 @@ use tumult_math::{Aabb3, BodyId, Result, Space};
 
 use super::frame::Frame;
 use super::hold::Hold;
+use super::sheets::{Sheets, Splash};
 use crate::state::State;
 
 /// A body may be this many guards from where its copy ended, and simply be there. The rest of the way is swept.
@@ -23,6 +24,28 @@ pub(crate) struct LeftAt {
     center: Vec3,
     rotation: Quat,
     hold: Hold,
+}
+
+tumult_math::taped!([] LeftAt { body, center, rotation, hold });
+
+impl Default for LeftAt {
+    fn default() -> Self {
+        Self { body: BodyId::from_bits(0), center: Vec3::ZERO, rotation: Quat::IDENTITY, hold: Hold::default() }
+    }
+}
+
+/// What a patch did to the bodies and the sheets.
+#[derive(Default)]
+pub(super) struct Reactions {
+    pub(super) on_bodies: Vec<Reaction>,
+    pub(super) on_sheets: Vec<Splash>,
+}
+
+impl Reactions {
+    pub(super) fn clear(&mut self) {
+        self.on_bodies.clear();
+        self.on_sheets.clear();
+    }
 }
 
 /// What some particles did to a body, in the solver's units.
@@ -65,6 +88,7 @@ pub(super) struct Bodies {
     solids: Solids,
     /// One for each mover.
     pub(super) walls: Vec<Wall>,
+    pub(super) sheets: Sheets,
 }
 
 impl Bodies {
@@ -79,8 +103,12 @@ impl Bodies {
         self.walls.clear();
         let Some(world) = world else { return Ok(()) };
         let travel = frame.top_speed * dt * frame.reach;
-        let covered = frame.covered.grown(travel + frame.reach);
-        self.solids.gather(world, (frame.origin, &covered), (state.def.filter, dt), &state.recollections)?;
+        self.solids.gather(
+            world,
+            (frame.origin, &frame.reachable(dt)),
+            (state.def.filter, dt),
+            &state.recollections,
+        )?;
 
         let Solids { solids, movers, .. } = &mut self.solids;
         let wall =
@@ -162,6 +190,7 @@ impl Bodies {
 
     /// Takes every body through a sub-step of `h`, under the impulses that were added since the last.
     pub(super) fn advance(&mut self, frame: &Frame, h: f32) {
+        self.sheets.advance(h);
         for (mover, wall) in self.solids.movers.iter_mut().zip(&mut self.walls) {
             take_pending(mover, wall, frame, h);
             wall.center = mover.center / frame.reach;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use tumult_math::internal::simd::{LANES, Lanes, Lanes3, Quad, Simd, Wide, Wide3, from_quads, to_quads};
 use tumult_math::{Error, Space};
 
-use super::bodies::Reaction;
+use super::bodies::Reactions;
 use super::grid::Grid;
 use super::planes::{Near, Plane};
 use super::workers::Pass;
@@ -49,6 +49,8 @@ pub(super) struct Cluster {
     pub(super) planes: Range<usize>,
     /// The furthest that a particle went since the planes were found.
     pub(super) travelled: f32,
+    /// It was at least this far from every sheet then.
+    pub(super) clear_of_sheets: f32,
     /// Whether it has too many neighbours to list, and so has none.
     pub(super) is_jammed: bool,
 }
@@ -91,7 +93,7 @@ pub(super) struct Patch {
     pub(super) neighbours: Vec<u32>,
     pub(super) near: Vec<Near>,
     pub(super) planes: Vec<Plane>,
-    pub(super) reactions: Vec<Reaction>,
+    pub(super) reactions: Reactions,
     /// The sum of its particles' pressures.
     pub(super) pressure: f32,
     pub(super) fault: Option<Error>,
@@ -164,7 +166,7 @@ impl Pass for Load<'_> {
             cluster.pressure.store(pressure);
             cluster.source.store(source);
             cluster.source.0[members.len()..].fill(NOBODY);
-            cluster.count = members.len();
+            (cluster.count, cluster.travelled, cluster.clear_of_sheets) = (members.len(), 0.0, 0.0);
             seen.0.store(position + velocity * self.lead);
         }
     }

@@ -64,6 +64,11 @@ impl Frame {
         }
     }
 
+    /// All that the particles can touch in a step of `dt`, in world units from the origin.
+    pub(super) fn reachable(&self, dt: f32) -> Aabb3 {
+        self.covered.grown(self.top_speed * dt * self.reach + self.reach)
+    }
+
     pub(super) fn read<S: Space>(&self, state: &State<S>, records: &mut Vec<[Record; LANES]>) {
         records.clear();
         records.resize(state.ids.len().div_ceil(LANES), [[[0.0, 0.0, 0.0, NOBODY]; 2]; LANES]);
@@ -87,8 +92,9 @@ impl Frame {
                 let index = cluster.source.0[lane] as usize;
                 let position = S::flatten(Vec3::get(&cluster.position, lane) * self.reach + self.origin);
                 // Far from the origin, rounding could carry a particle past its guard.
-                state.positions[index] =
+                let position =
                     state.def.bounds.map_or(position, |bounds| position.upper(bounds.min()).lower(bounds.max()));
+                state.shifts[index] = position - std::mem::replace(&mut state.positions[index], position);
                 state.velocities[index] = S::flatten(Vec3::get(&cluster.velocity, lane) * self.reach);
                 state.densities[index] = cluster.density.0[lane] * density;
                 state.pressures[index] = cluster.pressure.0[lane];

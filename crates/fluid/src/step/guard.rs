@@ -6,7 +6,7 @@
 use tumult_math::Space;
 use tumult_math::internal::simd::{Mask, Simd, Wide, Wide3};
 
-use super::bodies::Reaction;
+use super::bodies::Reactions;
 use super::clusters::Cluster;
 use super::pairs::{dot, zero, zero3};
 use super::planes::{Plane, Walls};
@@ -18,6 +18,8 @@ const SWEEPS: usize = 3;
 const CRUSHED: f32 = 0.2;
 /// A particle inside its guard leaves at this many times its depth a second, and at most at this many m/s.
 const RECOVERY: [f32; 2] = [60.0, 1.0];
+/// The share of the way to a sheet's middle that a particle may go in a sub-step, in any direction.
+const SAFE_MOVE: f32 = 0.9;
 /// Drag that takes a smaller share of the speed in a sub-step, as that of real water does, is left out.
 const LEAST_DRAG: f32 = 1e-5;
 
@@ -29,7 +31,7 @@ impl Walls<'_> {
     pub(super) fn travel<S: Space, L: Simd>(
         &self,
         cluster: &mut Cluster,
-        (planes, reactions): (&mut [Plane], &mut Vec<Reaction>),
+        (planes, reactions): (&mut [Plane], &mut Reactions),
         velocity: Wide3<L>,
         walls_move: bool,
     ) -> Wide3<L> {
@@ -54,7 +56,7 @@ impl Walls<'_> {
                 stop_between(&mut end.z, &mut velocity.z, low.z, high.z);
             }
         }
-        if !cluster.near.is_empty() {
+        if !cluster.near.is_empty() || !self.bodies.sheets.is_empty() {
             cluster.travelled += (-(-dot::<S, L>(end - position, end - position)).least()).sqrt();
         }
         cluster.position.store(end);
@@ -79,7 +81,7 @@ impl<L: Simd> Guard<'_, L> {
         &self,
         cluster: &mut Cluster,
         planes: &mut [Plane],
-        reactions: &mut Vec<Reaction>,
+        reactions: &mut Reactions,
         velocity: Wide3<L>,
     ) -> Wide3<L> {
         out_of_line(
@@ -89,6 +91,7 @@ impl<L: Simd> Guard<'_, L> {
                 let drags = self.walls_move && self.walls.drag * self.walls.h > LEAST_DRAG;
                 let velocity = if drags { self.drag(cluster, planes, reactions, velocity) } else { velocity };
                 let velocity = self.stop(cluster, planes, reactions, velocity);
+                let velocity = self.keep_to_side(cluster, planes, reactions, velocity);
                 self.note_approach(cluster, planes, velocity);
                 velocity
             },
@@ -97,6 +100,9 @@ impl<L: Simd> Guard<'_, L> {
 
     #[inline(always)]
     fn wall_velocity(&self, plane: &Plane) -> Wide3<L> {
+        if let Some(sheet) = plane.sheet.as_ref().filter(|_| self.walls_move) {
+            return sheet.velocity.load(self.position.x.simd());
+        }
         match plane.wall.map(|wall| &self.walls.bodies.walls[wall]) {
             Some(wall) if self.walls_move && wall.travelled > 0.0 => wall.velocity_at(self.position),
             _ => zero3(self.position.x.simd()),
@@ -111,7 +117,7 @@ impl<L: Simd> Guard<'_, L> {
 
     /// Viscosity between the particles and the walls.
     #[inline(always)]
-    fn drag(&self, cluster: &Cluster, planes: &[Plane], reactions: &mut Vec<Reaction>, velocity: Wide3<L>) -> Wide3<L> {
+    fn drag(&self, cluster: &Cluster, planes: &[Plane], reactions: &mut Reactions, velocity: Wide3<L>) -> Wide3<L> {
         let (simd, walls, mut velocity) = (velocity.x.simd(), self.walls, velocity);
         let rate = walls.filled(Wide::splat(simd, 0.5 * walls.frame.spacing))[0].recip() * (walls.drag * walls.h);
         for plane in planes.iter().filter(|plane| plane.is_felt) {
@@ -122,20 +128,16 @@ impl<L: Simd> Guard<'_, L> {
             velocity -= slip * share;
             if let Some(wall) = self.walls.yielding(plane) {
                 let (share, along) = (share * cluster.presence(simd), slip * slip.length().recip_or_zero());
-                reactions.push(walls.bodies.reaction(wall, [self.position, -slip * share, along], share));
+                reactions.on_bodies.push(walls.bodies.reaction(wall, [self.position, -slip * share, along], share));
+            } else if let Some(sheet) = &plane.sheet {
+                reactions.on_sheets.push(sheet.splash(-slip * (share * cluster.presence(simd)), zero(simd)));
             }
         }
         velocity
     }
 
     #[inline(always)]
-    fn stop(
-        &self,
-        cluster: &Cluster,
-        planes: &mut [Plane],
-        reactions: &mut Vec<Reaction>,
-        velocity: Wide3<L>,
-    ) -> Wide3<L> {
+    fn stop(&self, cluster: &Cluster, planes: &mut [Plane], reactions: &mut Reactions, velocity: Wide3<L>) -> Wide3<L> {
         let (simd, frame, h) = (velocity.x.simd(), self.walls.frame, self.walls.h);
         let (mut velocity, mut total, mut latest) = (velocity, zero(simd), zero(simd));
         for _ in 0..SWEEPS {
@@ -161,17 +163,44 @@ impl<L: Simd> Guard<'_, L> {
     }
 
     #[inline(always)]
-    fn react(&self, cluster: &Cluster, planes: &[Plane], reactions: &mut Vec<Reaction>, is_crushed: Mask<L>) {
+    fn react(&self, cluster: &Cluster, planes: &[Plane], reactions: &mut Reactions, is_crushed: Mask<L>) {
         let simd = self.position.x.simd();
         for plane in planes {
             let pushed = is_crushed.select(0.0, plane.pushed.load(simd) * cluster.presence(simd));
-            if let Some(wall) = self.walls.yielding(plane)
+            if let Some(sheet) = &plane.sheet {
+                reactions.on_sheets.push(sheet.splash(plane.normal.load(simd) * pushed, zero(simd)));
+            } else if let Some(wall) = self.walls.yielding(plane)
                 && pushed.gt(0.0).any()
             {
                 let (normal, grip) = (plane.normal.load(simd), pushed.gt(0.0).select(1.0, 0.0));
-                reactions.push(self.walls.bodies.reaction(wall, [self.position, normal * pushed, normal], grip));
+                reactions.on_bodies.push(self.walls.bodies.reaction(
+                    wall,
+                    [self.position, normal * pushed, normal],
+                    grip,
+                ));
             }
         }
+    }
+
+    /// A sheet is not convex, so its plane is not enough. But no move that is shorter than the way to it can cross it.
+    #[inline(always)]
+    fn keep_to_side(
+        &self,
+        cluster: &Cluster,
+        planes: &[Plane],
+        reactions: &mut Reactions,
+        velocity: Wide3<L>,
+    ) -> Wide3<L> {
+        let (simd, walls, plane) = (velocity.x.simd(), self.walls, &planes[0]);
+        let Some(sheet) = &plane.sheet else { return velocity };
+        let (distance, carried) = (plane.distance.load(simd), self.wall_velocity(plane));
+        let fastest = (distance + sheet.radius.load(simd)).max(0.1 * walls.frame.guard) * (SAFE_MOVE / walls.h);
+        let relative = velocity - carried;
+        let change = (relative.clamp_length(fastest) - relative)
+            .or_else(relative.dot(relative).gt(fastest * fastest), zero3(simd));
+        let touch = distance.lt(walls.frame.spacing).select(if self.walls_move { walls.h } else { 0.0 }, 0.0);
+        reactions.on_sheets.push(sheet.splash(change * cluster.presence(simd), touch * cluster.presence(simd)));
+        velocity + change
     }
 
     /// A particle that would still go halfway to a wall moves with it instead. Walls that never move come last.

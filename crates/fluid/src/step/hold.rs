@@ -18,6 +18,8 @@ pub(super) struct Hold {
     grip: [f32; 2],
 }
 
+tumult_math::taped!([] Hold { firmness, grip });
+
 impl Default for Hold {
     fn default() -> Self {
         Self { firmness: 1.0, grip: [0.0; 2] }

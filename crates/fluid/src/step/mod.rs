@@ -18,13 +18,14 @@ mod planes;
 mod relaxation;
 mod response;
 mod search;
+mod sheets;
 mod smoothing;
 mod water;
 mod workers;
 
 use tumult_math::internal::Moment;
 use tumult_math::internal::simd::{LANES, Quad};
-use tumult_math::{Environment, Fields, Result, Space};
+use tumult_math::{Aabb, Environment, Fields, Result, Space};
 
 use self::bodies::Bodies;
 pub(crate) use self::bodies::LeftAt;
@@ -73,11 +74,12 @@ pub(crate) fn step<S: Space>(
     state: &mut State<S>,
     memory: &mut Workspace,
     dt: f32,
-    Environment { solids: world, fields }: Environment<'_, S>,
+    Environment { solids: world, fields, skins }: Environment<'_, S>,
 ) -> Result<()> {
     let gravity = state.def.gravity.or(world.as_deref().map(|world| world.gravity())).unwrap_or(state.gravity);
     let frame = Frame::new(state, S::lift(gravity), dt);
     memory.bodies.gather(world.as_deref().filter(|_| !state.ids.is_empty()), state, &frame, dt)?;
+    memory.bodies.sheets.gather(skins.as_deref().filter(|_| !state.ids.is_empty()), state.def.filter, &frame, dt);
     frame.read(state, &mut memory.records);
 
     let (workers, pace) = (Workers::new(&state.def, state.ids.len()), Pace::resumed(state, &frame));
@@ -87,9 +89,17 @@ pub(crate) fn step<S: Space>(
 
     frame.write(&memory.patches, state);
     memory.bodies.hand_back(world, state, &frame);
+    skins.into_iter().for_each(|skins| memory.bodies.sheets.hand_back(skins, &frame, state.pace.substeps, dt));
     state.pushes.clear();
     (state.gravity, state.time, state.steps) = (gravity, state.time + f64::from(dt), state.steps + 1);
     Ok(())
+}
+
+/// All that some particles can touch in a step of `dt`.
+pub(crate) fn reach<S: Space>(state: &State<S>, dt: f32) -> Aabb<S> {
+    let frame = Frame::new(state, S::lift(state.gravity), dt);
+    let reachable = frame.reachable(dt);
+    Aabb::new(S::flatten(reachable.min() + frame.origin), S::flatten(reachable.max() + frame.origin))
 }
 
 impl<S: Space> Step<'_, S> {
@@ -132,7 +142,8 @@ impl<S: Space> Step<'_, S> {
     /// Takes what a pass left in the patches: impulses for the bodies, and any field's error.
     fn collect(&mut self) -> Result<()> {
         for patch in self.memory.patches.in_use() {
-            patch.reactions.drain(..).for_each(|reaction| self.memory.bodies.add(reaction));
+            patch.reactions.on_bodies.drain(..).for_each(|reaction| self.memory.bodies.add(reaction));
+            patch.reactions.on_sheets.drain(..).for_each(|splash| self.memory.bodies.sheets.add(&splash));
         }
         self.memory.patches.in_use().iter_mut().find_map(|patch| patch.fault.take()).map_or(Ok(()), Err)
     }

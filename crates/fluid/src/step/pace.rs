@@ -19,6 +19,8 @@ pub(crate) struct Pace {
     pub(crate) substeps: u32,
 }
 
+tumult_math::taped!([] Pace { usual_pressure, first_new, substeps });
+
 impl Pace {
     /// The pace to start a step with. New particles have no pressure yet, so it is foreseen from how deep they lie.
     pub(super) fn resumed<S: Space>(state: &State<S>, frame: &Frame) -> Self {

@@ -5,10 +5,11 @@ use tumult_math::internal::Clearance;
 use tumult_math::internal::simd::{Lanes, Lanes3, Simd, Wide, Wide3};
 use tumult_math::{Aabb3, Space};
 
-use super::bodies::{Bodies, Reaction};
+use super::bodies::{Bodies, Reactions};
 use super::clusters::Cluster;
 use super::frame::Frame;
 use super::pairs::{lattice_sum, shortfall, zero, zero3};
+use super::sheets::OnSheet;
 use super::workers::out_of_line;
 
 /// The share of the guard that a wholly hidden plane does without.
@@ -41,6 +42,8 @@ pub(super) struct Plane {
     pub(super) pushed: Lanes,
     /// Its body; none for the bounds.
     pub(super) wall: Option<usize>,
+    /// Where it is on the sheets, if it stands for those.
+    pub(super) sheet: Option<OnSheet>,
     /// Whether it is near enough to any particle to add density.
     pub(super) is_felt: bool,
 }
@@ -116,11 +119,17 @@ impl Walls<'_> {
             None => false,
         };
         let mut filled = zero(simd);
-        if is_near_bounds || !cluster.near.is_empty() {
+        let sheets = &self.bodies.sheets;
+        cluster.clear_of_sheets -= cluster.travelled + sheets.travelled;
+        let is_near_sheets = !sheets.is_empty() && cluster.clear_of_sheets < self.matters(sheets.fastest * self.h);
+        if is_near_bounds || is_near_sheets || !cluster.near.is_empty() {
             filled = out_of_line(
                 simd,
                 #[inline(always)]
                 || {
+                    if is_near_sheets {
+                        self.find_sheets(simd, cluster, planes);
+                    }
                     self.find_planes(simd, S::DIMENSIONS, cluster, near, planes);
                     self.weigh(simd, &mut planes[start..])
                 },
@@ -128,6 +137,30 @@ impl Walls<'_> {
         }
         (cluster.planes, cluster.travelled) = (start..planes.len(), 0.0);
         filled
+    }
+
+    /// The distance within which a wall that moves this far in a sub-step can act on a particle.
+    #[inline(always)]
+    fn matters(&self, travel: f32) -> f32 {
+        self.fill.range.max(self.frame.guard + self.frame.top_speed * self.h + travel)
+    }
+
+    fn find_sheets<L: Simd>(&self, simd: L, cluster: &mut Cluster, planes: &mut Vec<Plane>) {
+        let sheets = &self.bodies.sheets;
+        let matters = self.matters(sheets.fastest * self.h);
+        out_of_line(
+            simd,
+            #[inline(always)]
+            || {
+                let (Clearance { distance, normal }, on_sheet) =
+                    sheets.nearest(cluster.position.load(simd), 2.0 * matters);
+                cluster.clear_of_sheets = distance.least();
+                if cluster.clear_of_sheets < matters {
+                    let is_felt = cluster.clear_of_sheets < self.fill.range;
+                    planes.push(Plane { sheet: Some(on_sheet), ..plane(distance, normal, None, is_felt) });
+                }
+            },
+        );
     }
 
     #[inline(always)]
@@ -143,7 +176,7 @@ impl Walls<'_> {
         for near in &mut near[cluster.near.clone()] {
             let wall = self.bodies.wall_of(near.solid);
             let travelled = self.bodies.walls[wall].travelled;
-            let matters = self.fill.range.max(frame.guard + frame.top_speed * self.h + travelled);
+            let matters = self.matters(travelled);
             near.clear -= cluster.travelled + travelled;
             if near.clear < matters {
                 let Clearance { distance, normal } = self.bodies.placed(near.solid).clearance(position * frame.reach);
@@ -220,7 +253,7 @@ impl Walls<'_> {
         cluster: &Cluster,
         planes: &[Plane],
         [pressure, stiffness]: [Wide<L>; 2],
-        reactions: &mut Vec<Reaction>,
+        reactions: &mut Reactions,
     ) -> Wide3<L> {
         let simd = pressure.simd();
         let mut sum = zero3(simd);
@@ -232,7 +265,11 @@ impl Walls<'_> {
                 let slope = slope * cluster.presence(simd) * self.h;
                 let grip = pressure.gt(0.0).select(slope * slope * stiffness, zero(simd));
                 let pushes = [cluster.position.load(simd), normal * (slope * pressure), normal];
-                reactions.push(self.bodies.reaction(wall, pushes, grip));
+                reactions.on_bodies.push(self.bodies.reaction(wall, pushes, grip));
+            } else if let Some(sheet) = &plane.sheet {
+                reactions
+                    .on_sheets
+                    .push(sheet.splash(normal * (slope * pressure * cluster.presence(simd) * self.h), zero(simd)));
             }
         }
         sum

@@ -46,7 +46,7 @@ pub(super) struct Active {
     pub(super) law: Law,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Sum {
     pub(super) active: Vec<Active>,
     /// The world units in a metre.
@@ -54,6 +54,8 @@ pub(super) struct Sum {
     /// Whether this is the plane.
     pub(super) flat: bool,
 }
+
+crate::clone_in_place!([] Sum { active, metre, flat });
 
 /// One block of a batch, in memory.
 struct Particles<'a> {

@@ -10,8 +10,10 @@ use crate::space::{D3, Space};
 
 pub(super) type Closure = Arc<dyn Fn(FieldSample<D3>) -> Vec3 + Send + Sync>;
 
+/// Which formula a field has.
 #[derive(Clone)]
-pub(super) enum Law {
+#[expect(missing_docs, reason = "the constructors of `Field` describe each")]
+pub enum Law {
     Constant,
     Wind,
     Point,
@@ -52,6 +54,12 @@ pub struct Field<S: Space> {
 impl<S: Space> Field<S> {
     fn of(law: Law) -> Self {
         Self { law, given: Given::default(), space: PhantomData }
+    }
+
+    /// The field with this formula and these settings.
+    #[doc(hidden)]
+    pub fn from_parts(law: Law, given: Given) -> Self {
+        Self { given, ..Self::of(law) }
     }
 
     /// `strength · direction`, everywhere.
@@ -105,9 +113,10 @@ impl<S: Space> Field<S> {
 /// Defines the settings that a field was given, lifted into space, and the builder of each.
 macro_rules! settings {
     ($($(#[$doc:meta])* $name:ident($value:ident: $kind:ty) -> $stored:ty $(= $lift:path)?;)+) => {
+        /// The settings that a field was given, lifted into space.
         #[derive(Clone, Copy, Debug, Default)]
-        pub(super) struct Given {
-            $(pub(super) $name: Option<$stored>,)+
+        pub struct Given {
+            $($(#[$doc])* pub $name: Option<$stored>,)+
         }
 
         impl Given {

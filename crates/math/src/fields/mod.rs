@@ -8,7 +8,7 @@ mod sample;
 mod set;
 
 pub use act::{FieldBatch, Moment};
-pub use field::Field;
+pub use field::{Field, Given, Law};
 pub use kind::FieldKind;
 pub use sample::FieldSample;
-pub use set::{FieldId, Fields};
+pub use set::{FieldId, Fields, FieldsCheckpoint};

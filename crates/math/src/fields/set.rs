@@ -1,7 +1,7 @@
 //! A set of fields.
 
 use super::act::{Active, Sum};
-use super::{Field, FieldBatch, FieldKind, FieldSample, Moment};
+use super::{Field, FieldBatch, FieldKind, FieldSample, Given, Law, Moment};
 use crate::arena::Arena;
 use crate::check;
 use crate::error::Result;
@@ -36,10 +36,22 @@ struct Entry<S: Space> {
 /// assert_eq!(fields.acceleration(FieldSample::at(vec2(0.0, 0.0)))?, vec2(-3.0, 0.0));
 /// # Ok::<(), tumult_math::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Fields<S: Space> {
+    state: State<S>,
+}
+
+#[derive(Debug)]
+struct State<S: Space> {
     entries: Arena<FieldId, FieldKey, Entry<S>>,
     sum: Sum,
+}
+
+crate::clone_in_place!([S: Space] State<S> { entries, sum });
+crate::clone_in_place!([S: Space] Fields<S> { state });
+crate::define_checkpoint! {
+    /// A copy of a set of [`Fields`]. The closures of custom ones are shared, not copied.
+    FieldsCheckpoint<S: Space>(State<S>) for [S: Space] Fields<S>
 }
 
 impl<S: Space> Default for Fields<S> {
@@ -60,19 +72,20 @@ impl<S: Space> Fields<S> {
     }
 
     fn scaled(metre: f32) -> Self {
-        Self { entries: Arena::default(), sum: Sum { active: Vec::new(), metre, flat: S::DIMENSIONS == 2 } }
+        let sum = Sum { active: Vec::new(), metre, flat: S::DIMENSIONS == 2 };
+        Self { state: State { entries: Arena::default(), sum } }
     }
 
     /// The world units in a metre.
     pub fn units_per_metre(&self) -> f32 {
-        self.sum.metre
+        self.state.sum.metre
     }
 
     /// Adds a field, which does nothing until it is [made active](Self::set_active).
     pub fn add(&mut self, field: Field<S>) -> Result<FieldId> {
-        let key = self.entries.insert(self.checked(field, false)?);
-        self.sum.active.reserve(self.entries.len() - self.sum.active.len());
-        Ok(self.entries.id(key))
+        let key = self.state.entries.insert(self.checked(field, false)?);
+        self.state.sum.active.reserve(self.state.entries.len() - self.state.sum.active.len());
+        Ok(self.state.entries.id(key))
     }
 
     /// Adds a field and makes it active.
@@ -84,15 +97,15 @@ impl<S: Space> Fields<S> {
 
     /// Removes a field.
     pub fn remove(&mut self, id: FieldId) -> Result<()> {
-        self.entries.remove(self.entries.key(id)?);
+        self.state.entries.remove(self.state.entries.key(id)?);
         self.list_active();
         Ok(())
     }
 
     /// Switches a field on or off.
     pub fn set_active(&mut self, id: FieldId, active: bool) -> Result<()> {
-        let key = self.entries.key(id)?;
-        if std::mem::replace(&mut self.entries[key].active, active) != active {
+        let key = self.state.entries.key(id)?;
+        if std::mem::replace(&mut self.state.entries[key].active, active) != active {
             self.list_active();
         }
         Ok(())
@@ -100,26 +113,26 @@ impl<S: Space> Fields<S> {
 
     /// Whether a field is switched on.
     pub fn is_active(&self, id: FieldId) -> Result<bool> {
-        Ok(self.entries[self.entries.key(id)?].active)
+        Ok(self.state.entries[self.state.entries.key(id)?].active)
     }
 
     /// A field's formula and settings.
     pub fn kind(&self, id: FieldId) -> Result<FieldKind<S>> {
-        Ok(self.entries[self.entries.key(id)?].kind)
+        Ok(self.state.entries[self.state.entries.key(id)?].kind)
     }
 
     /// Replaces a field by what `change` makes of its definition. It stays on or off.
     pub fn edit(&mut self, id: FieldId, change: impl FnOnce(Field<S>) -> Field<S>) -> Result<()> {
-        let key = self.entries.key(id)?;
-        let entry = &self.entries[key];
-        self.entries[key] = self.checked(change(entry.field.clone()), entry.active)?;
+        let key = self.state.entries.key(id)?;
+        let entry = &self.state.entries[key];
+        self.state.entries[key] = self.checked(change(entry.field.clone()), entry.active)?;
         self.list_active();
         Ok(())
     }
 
     /// The ids of all fields, in the order in which they are summed.
     pub fn ids(&self) -> impl Iterator<Item = FieldId> {
-        self.entries.iter().map(|(key, _)| self.entries.id(key))
+        self.state.entries.iter().map(|(key, _)| self.state.entries.id(key))
     }
 
     /// The sum of the active fields, in world units a second squared.
@@ -136,13 +149,31 @@ impl<S: Space> Fields<S> {
     /// The sum of the active fields as `push − rate·v`, for a solver that integrates damping itself.
     #[doc(hidden)]
     pub fn push_and_rate(&self, sample: FieldSample<S>) -> Result<(S::Vector, f32)> {
-        self.sum.push_and_rate(sample.to()).map(|(push, rate)| (S::flatten(push), rate))
+        self.state.sum.push_and_rate(sample.to()).map(|(push, rate)| (S::flatten(push), rate))
+    }
+
+    /// Each field with its formula, its settings as they were given, and whether it is active.
+    #[doc(hidden)]
+    pub fn definitions(&self) -> impl Iterator<Item = (FieldId, &Law, Given, bool)> {
+        self.state.entries.entries().map(|(id, entry)| (id, &entry.field.law, entry.field.given, entry.active))
+    }
+
+    /// See [`Arena::upcoming`].
+    #[doc(hidden)]
+    pub fn upcoming_ids(&self) -> Vec<FieldId> {
+        self.state.entries.upcoming()
+    }
+
+    /// See [`Arena::giving`]. The set must be empty.
+    #[doc(hidden)]
+    pub fn expect_ids(&mut self, ids: &[FieldId]) {
+        self.state.entries = Arena::giving(ids);
     }
 
     /// Whether no field is active.
     #[doc(hidden)]
     pub fn is_idle(&self) -> bool {
-        self.sum.active.is_empty()
+        self.state.sum.active.is_empty()
     }
 
     /// Whether [`act`](Self::act) can fail, which is when a custom field is active.
@@ -154,7 +185,7 @@ impl<S: Space> Fields<S> {
     /// The active fields, lifted into space, in the order in which they are summed.
     #[doc(hidden)]
     pub fn active(&self) -> impl ExactSizeIterator<Item = FieldKind<D3>> {
-        self.sum.active.iter().map(|active| active.kind)
+        self.state.sum.active.iter().map(|active| active.kind)
     }
 
     /// Accelerates the batch for one sub-step. Padding is left alone. After an error, some blocks may have changed.
@@ -162,19 +193,23 @@ impl<S: Space> Fields<S> {
     /// The sum is written as `push − rate·v`, and v becomes `(v + h·push) / (1 + h·rate)`, which is stable at any rate.
     #[doc(hidden)]
     pub fn act(&self, moment: &Moment, batch: FieldBatch<'_>) -> Result<()> {
-        if self.is_idle() { Ok(()) } else { self.sum.act(moment, batch) }
+        if self.is_idle() { Ok(()) } else { self.state.sum.act(moment, batch) }
     }
 
     fn checked(&self, field: Field<S>, active: bool) -> Result<Entry<S>> {
-        let kind = FieldKind::checked(&field.law, field.given, self.sum.metre)?;
-        let lifted = FieldKind::checked(&field.law, field.given, self.sum.metre)?;
+        let kind = FieldKind::checked(&field.law, field.given, self.state.sum.metre)?;
+        let lifted = FieldKind::checked(&field.law, field.given, self.state.sum.metre)?;
         Ok(Entry { field, kind, lifted, active })
     }
 
     fn list_active(&mut self) {
-        self.sum.active.clear();
-        for (key, entry) in self.entries.iter().filter(|(_, entry)| entry.active) {
-            self.sum.active.push(Active { id: self.entries.id(key), kind: entry.lifted, law: entry.field.law.clone() });
+        self.state.sum.active.clear();
+        for (key, entry) in self.state.entries.iter().filter(|(_, entry)| entry.active) {
+            self.state.sum.active.push(Active {
+                id: self.state.entries.id(key),
+                kind: entry.lifted,
+                law: entry.field.law.clone(),
+            });
         }
     }
 }

@@ -4,6 +4,7 @@ use glam::{Quat, Vec2, Vec3};
 
 use crate::inertia::Sym3;
 use crate::rotation::Rot2;
+use crate::tape::Taped;
 
 /// The logical SIMD width.
 pub const LANES: usize = 8;
@@ -19,7 +20,7 @@ pub fn lanes_in(mut bits: u8) -> impl Iterator<Item = usize> {
 }
 
 /// A value that can be stored in one lane of eight.
-pub trait Pack: Copy + Send + Sync + 'static {
+pub trait Pack: Taped + Copy + Send + Sync + 'static {
     /// Storage for eight.
     type Lanes: Copy + Default + Send + Sync + 'static;
 
@@ -165,6 +166,8 @@ macro_rules! packed {
         pub struct $eight$(<$space: $bound>)? {
             $($(#[$field_doc])* pub $field: <$kind as $crate::internal::simd::Pack>::Lanes,)+
         }
+
+        $crate::taped!([$($space: $bound)?] $one$(<$space>)? { $($field),+ });
 
         impl$(<$space: $bound>)? $crate::internal::simd::Pack for $one$(<$space>)? {
             type Lanes = $eight$(<$space>)?;

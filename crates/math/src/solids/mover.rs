@@ -26,6 +26,14 @@ pub struct Recollection {
     pub dt: f32,
 }
 
+crate::taped!([] Recollection { body, velocity, load, dt });
+
+impl Default for Recollection {
+    fn default() -> Self {
+        Self { body: BodyId::from_bits(0), velocity: Screw::default(), load: Screw::default(), dt: 0.0 }
+    }
+}
+
 /// A copy of a body. In each sub-step: [`push`](Self::push), [`advance`](Self::advance), [`shove`](Self::shove).
 #[derive(Clone, Copy, Debug)]
 pub struct Mover {

@@ -8,6 +8,12 @@ use super::link_length;
 use crate::structure::{Grid, Kind, MAX_PARTICLES, Structure};
 
 impl Grid {
+    /// A checked layout.
+    #[doc(hidden)]
+    pub fn new(cols: usize, rows: usize, spacing: f32) -> Result<Self> {
+        Self { cols, rows, spacing }.checked()
+    }
+
     pub(crate) fn checked(self) -> Result<Self> {
         let Self { cols, rows, spacing } = self;
         check::within("columns", cols, 2..=MAX_PARTICLES / 2)?;

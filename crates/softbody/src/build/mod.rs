@@ -9,7 +9,7 @@ use tumult_math::Result;
 use tumult_math::internal::check;
 
 /// A length that a link may have, in world units.
-fn link_length(name: &'static str, length: f32) -> Result<f32> {
+pub(crate) fn link_length(name: &'static str, length: f32) -> Result<f32> {
     check::within(name, check::positive(name, length)?, 1e-5..=1e6)
 }
 

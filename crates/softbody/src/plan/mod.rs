@@ -8,6 +8,8 @@ mod order;
 mod shell;
 mod skin;
 
+use std::sync::OnceLock;
+
 use tumult_math::glam::Vec3;
 use tumult_math::internal::Hasher;
 use tumult_math::internal::simd::LANES;
@@ -35,6 +37,8 @@ pub(crate) struct Plan {
     pub(crate) skin: Skin,
     /// What it encloses, by slot, and the signed volume of that at rest.
     pub(crate) shell: Option<(Shell, f32)>,
+    /// What fluid meets, by particle. It is found when it is first needed.
+    pub(crate) wetted: OnceLock<Vec<[u32; 3]>>,
     /// A hash of the order of its slots.
     pub(crate) fingerprint: u64,
     /// The summed size of its blocks when it was made.
@@ -44,15 +48,26 @@ pub(crate) struct Plan {
 impl Plan {
     /// Plans for particles that are now at `position`.
     pub(crate) fn new(structure: &Structure, flat: bool, position: impl Fn(u32) -> Vec3) -> Self {
-        let leaders = (0..structure.len() as u32).filter(|&particle| structure.leaders[particle as usize] == particle);
-        let mut placed: Vec<_> = leaders.map(|particle| (position(particle), particle)).collect();
+        let mut placed: Vec<_> = structure.all_leaders().map(|particle| (position(particle), particle)).collect();
         order::cluster(&mut placed);
+        let order: Vec<_> = placed.into_iter().map(|(_, particle)| particle).collect();
+        let plan = Self::laid_out(structure, flat, &order, 0.0);
+        Self { sprawl: order::sprawl(&plan.particles, position), ..plan }
+    }
+
+    /// What [`laid_out`](Self::laid_out) needs to make the same plan.
+    pub(crate) fn layout(&self) -> (Vec<u32>, f32) {
+        (self.particles.as_flattened()[..self.count].to_vec(), self.sprawl)
+    }
+
+    /// Plans for the leaders in the order in which they are `placed`.
+    pub(crate) fn laid_out(structure: &Structure, flat: bool, placed: &[u32], sprawl: f32) -> Self {
         let mut slots = vec![0; structure.len()];
-        placed.iter().zip(0..).for_each(|(&(_, particle), slot)| slots[particle as usize] = slot);
+        placed.iter().zip(0..).for_each(|(&particle, slot)| slots[particle as usize] = slot);
         for particle in 0..slots.len() {
             slots[particle] = slots[structure.leaders[particle] as usize];
         }
-        let particles: Vec<_> = placed.chunks(LANES).map(|block| padded(block).map(|(_, particle)| particle)).collect();
+        let particles: Vec<_> = placed.chunks(LANES).map(padded).collect();
 
         let faces = structure.faces();
         let (regions, seams) = constraints::arrange(structure, &faces, flat, &slots, placed.len().div_ceil(REGION));
@@ -61,7 +76,6 @@ impl Plan {
             let volume = shell.signed_volume(|particle| structure.rest[particle as usize] - structure.rest[0]);
             (shell.renamed(&slots), volume)
         });
-        let sprawl = order::sprawl(&particles, position);
         let mut hasher = Hasher::new(slots.len());
         slots.iter().for_each(|&slot| hasher.word(slot.into()));
         Self {
@@ -72,6 +86,7 @@ impl Plan {
             seams,
             skin,
             shell,
+            wetted: OnceLock::new(),
             fingerprint: hasher.finish(),
             sprawl,
         }

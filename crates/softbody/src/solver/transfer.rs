@@ -93,6 +93,14 @@ impl Workspace {
         (Vec3::get(drive, slot % LANES) + force * give).set(drive, slot % LANES);
     }
 
+    /// Gives a free particle more inertia, which has no weight.
+    pub(crate) fn burden(&mut self, member: usize, particle: u32, inertia: f32) {
+        let (slot, [.., give]) = self.point(member, particle);
+        let (own_share, drive) = ((1.0 + inertia * give).recip(), &mut self.particles.flights[slot / LANES].drive);
+        (Vec3::get(drive, slot % LANES) * own_share).set(drive, slot % LANES);
+        self.particles.points[slot][3] *= own_share;
+    }
+
     /// Has a particle move steadily from one place, whatever acts on it.
     pub(crate) fn carry(&mut self, member: usize, particle: u32, from: Vec3, velocity: Vec3) {
         let (slot, _) = self.point(member, particle);

@@ -24,20 +24,15 @@ const CRUSHED: f32 = 0.6;
 const MOST_PASSES: usize = 8;
 
 /// The pairs that ended a step on the wrong side of each other, so that the next can put them back.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Tangles {
     /// Tells the members and their slots from any others.
     layout: u64,
     pairs: Vec<Pair>,
 }
 
-impl Tangles {
-    /// Copies `other`, and keeps its own memory.
-    pub(crate) fn copy_from(&mut self, other: &Self) {
-        self.layout = other.layout;
-        self.pairs.clone_from(&other.pairs);
-    }
-}
+tumult_math::clone_in_place!([] Tangles { layout, pairs });
+tumult_math::taped!([] Tangles { layout, pairs });
 
 #[derive(Default)]
 pub(super) struct Contacts {
@@ -59,7 +54,9 @@ impl Contacts {
     pub(super) fn begin(&mut self, members: &[Member], tangles: &Tangles) {
         (self.odometer, self.next_search) = (0.0, f32::MIN);
         self.batches.clear();
-        if tangles.layout == layout(members) {
+        // They may have come from a file.
+        let exists = |&slot: &u32| members.iter().any(|member| member.slots().contains(&(slot as usize)));
+        if tangles.layout == layout(members) && tangles.pairs.iter().flat_map(|pair| &pair.slots).all(exists) {
             tangles.pairs.iter().for_each(|pair| Pairs::push(&mut self.batches, pair, 0.0));
         }
     }

@@ -4,6 +4,7 @@ use tumult_math::glam::Vec3;
 use tumult_math::internal::simd::{
     LANES, Lanes, Lanes3, Mask, Pack, Simd, Wide, Wide3, nearest_on_segments, nearest_on_triangle,
 };
+use tumult_math::internal::{Tape, Taped};
 
 use crate::solver::points::{Point, Points, apart, nudge, position};
 use crate::solver::{Recovery, lanes_in};
@@ -29,6 +30,14 @@ pub(super) struct Pair {
     pub(super) friction: f32,
     /// From the second feature toward the side that the first belongs on.
     pub(super) normal: Vec3,
+}
+
+tumult_math::taped!([] Pair { features, slots, gap, friction, normal });
+
+impl Taped for Features {
+    fn pass(&mut self, tape: &mut Tape) {
+        *self = if tape.value(*self == Self::Edges) { Self::Edges } else { Self::VertexFacet };
+    }
 }
 
 /// Up to eight pairs of one kind. Empty lanes repeat the first.

@@ -1,0 +1,184 @@
+//! What a world remembers beyond the description in a save file.
+//!
+//! It is laid over a world that was made from that description. Lists and batches are built again item by item, so
+//! that no bytes can make them loop or point outside themselves.
+
+use tumult_collide::Geometry;
+use tumult_math::internal::{Key, Tape, Taped, TapedList};
+use tumult_math::{BodyId, ColliderId, JointId, Pose, Space, taped};
+
+use super::batches::{Ends, TIERS};
+use super::bodies::{Body, Steering};
+use super::contacts::{Contact, Pair};
+use super::hot::{Frame, Motion};
+use super::joints::Joint;
+use super::pushes::Pushed;
+use super::{BodyKey, State};
+use crate::api::{Character, Event, Party, Touch};
+
+taped!([S: Space] Body<S> { mass, extent, awake, tier, edited, steering } without { settings });
+taped!([S: Space] Motion<S> { linear, angular, turn, shift, rotation });
+taped!([S: Space] Frame<S> { rotation, center, inverse_mass, inverse_inertia, gravity_scale, arm });
+taped!([S: Space] Joint<S> { frames, parked_angle } without { kind, bodies, grounds, ratio, settings });
+taped!([] Pair { colliders, bodies, touching, sensing, active });
+taped!([] Contact { pair, colliders, parts, counted });
+taped!([] Party { body, collider, body_data, collider_data });
+taped!([S: Space] Touch<S> { other, point, normal });
+
+const NOBODY: Party =
+    Party { body: BodyId::from_bits(0), collider: ColliderId::from_bits(0), body_data: 0, collider_data: 0 };
+
+impl<S: Space> Taped for Steering<S> {
+    fn pass(&mut self, tape: &mut Tape) {
+        let target: Option<Pose<S>> = if let Self::Toward(target) = *self { Some(target) } else { None };
+        *self = match tape.value((target, *self == Self::Arrived)) {
+            (Some(target), _) => Self::Toward(target),
+            (None, true) => Self::Arrived,
+            (None, false) => Self::Velocity,
+        };
+    }
+}
+
+impl<S: Space> Taped for Character<S> {
+    fn pass(&mut self, tape: &mut Tape) {
+        let Self { up, mass, step_height, slope_cosine, walk, flight, ground, carried, velocity, bumps } = self;
+        [up, walk, flight, carried, velocity].into_iter().for_each(|vector| vector.pass(tape));
+        [mass, step_height, slope_cosine].into_iter().for_each(|number| number.pass(tape));
+        let blank = || Touch { other: NOBODY, point: Default::default(), normal: Default::default() };
+        let mut touches = [Vec::from_iter(*ground), bumps.to_vec()];
+        touches.iter_mut().for_each(|touches| touches.pass_from(blank, tape));
+        *ground = touches[0].pop();
+        *bumps = touches[1].iter().copied().take(bumps.capacity()).collect();
+    }
+}
+
+impl<S: Space> Taped for Event<S> {
+    fn pass(&mut self, tape: &mut Tape) {
+        let (a, b, (point, normal, torque)) = (NOBODY, NOBODY, Default::default());
+        let blanks = [
+            Self::ContactBegan { a, b },
+            Self::ContactEnded { a, b },
+            Self::SensorEntered { sensor: a, visitor: b },
+            Self::SensorLeft { sensor: a, visitor: b },
+            Self::Hit { a, b, point, normal, speed: 0.0, impulse: 0.0 },
+            Self::JointBroke { joint: JointId::from_bits(0), user_data: 0, force: normal, torque },
+            Self::BodySetAside { body: a.body, user_data: 0 },
+        ];
+        let own = blanks.iter().position(|blank| std::mem::discriminant(blank) == std::mem::discriminant(self));
+        let kind = Some(tape.value(own.unwrap_or(blanks.len()))).filter(|&kind| tape.require(kind < blanks.len()));
+        if kind != own {
+            *self = blanks[kind.unwrap_or(0)];
+        }
+        match self {
+            Self::ContactBegan { a, b }
+            | Self::ContactEnded { a, b }
+            | Self::SensorEntered { sensor: a, visitor: b }
+            | Self::SensorLeft { sensor: a, visitor: b } => [*a, *b] = tape.value([*a, *b]),
+            Self::Hit { a, b, point, normal, speed, impulse } => {
+                ([*a, *b], [*point, *normal]) = tape.value(([*a, *b], [*point, *normal]));
+                [*speed, *impulse] = tape.value([*speed, *impulse]);
+            }
+            Self::JointBroke { joint, user_data, force, torque } => {
+                ((*joint, *user_data), (*force, *torque)) = tape.value(((*joint, *user_data), (*force, *torque)));
+            }
+            Self::BodySetAside { body, user_data } => (*body, *user_data) = tape.value((*body, *user_data)),
+        }
+    }
+}
+
+impl<S: Space> Event<S> {
+    /// Passes a list of events.
+    #[doc(hidden)]
+    pub fn pass_all<List: IntoIterator<Item = Self> + From<Vec<Self>> + Default>(list: &mut List, tape: &mut Tape) {
+        let mut events = Vec::from_iter(std::mem::take(list));
+        events.pass_from(|| Self::ContactBegan { a: NOBODY, b: NOBODY }, tape);
+        *list = events.into();
+    }
+}
+
+impl<S: Geometry> Taped for State<S> {
+    fn pass(&mut self, tape: &mut Tape) {
+        // Named one by one, so that a new field is not forgotten.
+        let Self {
+            settings: _,
+            tolerances: _,
+            pair_filter: _,
+            steps: _,
+            time: _,
+            demanding: _,
+            sensor_count: _,
+            colliders_of: _,
+            wake_stack: _,
+            dt,
+            bodies,
+            hot,
+            dynamic,
+            kinematic,
+            edited,
+            felt,
+            characters,
+            pushed,
+            colliders,
+            broad_phase,
+            pairs,
+            pairs_of,
+            composites,
+            sensing,
+            roused,
+            contacts,
+            contacts_of,
+            apart,
+            touching,
+            joints,
+            joints_of,
+            pins,
+            linkages,
+            events,
+            pending,
+            told,
+        } = self;
+        let plain: [&mut dyn Taped; 9] = [dt, bodies, edited, colliders, broad_phase, pairs, roused, contacts, joints];
+        plain.into_iter().for_each(|field| field.pass(tape));
+        for (key, body) in bodies.iter() {
+            hot.frames[key].pass(tape);
+            hot.motions[key].pass(tape);
+            tape.require(usize::from(body.tier) < TIERS);
+        }
+        felt.values_mut().for_each(|push| push.pass(tape));
+        characters.values_mut().for_each(|character| character.pass(tape));
+        pushed.pass_from(|| Pushed::new(NOBODY.body), tape);
+        Event::pass_all(events, tape);
+        Event::pass_all(pending, tape);
+        Event::pass_all(told, tape);
+
+        let is_known = |pair: &Pair| pair.colliders.map(|key| Some(colliders.get(key)?.body)) == pair.bodies.map(Some);
+        let is_sound = pairs.iter().all(|(_, pair)| is_known(pair))
+            && contacts.iter().all(|(_, contact)| pairs.get(contact.pair).is_some())
+            && broad_phase.moved().iter().all(|key| key.index() < colliders.slot_count());
+        if !tape.require(is_sound && *dt > 0.0) {
+            return;
+        }
+        pairs_of.pass(tape, pairs.iter().map(|(key, pair)| (key, pair.colliders)));
+        contacts_of.pass(tape, contacts.iter().map(|(key, contact)| (key, [contact.pair])));
+        joints_of.pass(tape, joints.iter().map(|(key, joint)| (key, joint.bodies)));
+
+        let watched = |bodies| Ends { bodies, ..Ends::default() };
+        let is_dynamic = |key| bodies.get(key).is_some_and(Body::is_dynamic);
+        let solved = |ends: [BodyKey; 2]| Ends { movable: ends.map(is_dynamic), ..watched(ends) };
+        let own = |key| bodies.get(key).map(|_| Ends { movable: [false, true], ..watched([BodyKey::default(), key]) });
+        let of_pair = |key| pairs.get(key).map(|pair| pair.bodies);
+        let of_contact = |key| of_pair(contacts.get(key)?.pair);
+        let of_joint = |key| joints.get(key).map(|joint| solved(joint.bodies));
+        dynamic.pass(tape, own);
+        kinematic.pass(tape, own);
+        composites.pass(tape, |key| of_pair(key).map(watched));
+        sensing.pass(tape, |key| of_pair(key).map(watched));
+        apart.pass(tape, |key| of_contact(key).map(watched));
+        touching.pass(tape, |key| of_contact(key).map(solved));
+        pins.pass(tape, of_joint);
+        linkages.pass(tape, of_joint);
+        if tape.reads() && tape.require(true) {
+            tape.require(self.validate().is_ok());
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! A simulation's fluids.
+
+use tumult_fluid::{Fluid, FluidDef};
+use tumult_math::{Aabb, Environment, Result};
+
+use super::parts::accessors;
+use super::{Dimension, Simulation};
+
+tumult_math::define_id! {
+    /// Names a fluid in its simulation.
+    FluidId
+}
+
+impl<S: Dimension> Simulation<S> {
+    /// Adds a fluid with no particles yet, at the simulation's unit scale. Two fluids pass through each other.
+    pub fn add_fluid(&mut self, def: FluidDef<S>) -> Result<FluidId> {
+        let fluid = Fluid::new(def.units_per_metre(self.world.units_per_metre()))?;
+        Ok(self.state.fluids.add(fluid))
+    }
+
+    accessors!("fluid", FluidId, Fluid, state.fluids, fluid, fluid_mut, fluids, fluids_mut, remove_fluid);
+
+    /// Fills a region with a fluid, around the world's solids, as [`Fluid::fill_around`] does.
+    pub fn fill(&mut self, id: FluidId, region: Aabb<S>) -> Result<usize> {
+        self.state.fluids.get_mut(id)?.fill_around(region, &self.world)
+    }
+
+    /// Where to draw a fluid's particles in this frame, in world units. See [`drawn_pose`](Self::drawn_pose).
+    pub fn drawn_drops(&self, id: FluidId) -> Result<impl ExactSizeIterator<Item = S::Vector>> {
+        Ok(self.fluid(id)?.positions_between(self.fraction()))
+    }
+
+    /// Steps them among the soft bodies, which have just stepped, and will feel them in their next.
+    pub(super) fn step_fluids(&mut self, dt: f32) -> Result<()> {
+        #[cfg(feature = "softbody")]
+        self.lay_skins(dt);
+        for (_, fluid) in self.state.fluids.iter_mut() {
+            let mut environment = Environment::from((&mut self.world, &self.state.fields));
+            environment.skins = Some(&mut self.scratch.skins);
+            fluid.step_in(dt, environment)?;
+        }
+        #[cfg(feature = "softbody")]
+        for (&id, skin) in self.scratch.wetted.iter().zip(&self.scratch.skins.skins) {
+            self.state.soft_bodies.get_mut(id)?.soak(&self.scratch.skins.soaks[skin.vertices.clone()]);
+        }
+        Ok(())
+    }
+
+    #[cfg(feature = "softbody")]
+    fn lay_skins(&mut self, dt: f32) {
+        self.scratch.skins.clear();
+        self.scratch.wetted.clear();
+        let has_fluid = self.fluids().any(|(_, fluid)| fluid.particle_count() > 0);
+        if has_fluid && self.soft_bodies().next().is_some() {
+            let region = self.fluids().fold(Aabb::empty(), |region, (_, fluid)| region.union(&fluid.reach(dt)));
+            for (id, body) in self.state.soft_bodies.iter_mut() {
+                self.scratch.wetted.extend(body.lay_skin(&mut self.scratch.skins, &region).then_some(id));
+            }
+        }
+    }
+}

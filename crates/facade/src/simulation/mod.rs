@@ -1,0 +1,190 @@
+//! All the parts, stepped together. It orders them, and holds no physics.
+
+mod checkpoint;
+#[cfg(feature = "fluid")]
+mod fluids;
+#[cfg(feature = "gpu")]
+mod gpu_cloths;
+#[cfg(any(feature = "softbody", feature = "fluid"))]
+pub(crate) mod parts;
+#[cfg(feature = "softbody")]
+mod soft_bodies;
+mod tick;
+mod view;
+
+use std::collections::VecDeque;
+
+use tumult_collide::Geometry;
+use tumult_dynamics::{Event, Kernels, World, WorldDef};
+#[cfg(feature = "fluid")]
+use tumult_fluid::{Fluid, FluidSpace as ParticleSpace};
+#[cfg(feature = "gpu")]
+use tumult_gpu_cloth::GpuCloth;
+#[cfg(not(feature = "fluid"))]
+use tumult_math::Space as ParticleSpace;
+use tumult_math::internal::Hasher;
+use tumult_math::{Fields, FixedClock, Result};
+#[cfg(feature = "softbody")]
+use tumult_softbody::{SoftBody, SoftEvent};
+
+pub use self::checkpoint::SimulationCheckpoint;
+#[cfg(feature = "fluid")]
+pub use self::fluids::FluidId;
+#[cfg(feature = "gpu")]
+pub use self::gpu_cloths::GpuClothId;
+#[cfg(any(feature = "softbody", feature = "fluid"))]
+use self::parts::Parts;
+#[cfg(feature = "softbody")]
+pub use self::soft_bodies::SoftBodyId;
+pub use self::view::{Pick, Picked};
+
+/// A space that a [`Simulation`] can be in: `D2` with the `dim2` feature, and `D3` with `dim3`.
+pub trait Dimension: Geometry + ParticleSpace {
+    /// Its rigid-body solver.
+    type Solver: Kernels<Self>;
+}
+
+#[cfg(feature = "dim2")]
+impl Dimension for tumult_math::D2 {
+    type Solver = tumult_rigid2d::Solver;
+}
+
+#[cfg(feature = "dim3")]
+impl Dimension for tumult_math::D3 {
+    type Solver = tumult_rigid3d::Solver;
+}
+
+/// Rigid bodies, soft bodies, fluids and force fields, which act on each other under one gravity, scale and clock.
+///
+/// Give it each frame's time, and it takes as many fixed ticks as are due.
+pub struct Simulation<S: Dimension> {
+    pub(crate) world: World<S, S::Solver>,
+    pub(crate) state: State<S>,
+    #[cfg(feature = "gpu")]
+    pub(crate) gpu_cloths: Parts<GpuClothId, GpuCloth<S>>,
+    scratch: tick::Scratch<S>,
+}
+
+/// All that a simulation remembers on the CPU, but for its world.
+pub(crate) struct State<S: Dimension> {
+    pub(crate) fields: Fields<S>,
+    pub(crate) clock: FixedClock,
+    pub(crate) ticks: u64,
+    pub(crate) events: VecDeque<Event<S>>,
+    #[cfg(feature = "softbody")]
+    pub(crate) soft_events: Vec<(SoftBodyId, SoftEvent<S>)>,
+    #[cfg(feature = "softbody")]
+    pub(crate) soft_bodies: Parts<SoftBodyId, SoftBody<S>>,
+    #[cfg(feature = "fluid")]
+    pub(crate) fluids: Parts<FluidId, Fluid<S>>,
+}
+
+tumult_math::clone_in_place!([S: Dimension] State<S> {
+    fields, clock, ticks, events,
+    #[cfg(feature = "softbody")] soft_events,
+    #[cfg(feature = "softbody")] soft_bodies,
+    #[cfg(feature = "fluid")] fluids,
+});
+
+impl<S: Dimension> std::fmt::Debug for Simulation<S> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter
+            .debug_struct("Simulation")
+            .field("world", &self.world)
+            .field("ticks", &self.ticks())
+            .finish_non_exhaustive()
+    }
+}
+
+impl<S: Dimension> Simulation<S> {
+    /// An empty one, with 60 ticks a second. Its world's gravity and unit scale are those of all its parts.
+    pub fn new(def: WorldDef<S>) -> Result<Self> {
+        let world = World::new(def)?;
+        let state = State {
+            fields: Fields::pixels(world.units_per_metre())?,
+            clock: FixedClock::default(),
+            ticks: 0,
+            events: VecDeque::new(),
+            #[cfg(feature = "softbody")]
+            soft_events: Vec::new(),
+            #[cfg(feature = "softbody")]
+            soft_bodies: Parts::default(),
+            #[cfg(feature = "fluid")]
+            fluids: Parts::default(),
+        };
+        Ok(Self {
+            world,
+            state,
+            #[cfg(feature = "gpu")]
+            gpu_cloths: Parts::default(),
+            scratch: tick::Scratch::default(),
+        })
+    }
+
+    /// Its rigid bodies, to read and query.
+    pub fn world(&self) -> &World<S, S::Solver> {
+        &self.world
+    }
+
+    /// Its rigid bodies, to edit. Leave stepping them to the simulation.
+    pub fn world_mut(&mut self) -> &mut World<S, S::Solver> {
+        &mut self.world
+    }
+
+    /// Its force fields, which act on all particles and on the bodies that feel them.
+    pub fn fields(&self) -> &Fields<S> {
+        &self.state.fields
+    }
+
+    /// Its force fields, to edit.
+    pub fn fields_mut(&mut self) -> &mut Fields<S> {
+        &mut self.state.fields
+    }
+
+    /// Its clock.
+    pub fn clock(&self) -> FixedClock {
+        self.state.clock
+    }
+
+    /// Replaces its clock. A tick may be from a microsecond to 0.1 s long.
+    pub fn set_clock(&mut self, clock: FixedClock) -> Result<()> {
+        tumult_math::internal::check::within("tick", clock.tick(), 1e-6..=0.1)?;
+        self.state.clock = clock;
+        Ok(())
+    }
+
+    /// How many ticks it has taken.
+    pub fn ticks(&self) -> u64 {
+        self.state.ticks
+    }
+
+    /// What happened to rigid bodies in all ticks of the last frame, in order.
+    pub fn events(&self) -> impl ExactSizeIterator<Item = Event<S>> {
+        self.state.events.iter().copied()
+    }
+
+    /// Takes the next of the [`events`](Self::events). It leaves the simulation free, so the loop can remove bodies.
+    pub fn pop_event(&mut self) -> Option<Event<S>> {
+        self.state.events.pop_front()
+    }
+
+    /// A hash of all its parts but GPU cloth. Compare it only within one release of Tumult, on one platform.
+    pub fn state_hash(&self) -> u64 {
+        let mut hasher = Hasher::new(self.state.ticks as usize);
+        hasher.word(self.world.state_hash());
+        #[cfg(feature = "softbody")]
+        self.soft_bodies().flat_map(|(id, body)| [id.to_bits(), body.state_hash()]).for_each(|word| hasher.word(word));
+        #[cfg(feature = "fluid")]
+        self.fluids().flat_map(|(id, fluid)| [id.to_bits(), fluid.state_hash()]).for_each(|word| hasher.word(word));
+        hasher.finish()
+    }
+
+    /// Cross-checks the internal structures of all its parts. It is slow, and an error is a fault in Tumult.
+    pub fn validate(&self) -> Result<()> {
+        #[cfg(feature = "softbody")]
+        self.soft_bodies().try_for_each(|(_, body)| body.validate())?;
+        #[cfg(feature = "fluid")]
+        self.fluids().try_for_each(|(_, fluid)| fluid.validate())?;
+        self.world.validate()
+    }
+}

@@ -1,0 +1,115 @@
+//! Frames and ticks.
+
+use tumult_math::internal::Pushes;
+use tumult_math::{Result, Ticks};
+
+use super::{Dimension, Simulation, State};
+
+/// Memory that ticks reuse.
+#[derive(Default)]
+pub(super) struct Scratch<S: Dimension> {
+    /// How things stood before the running tick, in case a later part of it fails.
+    before: Option<State<S>>,
+    #[cfg(feature = "fluid")]
+    pub(super) skins: tumult_math::internal::Skins,
+    /// The soft body of each skin.
+    #[cfg(all(feature = "fluid", feature = "softbody"))]
+    pub(super) wetted: Vec<super::SoftBodyId>,
+}
+
+impl<S: Dimension> Simulation<S> {
+    /// Adds a frame of `frame_time` seconds, takes the ticks that are due, and replaces the [`events`](Self::events).
+    ///
+    /// An acceleration or an attraction that was given to cloth or fluid lasts through those ticks, even if there are
+    /// none. A negative or NaN time is an error. A tick that fails is undone and ends the frame; those before it stay.
+    pub fn advance(&mut self, frame_time: f32) -> Result<Ticks> {
+        self.advance_with(frame_time, |_| Ok(()))
+    }
+
+    /// As [`advance`](Self::advance), and calls `before_tick` before each tick.
+    ///
+    /// Apply forces, steer and pour there, and the result does not depend on the frame rate. The world's own
+    /// [`events`](tumult_dynamics::World::events) are then those of the tick before.
+    pub fn advance_with(
+        &mut self,
+        frame_time: f32,
+        mut before_tick: impl FnMut(&mut Self) -> Result<()>,
+    ) -> Result<Ticks> {
+        let ticks = self.state.clock.advance(frame_time)?;
+        self.clear_events();
+        self.for_pushes(|next, lasting| {
+            lasting.clone_from(next);
+            next.clear();
+        });
+        let outcome = (0..ticks.count).try_for_each(|_| {
+            self.for_pushes(|next, lasting| next.add_all(lasting));
+            before_tick(self)?;
+            self.take_tick()
+        });
+        self.for_pushes(|next, _| next.clear());
+        outcome.map(|()| ticks)
+    }
+
+    /// Takes one tick now, whatever the clock says, and replaces the [`events`](Self::events).
+    ///
+    /// It is for games that count ticks themselves, and for catching up after a [`restore`](Self::restore).
+    pub fn tick(&mut self) -> Result<()> {
+        let old = self.state.events.len();
+        #[cfg(feature = "softbody")]
+        let old_soft = self.state.soft_events.len();
+        self.take_tick()?;
+        self.state.events.drain(..old);
+        #[cfg(feature = "softbody")]
+        self.state.soft_events.drain(..old_soft);
+        Ok(())
+    }
+
+    fn take_tick(&mut self) -> Result<()> {
+        match &mut self.scratch.before {
+            Some(before) => before.clone_from(&self.state),
+            None => self.scratch.before = Some(self.state.clone()),
+        }
+        if let Err(error) = self.step_parts(self.state.clock.tick()) {
+            self.scratch.before.iter().for_each(|before| self.state.clone_from(before));
+            self.world.forget_pushes();
+            return Err(error);
+        }
+        self.state.ticks += 1;
+        self.state.events.extend(self.world.events());
+        #[cfg(feature = "softbody")]
+        for (id, body) in self.state.soft_bodies.iter() {
+            self.state.soft_events.extend(body.events().map(|event| (id, event)));
+        }
+        Ok(())
+    }
+
+    /// Each part feels those before it in this tick, and those after it in the next.
+    fn step_parts(&mut self, dt: f32) -> Result<()> {
+        #[cfg(feature = "gpu")]
+        self.step_gpu_cloths(dt)?;
+        #[cfg(feature = "softbody")]
+        self.step_soft_bodies(dt)?;
+        #[cfg(feature = "fluid")]
+        self.step_fluids(dt)?;
+        self.world.step_in(dt, &self.state.fields).map(drop)
+    }
+
+    fn clear_events(&mut self) {
+        self.state.events.clear();
+        #[cfg(feature = "softbody")]
+        self.state.soft_events.clear();
+    }
+
+    #[cfg_attr(
+        not(any(feature = "softbody", feature = "fluid")),
+        expect(unused_variables, reason = "nothing takes pushes")
+    )]
+    fn for_pushes(&mut self, visit: fn(&mut Pushes, &mut Pushes)) {
+        #[cfg(feature = "gpu")]
+        self.gpu_cloths.for_pushes(|cloth| cloth.pushes_mut(), visit);
+        #[cfg(feature = "softbody")]
+        self.state.soft_bodies.for_pushes(|body| body.pushes_mut(), visit);
+        #[cfg(feature = "fluid")]
+        self.state.fluids.for_pushes(|fluid| fluid.pushes_mut(), visit);
+    }
+}
