@@ -27,10 +27,13 @@
 //! | `softbody` | cloth, ropes and soft solids, in the preludes and as `softbody` | on |
 //! | `fluid` | particle fluid, in the preludes and as `fluid` | on |
 //! | `gpu` | cloth in compute shaders, through wgpu, in the preludes and as `gpu_cloth` | off |
+//! | `serde` | save files: `SaveFile`, and `Simulation::save` and `load` | off |
 //! | `parallel` | steps that use the current rayon pool | on |
 
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "serde")]
+mod save;
 mod simulation;
 
 #[cfg(feature = "fluid")]
@@ -42,6 +45,8 @@ pub use tumult_math::{Error, Result, glam};
 pub use tumult_softbody as softbody;
 pub use {tumult_collide as collide, tumult_dynamics as dynamics, tumult_math as math};
 
+#[cfg(feature = "serde")]
+pub use self::save::SaveFile;
 #[cfg(feature = "fluid")]
 pub use self::simulation::FluidId;
 #[cfg(feature = "gpu")]
@@ -71,6 +76,8 @@ macro_rules! dimension {
                 pub use {crate::SoftBodyId, tumult_softbody::$name::*};
 
                 pub use crate::Picked;
+                #[cfg(feature = "serde")]
+                pub use crate::SaveFile;
 
                 /// Rigid bodies, soft bodies, fluids and force fields, stepped together.
                 pub type Simulation = crate::Simulation<tumult_math::$space>;

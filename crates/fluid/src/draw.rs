@@ -32,8 +32,7 @@ impl<S: FluidSpace> Fluid<S> {
         self.draw_between(list, shading, 1.0);
     }
 
-    /// The same, `fraction` of the way through the last step.
-    #[doc(hidden)]
+    /// The same, `fraction` (0 to 1) of the way through the last step.
     pub fn draw_between(&self, list: &mut DrawList<S>, shading: Shading, fraction: f32) {
         let (radius, rest) = (0.5 * self.state.sizes.diameter, self.rest_density().max(f32::EPSILON));
         for ((position, velocity), density) in

@@ -1,7 +1,7 @@
 //! What a save file needs from a fluid, and gives back to one.
 
 use tumult_math::Result;
-use tumult_math::internal::{Tape, Taped, check};
+use tumult_math::internal::{Pushes, Tape, Taped, check};
 
 use crate::fluid::{Fluid, FluidSpace};
 use crate::state::DropId;
@@ -11,6 +11,11 @@ impl<S: FluidSpace> Fluid<S> {
     /// Its density, the gravity that was set, and its most sub-steps.
     pub fn hidden_settings(&self) -> (f32, Option<S::Vector>, u32) {
         (self.state.def.density, self.state.def.gravity, self.state.def.max_substeps)
+    }
+
+    /// The pushes for its next step.
+    pub fn pushes(&self) -> &Pushes {
+        &self.state.pushes
     }
 
     /// The id that it will give next, and the seconds and the steps that it has simulated.

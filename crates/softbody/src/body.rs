@@ -108,8 +108,7 @@ impl<S: Space> SoftBody<S> {
         &self.state.positions
     }
 
-    /// Where they were `fraction` of the way through the last step.
-    #[doc(hidden)]
+    /// Where they were `fraction` (0 to 1) of the way through the last step.
     pub fn positions_between(&self, fraction: f32) -> impl ExactSizeIterator<Item = S::Vector> {
         (0..self.particle_count()).map(move |index| self.state.between(index, fraction))
     }

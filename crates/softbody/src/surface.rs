@@ -80,8 +80,7 @@ impl SoftBody<D3> {
         self.mesh_between(mesh, 1.0);
     }
 
-    /// The same, `fraction` of the way through the last step.
-    #[doc(hidden)]
+    /// The same, `fraction` (0 to 1) of the way through the last step.
     pub fn mesh_between(&self, mesh: &mut SurfaceMesh, fraction: f32) {
         let (structure, triangles) = (&self.state.structure, self.triangles().iter().copied());
         mesh.fill(self.positions_between(fraction), structure.uvs.iter().copied(), triangles, |index| {
@@ -96,8 +95,7 @@ impl<S: Space> SoftBody<S> {
         self.draw_between(list, 1.0);
     }
 
-    /// The same, `fraction` of the way through the last step.
-    #[doc(hidden)]
+    /// The same, `fraction` (0 to 1) of the way through the last step.
     pub fn draw_between(&self, list: &mut DrawList<S>, fraction: f32) {
         let (structure, color) = (&self.state.structure, self.color());
         let has_surface = S::DIMENSIONS == 3 && !structure.triangles.is_empty();

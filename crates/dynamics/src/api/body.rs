@@ -50,8 +50,7 @@ impl<S: Geometry, W: Deref<Target = State<S>>> BodyView<W> {
         self.state.pose(self.key)
     }
 
-    /// The same, `fraction` of the way through the last step.
-    #[doc(hidden)]
+    /// The same, `fraction` (0 to 1) of the way through the last step.
     pub fn pose_between(&self, fraction: f32) -> Pose<S> {
         self.state.pose_between(self.key, fraction)
     }
@@ -321,7 +320,11 @@ impl<S: Geometry> BodyMut<'_, S> {
 
     /// Keeps it from turning at all, or frees it.
     pub fn set_rotation_locked(&mut self, locked: bool) {
-        self.replace(BodySettings { free: S::Angular::splat(f32::from(!locked)), ..self.record().settings });
+        self.set_free_axes(S::Angular::splat(f32::from(!locked)));
+    }
+
+    pub(super) fn set_free_axes(&mut self, free: S::Angular) {
+        self.replace(BodySettings { free, ..self.record().settings });
     }
 
     /// Sets whether it may fall asleep.
@@ -377,6 +380,6 @@ impl<S: Geometry> BodyMut<'_, S> {
 impl<S: Geometry<Angular = Vec3>> BodyMut<'_, S> {
     /// Keeps it from turning about the world axes that are `true` in `locked`, and frees the others (3D).
     pub fn set_locked_axes(&mut self, locked: BVec3) {
-        self.replace(BodySettings { free: free_axes(locked), ..self.record().settings });
+        self.set_free_axes(free_axes(locked));
     }
 }

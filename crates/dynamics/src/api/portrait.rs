@@ -11,12 +11,10 @@ use crate::store::bodies::Steering;
 /// Ids of bodies, colliders and joints.
 pub type Rosters = (Vec<BodyId>, Vec<ColliderId>, Vec<JointId>);
 
-/// A world's settings and counts.
+/// What a world has that its definition has not.
 #[derive(Clone, Copy, Debug)]
 #[expect(missing_docs, reason = "they are the fields of the same names in the world")]
 pub struct WorldPortrait {
-    pub substeps: u32,
-    pub sleep: bool,
     pub steps: u64,
     pub time: f64,
     pub has_pair_filter: bool,
@@ -31,6 +29,8 @@ pub struct BodyPortrait<S: Space> {
     pub torque: S::Angular,
     /// Where a kinematic body is to be after the next step.
     pub target: Option<Pose<S>>,
+    /// 1 for each world axis that it can turn about, or else 0.
+    pub free: S::Angular,
     /// If it is one.
     pub character: Option<CharacterPortrait<S>>,
 }
@@ -64,9 +64,9 @@ pub struct JointPortrait<S: Space> {
 #[doc(hidden)]
 impl<S: Geometry, K: Kernels<S>> World<S, K> {
     pub fn portrait(&self) -> WorldPortrait {
-        let (state, settings) = (&self.state, self.state.settings);
+        let state = &self.state;
         let (steps, time, has_pair_filter) = (state.steps, state.time, state.pair_filter.is_some());
-        WorldPortrait { substeps: settings.substeps, sleep: settings.sleep, steps, time, has_pair_filter }
+        WorldPortrait { steps, time, has_pair_filter }
     }
 
     /// Sets the counts of an empty world, and the ids that it will give. See [`Arena::giving`].
@@ -92,12 +92,19 @@ impl<S: Geometry, K: Kernels<S>> World<S, K> {
             let Character { up, mass, step_height, slope_cosine, walk, flight, .. } = *character;
             CharacterPortrait { up, mass, step_height, slope_limit: libm::acosf(slope_cosine).min(1.5), walk, flight }
         });
-        Ok(BodyPortrait { force: lanes.force, torque: lanes.torque, target, character })
+        Ok(BodyPortrait {
+            force: lanes.force,
+            torque: lanes.torque,
+            target,
+            free: self.state.bodies[key].settings.free,
+            character,
+        })
     }
 
     /// Finishes a body that has just been added.
     pub fn apply_portrait(&mut self, id: BodyId, portrait: BodyPortrait<S>) -> Result<()> {
         let key = self.state.bodies.key(id)?;
+        self.body_mut(id)?.set_free_axes(portrait.free);
         self.state.add_load(key, check::finite("force", portrait.force)?, check::finite("torque", portrait.torque)?);
         portrait.target.map(|target| self.body_mut(id)?.move_to(target)).transpose()?;
         let Some(CharacterPortrait { up, mass, step_height, slope_limit, walk, flight }) = portrait.character else {

@@ -103,6 +103,42 @@ impl<S: Geometry, K: Kernels<S>> World<S, K> {
         Ok(())
     }
 
+    /// The sub-steps that every island takes at least.
+    pub fn substeps(&self) -> u32 {
+        self.state.settings.substeps
+    }
+
+    /// Sets the [sub-steps](WorldDef::substeps) in a step, from 1 to 64.
+    pub fn set_substeps(&mut self, substeps: u32) -> Result<()> {
+        self.state.settings = WorldDef(self.state.settings).substeps(substeps).checked()?;
+        self.state.demanding =
+            self.state.bodies.iter().filter(|(_, body)| body.settings.min_substeps > substeps).count();
+        Ok(())
+    }
+
+    /// Whether bodies at rest fall asleep.
+    pub fn allows_sleep(&self) -> bool {
+        self.state.settings.sleep
+    }
+
+    /// Sets whether bodies at rest fall asleep. Forbidding it wakes every body.
+    pub fn set_sleep(&mut self, sleep: bool) {
+        if std::mem::replace(&mut self.state.settings.sleep, sleep) && !sleep {
+            self.state.wake_all();
+        }
+    }
+
+    /// Sets the most [threads](WorldDef::threads) that a step may use.
+    pub fn set_threads(&mut self, threads: usize) -> Result<()> {
+        self.state.settings = WorldDef(self.state.settings).threads(threads).checked()?;
+        Ok(())
+    }
+
+    /// Sets whether steps are [timed](WorldDef::timed).
+    pub fn set_timed(&mut self, timed: bool) {
+        self.state.settings.timed = timed;
+    }
+
     /// The world units in a metre.
     pub fn units_per_metre(&self) -> f32 {
         self.state.settings.units_per_metre
@@ -229,8 +265,7 @@ impl<S: Geometry, K: Kernels<S>> World<S, K> {
         self.state.draw(list, options, 1.0);
     }
 
-    /// As [`draw`](Self::draw), with bodies and joints `fraction` of the way through the last step.
-    #[doc(hidden)]
+    /// As [`draw`](Self::draw), with bodies and joints `fraction` (0 to 1) of the way through the last step.
     pub fn draw_between(&self, list: &mut DrawList<S>, options: DrawOptions, fraction: f32) {
         self.state.draw(list, options, fraction);
     }

@@ -18,7 +18,7 @@ pub(crate) struct Settings<S: Space> {
 /// How to make a world. The default is in metres, with +Y up and a gravity of 9.81.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
-pub struct WorldDef<S: Space>(Settings<S>);
+pub struct WorldDef<S: Space>(pub(super) Settings<S>);
 
 impl<S: Space> Default for WorldDef<S> {
     fn default() -> Self {

@@ -1,0 +1,112 @@
+//! A document as a simulation.
+
+use tumult_dynamics::WorldDef;
+use tumult_math::internal::check;
+use tumult_math::{FixedClock, Result};
+
+use super::bodies::set_told_pairs;
+use super::common::{counts, each, placed, roster};
+use super::format::{self, Document, NextIds};
+#[cfg(any(feature = "softbody", feature = "fluid"))]
+use crate::simulation::parts::Parts;
+use crate::{Dimension, Simulation};
+
+/// The most particles of soft bodies in one file, and the most of fluids.
+const MOST_PARTICLES: f64 = (1 << 22) as f64;
+
+/// Makes all of it but its GPU cloths.
+pub(super) fn build<S: Dimension>(file: &Document) -> Result<Simulation<S>> {
+    check_fit::<S>(file)?;
+    let mut simulation = empty(file).map_err(|error| placed("the world's settings", ": ", error))?;
+    let (world, next) = (&mut simulation.world, file.next_ids.as_ref().unwrap_or(const { &NextIds::NONE }));
+    let colliders = file.bodies.iter().flat_map(|body| &body.colliders);
+    let ids = (
+        roster("bodies", file.bodies.iter().map(|body| body.id), &next.bodies)?,
+        roster("colliders", colliders.map(|collider| collider.id), &next.colliders)?,
+        roster("joints", file.joints.iter().map(|joint| joint.id), &next.joints)?,
+    );
+    let (time, steps) =
+        counts(file.time, file.steps.or(file.ticks)).map_err(|error| placed("the clock", ": ", error))?;
+    world.resume_at(steps, time, &ids);
+
+    let shared = each("shapes", &file.shapes, |shape| shape.get(&[]))?;
+    let bodies = each("bodies", &file.bodies, |body| body.add_to(world, &shared))?;
+    each("joints", &file.joints, |joint| joint.add_to(world))?;
+    format::Body::lull(&file.bodies, &bodies, world)?;
+    set_told_pairs(world, file)?;
+
+    let state = &mut simulation.state;
+    state.fields.expect_ids(&roster("fields", file.fields.iter().map(|field| field.id), &next.fields)?);
+    each("fields", &file.fields, |field| field.add_to(&mut state.fields))?;
+    #[cfg(feature = "softbody")]
+    {
+        state.soft_bodies =
+            Parts::giving(&roster("soft_bodies", file.soft_bodies.iter().map(|body| body.id), &next.soft_bodies)?);
+        each("soft_bodies", &file.soft_bodies, |body| Ok(state.soft_bodies.add(body.get(world, None)?)))?;
+    }
+    #[cfg(feature = "fluid")]
+    {
+        state.fluids = Parts::giving(&roster("fluids", file.fluids.iter().map(|fluid| fluid.id), &next.fluids)?);
+        each("fluids", &file.fluids, |fluid| Ok(state.fluids.add(fluid.get(world)?)))?;
+    }
+    Ok(simulation)
+}
+
+/// Adds the GPU cloths, on a device that is opened if there are any and none is given.
+#[cfg(feature = "gpu")]
+pub(super) fn add_gpu_cloths<S: Dimension>(
+    simulation: &mut Simulation<S>,
+    file: &Document,
+    gpu: Option<&tumult_gpu_cloth::Gpu>,
+) -> Result<()> {
+    let (next, mut gpu) = (file.next_ids.as_ref().map_or(&[][..], |next| &next.gpu_cloths), gpu.cloned());
+    simulation.gpu_cloths = Parts::giving(&roster("gpu_cloths", file.gpu_cloths.iter().map(|cloth| cloth.id), next)?);
+    each("gpu_cloths", &file.gpu_cloths, |cloth| {
+        let portrait = cloth.get(&simulation.world, Some(false))?.portrait();
+        let device = gpu.take().map_or_else(tumult_gpu_cloth::Gpu::open, Ok)?;
+        Ok(simulation.gpu_cloths.add(tumult_gpu_cloth::GpuCloth::from_portrait(gpu.insert(device), portrait)?))
+    })
+    .map(drop)
+}
+
+fn empty<S: Dimension>(file: &Document) -> Result<Simulation<S>> {
+    let mut def = WorldDef::pixels(file.units_per_metre.unwrap_or(1.0)).sleep(file.sleep.unwrap_or(true));
+    def = def.substeps(file.substeps.unwrap_or(4));
+    def = file.gravity.map(|gravity| gravity.get("gravity")).transpose()?.into_iter().fold(def, WorldDef::gravity);
+    let (mut simulation, usual) = (Simulation::new(def)?, FixedClock::default());
+    let clock = FixedClock::new(file.tick.unwrap_or(usual.tick()), file.max_ticks.unwrap_or(usual.max_ticks()))?;
+    simulation.set_clock(clock.resumed(file.tick_fraction.unwrap_or(0.0))?)?;
+    simulation.state.ticks = counts(None, file.ticks)?.1;
+    Ok(simulation)
+}
+
+/// Checks, before anything large is made, that this build can hold what the file has.
+pub(super) fn check_fit<S: Dimension>(file: &Document) -> Result<()> {
+    if usize::from(file.dimensions) != S::DIMENSIONS {
+        let reason = format_args!("the file is in {}D, and the simulation in {}D", file.dimensions, S::DIMENSIONS);
+        return Err(check::save_file("dimensions", reason));
+    }
+    let needs = [
+        ("soft_bodies", file.soft_bodies.len(), "softbody", cfg!(feature = "softbody")),
+        ("gpu_cloths", file.gpu_cloths.len(), "gpu", cfg!(feature = "gpu")),
+        ("fluids", file.fluids.len(), "fluid", cfg!(feature = "fluid")),
+    ];
+    if let Some((key, _, feature, _)) = needs.into_iter().find(|&(_, count, _, is_built)| count > 0 && !is_built) {
+        return Err(check::save_file(key, format_args!("this program was built without Tumult's `{feature}` feature")));
+    }
+    let totals: [(&str, f64); _] = [
+        #[cfg(feature = "softbody")]
+        (
+            "soft_bodies",
+            file.soft_bodies.iter().chain(&file.gpu_cloths).map(|body| body.shape.particle_count::<S>()).sum(),
+        ),
+        #[cfg(feature = "fluid")]
+        ("fluids", file.fluids.iter().map(format::Fluid::particle_count).sum()),
+    ];
+    totals.into_iter().find(|&(_, total)| total > MOST_PARTICLES).map_or(Ok(()), |(key, total)| {
+        Err(check::save_file(
+            key,
+            format_args!("a file may have {MOST_PARTICLES} of their particles, but this has {total}"),
+        ))
+    })
+}

@@ -1,0 +1,195 @@
+//! Soft bodies and GPU cloths, to and from a file.
+
+use std::sync::Arc;
+
+use tumult_math::internal::{Vector, check};
+use tumult_math::{Aabb, Result, Space};
+use tumult_softbody::internal::{Held, Hold, Kind, Portrait, Settings};
+use tumult_softbody::{SoftBody, SoftBodyDef};
+
+use super::bodies::{WorldIn, body_named};
+use super::common::{color, counts, each};
+use super::format::{self, Fabric, SoftShape};
+use super::values::{Name, Numbers, unless, vector, vectors};
+use crate::Dimension;
+
+/// Calls `$make!` with the settings that are plain numbers, and then with those that may be absent.
+macro_rules! numbers {
+    ($make:ident) => {
+        $make!(
+            stiffness shear_stiffness bend_stiffness damping internal_damping max_fold_angle fold_stiffness friction drag lift;
+            stretch_compliance shear_compliance bend_compliance tear_strain gas
+        )
+    };
+}
+
+/// Whether two lists have the same bits, which tells −0 from 0.
+fn is_same<V: Vector>(first: &[V], second: &[V]) -> bool {
+    let bits = |vectors: &[V]| {
+        vectors.iter().flat_map(|vector| vector.components().iter().map(|number| number.to_bits())).collect::<Vec<_>>()
+    };
+    bits(first) == bits(second)
+}
+
+impl format::SoftBody {
+    /// If `is_grid`, it is written as one even where its angle would come back a bit different.
+    pub(super) fn of<S: Dimension>(world: &WorldIn<S>, id: Name, body: Portrait<S>, is_grid: bool) -> Result<Self> {
+        let format::Pose { position, rotation } = format::Pose::of(body.pose);
+        let as_made = |shape: &SoftShape, rotation| {
+            SoftBody::new(placed::<S>(shape, position, rotation)?).map(|made| made.portrait())
+        };
+        let grid =
+            if let Kind::Grid(grid) = body.made.kind { Some(SoftShape::Grid(format::Grid::of(grid))) } else { None };
+        let grid = grid.and_then(|grid| Some((as_made(&grid, rotation).ok()?, grid, rotation)));
+        let (usual, shape, rotation) = match grid.filter(|(usual, ..)| is_grid || usual.made == body.made) {
+            Some(grid) => grid,
+            None => {
+                let fabric = SoftShape::Fabric(Box::new(Fabric::of::<S>(&body.made)));
+                (as_made(&fabric, None)?, fabric, None)
+            }
+        };
+        let (settings, flat) = (body.settings, |vector| Numbers::of(S::flatten(vector)));
+        // A pin whose body has gone would fall out in the next step.
+        let held = body.held.iter().filter(|held| !matches!(held.hold, Hold::Body(on, _) if world.body(on).is_err()));
+        let held: Vec<_> =
+            held.map(|held| format::Held::of::<S>(held, body.positions[held.particle as usize])).collect();
+        let is_as_pinned = held.iter().cloned().eq(body.pins.iter().copied().map(format::Held::pin));
+        let (acceleration, pointers) = format::Pointer::of::<S>(&body.pushes);
+        let unless_same = |now: &[S::Vector], usual| if is_same(now, usual) { Vec::new() } else { Numbers::all(now) };
+        macro_rules! describe {
+            ($($plain:ident)+; $($optional:ident)+) => {
+                Self {
+                    $($plain: unless(settings.$plain, usual.settings.$plain),)+
+                    $($optional: settings.$optional,)+
+                    shape,
+                    id: Some(id),
+                    position,
+                    rotation,
+                    pins: unless(&body.pins, &usual.pins).cloned(),
+                    gravity: settings.own_gravity.then(|| flat(settings.gravity)),
+                    // The defaults of these three follow the shape, and may be worked out otherwise one day.
+                    iterations: Some(settings.iterations),
+                    particle_size: Some(settings.particle_size),
+                    particle_mass: Some(settings.particle_mass),
+                    total_mass: None,
+                    self_collision: unless(settings.self_collision, !is_grid),
+                    filter: format::Filter::of(settings.filter),
+                    bounds: settings.bounds.map(|bounds| format::Bounds { min: flat(bounds.min()), max: flat(bounds.max()) }),
+                    wind: settings.wind.map(flat),
+                    escaped_gas: body.escaped_gas,
+                    color: unless(settings.color, usual.settings.color).map(|color| color.to_array()),
+                    time: unless(body.clock.0, 0.0),
+                    steps: unless(body.clock.1, 0),
+                    altered: unless(&body.structure, &body.made).map(|now| Box::new(Fabric::of::<S>(now))),
+                    held: (!is_as_pinned).then_some(held),
+                    acceleration,
+                    springs: Vec::new(),
+                    pointers,
+                    forces: body.forces.iter().map(|&(particle, force)| format::Force { particle, force: flat(force) }).collect(),
+                    positions: unless_same(&body.positions, &usual.positions),
+                    velocities: unless_same(&body.velocities, &usual.velocities),
+                }
+            };
+        }
+        Ok(numbers!(describe))
+    }
+
+    /// `self_collision` is the default for a grid or a fabric.
+    pub(super) fn get<S: Dimension>(&self, world: &WorldIn<S>, self_collision: Option<bool>) -> Result<SoftBody<S>> {
+        let mut def = placed::<S>(&self.shape, self.position, self.rotation)?.units_per_metre(world.units_per_metre());
+        if let Some(pins) = &self.pins {
+            def = pins.iter().fold(def.unpinned(), |def, &pin| def.pin(pin as usize));
+        }
+        def = self
+            .springs
+            .iter()
+            .fold(def, |def, given| def.spring(given.ends[0] as usize, given.ends[1] as usize, given.get()));
+        def = self.iterations.into_iter().fold(def, SoftBodyDef::iterations);
+        def = self.particle_size.into_iter().fold(def, SoftBodyDef::particle_size);
+        def = self.particle_mass.into_iter().fold(def, SoftBodyDef::particle_mass);
+        def = self.total_mass.into_iter().fold(def, SoftBodyDef::total_mass);
+        def = self.self_collision.or(self_collision).into_iter().fold(def, SoftBodyDef::self_collision);
+
+        let mut body = SoftBody::new(def)?.portrait();
+        self.apply_settings::<S>(&mut body.settings)?;
+        if let Some(altered) = &self.altered {
+            body.structure = Arc::new(altered.get::<S>()?);
+        }
+        if !self.positions.is_empty() {
+            body.positions = vectors("position", &self.positions)?;
+        }
+        body.velocities = vectors("velocity", &self.velocities)?;
+        if body.velocities.is_empty() {
+            body.velocities.resize(body.positions.len(), S::Vector::ZERO);
+        }
+        let pins: Vec<_> = body.pins.iter().copied().map(format::Held::pin).collect();
+        body.held = each("held", self.held.as_ref().unwrap_or(&pins), |held| held.get(world, &body.positions))?;
+        body.held.sort_by_key(|held| held.particle);
+        body.forces = each("forces", &self.forces, |given| {
+            Ok((given.particle, check::bounded("force", given.force.lifted::<S>("force")?)?))
+        })?;
+        body.pushes = format::Pointer::get::<S>(self.acceleration, &self.pointers)?;
+        (body.escaped_gas, body.clock) = (self.escaped_gas, counts(self.time, self.steps)?);
+        SoftBody::from_portrait(body)
+    }
+
+    fn apply_settings<S: Space>(&self, settings: &mut Settings) -> Result<()> {
+        macro_rules! apply {
+            ($($plain:ident)+; $($optional:ident)+) => {
+                $(settings.$plain = self.$plain.unwrap_or(settings.$plain);)+
+                $(settings.$optional = self.$optional.or(settings.$optional);)+
+            };
+        }
+        numbers!(apply);
+        if let Some(gravity) = self.gravity {
+            settings.set_gravity::<S>(gravity.get("gravity")?);
+        }
+        let bounds: Option<Aabb<S>> = self.bounds.as_ref().map(format::Bounds::get).transpose()?;
+        bounds.into_iter().for_each(|bounds| settings.set_bounds(bounds));
+        settings.wind = self.wind.map(|wind| wind.lifted::<S>("wind")).transpose()?;
+        (settings.filter, settings.color) = (format::Filter::get(&self.filter), color(self.color, settings.color));
+        Ok(())
+    }
+}
+
+fn placed<S: Space>(shape: &SoftShape, position: Option<Numbers>, rotation: Option<Numbers>) -> Result<SoftBodyDef<S>> {
+    let pose = format::Pose { position, rotation }.get::<S>()?;
+    Ok(shape.get()?.at(pose.position()).rotation(pose.rotation()))
+}
+
+impl format::Held {
+    fn pin(particle: u32) -> Self {
+        Self { particle, grabbed: None, body: None, anchor: None, from: None }
+    }
+
+    fn of<S: Space>(held: &Held, position: S::Vector) -> Self {
+        let pin = Self { from: unless(S::flatten(held.from), position).map(Numbers::of), ..Self::pin(held.particle) };
+        match held.hold {
+            Hold::Pin => pin,
+            Hold::Grab => Self { grabbed: Some(true), ..pin },
+            Hold::Body(body, anchor) => {
+                Self { body: Some(Name::of(body)), anchor: Some(Numbers::of(S::flatten(anchor))), ..pin }
+            }
+        }
+    }
+
+    fn get<S: Dimension>(&self, world: &WorldIn<S>, positions: &[S::Vector]) -> Result<Held> {
+        let missing = || check::out_of_range("particle", self.particle, format_args!("below {}", positions.len()));
+        let position = *positions.get(self.particle as usize).ok_or_else(missing)?;
+        let hold = match (self.body, self.grabbed == Some(true)) {
+            (Some(name), false) => {
+                let body = body_named(world, name)?;
+                let anchor = match self.anchor {
+                    None => body.pose().inverse_transform_point(position),
+                    given => check::bounded("anchor", vector("anchor", given)?)?,
+                };
+                Hold::Body(body.id(), S::lift(anchor))
+            }
+            (None, true) => Hold::Grab,
+            (None, false) => Hold::Pin,
+            (Some(_), true) => return Err(check::invalid("hold", "a particle cannot be both grabbed and on a body")),
+        };
+        let from = self.from.map_or(Ok(position), |from| check::bounded("from", from.get("from")?))?;
+        Ok(Held { particle: self.particle, hold, from: S::lift(from) })
+    }
+}
