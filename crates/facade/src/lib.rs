@@ -112,6 +112,7 @@ mod manual {
     }
     pages! {
         readme "README.md"
+        simulation "docs/simulation.md"
         bodies "docs/bodies.md"
         joints "docs/joints.md"
         queries "docs/queries.md"
@@ -121,6 +122,8 @@ mod manual {
         characters "docs/characters.md"
         without_a_solver "docs/without-a-solver.md"
     }
+    #[cfg(feature = "serde")]
+    pages!(save_files "docs/save-files.md");
     #[cfg(feature = "gpu")]
     pages!(gpu_cloth "docs/gpu-cloth.md");
 }

@@ -136,6 +136,29 @@ fn in_steady_cloth_steps<D: Dim>() -> usize {
     (0..10).map(|_| stretch()).find(|&count| count == 0).unwrap_or_else(stretch)
 }
 
+/// The same for frames of a whole simulation, in which jelly lies in water.
+#[cfg(all(feature = "softbody", feature = "fluid"))]
+fn in_steady_frames<D: Dim + tumult::Dimension>() -> usize {
+    use tumult::fluid::FluidDef;
+    use tumult::math::Aabb;
+    use tumult::softbody::SoftBodyDef;
+
+    let (mut simulation, mut list) = (tumult::Simulation::<D>::new(WorldDef::default()).unwrap(), DrawList::new());
+    let tank = Aabb::new(D::vector(vec3(-0.3, 0.0, -0.3)), D::vector(vec3(0.3, 1.0, 0.3)));
+    simulation.add_soft_body(SoftBodyDef::block(D::Vector::splat(0.2), 0.1).at(D::xy(0.0, 0.5)).bounds(tank)).unwrap();
+    let water = simulation.add_fluid(FluidDef::water(0.06).bounds(tank)).unwrap();
+    simulation.fill(water, Aabb::new(tank.min(), D::vector(Vec3::splat(0.3)))).unwrap();
+    simulation.world_mut().add_body(ball_at(5.0, 0.0).gravity_scale(0.0).velocity(D::xy(1.0, 0.0))).unwrap();
+    let mut stretch = || {
+        for _ in 0..30 {
+            simulation.advance(0.02).unwrap();
+            list.clear();
+            simulation.draw(&mut list, DrawOptions::default());
+        }
+    };
+    (0..10).map(|_| allocations_in(&mut stretch)).min().unwrap()
+}
+
 #[test]
 fn steady_step_allocates_nothing() {
     let counts = [1, 2].map(|threads| {
@@ -146,6 +169,8 @@ fn steady_step_allocates_nothing() {
             assert_eq!([in_steady_cloth_steps::<D2>(), in_steady_cloth_steps::<D3>()], [0; 2], "cloth");
             #[cfg(feature = "fluid")]
             assert_eq!([in_steady_fluid_steps::<D2>(), in_steady_fluid_steps::<D3>()], [0; 2], "fluid");
+            #[cfg(all(feature = "softbody", feature = "fluid"))]
+            assert_eq!([in_steady_frames::<D2>(), in_steady_frames::<D3>()], [0; 2], "simulation");
             [in_steady_steps::<D2>(threads), in_steady_steps::<D3>(threads)]
         })
     });

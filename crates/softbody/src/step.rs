@@ -151,7 +151,10 @@ impl<S: Space> State<S> {
         lifted.velocities.extend(self.velocities.iter().map(|&velocity| S::lift(velocity)));
 
         let (plan, first) = (Arc::clone(self.plan()), workspace.next_slot());
-        let joining = Member::new(plan, settings, eased, first, (self.time, self.steps), dt / count as f32);
+        let mut joining = Member::new(plan, settings, eased, first, (self.time, self.steps), dt / count as f32);
+        if !self.soaks.is_empty() {
+            joining.wet();
+        }
         workspace.add(joining, &self.structure, &self.pushes, dt);
         for (soak, particle) in
             self.soaks.iter().zip(self.structure.leaders.iter()).filter(|(soak, _)| soak.inertia > 0.0)

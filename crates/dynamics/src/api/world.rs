@@ -108,6 +108,16 @@ impl<S: Geometry, K: Kernels<S>> World<S, K> {
         self.state.settings.substeps
     }
 
+    /// The [budget](WorldDef::substep_budget) for extra sub-steps.
+    pub fn substep_budget(&self) -> u32 {
+        self.state.settings.substep_budget
+    }
+
+    /// Sets the [budget](WorldDef::substep_budget) for extra sub-steps, in sub-steps of one body.
+    pub fn set_substep_budget(&mut self, budget: u32) {
+        (self.state.settings.substep_budget, self.state.tiers_are_stale) = (budget, true);
+    }
+
     /// Sets the [sub-steps](WorldDef::substeps) in a step, from 1 to 64.
     pub fn set_substeps(&mut self, substeps: u32) -> Result<()> {
         self.state.settings = WorldDef(self.state.settings).substeps(substeps).checked()?;

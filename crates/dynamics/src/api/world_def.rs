@@ -9,6 +9,7 @@ pub(crate) struct Settings<S: Space> {
     pub(crate) units_per_metre: f32,
     pub(crate) gravity: S::Vector,
     pub(crate) substeps: u32,
+    pub(crate) substep_budget: u32,
     pub(crate) sleep: bool,
     pub(crate) threads: usize,
     pub(crate) simd: SimdLevel,
@@ -36,6 +37,7 @@ impl<S: Space> WorldDef<S> {
             units_per_metre,
             gravity: S::Vector::axis(1) * (-9.81 * units_per_metre),
             substeps: 4,
+            substep_budget: 24_000,
             sleep: true,
             threads: usize::MAX,
             simd: SimdLevel::Best,
@@ -48,9 +50,20 @@ impl<S: Space> WorldDef<S> {
         Self(Settings { gravity, ..self.0 })
     }
 
-    /// Sets the sub-steps in a step, from 1 to 64. The default is 4. More make stacks and chains stiffer, and cost more.
+    /// Sets the sub-steps in a step, from 1 to 64. The default is 4.
+    ///
+    /// More make everything stiffer, and cost more. Islands under a heavy load take more by themselves, within the
+    /// [budget](Self::substep_budget).
     pub fn substeps(self, substeps: u32) -> Self {
         Self(Settings { substeps, ..self.0 })
+    }
+
+    /// Sets how much extra work a step may spend on tall stacks, heavy loads and long chains, in sub-steps of one body.
+    ///
+    /// The default of 24,000 can double the four sub-steps of 6,000 bodies. Past it the largest islands go without, and
+    /// sag. Zero gives every island the world's own sub-steps, unless a body [asks](crate::BodyDef::min_substeps) for more.
+    pub fn substep_budget(self, substep_budget: u32) -> Self {
+        Self(Settings { substep_budget, ..self.0 })
     }
 
     /// Sets whether bodies at rest fall asleep. By default they do.

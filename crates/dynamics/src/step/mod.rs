@@ -7,9 +7,11 @@ mod hits;
 mod islands;
 mod narrow;
 mod pairs;
+mod seams;
 mod sensors;
 mod solve;
 mod steer;
+mod tiers;
 mod zones;
 
 use std::time::Instant;
@@ -31,6 +33,7 @@ pub struct Workspace<S: Geometry, K: Kernels<S>> {
     pairs: pairs::Scratch,
     narrow: narrow::Scratch<S>,
     islands: islands::Scratch,
+    tiers: tiers::Scratch,
     solve: solve::Scratch<S, K>,
     hits: hits::Scratch,
     finish: finish::Scratch<S>,
@@ -48,6 +51,7 @@ impl<S: Geometry, K: Kernels<S>> Default for Workspace<S, K> {
             pairs: Default::default(),
             narrow: Default::default(),
             islands: Default::default(),
+            tiers: Default::default(),
             solve: Default::default(),
             hits: Default::default(),
             finish: Default::default(),

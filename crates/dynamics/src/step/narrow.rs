@@ -9,17 +9,20 @@ use tumult_collide::Geometry;
 use tumult_collide::internal::{ColliderKey, Collision, ContactPoint, Encounter, Form, Mixed, Sweep, Tolerances};
 use tumult_math::internal::simd::{Kernel, Pack, Simd, dispatch, lanes_in};
 use tumult_math::internal::{Arena, Pool, Vector};
-use tumult_math::{ColliderId, SimdLevel};
+use tumult_math::{BodyId, ColliderId, SimdLevel};
 
 use super::Step;
+use super::seams::FLUSH;
 use crate::kernels::{BodyKernel, Kernels};
 use crate::outbox::Outbox;
-use crate::store::ContactKey;
 use crate::store::batches::{Shelf, solved_shelves};
+use crate::store::bodies::Body;
 use crate::store::colliders::Attachment;
-use crate::store::contacts::Contact;
+use crate::store::contacts::{Contact, Pair};
 use crate::store::lanes::{Anchor, AnchorLanes, Manifold};
+use crate::store::lists::Lists;
 use crate::store::window::{Side, Window};
+use crate::store::{BodyKey, ContactKey, PairKey};
 
 /// A manifold, and what else was learnt while finding it.
 #[derive(Clone, Copy)]
@@ -42,6 +45,8 @@ enum Change<S: Geometry> {
 pub(super) struct Scratch<S: Geometry> {
     joined: Outbox<(ContactKey, Touch<S>)>,
     changed: Outbox<(ContactKey, Change<S>)>,
+    /// New manifolds that may lie on a seam.
+    seams: Outbox<ContactKey>,
     /// Contacts that count as touching only if the solver uses them.
     doubtful: Vec<ContactKey>,
 }
@@ -108,6 +113,9 @@ pub(super) fn anchor_between<S: Geometry>(
 struct Narrow<'a, S: Geometry> {
     colliders: &'a Arena<ColliderId, ColliderKey, Attachment<S>>,
     contacts: &'a Pool<ContactKey, Contact>,
+    pairs: &'a Pool<PairKey, Pair>,
+    pairs_of: &'a Lists<ColliderKey, PairKey, 2>,
+    bodies: &'a Arena<BodyId, BodyKey, Body<S>>,
     tolerances: &'a Tolerances,
     dt: f32,
 }
@@ -172,6 +180,14 @@ impl<S: Geometry> Narrow<'_, S> {
         Ok(Touch { manifold, foreseen: time > 0.0, distance: collision.distance })
     }
 
+    /// Whether a contact is with an immovable collider, while another such is near.
+    #[inline]
+    fn is_among_tiles(&self, key: ContactKey, window: &Window<S>, lane: usize) -> bool {
+        let Contact { pair, colliders: [_, rider], .. } = self.contacts[key];
+        let is_tile = |other| other != pair && !self.bodies[self.pairs[other].bodies[0]].is_dynamic();
+        window.snapshot(Side::A, lane).frame.inverse_mass == 0.0 && self.pairs_of.of(rider).any(is_tile)
+    }
+
     /// Whether a one-way collider lets the other by: it pushes the wrong way, or the other is already well inside.
     #[inline]
     fn passes_through(
@@ -206,8 +222,16 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
         let (state, scratch) = (&mut *self.state, &mut self.scratch.narrow);
         let (joined, changed) = (scratch.joined.open(self.crew), scratch.changed.open(self.crew));
         let (dt, level, collided) = (state.dt, state.settings.simd, AtomicUsize::new(0));
-        let narrow =
-            Narrow { colliders: &state.colliders, contacts: &state.contacts, tolerances: &state.tolerances, dt };
+        let seams = scratch.seams.open(self.crew);
+        let narrow = Narrow {
+            colliders: &state.colliders,
+            contacts: &state.contacts,
+            pairs: &state.pairs,
+            pairs_of: &state.pairs_of,
+            bodies: &state.bodies,
+            tolerances: &state.tolerances,
+            dt,
+        };
         let no_rows = &mut Vec::<()>::new();
 
         state.apart.run((Shelf::Watched, 16), no_rows, &mut state.hot, self.crew, |mut block, worker| {
@@ -223,7 +247,12 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
                         lane,
                         Some(Pack::get(&batch.state.normal, lane)),
                     ) {
-                        Ok(touch) => joined.push((owners.keys[lane], touch)),
+                        Ok(touch) => {
+                            joined.push((owners.keys[lane], touch));
+                            if narrow.is_among_tiles(owners.keys[lane], &batch.bodies, lane) {
+                                seams.tray(worker).push(owners.keys[lane]);
+                            }
+                        }
                         Err(anchor) => anchor.set(batch.state, lane),
                     }
                 }
@@ -252,8 +281,13 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
                             Ok(Touch { mut manifold, foreseen, .. }) => {
                                 let old = &S::Points::get(&lanes.points, lane);
                                 let new = &mut manifold.points.as_mut()[..manifold.count as usize];
+                                let agreement = manifold.anchor.normal.dot(Pack::get(&lanes.anchor.normal, lane));
+                                let is_proven = agreement > FLUSH && batch.state.impulse.0[lane] > 0.0;
+                                if !is_proven && narrow.is_among_tiles(key, &batch.bodies, lane) {
+                                    seams.tray(worker).push(key);
+                                }
                                 // A load that is carried over to another face would fire a crushed body out sideways.
-                                if manifold.anchor.normal.dot(Pack::get(&lanes.anchor.normal, lane)) > SAME_FACE {
+                                if agreement > SAME_FACE {
                                     hand_over_forces(&old.as_ref()[..lanes.count.0[lane] as usize], new);
                                 } else {
                                     S::Vector::ZERO.set(&mut batch.state.friction_force, lane);
@@ -296,6 +330,7 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
             state.join_solver(*key, &touch.manifold);
             if touch.foreseen { scratch.doubtful.push(*key) } else { state.count_contact(*key, true) }
         }
+        scratch.seams.merge(|&key| key).iter().for_each(|&key| state.smooth_seam(key));
     }
 
     /// Counts the foreseen contacts that the solver used, and only then stops counting the rest and those that parted.

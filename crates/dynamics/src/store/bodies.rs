@@ -3,11 +3,13 @@
 use tumult_collide::Geometry;
 use tumult_collide::internal::{Form, Layer, Mass};
 use tumult_math::internal::simd::Pack;
-use tumult_math::internal::{Inertia, Rotation};
+use tumult_math::internal::{Inertia, Key, Rotation};
 use tumult_math::{Pose, Space};
 
 use super::batches::{Batches, Ends, Shelf};
 use super::lanes::BodyState;
+use super::lists::grow_to_hold;
+use super::loads::Load;
 use super::{BodyKey, State, for_each_in};
 use crate::api::{BodySettings, BodyType};
 
@@ -43,6 +45,11 @@ impl<S: Space> Body<S> {
         self.settings.body_type == BodyType::Dynamic
     }
 
+    #[inline]
+    pub(crate) fn is_fixed(&self) -> bool {
+        self.settings.body_type == BodyType::Fixed
+    }
+
     pub(crate) fn layer(&self) -> Option<Layer> {
         self.settings.enabled.then_some(match self.settings.body_type {
             BodyType::Fixed => Layer::Static,
@@ -69,6 +76,7 @@ impl<S: Geometry> State<S> {
         let key =
             self.bodies.insert(Body { settings, mass, extent: 0.0, awake: false, tier: 0, edited: false, steering });
         self.hot.reset(key, pose);
+        grow_to_hold(&mut self.loads, key.index(), Load::default());
         self.list_for_fields(key, settings.feels_fields);
         key
     }
@@ -88,6 +96,7 @@ impl<S: Geometry> State<S> {
         let body = &mut self.bodies[key];
         let moves = body.settings.enabled && body.settings.body_type != BodyType::Fixed;
         (body.awake, body.tier) = (moves && awake, 0);
+        self.loads[key.index()] = Load::default();
         if moves {
             let (shelf, state) =
                 (body.shelf(), BodyState { rest_time: body.fresh_rest_time(), ..BodyState::default() });

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use tumult_collide::Geometry;
 use tumult_collide::internal::{ColliderKey, Form, Kind, PartIndex};
-use tumult_math::internal::Each;
+use tumult_math::internal::{Each, Rotation};
 
 use super::batches::{Ends, Shelf};
 use super::lanes::{Anchor, ContactState, Manifold};
@@ -124,6 +124,7 @@ impl<S: Geometry> State<S> {
             2
         };
         self.apart.remove(key);
+        self.expect_load(bodies, || manifold.axes.rotate(manifold.anchor.normal));
         let state = ContactState { manifold: *manifold, ..ContactState::default() };
         self.touching.insert(key, self.ends(bodies, FIRST_COLOURS[class]), self.constraint_shelf(bodies), &state);
     }

@@ -126,6 +126,7 @@ impl<S: Geometry> State<S> {
         (self.joints[key].bodies[side], self.joints[key].frames[side]) = (to, frame);
         self.joints_of.insert(self.joints[key].bodies, key);
         self.renew_joint(key);
+        self.tiers_are_stale = true;
         self.after_joining_or_parting(&old);
         self.after_joining_or_parting(&self.joints[key].clone());
     }
@@ -173,6 +174,7 @@ impl<S: Geometry> State<S> {
             self.constraint_shelf(bodies),
             [0, 1].each(|side| frames[side].position() - self.local_center(bodies[side])),
         );
+        self.tiers_are_stale |= self.pins.shelf(key).or(self.linkages.shelf(key)).is_none();
         if is_pin {
             let pin = PinState { anchors, force: self.joint_reaction(key).0 };
             self.dismantle_joint(key);

@@ -10,6 +10,7 @@ pub(crate) mod joints;
 pub(crate) mod lanes;
 mod linkage;
 pub(crate) mod lists;
+pub(crate) mod loads;
 mod pushes;
 mod sleep;
 mod tape;
@@ -31,6 +32,7 @@ use self::hot::Hot;
 use self::joints::Joint;
 use self::lanes::{Anchor, BodyState, ContactState, LinkageState, PinState};
 use self::lists::Lists;
+use self::loads::Load;
 use self::pushes::Pushed;
 use crate::api::{Character, Event, PairFilter, Settings};
 
@@ -70,6 +72,10 @@ pub struct State<S: Geometry> {
     pub(crate) edited: Vec<BodyKey>,
     /// How many bodies ask for more sub-steps than the world's.
     pub(crate) demanding: usize,
+    /// For each body slot.
+    pub(crate) loads: Vec<Load>,
+    /// Whether an island may span two tiers, or need a higher one at once.
+    pub(crate) tiers_are_stale: bool,
     /// The bodies that feel force fields, each with the push that last woke it.
     pub(crate) felt: BTreeMap<BodyKey, S::Vector>,
     pub(crate) characters: BTreeMap<BodyKey, Character<S>>,
@@ -112,7 +118,7 @@ pub struct State<S: Geometry> {
 
 clone_in_place!([S: Geometry] State<S> {
     settings, tolerances, pair_filter, dt, steps, time,
-    bodies, hot, dynamic, kinematic, edited, demanding, felt, characters, pushed,
+    bodies, hot, dynamic, kinematic, edited, demanding, loads, tiers_are_stale, felt, characters, pushed,
     colliders, colliders_of, broad_phase, sensor_count,
     pairs, pairs_of, composites, sensing, roused, contacts, contacts_of, apart, touching,
     joints, joints_of, pins, linkages, events, pending, told, wake_stack,
@@ -133,6 +139,8 @@ impl<S: Geometry> State<S> {
             kinematic: Batches::default(),
             edited: Vec::new(),
             demanding: 0,
+            loads: Vec::new(),
+            tiers_are_stale: false,
             felt: BTreeMap::new(),
             characters: BTreeMap::new(),
             pushed: Vec::new(),

@@ -115,6 +115,8 @@ impl<S: Geometry> Taped for State<S> {
             dynamic,
             kinematic,
             edited,
+            loads,
+            tiers_are_stale,
             felt,
             characters,
             pushed,
@@ -137,11 +139,13 @@ impl<S: Geometry> Taped for State<S> {
             pending,
             told,
         } = self;
-        let plain: [&mut dyn Taped; 9] = [dt, bodies, edited, colliders, broad_phase, pairs, roused, contacts, joints];
+        let plain: [&mut dyn Taped; 10] =
+            [dt, tiers_are_stale, bodies, edited, colliders, broad_phase, pairs, roused, contacts, joints];
         plain.into_iter().for_each(|field| field.pass(tape));
         for (key, body) in bodies.iter() {
             hot.frames[key].pass(tape);
             hot.motions[key].pass(tape);
+            loads[key.index()].pass(tape);
             tape.require(usize::from(body.tier) < TIERS);
         }
         felt.values_mut().for_each(|push| push.pass(tape));

@@ -28,6 +28,7 @@ pub(super) fn describe<S: Dimension>(simulation: &Simulation<S>) -> Result<Docum
         units_per_metre: unless(metre, 1.0),
         gravity: unless(world.gravity(), S::Vector::axis(1) * (-9.81 * metre)).map(Numbers::of),
         substeps: unless(world.substeps(), 4),
+        substep_budget: unless(world.substep_budget(), 24_000),
         sleep: unless(world.allows_sleep(), true),
         tick: unless(clock.tick(), usual_clock.tick()),
         max_ticks: unless(clock.max_ticks(), usual_clock.max_ticks()),

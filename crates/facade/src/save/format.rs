@@ -39,7 +39,7 @@ records! {
     Document {
         required { format: String, version: u32, dimensions: u8 }
         optional {
-            units_per_metre: f32, gravity: Numbers, substeps: u32, sleep: bool,
+            units_per_metre: f32, gravity: Numbers, substeps: u32, substep_budget: u32, sleep: bool,
             tick: f32, max_ticks: u32, tick_fraction: f64, ticks: u64, time: f64, steps: u64, next_ids: NextIds,
         }
         lists {

@@ -21,6 +21,7 @@ mod materials;
 mod mechanics;
 mod queries;
 mod random_edits;
+mod seams;
 mod sensors;
 mod sleep;
 mod slicing;

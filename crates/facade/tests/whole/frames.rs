@@ -69,7 +69,9 @@ fn all_parts_share_gravity_and_scale<S: Whole>() {
     let mut simulation = trio::<S>(WorldDef::pixels(30.0).gravity(S::xy(0.0, 600.0)));
     simulation.set_clock(FixedClock::new(0.01, 50).unwrap()).unwrap();
     assert_eq!(simulation.advance(0.5).unwrap().count, 50);
-    velocities(&simulation).into_iter().for_each(|velocity| assert_percent("velocity", velocity, S::xy(0.0, 300.0), 0.1));
+    velocities(&simulation)
+        .into_iter()
+        .for_each(|velocity| assert_percent("velocity", velocity, S::xy(0.0, 300.0), 0.1));
     assert_eq!(simulation.soft_bodies().next().unwrap().1.particle_size(), 3.0);
     assert!(simulation.set_clock(FixedClock::new(0.2, 1).unwrap()).is_err());
     assert!(simulation.advance(f32::NAN).is_err() && simulation.advance(-1.0).is_err() && simulation.ticks() == 50);
@@ -85,9 +87,15 @@ fn everything_is_drawn_between_ticks<S: Whole>() {
         simulation.advance(1.0 / 144.0).unwrap();
         let time = (f32::from(frame) / 144.0 - DT).max(0.0);
         let pose = simulation.drawn_pose(ball).unwrap();
-        let drawn = [pose.position(), simulation.drawn_particles(bead).unwrap().next().unwrap(), simulation.drawn_drops(water).unwrap().next().unwrap()];
+        let drawn = [
+            pose.position(),
+            simulation.drawn_particles(bead).unwrap().next().unwrap(),
+            simulation.drawn_drops(water).unwrap().next().unwrap(),
+        ];
         // A sub-step of 1/120 s puts a fall ahead by half of that, and a whole tick of lag would be four times as much.
-        drawn.iter().for_each(|at| assert_near("height", at.components()[1], -0.5 * GRAVITY * time * time, 5e-4 + GRAVITY * time / 220.0));
+        drawn.iter().for_each(|at| {
+            assert_near("height", at.components()[1], -0.5 * GRAVITY * time * time, 5e-4 + GRAVITY * time / 220.0)
+        });
         assert_near("angle", pose.rotation().to_turn(), S::about_z(3.0 * time), 1e-3);
         list.clear();
         simulation.draw(&mut list, DrawOptions::default());
@@ -104,7 +112,9 @@ fn pushes_last_for_one_frame<S: Whole>() {
             simulation.advance(frame).unwrap();
         }
         simulation.advance(0.1).unwrap();
-        velocities(&simulation)[1..].iter().for_each(|&velocity| assert_percent("velocity", velocity, S::xy(0.0, 2.0), 0.1));
+        velocities(&simulation)[1..]
+            .iter()
+            .for_each(|&velocity| assert_percent("velocity", velocity, S::xy(0.0, 2.0), 0.1));
     }
 }
 
@@ -135,7 +145,11 @@ fn one_ray_picks_bodies_and_cloth<S: Whole>() {
         assert_near("point", hit.point, S::xy(x, 2.0), 0.011);
         assert_near("normal", hit.normal, S::xy(0.0, 1.0), 1e-2);
     }
-    for hit in [pick(1.5, 5.0, QueryFilter::default()), pick(0.4, 1.5, QueryFilter::default()), pick(0.4, 5.0, Filter::new(1, 1).into())] {
+    for hit in [
+        pick(1.5, 5.0, QueryFilter::default()),
+        pick(0.4, 1.5, QueryFilter::default()),
+        pick(0.4, 5.0, Filter::new(1, 1).into()),
+    ] {
         assert!(matches!(hit.picked, Picked::Body(body, _) if body == block));
     }
     assert_eq!(simulation.pick(Ray::segment(S::xy(0.4, 5.0), S::xy(0.4, 3.0)), QueryFilter::default()), Ok(None));

@@ -28,7 +28,10 @@ fn furthest(first: &[Vec3], second: &[Vec3]) -> f32 {
 fn gpu_cloth_joins_in_and_roughly_rolls_back() {
     let Some(gpu) = gpu() else { return };
     let mut simulation = Simulation::new(WorldDef::default()).unwrap();
-    simulation.world_mut().add_body(BodyDef::fixed().at(vec3(0.35, -0.8, 0.5)).collider(Collider::cuboid(4.0, 1.0, 4.0))).unwrap();
+    simulation
+        .world_mut()
+        .add_body(BodyDef::fixed().at(vec3(0.35, -0.8, 0.5)).collider(Collider::cuboid(4.0, 1.0, 4.0)))
+        .unwrap();
     let id = simulation.add_gpu_cloth(&gpu, SoftBodyDef::grid(8, 8, 0.1)).unwrap();
     let early = run(&mut simulation, id, 8);
     let checkpoint = simulation.checkpoint();

@@ -88,7 +88,9 @@ pub(crate) fn jumble<S: Whole>() -> Simulation<S> {
     let flag = simulation.add_soft_body(flag).unwrap();
     simulation.pin_to_body(flag, 22, rider).unwrap();
     let beads = SoftBodyDef::particles([0.0, 0.2, 0.4].map(|x| S::xy(x - 3.5, 3.0))).pin(0);
-    simulation.add_soft_body(beads.spring(0, 1, Spring::new(40.0).damping(0.1)).spring(1, 2, Spring::rod().slack())).unwrap();
+    simulation
+        .add_soft_body(beads.spring(0, 1, Spring::new(40.0).damping(0.1)).spring(1, 2, Spring::rod().slack()))
+        .unwrap();
     if S::DIMENSIONS == 2 {
         simulation.add_soft_body(SoftBodyDef::balloon(0.3).at(S::xy(-4.5, 1.0)).gas(1.5)).unwrap();
     }
@@ -104,7 +106,11 @@ pub(crate) fn jumble<S: Whole>() -> Simulation<S> {
 /// Returns a kinematic body that moves.
 fn add_bodies<S: Whole>(simulation: &mut Simulation<S>) -> BodyId {
     let world = simulation.world_mut();
-    world.add_body(BodyDef::fixed().at(S::xy(0.0, -0.5)).collider(Collider::new(S::block(80.0, 1.0, 80.0)).friction(0.7))).unwrap();
+    world
+        .add_body(
+            BodyDef::fixed().at(S::xy(0.0, -0.5)).collider(Collider::new(S::block(80.0, 1.0, 80.0)).friction(0.7)),
+        )
+        .unwrap();
     let mut random = Random(5);
     let rock = S::hull((0..12).map(|_| random.vector(0.3)).collect::<Vec<_>>());
     let shapes = [S::round(0.2), S::cube(0.4), S::pill(0.3, 0.15), S::oddity(0.5), rock];
@@ -112,15 +118,25 @@ fn add_bodies<S: Whole>(simulation: &mut Simulation<S>) -> BodyId {
         let x = 4.0 + 4.0 * index as f32;
         world.add_body(BodyDef::fixed().at(S::xy(x, 0.0)).collider(surface)).unwrap();
         for (level, shape) in shapes.iter().enumerate() {
-            let body = BodyDef::dynamic().at(S::xy(x + 0.1 * level as f32, 0.7 + 0.6 * level as f32)).rotation(S::turned(0.2));
-            world.add_body(body.collider(Collider::new(shape.clone()).material(Material::WOOD)).user_data(level as u64)).unwrap();
+            let body =
+                BodyDef::dynamic().at(S::xy(x + 0.1 * level as f32, 0.7 + 0.6 * level as f32)).rotation(S::turned(0.2));
+            world
+                .add_body(body.collider(Collider::new(shape.clone()).material(Material::WOOD)).user_data(level as u64))
+                .unwrap();
         }
     }
     let zone = Collider::new(S::block(2.0, 1.0, 2.0)).at(S::xy(4.0, 0.8)).water();
-    let lift = Collider::new(S::block(1.0, 0.1, 1.0)).at(S::xy(-6.0, 1.0)).one_way(S::xy(0.1, 1.0)).conveyor(S::xy(0.5, 0.0));
+    let lift =
+        Collider::new(S::block(1.0, 0.1, 1.0)).at(S::xy(-6.0, 1.0)).one_way(S::xy(0.1, 1.0)).conveyor(S::xy(0.5, 0.0));
     world.add_body(BodyDef::fixed().collider(zone).collider(lift.filter(Filter::new(3, 1 << 60 | 1)))).unwrap();
-    world.add_body(BodyDef::dynamic().at(S::xy(-6.0, 1.6)).collider(S::round(0.1)).bullet().feels_fields().lock_rotation()).unwrap();
-    world.add_body(BodyDef::dynamic().at(S::point(0.4, 1.4, -0.4)).collider(S::cube(0.25)).mass(0.005 * S::WATER)).unwrap();
+    world
+        .add_body(
+            BodyDef::dynamic().at(S::xy(-6.0, 1.6)).collider(S::round(0.1)).bullet().feels_fields().lock_rotation(),
+        )
+        .unwrap();
+    world
+        .add_body(BodyDef::dynamic().at(S::point(0.4, 1.4, -0.4)).collider(S::cube(0.25)).mass(0.005 * S::WATER))
+        .unwrap();
     world.add_body(BodyDef::dynamic().at(S::xy(-12.0, 0.25)).collider(S::cube(0.5)).asleep()).unwrap();
     world.add_body(BodyDef::dynamic().at(S::xy(-13.0, 2.0)).collider(S::cube(0.5)).disabled()).unwrap();
     let walker = world.add_character(CharacterDef::capsule(1.0, 0.3).at(S::xy(1.8, 0.85))).unwrap();
@@ -128,14 +144,15 @@ fn add_bodies<S: Whole>(simulation: &mut Simulation<S>) -> BodyId {
     let link = |index: u8| BodyDef::dynamic().at(S::xy(15.0 + f32::from(index), 1.0)).collider(S::cube(0.3));
     let links: Vec<_> = (0..10).map(|index| world.add_body(link(index)).unwrap()).collect();
     S::joints(&links, vec3(15.0, 1.0, 0.0)).into_iter().for_each(|joint| _ = world.add_joint(joint).unwrap());
-    world.add_body(BodyDef::kinematic().at(S::xy(-2.5, 1.0)).velocity(S::point(-0.3, 1.0, 1.0))).unwrap()
+    world.add_body(BodyDef::kinematic().at(S::xy(-2.5, 1.0)).velocity(S::point(-0.6, -0.6, 0.6))).unwrap()
 }
 
 /// What a game does before a tick. It depends only on the simulation, and returns what it saw.
 pub(crate) fn play<S: Whole>(simulation: &mut Simulation<S>) -> String {
     let (tick, mut seen) = (simulation.ticks(), String::new());
     if tick % 7 == 3 {
-        let body = BodyDef::dynamic().at(S::xy(4.0 + 0.01 * tick as f32, 2.5)).velocity(S::xy(0.0, -9.0)).user_data(100);
+        let body =
+            BodyDef::dynamic().at(S::xy(4.0 + 0.01 * tick as f32, 2.5)).velocity(S::xy(0.0, -9.0)).user_data(100);
         seen += &format!("{:?}", simulation.world_mut().add_body(body.collider(S::cube(0.3))).unwrap());
     }
     let oldest = simulation.world().bodies().find(|body| body.user_data() == 100).map(|body| body.id());
@@ -154,7 +171,10 @@ pub(crate) fn play<S: Whole>(simulation: &mut Simulation<S>) -> String {
         water.emit(S::xy(0.0, 1.9), 2, S::xy(0.0, -2.0)).unwrap();
         seen += &format!("{:?}", water.ids().last());
     }
-    seen + &format!("{:?}", simulation.pick(Ray::new(S::xy(4.2, 5.0), S::xy(0.0, -1.0)), QueryFilter::default()).unwrap())
+    seen + &format!(
+        "{:?}",
+        simulation.pick(Ray::new(S::xy(4.2, 5.0), S::xy(0.0, -1.0)), QueryFilter::default()).unwrap()
+    )
 }
 
 /// Plays some ticks, and gives for each its hash, and all that the game saw and was told.
@@ -171,5 +191,9 @@ pub(crate) fn record<S: Whole>(simulation: &mut Simulation<S>, ticks: usize) -> 
 #[track_caller]
 pub(crate) fn assert_same_run(found: &[(u64, String)], expected: &[(u64, String)]) {
     assert_eq!(found.len(), expected.len());
-    found.iter().zip(expected).enumerate().for_each(|(tick, (found, expected))| assert_eq!(found, expected, "tick {tick}"));
+    found
+        .iter()
+        .zip(expected)
+        .enumerate()
+        .for_each(|(tick, (found, expected))| assert_eq!(found, expected, "tick {tick}"));
 }

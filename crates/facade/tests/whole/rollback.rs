@@ -12,6 +12,7 @@ in_both!(rollback_is_exact, the_clock_and_events_roll_back, each_part_rolls_back
 
 fn rollback_is_exact<S: Whole>() {
     let unbroken = record(&mut jumble::<S>(), 120);
+    println!("{:?}", unbroken.iter().enumerate().filter(|t| t.1.1.contains("Torn")).map(|t| t.0).collect::<Vec<_>>());
     for kind in ["Hit", "ContactEnded", "SensorEntered", "Torn"] {
         assert!(unbroken[18..].iter().any(|tick| tick.1.contains(kind)), "the run has no {kind}");
     }
@@ -22,7 +23,8 @@ fn rollback_is_exact<S: Whole>() {
     for start in [18, 40, 62] {
         simulation.checkpoint_into(&mut checkpoint);
         // A wrong guess at the future, which the restore must wholly undo.
-        let stray = simulation.world_mut().add_body(BodyDef::dynamic().at(S::xy(0.0, 1.6)).collider(S::cube(0.4))).unwrap();
+        let stray =
+            simulation.world_mut().add_body(BodyDef::dynamic().at(S::xy(0.0, 1.6)).collider(S::cube(0.4))).unwrap();
         let sheet = simulation.soft_bodies().next().unwrap().0;
         record(&mut simulation, 9);
         simulation.remove_soft_body(sheet).unwrap();
@@ -44,7 +46,8 @@ fn rollback_is_exact<S: Whole>() {
 fn the_clock_and_events_roll_back<S: Whole>() {
     let mut simulation = jumble::<S>();
     simulation.advance(0.158).unwrap();
-    let seen = |simulation: &Simulation<S>| (simulation.clock(), simulation.ticks(), simulation.events().collect::<Vec<_>>());
+    let seen =
+        |simulation: &Simulation<S>| (simulation.clock(), simulation.ticks(), simulation.events().collect::<Vec<_>>());
     let (before, checkpoint) = (seen(&simulation), simulation.checkpoint());
     assert!(before.0.fraction() > 0.4 && !before.2.is_empty());
     simulation.advance(0.02).unwrap();
@@ -56,7 +59,8 @@ fn the_clock_and_events_roll_back<S: Whole>() {
 fn each_part_rolls_back_alone<S: Whole>() {
     let mut fields = Fields::<S>::new();
     let noise = fields.add_active(Field::noise().strength(5.0)).unwrap();
-    let (mut cloth, mut water) = (SoftBody::new(S::sheet(8, 1.0, 0.0)).unwrap(), Fluid::<S>::new(FluidDef::water(0.1)).unwrap());
+    let (mut cloth, mut water) =
+        (SoftBody::new(S::sheet(8, 1.0, 0.0)).unwrap(), Fluid::<S>::new(FluidDef::water(0.1)).unwrap());
     water.emit(S::Vector::ZERO, 30, S::Vector::ZERO).unwrap();
     let run = |cloth: &mut SoftBody<S>, water: &mut Fluid<S>, fields: &Fields<S>| {
         for _ in 0..10 {

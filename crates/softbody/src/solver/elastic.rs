@@ -19,12 +19,15 @@ pub(crate) struct Firmness {
     pub(crate) compliance: Compliance,
     /// The square of the sub-step over the nominal one.
     pub(crate) scale: f32,
+    /// A link is no stiffer than if its ends' inverse masses summed to this.
+    pub(crate) least_give: f32,
 }
 
 impl Firmness {
     pub(crate) fn new(Compliance { scaled, fixed }: Compliance, nominal: f32, h: f32) -> Self {
         let rate = (nominal * nominal).recip();
-        Self { compliance: Compliance { scaled: scaled * rate, fixed: fixed * rate }, scale: (h * h * rate).min(1.0) }
+        let compliance = Compliance { scaled: scaled * rate, fixed: fixed * rate };
+        Self { compliance, scale: (h * h * rate).min(1.0), least_give: 0.0 }
     }
 
     #[inline(always)]
@@ -51,7 +54,8 @@ pub(crate) fn links<L: Simd>(
 ) {
     for Batch { slots, values: [rest, softness] } in batches {
         let (a, b) = (Points::gather(simd, points, &slots[0]), Points::gather(simd, points, &slots[1]));
-        let (between, give, rest, softness) = (b.at - a.at, a.give + b.give, rest.load(simd), softness.load(simd));
+        let (between, rest, softness) = (b.at - a.at, rest.load(simd), softness.load(simd));
+        let give = (a.give + b.give).max(firmness.least_give);
         let length = between.length();
         let total = (give + firmness.slack(softness)) * length;
         let mut tension = total.gt(1e-30).select((length - rest) * firmness.scale / total, 0.0);

@@ -68,6 +68,12 @@ impl Member {
         }
     }
 
+    /// Keeps its links as stiff as when dry. Fluid's inertia would tighten them, and a taut sheet would toss its water.
+    pub(crate) fn wet(&mut self) {
+        let give = 2.0 / self.settings.particle_mass;
+        (self.stretch.least_give, self.shear.least_give) = (give, give);
+    }
+
     pub(crate) fn blocks(&self) -> Range<usize> {
         self.first / LANES..self.first / LANES + self.plan.particles.len()
     }

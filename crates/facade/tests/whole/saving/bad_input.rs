@@ -13,7 +13,11 @@ fn retyped(value: &mut Value) {
         Value::Object(entries) => entries.values_mut().for_each(retyped),
         Value::Number(number) if number.is_f64() => {
             let number = number.as_f64().unwrap();
-            *value = if number.fract() == 0.0 && number != 0.0 && number.abs() < 1e9 { (number as i64).into() } else { number.into() };
+            *value = if number.fract() == 0.0 && number != 0.0 && number.abs() < 1e9 {
+                (number as i64).into()
+            } else {
+                number.into()
+            };
         }
         _ => {}
     }
@@ -69,7 +73,10 @@ fn a_mistake_is_reported_with_its_place_and_cause() {
         (format!(r#""bodies": {}"#, "[".repeat(100_000)), "line 2", "ends too soon"),
     ];
     for (keys, place, cause) in cases {
-        let text = format!("{{\"format\": \"tumult\", \"version\": 1, \"dimensions\": 2,\n{keys}{}", if keys.ends_with('[') { "" } else { "}" });
+        let text = format!(
+            "{{\"format\": \"tumult\", \"version\": 1, \"dimensions\": 2,\n{keys}{}",
+            if keys.ends_with('[') { "" } else { "}" }
+        );
         let message = load::<D2>(text).unwrap_err().to_string();
         assert!(message.contains(place) && message.contains(cause), "{message}");
     }
@@ -82,7 +89,10 @@ fn what_is_not_a_whole_save_file_says_so() {
         assert!(load::<D2>(&text[..length]).unwrap_err().to_string().contains("cut off"));
     }
     let message = |text: &[u8]| load::<D2>(text).unwrap_err().to_string();
-    assert!(message(br#"{"format": "tumult", "version": 2, "novelty": 1}"#).contains("version 2, and this release opens up to 1"));
+    assert!(
+        message(br#"{"format": "tumult", "version": 2, "novelty": 1}"#)
+            .contains("version 2, and this release opens up to 1")
+    );
     assert!(message(br#"{"name": "a package"}"#).contains(r#"must be "tumult""#));
     assert!(message(b"\x89PNG\r\n").contains("not text"));
     assert!(message(format!("{text}{text}").as_bytes()).contains("trailing characters"));

@@ -16,7 +16,8 @@ fn damage(value: &mut Value, random: &mut Random, depth: usize) {
     match value {
         Value::Object(entries) if !entries.is_empty() => {
             // At the top, the lists are where the interest is.
-            let keys: Vec<_> = entries.iter().filter(|(_, value)| depth > 0 || value.is_array()).map(|(key, _)| key.clone()).collect();
+            let keys: Vec<_> =
+                entries.iter().filter(|(_, value)| depth > 0 || value.is_array()).map(|(key, _)| key.clone()).collect();
             let key = &keys[random.below(keys.len())];
             if stops { drop(entries.remove(key)) } else { damage(&mut entries[key], random, depth + 1) }
         }
@@ -29,7 +30,32 @@ fn damage(value: &mut Value, random: &mut Random, depth: usize) {
             }
         }
         _ => {
-            let others = json!([0, 1, 2, 3, 7, 40, -1, 0.5, 1e-30, -3e4, 1e8, 3e38, 4294967295_u32, true, false, null, "1v1", "solid", "strands", "sheet", "fixed", "kinematic", "wheel", []]);
+            let others = json!([
+                0,
+                1,
+                2,
+                3,
+                7,
+                40,
+                -1,
+                0.5,
+                1e-30,
+                -3e4,
+                1e8,
+                3e38,
+                4294967295_u32,
+                true,
+                false,
+                null,
+                "1v1",
+                "solid",
+                "strands",
+                "sheet",
+                "fixed",
+                "kinematic",
+                "wheel",
+                []
+            ]);
             *value = others[random.below(others.as_array().unwrap().len())].clone();
         }
     }

@@ -11,7 +11,12 @@ use crate::support::*;
 in_both!(version_1_opens_whole);
 
 fn version_1_opens_whole<S: Whole>() {
-    let text = std::fs::read_to_string(format!("{}/tests/whole/saving/v1-{}d.json", env!("CARGO_MANIFEST_DIR"), S::DIMENSIONS)).unwrap();
+    let text = std::fs::read_to_string(format!(
+        "{}/tests/whole/saving/v1-{}d.json",
+        env!("CARGO_MANIFEST_DIR"),
+        S::DIMENSIONS
+    ))
+    .unwrap();
     let mut simulation = load::<S>(&text).unwrap();
     // Its caches are another release's. All else must come back.
     let mut expected: serde_json::Value = serde_json::from_str(&text).unwrap();
@@ -32,7 +37,10 @@ fn version_1_opens_whole<S: Whole>() {
     assert_eq!([goo.rest_density(), goo.stiffness(), goo.viscosity()], [4.0, 0.5, 0.12]);
     let wind = simulation.fields().kind(simulation.fields().ids().nth(1).unwrap()).unwrap();
     assert!(matches!(wind, FieldKind::Wind { strength: 1.0, radius: 1.0, .. }));
-    assert!(world.joints().any(|joint| joint.kind() == JointKind::Revolute && joint.angle() > 7.0), "a hinge had wound on");
+    assert!(
+        world.joints().any(|joint| joint.kind() == JointKind::Revolute && joint.angle() > 7.0),
+        "a hinge had wound on"
+    );
 
     (0..30).for_each(|_| simulation.tick().unwrap());
     simulation.validate().unwrap();
@@ -46,7 +54,8 @@ fn every_shorthand_for_people_loads() {
     assert_eq!(counts, [20, 11, 27, 162, 2, 4, 4]);
     assert_eq!(simulation.fluids().next().unwrap().1.particle_count(), 64);
     (0..60).for_each(|_| simulation.tick().unwrap());
-    let (door, hinge) = (simulation.world().body(BodyId::from_bits(7)).unwrap(), simulation.world().joints().next().unwrap());
+    let (door, hinge) =
+        (simulation.world().body(BodyId::from_bits(7)).unwrap(), simulation.world().joints().next().unwrap());
     assert_percent("the door's angle", hinge.angle(), 1.0, 3.0);
     assert_near("the door", door.position(), vec3(4.0 + 0.5 * 1_f32.cos(), 1.2, -0.5 * 1_f32.sin()), 0.02);
     let rope = simulation.soft_bodies().nth(1).unwrap().1;
@@ -59,8 +68,10 @@ fn gen_samples() {
     fn one<S: Whole>() {
         let text = super::played::<S>(45).save().unwrap().to_json();
         let start = text.find("\"caches\"").unwrap();
-        let caches = "\"caches\": {\n    \"engine\": \"0.0.0\",\n    \"checksum\": 0,\n    \"data\": \"AAAA\"\n  }\n}\n";
-        std::fs::write(format!("tests/whole/saving/v1-{}d.json", S::DIMENSIONS), text[..start].to_owned() + caches).unwrap();
+        let caches =
+            "\"caches\": {\n    \"engine\": \"0.0.0\",\n    \"checksum\": 0,\n    \"data\": \"AAAA\"\n  }\n}\n";
+        std::fs::write(format!("tests/whole/saving/v1-{}d.json", S::DIMENSIONS), text[..start].to_owned() + caches)
+            .unwrap();
     }
     one::<D2>();
     one::<D3>();

@@ -1,0 +1,240 @@
+//! Chooses each island's sub-steps from the load on its bodies.
+//!
+//! A soft constraint gives by its force over its lighter body's mass, and by a quarter of that with twice the
+//! sub-steps. So an island goes up a tier for each fourfold of that load, as far as the world's budget allows.
+
+use tumult_collide::Geometry;
+use tumult_math::internal::simd::Pack;
+use tumult_math::internal::{Each, Key, Vector};
+
+use super::Step;
+use super::islands::Forest;
+use crate::kernels::Kernels;
+use crate::store::batches::{Ends, Shelf, TIERS};
+use crate::store::lists::grow_to_hold;
+use crate::store::loads::{LOPSIDED, Load, tier_for};
+use crate::store::{BodyKey, State};
+
+/// All islands are reviewed every second step, and a step later for each thousand awake bodies, up to this period.
+const LONGEST_PERIOD: usize = 6;
+/// With at most this many bodies above the first tier, those are reviewed on every step.
+const FEW: usize = 256;
+/// An island of more bodies than this can be a heap.
+const HEAP: u32 = 64;
+/// An island tumbles if one contact in this many has bodies that differ by this speed, in metres a second.
+const TUMBLING: (u32, f32) = (8, 0.5);
+
+/// What one review learns of a body.
+#[derive(Clone, Copy, Default)]
+struct Reading {
+    /// The greatest force of a contact or a joint in which it is the lighter body.
+    pressed: f32,
+    pulled: f32,
+    /// The greatest mass that is joined to it, as a multiple of its own.
+    joined: f32,
+    contacts: u32,
+    tumbling: u32,
+    /// Whether a far heavier body presses it hard.
+    crushed: bool,
+    /// Its island's place in the list.
+    island: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Island {
+    bodies: u32,
+    mass: f32,
+    load: f32,
+    contacts: u32,
+    tumbling: u32,
+    /// How many of its bodies lie in a heap that has sagged already.
+    heaped: u32,
+    crushed: bool,
+    /// The tier that the user asks for, which is outside the budget.
+    least: u8,
+    tier: u8,
+}
+
+impl Island {
+    /// A heap keeps the world's sub-steps: while it tumbles nobody sees it sag, and afterwards more would lift it.
+    fn is_heap(&self) -> bool {
+        let is_loose = self.tumbling * TUMBLING.0 > self.contacts || 2 * self.heaped > self.bodies;
+        self.bodies > HEAP && is_loose && tier_for(self.load) > 0
+    }
+
+    /// The extra sub-steps of all its bodies at a tier.
+    fn cost(&self, tier: u8, substeps: u32) -> u64 {
+        u64::from(self.bodies) * u64::from(substeps) * ((1 << tier.max(self.least)) - (1 << self.least))
+    }
+
+    /// The highest tier that its load calls for, at a cost of at most `cap`.
+    ///
+    /// Past the first doubling it gets an eighth of the budget, or more the further it is overloaded.
+    fn best_tier(&self, cap: u64, budget: u64, substeps: u32) -> u8 {
+        let wanted = if self.is_heap() && !self.crushed { 0 } else { tier_for(self.load) };
+        let is_worth = |tier: u8| {
+            let share = if tier == 1 { budget } else { (budget << (2 * (wanted - tier))).max(budget << 3) >> 6 };
+            self.cost(tier, substeps) <= cap.min(share)
+        };
+        (1..=wanted).take_while(|&tier| is_worth(tier)).last().unwrap_or(0).max(self.least)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Scratch {
+    readings: Vec<Reading>,
+    islands: Vec<Island>,
+    moved: Vec<BodyKey>,
+}
+
+impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
+    pub(super) fn assign_tiers(&mut self) {
+        let (state, forest, scratch) = (&mut *self.state, &mut self.scratch.islands.forest, &mut self.scratch.tiers);
+        let awake = state.dynamic.solved_count();
+        let period = LONGEST_PERIOD.min(2 + awake / 1000) as u64;
+        let raised = awake - state.dynamic.count(Shelf::Solved(0));
+        let has_budget = state.settings.substep_budget > 0;
+        let is_due = std::mem::take(&mut state.tiers_are_stale) || state.steps.is_multiple_of(period);
+        let first = if state.demanding > 0 || (is_due && (has_budget || raised > 0)) {
+            0
+        } else if (1..=FEW).contains(&raised) {
+            1
+        } else {
+            return;
+        };
+        let shelves = (first..TIERS as u8).map(Shelf::Solved);
+        scratch.read(state, forest, shelves.clone());
+        scratch.sum_up(state, forest, shelves.clone());
+        scratch.share_budget(state.settings.substep_budget.into(), state.settings.substeps);
+        scratch.reshelve(state, shelves);
+    }
+}
+
+impl Scratch {
+    /// Finds the islands on some shelves, and the forces in them.
+    fn read<S: Geometry>(
+        &mut self,
+        state: &State<S>,
+        forest: &mut Forest,
+        shelves: impl Iterator<Item = Shelf> + Clone,
+    ) {
+        let (readings, hot) = (&mut self.readings, &state.hot);
+        for shelf in shelves.clone() {
+            state.dynamic.for_each(shelf, |body, _, _, _| {
+                forest.plant(body);
+                grow_to_hold(readings, body.index(), Reading::default());
+                readings[body.index()] = Reading::default();
+            });
+        }
+        // The lighter body, its inverse mass, and the other's.
+        let mut link = |Ends { bodies: [a, b], movable, .. }: Ends| {
+            if movable == [true; 2] {
+                forest.join(a, b);
+            }
+            let (give_a, give_b) = (hot.frames[a].inverse_mass, hot.frames[b].inverse_mass);
+            if give_a > give_b { (a.index(), give_a, give_b) } else { (b.index(), give_b, give_a) }
+        };
+        let (tumbling, gravity) = (TUMBLING.1 * state.tolerances.metre, state.standard_gravity());
+        for shelf in shelves {
+            state.touching.for_each(shelf, |_, ends, lanes, lane| {
+                let (lighter, give, other) = link(ends);
+                let force = lanes.impulse.0[lane] / state.dt;
+                let [a, b] = ends.bodies.each(|body| hot.motions[body].linear);
+                let reading = &mut readings[lighter];
+                reading.pressed = reading.pressed.upper(force);
+                reading.contacts += 1;
+                reading.tumbling += u32::from((b - a).length_squared() > tumbling * tumbling);
+                reading.crushed |= (other > 0.0) & (give > LOPSIDED * other) & (force * give > LOPSIDED * gravity);
+            });
+            let mut pull = |ends: Ends, force: S::Vector| {
+                let (lighter, give, other) = link(ends);
+                let reading = &mut readings[lighter];
+                reading.pulled = reading.pulled.upper(force.length());
+                reading.joined = reading.joined.upper(if other > 0.0 { give / other } else { 0.0 });
+            };
+            state.pins.for_each(shelf, |_, ends, lanes, lane| pull(ends, Pack::get(&lanes.force, lane)));
+            state.linkages.for_each(shelf, |_, ends, lanes, lane| pull(ends, Pack::get(&lanes.force, lane)));
+        }
+    }
+
+    /// Lists the islands, and brings each body's load up to date.
+    fn sum_up<S: Geometry>(
+        &mut self,
+        state: &mut State<S>,
+        forest: &mut Forest,
+        shelves: impl Iterator<Item = Shelf> + Clone,
+    ) {
+        const UNLISTED: u32 = 0;
+        let Self { readings, islands, .. } = self;
+        islands.clear();
+        islands.push(Island::default());
+        for shelf in shelves.clone() {
+            state.dynamic.for_each(shelf, |body, _, _, _| {
+                let root = &mut readings[forest.root(body).index()].island;
+                if *root == UNLISTED {
+                    *root = islands.len() as u32;
+                    islands.push(Island::default());
+                }
+                let place = *root;
+                readings[body.index()].island = place;
+                islands[place as usize].mass += state.hot.frames[body].inverse_mass.recip();
+            });
+        }
+        let (gravity, now) = (state.standard_gravity(), state.steps);
+        let heaviness = (state.settings.gravity.length() / gravity).upper(1.0);
+        for shelf in shelves {
+            state.dynamic.for_each(shelf, |body, _, _, _| {
+                let (reading, give) = (&readings[body.index()], state.hot.frames[body].inverse_mass);
+                let (island, load) = (&mut islands[reading.island as usize], &mut state.loads[body.index()]);
+                // A force beyond the whole island's weight is a blow, which is over before more sub-steps could help.
+                let pressed = (reading.pressed / gravity).lower(island.mass * heaviness);
+                // A slack chain goes taut within a step, so its weight counts before it pulls.
+                load.observe((pressed.upper(reading.pulled / gravity) * give).upper(reading.joined), now);
+                if reading.crushed {
+                    load.crush(now);
+                }
+                island.bodies += 1;
+                island.load = island.load.upper(load.weights);
+                (island.contacts, island.tumbling) =
+                    (island.contacts + reading.contacts, island.tumbling + reading.tumbling);
+                island.heaped += u32::from(load.heaped);
+                island.crushed |= load.is_crushed(now);
+                if state.demanding > 0 {
+                    let factor = state.bodies[body].settings.min_substeps.div_ceil(state.settings.substeps);
+                    island.least = island.least.max(factor.next_power_of_two().ilog2().min(TIERS as u32 - 1) as u8);
+                }
+            });
+        }
+    }
+
+    /// Lowers the most that one island may spend until all fit, so that the dearest go without first.
+    fn share_budget(&mut self, budget: u64, substeps: u32) {
+        let mut cap = budget;
+        loop {
+            let mut spent = 0;
+            for island in &mut self.islands {
+                island.tier = island.best_tier(cap, budget, substeps);
+                spent += island.cost(island.tier, substeps);
+            }
+            if spent <= budget {
+                return;
+            }
+            cap /= 2;
+        }
+    }
+
+    fn reshelve<S: Geometry>(&mut self, state: &mut State<S>, shelves: impl Iterator<Item = Shelf>) {
+        for shelf in shelves {
+            state.dynamic.for_each(shelf, |body, _, _, _| {
+                let island = &self.islands[self.readings[body.index()].island as usize];
+                let load: &mut Load = &mut state.loads[body.index()];
+                load.heaped = island.is_heap();
+                if shelf != Shelf::Solved(island.tier) {
+                    state.bodies[body].tier = island.tier;
+                    self.moved.push(body);
+                }
+            });
+        }
+        self.moved.drain(..).for_each(|body| state.shelve_body(body, false));
+    }
+}
