@@ -153,14 +153,16 @@ impl<S: Space> SubStep<S> {
         let h = dt / count as f32;
         // Stiffness follows the sub-step rate, which bounds what is stable. A short step does not raise it.
         let rate = count as f32 / dt.max(1.0 / 60.0);
+        // At their stiffest, contacts hardly damp a heavy body on a light one. Many sub-steps can spare stiffness for that.
+        let contact_rate = rate * (8.0 / count as f32).sqrt().clamp(0.5, 1.0);
         Self {
             h,
             dt,
             rate: h.recip(),
             gravity,
             // Stiffer or more heavily damped, and a tall stack in 3D rings and never comes to rest.
-            contact: Softness::new(rate / 6.0, 6.0, h),
-            wall_contact: Softness::new(rate / 3.0, 6.0, h),
+            contact: Softness::new(contact_rate / 6.0, 6.0, h),
+            wall_contact: Softness::new(contact_rate / 3.0, 6.0, h),
             // Any stiffer, and a long hanging net slowly shakes itself apart.
             joint: Softness::new(0.25 * rate, 2.0, h),
             max_spin: std::f32::consts::FRAC_PI_4 * rate,

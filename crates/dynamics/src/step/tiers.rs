@@ -12,7 +12,7 @@ use super::islands::Forest;
 use crate::kernels::Kernels;
 use crate::store::batches::{Ends, Shelf, TIERS};
 use crate::store::lists::grow_to_hold;
-use crate::store::loads::{LOPSIDED, Load, tier_for};
+use crate::store::loads::{LOPSIDED, Load, on_contact, tier_for};
 use crate::store::{BodyKey, State};
 
 /// All islands are reviewed every second step, and a step later for each thousand awake bodies, up to this period.
@@ -69,11 +69,11 @@ impl Island {
 
     /// The highest tier that its load calls for, at a cost of at most `cap`.
     ///
-    /// Past the first doubling it gets an eighth of the budget, or more the further it is overloaded.
+    /// Past the first doubling it gets an eighth of the budget, or up to half if it is far overloaded.
     fn best_tier(&self, cap: u64, budget: u64, substeps: u32) -> u8 {
         let wanted = if self.is_heap() && !self.crushed { 0 } else { tier_for(self.load) };
         let is_worth = |tier: u8| {
-            let share = if tier == 1 { budget } else { (budget << (2 * (wanted - tier))).max(budget << 3) >> 6 };
+            let share = if tier == 1 { budget } else { (budget << (wanted - tier).clamp(1, 3)) / 16 };
             self.cost(tier, substeps) <= cap.min(share)
         };
         (1..=wanted).take_while(|&tier| is_worth(tier)).last().unwrap_or(0).max(self.least)
@@ -187,9 +187,9 @@ impl Scratch {
                 let (reading, give) = (&readings[body.index()], state.hot.frames[body].inverse_mass);
                 let (island, load) = (&mut islands[reading.island as usize], &mut state.loads[body.index()]);
                 // A force beyond the whole island's weight is a blow, which is over before more sub-steps could help.
-                let pressed = (reading.pressed / gravity).lower(island.mass * heaviness);
+                let pressed = on_contact((reading.pressed / gravity).lower(island.mass * heaviness) * give);
                 // A slack chain goes taut within a step, so its weight counts before it pulls.
-                load.observe((pressed.upper(reading.pulled / gravity) * give).upper(reading.joined), now);
+                load.observe(pressed.upper(reading.pulled / gravity * give).upper(reading.joined), now);
                 if reading.crushed {
                     load.crush(now);
                 }

@@ -46,6 +46,12 @@ impl Load {
     }
 }
 
+/// The load on a joint that needs as many sub-steps as this one on a contact, which in high tiers is a quarter as stiff.
+#[inline]
+pub(crate) fn on_contact(weights: f32) -> f32 {
+    weights * (weights / LOPSIDED).clamp(1.0, 4.0)
+}
+
 /// The first tier at which a load is bearable.
 #[inline]
 pub(crate) fn tier_for(weights: f32) -> u8 {
@@ -77,7 +83,7 @@ impl<S: Geometry> State<S> {
             let weights =
                 gives[light] / gives[heavy] * ((weight / self.standard_gravity()).upper(0.0) + speed.clamp(0.0, 3.0));
             if weights > LOPSIDED {
-                let load = &mut self.loads[bodies[light].index()];
+                let (load, weights) = (&mut self.loads[bodies[light].index()], on_contact(weights));
                 load.observe(weights, self.steps);
                 load.crush(self.steps);
                 self.tiers_are_stale |= tier_for(weights) > tiers[light];

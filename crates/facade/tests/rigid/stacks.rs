@@ -94,10 +94,16 @@ fn heavy_lands_on_light<D: Dim>() {
     let height = |scene: &Scene<D>, body| scene.get(body).position().y();
     let overlap =
         |scene: &Scene<D>| (0.5 - height(scene, light)).max(1.0 + height(scene, light) - height(scene, heavy));
-    assert_under("overlap", scene.worst(300, overlap), 0.06);
+    let mut rebound = 0.0_f32;
+    let worst = scene.worst(300, |scene| {
+        rebound = rebound.max(scene.get(heavy).velocity().y());
+        overlap(scene)
+    });
+    assert_under("overlap", worst, 0.06);
+    assert_under("rebound from 3.1 m/s", rebound, 1.0);
     for (body, expected) in [(light, 0.5), (heavy, 1.5)] {
         assert_near("height", height(&scene, body), expected, 0.01);
-        assert_near("place", scene.get(body).position(), D::xy(0.0, expected), 0.1);
+        assert_near("place", scene.get(body).position(), D::xy(0.0, expected), 0.05);
     }
 }
 
@@ -180,9 +186,9 @@ fn a_heavy_cart_stands_on_light_wheels<D: Dim>() {
     assert_percent("speed", scene.get(cart).velocity(), D::xy(2.0, 0.0), 2.0);
 }
 
-/// Ten stacks of 100:1 each want 16 sub-steps, which is 24 extra for its two bodies.
+/// Ten stacks of 100:1 each want 32 sub-steps, which is 56 extra for its two bodies.
 fn past_the_budget_things_sag_calmly<D: Dim>() {
-    let sags = [(0, 4), (100, 8), (400, 16)].map(|(budget, substeps)| {
+    let sags = [(0, 4), (100, 8), (600, 32)].map(|(budget, substeps)| {
         let mut scene = Scene::<D>::with(WorldDef::default().sleep(false).substep_budget(budget));
         scene.floor();
         let stack =

@@ -35,7 +35,7 @@ fn more_substeps_hold_a_heavier_load<D: Dim>() {
     });
     scene.run(120);
     let sag = |body| 1.5 - scene.get(body).position().y();
-    assert_under("sag", sag(firm).abs(), 0.001);
+    assert_under("sag", sag(firm).abs(), 0.004);
     assert!(sag(plain) > 10.0 * sag(firm));
 }
 

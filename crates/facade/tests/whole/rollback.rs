@@ -12,15 +12,14 @@ in_both!(rollback_is_exact, the_clock_and_events_roll_back, each_part_rolls_back
 
 fn rollback_is_exact<S: Whole>() {
     let unbroken = record(&mut jumble::<S>(), 120);
-    println!("{:?}", unbroken.iter().enumerate().filter(|t| t.1.1.contains("Torn")).map(|t| t.0).collect::<Vec<_>>());
     for kind in ["Hit", "ContactEnded", "SensorEntered", "Torn"] {
-        assert!(unbroken[18..].iter().any(|tick| tick.1.contains(kind)), "the run has no {kind}");
+        assert!(unbroken[8..].iter().any(|tick| tick.1.contains(kind)), "the run has no {kind}");
     }
 
     let mut simulation = jumble::<S>();
     let mut checkpoint = simulation.checkpoint();
-    record(&mut simulation, 18);
-    for start in [18, 40, 62] {
+    record(&mut simulation, 8);
+    for start in [8, 30, 52] {
         simulation.checkpoint_into(&mut checkpoint);
         // A wrong guess at the future, which the restore must wholly undo.
         let stray =
@@ -40,7 +39,7 @@ fn rollback_is_exact<S: Whole>() {
 
     let mut other = Simulation::<S>::new(WorldDef::pixels(30.0)).unwrap();
     other.restore(&checkpoint).unwrap();
-    assert_same_run(&record(&mut other, 58), &unbroken[62..]);
+    assert_same_run(&record(&mut other, 68), &unbroken[52..]);
 }
 
 fn the_clock_and_events_roll_back<S: Whole>() {

@@ -3,20 +3,23 @@
 use tumult_math::glam::Vec3;
 use tumult_math::internal::simd::{LANES, Lanes};
 
+use super::patches::{Patches, Quilt};
 use super::{REGION, columns, padded};
 use crate::build::solid::{area, volume};
 use crate::structure::{Kind, Structure, hinges};
 
 /// Eight constraints on `N` slots each, with `V` numbers each. No two share a slot, unless one repeats the other.
 #[derive(Debug)]
-pub(crate) struct Batch<const N: usize, const V: usize> {
-    pub(crate) slots: [[u32; LANES]; N],
+pub(crate) struct Batch<const N: usize, const V: usize, Slots = [u32; LANES]> {
+    pub(crate) slots: [Slots; N],
     pub(crate) values: [Lanes; V],
 }
 
 /// Softness is described in [`Settings`](crate::settings::Settings).
 #[derive(Debug, Default)]
 pub(crate) struct Constraints {
+    /// Most of a grid's links and bends, which are then not in the lists below.
+    pub(crate) patches: Vec<Patches>,
     /// The length and the softness.
     pub(crate) stretch: Vec<Batch<2, 2>>,
     pub(crate) shear: Vec<Batch<2, 2>>,
@@ -41,25 +44,48 @@ struct Arranger<'a> {
     sets: Vec<Constraints>,
 }
 
+/// The colour of each item, chosen greedily in the order given, which makes a grid's rows and columns red and black.
+fn colours<const N: usize>(slots: &[u32], items: &[[u32; N]]) -> Vec<u32> {
+    let mut taken = vec![0_u64; slots.len()];
+    let colour = |particles: &[u32; N]| {
+        let slots = particles.map(|particle| slots[particle as usize] as usize);
+        let colour = slots.iter().fold(0, |used, &slot| used | taken[slot]).trailing_ones();
+        slots.iter().for_each(|&slot| taken[slot] |= 1_u64.checked_shl(colour).unwrap_or(0));
+        colour
+    };
+    items.iter().map(colour).collect()
+}
+
 impl Arranger<'_> {
-    /// Colours greedily in the order given, which makes a grid's rows and columns red and black.
     fn add<const N: usize, const V: usize>(
         &mut self,
         list: fn(&mut Constraints) -> &mut Vec<Batch<N, V>>,
         items: &[[u32; N]],
-        mut values: impl FnMut(usize, [u32; N]) -> [f32; V],
+        values: impl FnMut(usize, [u32; N]) -> [f32; V],
     ) {
-        let (mut taken, mut coloured) = (vec![0_u64; self.slots.len()], Vec::with_capacity(items.len()));
-        for (index, &particles) in items.iter().enumerate() {
-            let slots = particles.map(|particle| self.slots[particle as usize]);
-            let colour = slots.iter().fold(0, |used, &slot| used | taken[slot as usize]).trailing_ones();
-            slots.iter().for_each(|&slot| taken[slot as usize] |= 1_u64.checked_shl(colour).unwrap_or(0));
+        self.add_except(list, items, values, |_, _, _| false);
+    }
+
+    /// As [`add`](Self::add), but for the items that `divert` takes, given their particles, colour and values.
+    fn add_except<const N: usize, const V: usize>(
+        &mut self,
+        list: fn(&mut Constraints) -> &mut Vec<Batch<N, V>>,
+        items: &[[u32; N]],
+        mut values: impl FnMut(usize, [u32; N]) -> [f32; V],
+        mut divert: impl FnMut([u32; N], u32, [f32; V]) -> bool,
+    ) {
+        let mut coloured = Vec::new();
+        for (index, (&particles, colour)) in items.iter().zip(colours(self.slots, items)).enumerate() {
+            let (slots, values) = (particles.map(|particle| self.slots[particle as usize]), values(index, particles));
+            if divert(particles, colour, values) {
+                continue;
+            }
             let region = slots[0] as usize / REGION;
             let (set, slots) = match slots.iter().all(|&slot| slot as usize / REGION == region) {
                 true => (region, slots.map(|slot| slot % REGION as u32)),
                 false => (self.sets.len() - 1, slots),
             };
-            coloured.push(((set, colour), slots, values(index, particles)));
+            coloured.push(((set, colour), slots, values));
         }
         coloured.sort_by_key(|&(group, slots, _)| (group, slots[0]));
         for group in coloured.chunk_by(|a, b| a.0 == b.0) {
@@ -92,8 +118,10 @@ pub(super) fn arrange(
         let length = structure.rest_length(ends);
         [length, length * length / share(&ends)]
     };
-    arranger.add(|set| &mut set.stretch, &structure.stretch, link);
-    arranger.add(|set| &mut set.shear, &structure.shear, link);
+    let mut quilt = Quilt::new(structure, slots);
+    let (stretch, shear) = (&structure.stretch, &structure.shear);
+    arranger.add_except(|set| &mut set.stretch, stretch, link, |a, b, c| quilt.take(|all| &mut all.stretch, a, b, c));
+    arranger.add_except(|set| &mut set.shear, shear, link, |a, b, c| quilt.take(|all| &mut all.shear, a, b, c));
     let ends: Vec<_> = structure.springs.iter().map(|&(ends, _)| ends).collect();
     let spring = |index: usize, _| {
         let spring = structure.springs[index].1;
@@ -107,7 +135,9 @@ pub(super) fn arrange(
         let (bow, square) = (((c - b) - (b - a)).length(), a.distance(b) * b.distance(c));
         [if bow * bow > 1e-5 * square { bow } else { 0.0 }, square * square / share(&row)]
     };
-    arranger.add(|set| &mut set.bends, &structure.bends, bend);
+    let bends = &structure.bends;
+    arranger.add_except(|set| &mut set.bends, bends, bend, |a, b, c| quilt.take(|all| &mut all.bends, a, b, c));
+    quilt.finish().for_each(|(region, patches)| arranger.sets[region].patches.push(patches));
 
     if structure.kind == Kind::Solid {
         let cells = if flat { faces } else { &[] };

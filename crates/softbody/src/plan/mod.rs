@@ -5,6 +5,7 @@
 
 mod constraints;
 mod order;
+mod patches;
 mod shell;
 mod skin;
 
@@ -15,6 +16,7 @@ use tumult_math::internal::Hasher;
 use tumult_math::internal::simd::LANES;
 
 pub(crate) use self::constraints::{Batch, Constraints};
+pub(crate) use self::patches::PATCH;
 pub(crate) use self::shell::Shell;
 pub(crate) use self::skin::{Elements, Skin};
 use crate::structure::Structure;

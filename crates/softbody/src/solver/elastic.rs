@@ -5,7 +5,7 @@
 
 use tumult_math::internal::simd::{Simd, Wide};
 
-use super::points::{Point, Points, Store};
+use super::points::{Point, Points, WideStore};
 use crate::plan::Batch;
 use crate::settings::Compliance;
 
@@ -45,15 +45,15 @@ impl Firmness {
 
 /// Holds lengths. Diagonals have a `lock`: the firmness that they take on at some multiple of their length.
 #[inline(always)]
-pub(crate) fn links<L: Simd>(
+pub(crate) fn links<L: Simd, P: WideStore<L> + ?Sized>(
     simd: L,
-    points: &mut (impl Store + ?Sized),
-    batches: &[Batch<2, 2>],
+    points: &mut P,
+    batches: &[Batch<2, 2, P::Slots>],
     firmness: Firmness,
     lock: Option<(f32, Firmness)>,
 ) {
     for Batch { slots, values: [rest, softness] } in batches {
-        let (a, b) = (Points::gather(simd, points, &slots[0]), Points::gather(simd, points, &slots[1]));
+        let (a, b) = (points.get(simd, &slots[0]), points.get(simd, &slots[1]));
         let (between, rest, softness) = (b.at - a.at, rest.load(simd), softness.load(simd));
         let give = (a.give + b.give).max(firmness.least_give);
         let length = between.length();
@@ -66,8 +66,8 @@ pub(crate) fn links<L: Simd>(
             let locked = lock.multiplier(length - rest * at, give, softness) / length;
             tension = is_locked.select(locked.max(tension), tension);
         }
-        a.nudged(between * tension).scatter(points, &slots[0]);
-        b.nudged(between * -tension).scatter(points, &slots[1]);
+        points.set(&slots[0], a.nudged(between * tension));
+        points.set(&slots[1], b.nudged(between * -tension));
     }
 }
 
@@ -98,10 +98,15 @@ pub(crate) fn springs<L: Simd>(
 
 /// Holds the second difference of three particles at its length at rest. For a straight row that is linear.
 #[inline(always)]
-pub(crate) fn bends<L: Simd>(simd: L, points: &mut (impl Store + ?Sized), batches: &[Batch<3, 2>], firmness: Firmness) {
+pub(crate) fn bends<L: Simd, P: WideStore<L> + ?Sized>(
+    simd: L,
+    points: &mut P,
+    batches: &[Batch<3, 2, P::Slots>],
+    firmness: Firmness,
+) {
     for Batch { slots, values: [rest, softness] } in batches {
-        let (a, b) = (Points::gather(simd, points, &slots[0]), Points::gather(simd, points, &slots[1]));
-        let c = Points::gather(simd, points, &slots[2]);
+        let (a, b) = (points.get(simd, &slots[0]), points.get(simd, &slots[1]));
+        let c = points.get(simd, &slots[2]);
         let (bow, rest, mut excess) = ((c.at - b.at) - (b.at - a.at), rest.load(simd), Wide::splat(simd, 1.0));
         if rest.gt(0.0).any() {
             excess -= rest * bow.length().recip_or_zero();
@@ -109,9 +114,9 @@ pub(crate) fn bends<L: Simd>(simd: L, points: &mut (impl Store + ?Sized), batche
         let pull = bow * firmness.multiplier(excess, a.give + b.give * 4.0 + c.give, softness.load(simd));
         // Rounded as the ends will round it. A pull that moved only the middle would drive a curved sheet along.
         let pull = ((b.nudged(pull).at - b.at) * b.give.recip()).or_else(b.give.gt(0.0), pull);
-        a.nudged(-pull).scatter(points, &slots[0]);
-        b.nudged(pull + pull).scatter(points, &slots[1]);
-        c.nudged(-pull).scatter(points, &slots[2]);
+        points.set(&slots[0], a.nudged(-pull));
+        points.set(&slots[1], b.nudged(pull + pull));
+        points.set(&slots[2], c.nudged(-pull));
     }
 }
 

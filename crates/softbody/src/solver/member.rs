@@ -8,9 +8,9 @@ use tumult_math::internal::simd::{Kernel, LANES, Simd};
 
 use super::elastic::{self, Firmness};
 use super::folds::{self, Fold, Limit};
-use super::points::{Point, Store, apart};
+use super::points::{PatchPoints, Point, Points, Store, apart};
 use super::whole::Drift;
-use crate::plan::{Constraints, Plan, REGION};
+use crate::plan::{Constraints, PATCH, Plan, REGION};
 use crate::settings::Settings;
 use crate::state::Eased;
 
@@ -139,7 +139,22 @@ impl Kernel for Constrain<'_> {
 /// The constraints that all cloth has, and where most of its time goes.
 #[inline(always)]
 fn weave<L: Simd>(simd: L, member: &Member, set: &Constraints, points: &mut (impl Store + ?Sized)) {
+    let lock = Some((member.settings.shear_lock(), member.stretch));
     elastic::bends(simd, points, &set.bends, member.bend);
-    elastic::links(simd, points, &set.shear, member.shear, Some((member.settings.shear_lock(), member.stretch)));
+    elastic::links(simd, points, &set.shear, member.shear, lock);
+    if let Some(first) = set.patches.first() {
+        let mut near = PatchPoints([Points::gather(simd, points, &first.slots[0]); PATCH]);
+        for patches in &set.patches {
+            for (place, slots) in near.0.iter_mut().zip(&patches.slots) {
+                *place = Points::gather(simd, points, slots);
+            }
+            elastic::bends(simd, &mut near, &patches.bends, member.bend);
+            elastic::links(simd, &mut near, &patches.shear, member.shear, lock);
+            elastic::links(simd, &mut near, &patches.stretch, member.stretch, None);
+            for (place, slots) in near.0.iter().zip(&patches.slots) {
+                place.scatter(points, slots);
+            }
+        }
+    }
     elastic::links(simd, points, &set.stretch, member.stretch, None);
 }

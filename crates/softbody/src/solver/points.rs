@@ -3,7 +3,7 @@
 use tumult_math::glam::Vec3;
 use tumult_math::internal::simd::{LANES, Lanes, Quad, Simd, Wide, Wide3, from_quads, to_quads};
 
-use crate::plan::REGION;
+use crate::plan::{PATCH, REGION};
 
 pub(crate) const LANE_NUMBERS: Lanes = Lanes([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
 
@@ -47,6 +47,43 @@ impl Store for [Point; REGION] {
     #[inline(always)]
     fn set_point(&mut self, slot: u32, point: Point) {
         self[slot as usize % REGION] = point;
+    }
+}
+
+/// Eight points at a time, by whatever names them.
+pub(crate) trait WideStore<L: Simd> {
+    type Slots;
+
+    fn get(&self, simd: L, slots: &Self::Slots) -> Points<L>;
+    fn set(&mut self, slots: &Self::Slots, points: Points<L>);
+}
+
+impl<L: Simd, T: Store + ?Sized> WideStore<L> for T {
+    type Slots = [u32; LANES];
+
+    #[inline(always)]
+    fn get(&self, simd: L, slots: &[u32; LANES]) -> Points<L> {
+        Points::gather(simd, self, slots)
+    }
+    #[inline(always)]
+    fn set(&mut self, slots: &[u32; LANES], points: Points<L>) {
+        points.scatter(self, slots);
+    }
+}
+
+/// The particles of eight patches, by their place in a patch.
+pub(crate) struct PatchPoints<L: Simd>(pub(crate) [Points<L>; PATCH]);
+
+impl<L: Simd> WideStore<L> for PatchPoints<L> {
+    type Slots = u8;
+
+    #[inline(always)]
+    fn get(&self, _: L, &place: &u8) -> Points<L> {
+        self.0[usize::from(place) % PATCH]
+    }
+    #[inline(always)]
+    fn set(&mut self, &place: &u8, points: Points<L>) {
+        self.0[usize::from(place) % PATCH].at = points.at;
     }
 }
 
