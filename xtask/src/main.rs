@@ -1,5 +1,7 @@
 //! The project's chores. It has no dependencies, so that it builds in a moment.
 
+mod layers;
+
 use std::path::Path;
 use std::process::{Command, ExitCode};
 
@@ -8,9 +10,12 @@ Usage: cargo xtask TASK
 
 Tasks:
   test [ARGS]          Run every test, doctests too; ARGS go to `cargo test`
-  lint                 Check formatting, clippy and the docs
+  lint                 Check formatting, clippy, the docs, each feature alone, and the layers
   snapshot [--accept]  Compare each scene with its snapshot, or accept the changes
   bench [ARGS]         Time the scenes; see `cargo xtask bench --help`";
+
+/// The facade's features, each of which must build alone. The first is none at all.
+const FEATURES: [&str; 8] = ["", "dim2", "dim3", "softbody", "fluid", "gpu", "serde", "parallel"];
 
 type Outcome = Result<(), String>;
 
@@ -41,9 +46,13 @@ fn main() -> ExitCode {
 fn lint() -> Outcome {
     run(&mut cargo("fmt --all --check"))?;
     run(&mut peers_cargo("fmt --check"))?;
+    layers::check()?;
     run(&mut cargo("clippy --workspace --all-targets -- -D warnings"))?;
     // With `--all-targets`, a dev-dependency can supply a feature that the library forgot to ask for.
     run(&mut cargo("check --workspace"))?;
+    for feature in FEATURES {
+        run(cargo("clippy --package tumult --no-default-features --features").args([feature, "--", "-D", "warnings"]))?;
+    }
     run(cargo("doc --workspace --no-deps").env("RUSTDOCFLAGS", "-D warnings"))
 }
 

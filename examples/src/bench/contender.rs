@@ -52,7 +52,7 @@ impl Contender {
         Ok([["box2d", "box3d"], ["rapier2d", "rapier3d"]].map(|names| Self::peer(program.clone(), names)).into())
     }
 
-    fn peer(program: PathBuf, names: [&'static str; 2]) -> Self {
+    pub(super) fn peer(program: PathBuf, names: [&'static str; 2]) -> Self {
         let (runner, caster) = (program.clone(), program.clone());
         let run = move |scene: &Scene, threads| run_peer(&runner, name_for(names, scene), scene, None, threads);
         let cast = move |scene: &Scene, volley: &Volley, threads| {

@@ -2,7 +2,9 @@
 
 mod aabb_world;
 mod casting;
+mod chart;
 mod contender;
+mod costs;
 mod gpu_cloth;
 pub mod measure;
 mod particle_engine;
@@ -19,7 +21,9 @@ use tumult::math::{D2, D3};
 use crate::built::Built;
 
 pub use casting::{Caster, Casts, Hit, Shot, Volley, record_casts};
+pub use chart::to_svg;
 pub use contender::Contender;
+pub use costs::Cost;
 pub use particle_engine::{Frame, ParticleEngine, STEPS_A_CLOTH_FRAME, record_particles};
 pub use particles::ParticleRace;
 pub use report::{table_header, table_rows, to_json};

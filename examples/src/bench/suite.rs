@@ -5,8 +5,9 @@ use std::num::NonZeroUsize;
 use tumult::math::{D2, D3};
 
 use super::aabb_world::race_sizes;
+use super::costs::COSTS;
 use super::particles::RACES;
-use super::{Contender, Failure, Outcome, ParticleRace, gpu_cloth, race, race_rays};
+use super::{Contender, Cost, Failure, Outcome, ParticleRace, gpu_cloth, race, race_rays};
 use crate::blueprint::{self, Group, Recipe, ray_range};
 
 /// Something to time.
@@ -22,6 +23,8 @@ pub enum Benchmark {
     Particles(&'static ParticleRace),
     /// GPU cloth beside CPU cloth, by its name, its particles along a side, and whether they collide with each other.
     GpuCloth(&'static str, usize, bool),
+    /// Rollback, idle bodies, growth or a heavy load, against a plain step.
+    Cost(Cost),
 }
 
 /// The benchmarks that the catalogue lacks, besides those of particles.
@@ -30,11 +33,11 @@ const OTHERS: [Benchmark; 4] =
 
 fn others() -> impl Iterator<Item = Benchmark> {
     let on_gpu = gpu_cloth::HEATS.map(|(name, side, collides)| Benchmark::GpuCloth(name, side, collides));
-    OTHERS.into_iter().chain(RACES.iter().map(Benchmark::Particles)).chain(on_gpu)
+    OTHERS.into_iter().chain(RACES.iter().map(Benchmark::Particles)).chain(on_gpu).chain(COSTS.map(Benchmark::Cost))
 }
 
 impl Benchmark {
-    /// As [`blueprint::select`], with `rays` in the speed group, the groups `cloth` and `fluid`, and the rest by name.
+    /// As [`blueprint::select`], with `rays` in the speed group, the groups `cloth`, `fluid` and `costs`, and the rest by name.
     pub fn select(words: &[impl AsRef<str>]) -> Result<Vec<Self>, Failure> {
         if words.is_empty() {
             return Self::select(&[Group::Speed.name()]);
@@ -64,6 +67,7 @@ impl Benchmark {
             Self::AabbWorld(_) => "aabb_world3d",
             Self::Particles(race) => race.name,
             Self::GpuCloth(name, ..) => name,
+            Self::Cost(cost) => cost.name,
         }
     }
 
@@ -80,6 +84,7 @@ impl Benchmark {
                 let (scene, volley) = ray_range(10_000, dimensions);
                 race_rays(self.name(), &scene, &volley, contenders, threads, runs)
             }
+            Self::Cost(cost) => cost.run(contenders, threads, runs),
             Self::Particles(race) => race.run(contenders, threads, runs),
             Self::GpuCloth(name, side, collides) => gpu_cloth::race((name, side, collides), threads, runs),
             Self::AabbWorld(2) => {
@@ -104,6 +109,7 @@ impl Benchmark {
     fn is_named(self, word: &str) -> bool {
         matches!(self, Self::Particles(race) if race.group == Some(word))
             || matches!(self, Self::GpuCloth(..) if word == "gpu_cloth")
+            || matches!(self, Self::Cost(_) if word == "costs")
             || self.name().strip_prefix(word).is_some_and(|rest| ["", "2d", "3d"].contains(&rest))
     }
 }

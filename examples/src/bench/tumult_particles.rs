@@ -85,7 +85,7 @@ pub(super) struct Tank<S: TankSpace, const WATER: bool> {
 }
 
 /// The bytes on the heap. It is zero unless the program counts them.
-fn heap() -> isize {
+pub(super) fn heap() -> isize {
     let stats = INSTRUMENTED_SYSTEM.stats();
     stats.bytes_allocated.wrapping_sub(stats.bytes_deallocated) as isize
 }

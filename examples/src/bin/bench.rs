@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
-use tumult_testbed::bench::{Benchmark, Contender, Failure, linked_engines, table_header, table_rows, to_json};
+use tumult_testbed::bench::{Benchmark, Contender, Failure, linked_engines, table_header, table_rows, to_json, to_svg};
 
 /// It counts the bytes that a fluid holds.
 #[global_allocator]
@@ -19,7 +19,7 @@ static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 #[command(bin_name = "cargo xtask bench")]
 struct Options {
     /// Scenes (pyramid2d), both forms of one (pyramid, rays, aabb_world), gpu_cloth, or groups (speed, accuracy,
-    /// cloth, fluid) [default: speed]
+    /// cloth, fluid, costs) [default: speed]
     #[arg(value_name = "SCENE")]
     scenes: Vec<String>,
     /// Threads for each engine
@@ -34,6 +34,9 @@ struct Options {
     /// Also write the results to this file
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
+    /// Also draw the ratios to the peers in this SVG file
+    #[arg(long, value_name = "FILE", requires = "peers")]
+    chart: Option<PathBuf>,
 }
 
 fn main() -> ExitCode {
@@ -55,9 +58,11 @@ fn run(options: &Options) -> Result<(), Failure> {
 
     // Saving from the start shows a bad path at once, and keeps what a run that is cut short has measured.
     let save = |outcomes: &[_]| -> Result<(), Failure> {
-        let Some(path) = &options.json else { return Ok(()) };
-        let written = std::fs::write(path, to_json(outcomes)? + "\n");
-        Ok(written.map_err(|cause| format!("cannot write {}: {cause}", path.display()))?)
+        for (path, text) in [(&options.json, to_json(outcomes)? + "\n"), (&options.chart, to_svg(outcomes))] {
+            let Some(path) = path else { continue };
+            std::fs::write(path, text).map_err(|cause| format!("cannot write {}: {cause}", path.display()))?;
+        }
+        Ok(())
     };
     let mut all_outcomes = Vec::new();
     save(&all_outcomes)?;

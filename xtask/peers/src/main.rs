@@ -13,6 +13,7 @@ mod particle_engine;
 mod particles;
 mod rapier2;
 mod rapier3;
+mod rapier_clone;
 mod rapier_cloth;
 mod salva;
 #[path = "../../../examples/src/bench/timing.rs"]
@@ -22,6 +23,7 @@ use blueprint::{Blueprint, Scene};
 use casting::{Caster, Volley, record_casts};
 use particle_engine::record_particles;
 use particles::ParticleScene;
+use rapier_clone::{Clone2d, Clone3d};
 use timing::{Failure, record};
 
 const SUB_STEPS: u8 = 4;
@@ -46,6 +48,8 @@ fn main() -> Result<(), Failure> {
         ("box3d", Scene::D3(blueprint)) => run::<box3d::Box3d>(&blueprint, volley, threads),
         ("rapier2d", Scene::D2(blueprint)) => run::<rapier2::Rapier2d>(&blueprint, volley, threads),
         ("rapier3d", Scene::D3(blueprint)) => run::<rapier3::Rapier3d>(&blueprint, volley, threads),
+        ("clone2d", Scene::D2(blueprint)) => Ok(postcard::to_stdvec(&record::<Clone2d>(&blueprint, threads)?)?),
+        ("clone3d", Scene::D3(blueprint)) => Ok(postcard::to_stdvec(&record::<Clone3d>(&blueprint, threads)?)?),
         _ => Err(format!("no engine called `{engine}` runs a scene of this dimension").into()),
     }?;
     Ok(std::fs::write(recording_file, recording)?)

@@ -8,7 +8,7 @@ use crate::casting::{Caster, Hit, Shot};
 use crate::timing::{Engine, Failure};
 
 pub struct Rapier2d {
-    world: PhysicsWorld,
+    pub world: PhysicsWorld,
     bodies: Vec<RigidBodyHandle>,
 }
 

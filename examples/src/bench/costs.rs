@@ -1,0 +1,205 @@
+//! What rollback, idle bodies, growth and a heavy load cost, each against Tumult's own plain step.
+
+use std::num::NonZeroUsize;
+use std::time::Instant;
+
+use tumult::dynamics::{BodyDef, BodyType, Checkpoint, WorldDef};
+use tumult::math::{D2, D3};
+
+use super::measure::Verdict;
+use super::runner::medians;
+use super::tumult_particles::heap;
+use super::{Contender, Engine, Failure, Outcome, race};
+use crate::blueprint::{self, Blueprint, Pose, Scene, TIME_STEP};
+use crate::built::{Built, Dimension};
+
+type Outcomes = Result<Vec<Outcome>, Failure>;
+
+/// A comparison in one dimension.
+#[derive(Clone, Copy, Debug)]
+pub struct Cost {
+    pub(super) name: &'static str,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Kind {
+    Rollback,
+    Idle,
+    Growth,
+    HeavyPile,
+}
+
+pub(super) const COSTS: [Cost; 8] = [
+    Cost { name: "rollback2d", kind: Kind::Rollback },
+    Cost { name: "rollback3d", kind: Kind::Rollback },
+    Cost { name: "idle2d", kind: Kind::Idle },
+    Cost { name: "idle3d", kind: Kind::Idle },
+    Cost { name: "growth2d", kind: Kind::Growth },
+    Cost { name: "growth3d", kind: Kind::Growth },
+    Cost { name: "heavy_pile2d", kind: Kind::HeavyPile },
+    Cost { name: "heavy_pile3d", kind: Kind::HeavyPile },
+];
+
+/// Makes a world ready, and says for how many steps to time it.
+type Setup<'a, S> = &'a (dyn Fn(WorldDef<S>) -> Result<(Built<S>, usize), Failure> + Sync);
+
+struct Trial {
+    name: &'static str,
+    threads: NonZeroUsize,
+    runs: NonZeroUsize,
+}
+
+impl Cost {
+    pub(super) fn run(self, contenders: &[Contender], threads: NonZeroUsize, runs: NonZeroUsize) -> Outcomes {
+        let (trial, dimension) = (Trial { name: self.name, threads, runs }, &self.name[self.name.len() - 2..]);
+        let recipe = |name: &str| Ok::<_, Failure>(blueprint::select(&[format!("{name}{dimension}")])?[0]);
+        let scenes = match self.kind {
+            Kind::Rollback => return trial.rollback(&recipe("mixed_pile")?.full(), contenders),
+            Kind::Idle => [recipe("mixed_pile")?.sized(1000), recipe("mixed_pile")?.sized(1000)],
+            Kind::Growth => [recipe("pyramid")?.full(), recipe("pyramid")?.sized(50_500)],
+            Kind::HeavyPile => [recipe("mixed_pile")?.sized(2000), recipe("mixed_pile")?.sized(2000)],
+        };
+        match scenes {
+            [Scene::D2(first), Scene::D2(second)] => trial.compare::<D2>(self.kind, [&first, &second]),
+            [Scene::D3(first), Scene::D3(second)] => trial.compare::<D3>(self.kind, [&first, &second]),
+            _ => Err("the two scenes differ in dimension".into()),
+        }
+    }
+}
+
+impl Trial {
+    fn compare<S: Dimension>(&self, kind: Kind, [first, second]: [&Blueprint<S::Plan>; 2]) -> Outcomes {
+        let plain = |def| Ok((Built::<S>::new(first, def)?, first.steps));
+        match kind {
+            Kind::Idle => {
+                let among = |body_type| move |def| among_idle(first, def, body_type);
+                self.time(&[
+                    ("alone", &plain),
+                    ("sleeping", &among(BodyType::Dynamic)),
+                    ("fixed", &among(BodyType::Fixed)),
+                ])
+            }
+            Kind::HeavyPile => {
+                let under = |ratio| move |def| under_load(first, def, ratio);
+                self.time(&[("1:1", &under(1.0)), ("1000:1", &under(1000.0))])
+            }
+            _ => {
+                // With no budget, so that both sizes take the same sub-steps.
+                let sized = |scene| move |def: WorldDef<S>| Ok((Built::new(scene, def.substep_budget(0))?, 60));
+                self.time(&[("5,050", &sized(first)), ("50,403", &sized(second))])
+            }
+        }
+    }
+
+    /// Times each case. Its note compares it with the first.
+    fn time<S: Dimension>(&self, cases: &[(&'static str, Setup<S>)]) -> Outcomes {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.get()).build()?;
+        let mut outcomes = medians(cases, self.runs, |&(case, setup)| {
+            pool.install(|| {
+                let before = heap();
+                let (mut built, steps) = setup(WorldDef::default())?;
+                let mut step_ms = Vec::with_capacity(steps);
+                for _ in 0..steps {
+                    let start = Instant::now();
+                    built.world.step(TIME_STEP)?;
+                    step_ms.push(start.elapsed().as_secs_f64() * 1000.0);
+                }
+                let is_lost = |body: &tumult::dynamics::BodyRef<S>| {
+                    body.body_type() == BodyType::Dynamic && S::plain(body.pose()).position[1] < 0.0
+                };
+                let count = built.world.bodies().count();
+                let verdict = Verdict::of_share(built.world.bodies().filter(is_lost).count() as f32 / count as f32);
+                let outcome = Outcome::new(self.name, "tumult", false, self.threads.get(), &step_ms, verdict);
+                Ok(Outcome { note: format!("{case}: {} bytes a body", (heap() - before) / count as isize), ..outcome })
+            })
+        })?;
+        let first = outcomes[0].ms_per_step;
+        for outcome in &mut outcomes[1..] {
+            outcome.note += &format!(", {:.2} times the time", outcome.ms_per_step / first);
+        }
+        Ok(outcomes)
+    }
+
+    /// Times a checkpoint and a restore of the scene as it ends, beside its mean step and Rapier's two clones.
+    fn rollback(&self, scene: &Scene, contenders: &[Contender]) -> Outcomes {
+        let step = race(self.name, scene, &super::linked_engines(), self.threads, self.runs)?[0].ms_per_step;
+        let mut entrants = vec![Contender::linked::<Rewinding<D2>, Rewinding<D3>>("tumult")];
+        let program = contenders.iter().find_map(Contender::program);
+        entrants.extend(program.map(|program| Contender::peer(program.into(), ["clone2d", "clone3d"])));
+        let mut outcomes = race(self.name, scene, &entrants, self.threads, self.runs)?;
+        let bytes = match scene {
+            Scene::D2(blueprint) => Rewinding::<D2>::build(blueprint, 1)?.bytes_a_body,
+            Scene::D3(blueprint) => Rewinding::<D3>::build(blueprint, 1)?.bytes_a_body,
+        };
+        outcomes[0].note =
+            format!("{:.2} of a step of {step:.2} ms; {bytes} bytes a body", outcomes[0].ms_per_step / step);
+        outcomes[1..].iter_mut().for_each(|outcome| outcome.note = "Rapier's clone, out and back".into());
+        Ok(outcomes)
+    }
+}
+
+/// The scene, far from 100,000 bodies that are asleep or fixed.
+fn among_idle<S: Dimension>(
+    scene: &Blueprint<S::Plan>,
+    def: WorldDef<S>,
+    body_type: BodyType,
+) -> Result<(Built<S>, usize), Failure> {
+    let mut built = Built::new(scene, def)?;
+    built.world.set_sleep(true);
+    for &body in &built.bodies {
+        built.world.body_mut(body)?.set_can_sleep(false);
+    }
+    let ball = S::shape(&scene.bodies[1].colliders[0].shape);
+    for index in 0..100_000 {
+        let at = S::vector([200.0 + (2 * (index % 400)) as f32, 1.0 + (2 * (index / 400)) as f32, 0.0]);
+        built.world.add_body(BodyDef::new(body_type).at(at).asleep().collider(ball.clone()))?;
+    }
+    // They enter the broad phase in their first step.
+    built.world.step(TIME_STEP)?;
+    Ok((built, scene.steps))
+}
+
+/// The scene once it has settled, with its highest body made `ratio` times as heavy.
+fn under_load<S: Dimension>(
+    scene: &Blueprint<S::Plan>,
+    def: WorldDef<S>,
+    ratio: f32,
+) -> Result<(Built<S>, usize), Failure> {
+    let mut built = Built::<S>::new(scene, def)?;
+    (0..2 * scene.steps).try_for_each(|_| built.world.step(TIME_STEP).map(drop))?;
+    let heights = built.poses()?.into_iter().map(|pose| pose.position[1]).zip(&built.bodies).skip(1);
+    let top = *heights.max_by(|a, b| a.0.total_cmp(&b.0)).ok_or("the pile is empty")?.1;
+    let mass = built.world.body(top)?.mass();
+    built.world.body_mut(top)?.set_mass(mass * ratio)?;
+    Ok((built, scene.steps))
+}
+
+/// A world at the end of its scene. Its step is a checkpoint and a restore.
+struct Rewinding<S: Dimension> {
+    built: Built<S>,
+    checkpoint: Checkpoint<S>,
+    bytes_a_body: isize,
+}
+
+impl<S: Dimension> Engine for Rewinding<S> {
+    type Shape = S::Plan;
+
+    fn build(blueprint: &Blueprint<S::Plan>, threads: usize) -> Result<Self, Failure> {
+        let mut built = Built::<S>::build(blueprint, threads)?;
+        (0..blueprint.steps).try_for_each(|_| built.step())?;
+        let before = heap();
+        let checkpoint = built.world.checkpoint();
+        Ok(Self { bytes_a_body: (heap() - before) / built.bodies.len() as isize, built, checkpoint })
+    }
+
+    fn step(&mut self) -> Result<(), Failure> {
+        self.built.world.checkpoint_into(&mut self.checkpoint);
+        self.built.world.restore(&self.checkpoint);
+        Ok(())
+    }
+
+    fn poses(&self) -> Result<Vec<Pose>, Failure> {
+        self.built.poses()
+    }
+}

@@ -1,0 +1,75 @@
+//! Checks that no crate reaches more of our crates, parry or wgpu than its layer allows.
+
+use crate::{Outcome, cargo};
+
+/// Each crate, with what it may depend on directly. Those bring their own allowances with them.
+const LAYERS: [(&str, &[&str]); 11] = [
+    ("tumult-math", &[]),
+    ("tumult-collide", &["tumult-math", "parry2d", "parry3d"]),
+    ("tumult-dynamics", &["tumult-collide"]),
+    ("tumult-rigid2d", &["tumult-dynamics"]),
+    ("tumult-rigid3d", &["tumult-dynamics"]),
+    ("tumult-softbody", &["tumult-math"]),
+    ("tumult-fluid", &["tumult-math"]),
+    ("tumult-gpu-cloth", &["tumult-softbody", "wgpu"]),
+    ("tumult", &["tumult-rigid2d", "tumult-rigid3d", "tumult-fluid", "tumult-gpu-cloth"]),
+    ("bevy_tumult", &["tumult"]),
+    ("tumult-script", &["tumult"]),
+];
+
+/// What a user who takes one crate, with these flags, must not have to compile.
+const SPARED: [(&str, &str, &str); 7] = [
+    ("tumult-rigid2d", "--all-features", "parry3d"),
+    ("tumult-rigid3d", "--all-features", "parry2d"),
+    ("tumult", "--no-default-features --features dim2", "parry3d"),
+    ("tumult", "--no-default-features --features dim3", "parry2d"),
+    ("tumult", "--features serde", "wgpu"),
+    ("bevy_tumult", "--features parallel", "wgpu"),
+    ("tumult-script", "--no-default-features", "wgpu"),
+];
+
+pub(crate) fn check() -> Outcome {
+    for (package, _) in LAYERS {
+        let is_governed = |name: &str| name.contains("tumult") || ["parry2d", "parry3d", "wgpu"].contains(&name);
+        let mut reached = dependencies(package, "--all-features")?.into_iter();
+        if let Some(stray) = reached.find(|name| is_governed(name) && !may_reach(package, name)) {
+            return Err(format!("{package} depends on {stray}, which its layer does not allow"));
+        }
+    }
+    for (package, flags, spared) in SPARED {
+        if dependencies(package, flags)?.iter().any(|name| name == spared) {
+            return Err(format!("{package} with `{flags}` compiles {spared}"));
+        }
+    }
+    Ok(())
+}
+
+fn may_reach(package: &str, name: &str) -> bool {
+    let mut direct = LAYERS.iter().filter(|layer| layer.0 == package).flat_map(|layer| layer.1);
+    package == name || direct.any(|next| may_reach(next, name))
+}
+
+fn dependencies(package: &str, flags: &str) -> Result<Vec<String>, String> {
+    let mut command = cargo(&format!("tree --edges normal --prefix none --package {package} {flags}"));
+    let output = command.output().map_err(|cause| format!("cannot start `cargo tree`: {cause}"))?;
+    if !output.status.success() {
+        return Err(format!("`cargo tree` failed on {package}: {}", String::from_utf8_lossy(&output.stderr)));
+    }
+    Ok(String::from_utf8_lossy(&output.stdout)
+        .lines()
+        .filter_map(|line| line.split(' ').next())
+        .map(Into::into)
+        .collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::may_reach;
+
+    #[test]
+    fn allowances_pass_down_and_never_up_or_across() {
+        assert!(may_reach("tumult-rigid2d", "tumult-math") && may_reach("tumult", "wgpu"));
+        assert!(!may_reach("tumult-fluid", "parry3d") && !may_reach("tumult-softbody", "tumult-fluid"));
+        assert!(!may_reach("tumult", "tumult-script"));
+    }
+}
