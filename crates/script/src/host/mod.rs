@@ -1,0 +1,9 @@
+//! Running a script file: its sandbox, its errors, and reloading it.
+
+mod error;
+mod sandbox;
+mod script;
+mod source;
+
+pub use error::ScriptError;
+pub use script::Script;

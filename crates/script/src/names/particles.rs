@@ -1,0 +1,181 @@
+//! What cloth and fluid have in common.
+
+use std::sync::Arc;
+
+use tumult::Result;
+use tumult::fluid::Fluid;
+use tumult::math::internal::check;
+use tumult::math::{Aabb, Color, D2, D3, DrawList, Environment, Space};
+use tumult::softbody::SoftBody;
+
+use super::fields::FieldSet;
+use super::world::Stage;
+use super::{Dimension, gfx};
+use crate::library::Class;
+use crate::limits::{Claim, SOLVER_PARTS};
+use crate::pace::Pace;
+use crate::session::Session;
+use crate::slot::Slot;
+
+type Vector<T> = <<T as Solver>::Space as Space>::Vector;
+
+/// The methods that the engine's particle solvers all have, under the same names.
+pub(super) trait Solver: Send + Sized + 'static {
+    type Space: Dimension;
+
+    fn positions(&self) -> &[Vector<Self>];
+    fn velocities(&self) -> &[Vector<Self>];
+    fn gravity(&self) -> Vector<Self>;
+    fn set_gravity(&mut self, gravity: Vector<Self>) -> Result<()>;
+    fn set_bounds(&mut self, bounds: Aabb<Self::Space>) -> Result<()>;
+    fn clear_bounds(&mut self);
+    fn paint(&mut self, color: Color) -> Result<()>;
+    fn draw(&self, list: &mut DrawList<Self::Space>);
+    fn step(&mut self, dt: f32, pushes: &[Push<Self::Space>], around: Environment<'_, Self::Space>) -> Result<()>;
+}
+
+macro_rules! solver {
+    ($solver:ty, $space:ty, $to_result:expr) => {
+        impl Solver for $solver {
+            type Space = $space;
+
+            fn positions(&self) -> &[Vector<Self>] {
+                self.positions()
+            }
+            fn velocities(&self) -> &[Vector<Self>] {
+                self.velocities()
+            }
+            fn gravity(&self) -> Vector<Self> {
+                self.gravity()
+            }
+            fn set_gravity(&mut self, gravity: Vector<Self>) -> Result<()> {
+                self.set_gravity(gravity)
+            }
+            fn set_bounds(&mut self, bounds: Aabb<$space>) -> Result<()> {
+                self.set_bounds(bounds)
+            }
+            fn clear_bounds(&mut self) {
+                self.clear_bounds()
+            }
+            fn paint(&mut self, color: Color) -> Result<()> {
+                $to_result(self.set_color(color))
+            }
+            fn draw(&self, list: &mut DrawList<$space>) {
+                self.draw(list)
+            }
+            fn step(&mut self, dt: f32, pushes: &[Push<$space>], around: Environment<'_, $space>) -> Result<()> {
+                pushes.iter().try_for_each(|push| match *push {
+                    Push::Uniform(acceleration) => self.apply_acceleration(acceleration),
+                    Push::Toward { point, radius, strength } => self.attract(point, radius, strength),
+                })?;
+                self.step_in(dt, around).map(drop)
+            }
+        }
+    };
+}
+
+solver!(SoftBody<D2>, D2, std::convert::identity);
+solver!(SoftBody<D3>, D3, std::convert::identity);
+#[cfg(feature = "gpu")]
+solver!(tumult::gpu_cloth::GpuCloth<D2>, D2, std::convert::identity);
+solver!(Fluid<D2>, D2, Ok);
+
+/// The engine clears pushes after a step, but these must act through every step of an update.
+#[derive(Clone, Copy)]
+pub(super) enum Push<S: Space> {
+    Uniform(S::Vector),
+    Toward { point: S::Vector, radius: f32, strength: f32 },
+}
+
+/// A cloth or a fluid, and what it steps in.
+pub(super) struct Particles<T: Solver> {
+    pub(super) solver: T,
+    world: Option<Slot<Stage<T::Space>>>,
+    fields: Option<Slot<FieldSet<T::Space>>>,
+    pushes: Vec<Push<T::Space>>,
+    pace: Pace,
+    _claims: [Claim; 2],
+}
+
+impl<T: Solver> Particles<T> {
+    /// Calls `make` if the script may have `count` more particles.
+    pub(super) fn new(
+        noun: &'static str,
+        session: &Arc<Session>,
+        count: usize,
+        make: impl FnOnce() -> Result<T>,
+    ) -> Result<Slot<Self>> {
+        let _claims = [session.parts.claim(SOLVER_PARTS)?, session.particles.claim(count)?];
+        let (world, fields, pushes, pace) = Default::default();
+        Ok(Slot::new(noun, Self { solver: make()?, world, fields, pushes, pace, _claims }))
+    }
+
+    fn push(&mut self, push: Push<T::Space>) -> Result<()> {
+        check::within("the count of pushes in an update", self.pushes.len() + 1, 0..=super::MAX_PUSHES)?;
+        self.pushes.push(push);
+        Ok(())
+    }
+
+    fn update(&mut self, dt: f32) -> Result<f32> {
+        let Self { solver, world, fields, pushes, pace, .. } = self;
+        let seconds = pace.run(dt, |dt| {
+            Slot::peek(world.as_ref(), |stage| {
+                Slot::peek(fields.as_ref(), |set| {
+                    let around = stage.map_or_else(Environment::default, |stage| (&mut stage.world).into());
+                    solver.step(dt, pushes, Environment { fields: set.map(|set| &set.fields), ..around })
+                })
+            })
+        });
+        pushes.clear();
+        seconds
+    }
+}
+
+pub(super) fn register<S: Dimension, T: Solver<Space = S>>(class: &mut Class<Slot<Particles<T>>>) {
+    class.method("update(dt)", |particles, arguments| particles.update(arguments.number()?));
+    class.method("draw(gfx)", |Particles { solver, .. }, arguments| {
+        gfx::draw_on(arguments, solver.gravity(), |list| solver.draw(list))
+    });
+    class.method("setColor(red, green, blue, alpha?)", |particles, arguments| {
+        particles.solver.paint(arguments.color()?)
+    });
+    class.handle_method("destroy", |handle, _| handle.destroy());
+    class.handle_method("isDestroyed", |handle, _| Ok(handle.is_destroyed()));
+
+    class.getter("getParticleCount", |particles| particles.solver.positions().len());
+    class.components("getParticle(index)", |particles, arguments| arguments.item_of(particles.solver.positions()));
+    for (axis, signature) in ["getParticleVx(index)", "getParticleVy(index)", "getParticleVz(index)"]
+        .into_iter()
+        .enumerate()
+        .take(S::DIMENSIONS)
+    {
+        class.method(signature, move |particles, arguments| {
+            Ok(S::lift(arguments.item_of(particles.solver.velocities())?)[axis])
+        });
+    }
+
+    class.method("setGravity(@gravity)", |particles, arguments| particles.solver.set_gravity(arguments.vector()?));
+    class.components("getGravity", |particles, _| Ok(particles.solver.gravity()));
+    class.method("setBounds(@origin, @size)", |particles, arguments| {
+        let (origin, size) = (arguments.vector::<S::Vector>()?, check::positive("size", arguments.vector()?)?);
+        particles.solver.set_bounds(Aabb::new(origin, origin + size))
+    });
+    class.getter("clearBounds", |particles| particles.solver.clear_bounds());
+    class.method("applyForce(@acceleration)", |particles, arguments| {
+        particles.push(Push::Uniform(check::bounded("acceleration", arguments.vector()?)?))
+    });
+    class.method("interactAt(@point, radius, strength)", |particles, arguments| {
+        let point = check::bounded("point", arguments.vector()?)?;
+        let radius = check::positive("radius", arguments.number()?)?;
+        particles.push(Push::Toward { point, radius, strength: check::bounded("strength", arguments.number()?)? })
+    });
+
+    class.method("setCollideWorld(world)", |particles, arguments| {
+        Slot::argument(arguments, &S::a("world")).map(|world| particles.world = world)
+    });
+    class.getter("getCollideWorld", |particles| Slot::or_unit(particles.world.as_ref()));
+    class.method("setFields(fields)", |particles, arguments| {
+        Slot::argument(arguments, &S::a("set of fields")).map(|fields| particles.fields = fields)
+    });
+    class.getter("getFields", |particles| Slot::or_unit(particles.fields.as_ref()));
+}

@@ -1,0 +1,96 @@
+//! What all the objects of one script share.
+
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
+
+use tumult::Result;
+use tumult::math::internal::check;
+
+use crate::limits::{Limits, Quota};
+use crate::pointer::PointerState;
+use crate::slot::lock;
+
+/// The most events that may wait for the script's closures.
+const MAX_WAITING: usize = 1 << 20;
+
+/// What a script can listen to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Topic {
+    Update,
+    Render,
+    Began2,
+    Ended2,
+    Began3,
+    Ended3,
+}
+
+impl Topic {
+    pub(crate) const COUNT: usize = 6;
+    pub(crate) const EVENTS: [(&str, Self); 4] = [
+        ("begincontact", Self::Began2),
+        ("endcontact", Self::Ended2),
+        ("begincontact3d", Self::Began3),
+        ("endcontact3d", Self::Ended3),
+    ];
+}
+
+/// A contact event, with the ids of its bodies.
+pub(crate) type Notice = (Topic, [u64; 2]);
+
+/// A device that is opened when it is first needed.
+#[cfg(feature = "gpu")]
+pub(crate) type LazyGpu = Arc<std::sync::OnceLock<Result<tumult::gpu_cloth::Gpu>>>;
+
+pub(crate) struct Session {
+    pub(crate) parts: Arc<Quota>,
+    pub(crate) particles: Arc<Quota>,
+    pub(crate) pointer: Mutex<PointerState>,
+    #[cfg(feature = "gpu")]
+    pub(crate) gpu: Mutex<LazyGpu>,
+    bodies_made: AtomicU64,
+    has_listener: [AtomicBool; Topic::COUNT],
+    notices: Mutex<VecDeque<Notice>>,
+}
+
+impl Session {
+    pub(crate) fn new(limits: Limits) -> Self {
+        Self {
+            parts: Quota::new("the count of bodies, fixtures, joints and fields", limits.parts),
+            particles: Quota::new("the count of particles", limits.particles),
+            pointer: Mutex::default(),
+            #[cfg(feature = "gpu")]
+            gpu: Mutex::default(),
+            bodies_made: AtomicU64::new(0),
+            has_listener: Default::default(),
+            notices: Mutex::default(),
+        }
+    }
+
+    /// An id that no other body of the script has had, since an event does not say which world it is from.
+    pub(crate) fn next_body_id(&self) -> u64 {
+        self.bodies_made.fetch_add(1, Ordering::Relaxed) + 1
+    }
+
+    pub(crate) fn listen(&self, topic: Topic) {
+        self.has_listener[topic as usize].store(true, Ordering::Relaxed);
+    }
+
+    /// Keeps an event for the script's closures, if it has any for it.
+    pub(crate) fn post(&self, notice: Notice) -> Result<()> {
+        if self.has_listener[notice.0 as usize].load(Ordering::Relaxed) {
+            let mut notices = lock(&self.notices);
+            check::within("the count of undelivered events", notices.len() + 1, 0..=MAX_WAITING)?;
+            notices.push_back(notice);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn notice_count(&self) -> usize {
+        lock(&self.notices).len()
+    }
+
+    pub(crate) fn pop_notice(&self) -> Option<Notice> {
+        lock(&self.notices).pop_front()
+    }
+}
