@@ -15,8 +15,6 @@ mod world;
 
 use std::sync::Arc;
 
-use tumult::collide::Geometry;
-use tumult::dynamics::Kernels;
 use tumult::math::{D2, D3, DrawList};
 
 use crate::drawing::Drawing;
@@ -46,8 +44,7 @@ pub(crate) fn register(library: &mut Library, session: &Arc<Session>) {
 }
 
 /// What differs between a script's 2D and 3D objects.
-pub(crate) trait Dimension: Geometry {
-    type Solver: Kernels<Self> + Send + Sync + 'static;
+pub(crate) trait Dimension: tumult::Dimension {
     /// The events for a contact that began, and for one that ended.
     const TOPICS: [Topic; 2];
 
@@ -65,7 +62,6 @@ pub(crate) trait Dimension: Geometry {
 }
 
 impl Dimension for D2 {
-    type Solver = tumult::d2::Solver;
     const TOPICS: [Topic; 2] = [Topic::Began2, Topic::Ended2];
 
     fn list_of(drawing: &mut Drawing) -> &mut DrawList<Self> {
@@ -74,7 +70,6 @@ impl Dimension for D2 {
 }
 
 impl Dimension for D3 {
-    type Solver = tumult::d3::Solver;
     const TOPICS: [Topic; 2] = [Topic::Began3, Topic::Ended3];
 
     fn list_of(drawing: &mut Drawing) -> &mut DrawList<Self> {

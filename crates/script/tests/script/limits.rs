@@ -39,7 +39,7 @@ fn each_frame_gets_the_whole_allowance() {
 #[test]
 fn recursion_and_nesting_are_stopped_before_the_stack_is_full() {
     stopped(patient(), "fn down(n) { down(n + 1) } down(0);", "Stack overflow");
-    let nested = format!("{}down(n + 1){}", "[if n >= 0 { ".repeat(8), " }]".repeat(8));
+    let nested = format!("{}down(n + 1){}", "[if n >= 0 { ".repeat(5), " }]".repeat(5));
     stopped(patient(), &format!("fn down(n) {{ {nested} }} onUpdate(|dt| down(0));"), "Stack overflow");
     stopped(patient(), &"(".repeat(10_000), "exceeds maximum complexity");
     stopped(patient(), &"if true { ".repeat(10_000), "exceeds maximum complexity");

@@ -20,7 +20,7 @@ pub(crate) fn patient() -> Limits {
 }
 
 pub(crate) fn unloaded(source: &str) -> Script {
-    Script::from_source("scene.rhai", format!("{source}\n{CHECKS}")).limits(patient())
+    Script::from_source("scene.rhai", format!("{source}\n;{CHECKS}")).limits(patient())
 }
 
 #[track_caller]

@@ -66,6 +66,7 @@ for frame in 0..200 { world.update(0.02); }
 near(body.getLinearVelocityX(), 2, 0.01);
 same(bystander.getLinearVelocityX(), 0);
 
-world.getFields().destroy();
+same(world.getFields().isDestroyed(), false);
+fields.destroy();
 same([fields.isDestroyed(), world.getFields()], [true, ()]);
 world.update(0.02);

@@ -1,0 +1,115 @@
+//! What the plugin adds to a tick of 10,000 bodies: `cargo bench -p bevy_tumult`.
+//!
+//! An app and a bare simulation start from the same checkpoint, and take the same ticks by turns on one thread. Each of the
+//! app's frames has one tick, and interpolates. Every body has a `Velocity`, which is the plugin's most work.
+
+use std::time::Duration;
+
+use bevy_app::App;
+use bevy_time::{Fixed, Time, TimePlugin, TimeUpdateStrategy};
+use bevy_transform::components::Transform;
+use bevy_tumult::tumult::Simulation;
+use bevy_tumult::tumult::collide::Shape;
+use bevy_tumult::tumult::dynamics::WorldDef;
+use bevy_tumult::tumult::glam::{Vec3, vec3};
+use bevy_tumult::{Collider, Dimension, Physics, PhysicsPlugin, RigidBody, Velocity, d2, d3};
+
+const BODIES: usize = 10_000;
+const ROUNDS: usize = 20;
+const TICKS_A_ROUND: u32 = 10;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Scene {
+    /// Balls and boxes settle in a bin, ten deep in 3D and fifty in 2D, and may not sleep.
+    Pile,
+    /// They fall and touch nothing, which is the cheapest tick that there is.
+    Falling,
+    /// Boxes sleep on the floor, all but one.
+    Asleep,
+}
+
+/// A ball, and a box of any size.
+type Shapes<S> = (Shape<S>, fn(Vec3) -> Shape<S>);
+
+fn main() {
+    println!("| Scene | Awake | Bare tick, ms | Frame with the plugin, ms | Added | Added for each body, ns |");
+    println!("| --- | --- | --- | --- | --- | --- |");
+    for scene in [Scene::Pile, Scene::Falling, Scene::Asleep] {
+        measure(scene, (d2::Shape::circle(0.5), |size| d2::Shape::rectangle(size.x, size.y)));
+        measure(scene, (d3::Shape::sphere(0.5), |size| d3::Shape::cuboid(size.x, size.y, size.z)));
+    }
+}
+
+fn build<S: Dimension>(scene: Scene, (ball, cuboid): Shapes<S>) -> App {
+    let mut app = App::new();
+    app.add_plugins((
+        TimePlugin,
+        PhysicsPlugin::<S>::new(WorldDef::default().threads(1).sleep(scene == Scene::Asleep)),
+    ));
+    app.insert_resource(Time::<Fixed>::from_hz(60.0)).insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
+    app.world_mut().resource_mut::<Time<Fixed>>().accumulate_overstep(Duration::from_millis(8));
+
+    let (columns, rows, pitch) = match (scene, S::DIMENSIONS) {
+        (Scene::Asleep, 2) => (BODIES, 1, 1.5),
+        (Scene::Asleep, _) => (100, 100, 1.5),
+        (Scene::Falling, dimensions) => (100, if dimensions == 2 { 1 } else { 10 }, 3.0),
+        (Scene::Pile, 2) => (200, 1, 1.1),
+        (Scene::Pile, _) => (40, 25, 1.1),
+    };
+    let size = vec3(columns as f32 * pitch, 200.0, rows as f32 * pitch);
+    let walls = (0..S::DIMENSIONS).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]).filter(|_| scene != Scene::Falling);
+    for (axis, side) in walls {
+        let center = 0.5 * size + Vec3::AXES[axis] * side * (0.5 * size[axis] + 1.0);
+        let extent = Vec3::select(Vec3::AXES[axis].cmpeq(Vec3::ONE), Vec3::splat(2.0), size);
+        app.world_mut().spawn((Transform::from_translation(center), Collider::new(cuboid(extent))));
+    }
+    for index in 0..BODIES {
+        let site = vec3((index % columns) as f32, (index / (columns * rows)) as f32, (index / columns % rows) as f32);
+        // Off the lattice, so that the pile tumbles.
+        let jitter = 0.04 * vec3((index as f32 * 1.7).sin(), 0.0, (index as f32 * 2.3).cos());
+        let shape = if scene == Scene::Asleep || index % 3 == 0 { cuboid(Vec3::ONE) } else { ball.clone() };
+        let body = RigidBody::<S>::dynamic().can_sleep(index > 0);
+        let transform = Transform::from_translation((site + 0.5) * pitch + jitter);
+        let spin = S::flatten_angular(if scene == Scene::Falling { Vec3::ONE } else { Vec3::ZERO });
+        app.world_mut().spawn((transform, body, Collider::new(shape), Velocity::<S>::angular(spin)));
+    }
+    app
+}
+
+fn measure<S: Dimension>(scene: Scene, shapes: Shapes<S>) {
+    let mut app = build(scene, shapes);
+    (0..if scene == Scene::Falling { 5 } else { 120 }).for_each(|_| app.update());
+    let mut bare = Simulation::<S>::new(WorldDef::default()).expect("the default is sound");
+    bare.restore(&app.world().resource::<Physics<S>>().simulation().checkpoint()).expect("there is no GPU cloth");
+
+    let mut rounds: Vec<_> =
+        (0..ROUNDS).map(|_| (time(|| bare.tick().expect("the scene is sound")), time(|| app.update()))).collect();
+    let simulation = app.world().resource::<Physics<S>>().simulation();
+    assert_eq!(simulation.state_hash(), bare.state_hash(), "both must have done the same work");
+
+    rounds.sort_by(|a, b| (a.1 / a.0).total_cmp(&(b.1 / b.0)));
+    let (tick, frame) = rounds[ROUNDS / 2];
+    let added = if scene == Scene::Asleep { "".to_owned() } else { format!("{:.1}%", 100.0 * (frame / tick - 1.0)) };
+    let (awake, each) = (simulation.world().counters().awake_bodies, 1e6 * (frame - tick) / BODIES as f64);
+    println!("| {scene:?}, {}D | {awake} | {tick:.3} | {frame:.3} | {added} | {each:.1} |", S::DIMENSIONS);
+}
+
+/// The mean milliseconds of a round's ticks.
+fn time(mut tick: impl FnMut()) -> f64 {
+    let start = thread_time();
+    (0..TICKS_A_ROUND).for_each(|_| tick());
+    1e3 * (thread_time() - start) / f64::from(TICKS_A_ROUND)
+}
+
+/// This thread's CPU seconds, which other programs disturb less than they do the wall clock.
+#[cfg(unix)]
+fn thread_time() -> f64 {
+    let now = rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime);
+    now.tv_sec as f64 + 1e-9 * now.tv_nsec as f64
+}
+
+#[cfg(not(unix))]
+fn thread_time() -> f64 {
+    static START: std::sync::LazyLock<std::time::Instant> = std::sync::LazyLock::new(std::time::Instant::now);
+    START.elapsed().as_secs_f64()
+}

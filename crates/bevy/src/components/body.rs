@@ -1,0 +1,136 @@
+//! Rigid bodies, and what moves them.
+
+use std::marker::PhantomData;
+
+use bevy_ecs::prelude::*;
+use bevy_transform::components::Transform;
+use tumult::dynamics::BodyType;
+use tumult::glam::BVec3;
+
+use super::builders;
+use crate::dimension::Dimension;
+use crate::interpolation::Trail;
+use crate::write_back::Tether;
+
+/// Makes an entity a rigid body, of the [`Collider`](crate::Collider)s on it and on its descendants.
+///
+/// The plugin writes its `Transform`. Setting that teleports it, or steers it there in one tick if it is kinematic.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[component(summary_tick)]
+#[require(Transform, Tether<S>)]
+#[must_use]
+pub struct RigidBody<S: Dimension> {
+    /// What moves it.
+    pub body_type: BodyType,
+    /// Its mass in kg, in place of what its colliders weigh.
+    pub mass: Option<f32>,
+    /// The multiple of the world's gravity that it feels. The default is 1.
+    pub gravity_scale: f32,
+    /// The rate at which its velocity decays, in 1/s. The default is 0.
+    pub linear_damping: f32,
+    /// The rate at which its angular velocity decays, in 1/s. The default is 0.
+    pub angular_damping: f32,
+    /// The world axes that it cannot turn about. In 2D only Z counts.
+    pub locked_axes: BVec3,
+    /// Whether it is guarded against passing through other dynamic bodies, as it always is against the rest.
+    pub bullet: bool,
+    /// Whether [`Field`](crate::Field)s accelerate it. By default they do not.
+    pub feels_fields: bool,
+    /// Whether it may fall asleep. By default it may.
+    pub can_sleep: bool,
+    /// Whether it takes part in the simulation. By default it does.
+    pub enabled: bool,
+    /// The least sub-steps for its island, up to 128. Raise it for a heavy load or a long chain.
+    pub min_substeps: u32,
+    space: PhantomData<S>,
+}
+
+impl<S: Dimension> RigidBody<S> {
+    /// A body of this type.
+    pub fn new(body_type: BodyType) -> Self {
+        Self {
+            body_type,
+            mass: None,
+            gravity_scale: 1.0,
+            linear_damping: 0.0,
+            angular_damping: 0.0,
+            locked_axes: BVec3::FALSE,
+            bullet: false,
+            feels_fields: false,
+            can_sleep: true,
+            enabled: true,
+            min_substeps: 1,
+            space: PhantomData,
+        }
+    }
+
+    /// A body that never moves by itself.
+    pub fn fixed() -> Self {
+        Self::new(BodyType::Fixed)
+    }
+
+    /// A body that you move, by its `Transform` or its [`Velocity`]. It pushes dynamic bodies, and nothing pushes it.
+    pub fn kinematic() -> Self {
+        Self::new(BodyType::Kinematic)
+    }
+
+    /// A body that the simulation moves.
+    pub fn dynamic() -> Self {
+        Self::new(BodyType::Dynamic)
+    }
+
+    /// Keeps it from turning at all.
+    pub fn lock_rotation(self) -> Self {
+        self.locked_axes(BVec3::TRUE)
+    }
+
+    builders! {
+        mass: f32, gravity_scale: f32, linear_damping: f32, angular_damping: f32, locked_axes: BVec3, bullet: bool,
+        feels_fields: bool, can_sleep: bool, enabled: bool, min_substeps: u32,
+    }
+}
+
+/// Defines a component of a linear and an angular part.
+macro_rules! linear_and_angular {
+    ($(#[$attribute:meta])* $name:ident, $linear:literal, $angular:literal) => {
+        #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+        $(#[$attribute])*
+        pub struct $name<S: Dimension> {
+            #[doc = $linear]
+            pub linear: S::Vector,
+            #[doc = $angular]
+            pub angular: S::Angular,
+        }
+
+        impl<S: Dimension> $name<S> {
+            /// One with only a [`linear`](field@Self::linear) part.
+            pub fn linear(linear: S::Vector) -> Self {
+                Self { linear, ..Self::default() }
+            }
+
+            /// One with only an [`angular`](field@Self::angular) part.
+            pub fn angular(angular: S::Angular) -> Self {
+                Self { angular, ..Self::default() }
+            }
+        }
+    };
+}
+
+linear_and_angular! {
+    /// How a body moves, in world axes. It is written after each tick if the body is dynamic, and can be set.
+    ///
+    /// On an entity with no body, the [`LightPlugin`](crate::LightPlugin) adds it to the transform, in the parent's axes.
+    #[component(summary_tick)]
+    #[require(Transform, Trail<S>)]
+    Velocity, "That of the centre of mass, in world units a second.", "In radians a second."
+}
+
+linear_and_angular! {
+    /// Pushes a body on every tick, in world axes, for as long as it is there.
+    Force, "The force at the centre of mass, in kg·units/s².", "The torque, in kg·units²/s²."
+}
+
+linear_and_angular! {
+    /// Pushes a body once, in world axes. The next tick applies it and sets it to zero, so add to it.
+    Impulse, "The impulse at the centre of mass, in kg·units/s.", "The angular impulse, in kg·units²/s."
+}

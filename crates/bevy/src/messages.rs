@@ -1,0 +1,174 @@
+//! What a tick reports.
+
+use bevy_ecs::prelude::*;
+use tumult::dynamics::Event;
+use tumult::math::internal::check;
+use tumult::softbody::SoftEvent;
+
+use crate::complaints::Complaints;
+use crate::components::Joint;
+use crate::dimension::Dimension;
+use crate::physics::Physics;
+
+/// A collider that takes part in a message or a query. Its entities may have been despawned since.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Party {
+    /// The entity with the [`Collider`](crate::Collider), or the [`Character`](crate::Character).
+    pub entity: Entity,
+    /// The entity of its body: an ancestor, or else the same one.
+    pub body: Entity,
+}
+
+impl Party {
+    /// The plugin keeps each entity in the engine's user data.
+    pub(crate) fn of(party: tumult::dynamics::Party) -> Option<Self> {
+        Some(Self {
+            entity: Entity::try_from_bits(party.collider_data)?,
+            body: Entity::try_from_bits(party.body_data)?,
+        })
+    }
+}
+
+/// Two colliders met or parted. Every beginning gets exactly one end, also when one of them is despawned.
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Collision<S: Dimension> {
+    /// They came within 2 cm of each other, or hit.
+    #[non_exhaustive]
+    ContactBegan {
+        /// The one on the immovable or the larger body.
+        a: Party,
+        /// The other.
+        b: Party,
+    },
+    /// They parted, or one was removed.
+    #[non_exhaustive]
+    ContactEnded {
+        /// The one on the immovable or the larger body.
+        a: Party,
+        /// The other.
+        b: Party,
+    },
+    /// Something entered a sensor.
+    #[non_exhaustive]
+    SensorEntered {
+        /// The sensor.
+        sensor: Party,
+        /// What entered it.
+        visitor: Party,
+    },
+    /// Something left a sensor, or one of them was removed.
+    #[non_exhaustive]
+    SensorLeft {
+        /// The sensor.
+        sensor: Party,
+        /// What left it.
+        visitor: Party,
+    },
+    /// They met at more than 1 m/s.
+    #[non_exhaustive]
+    Hit {
+        /// The one on the immovable or the larger body.
+        a: Party,
+        /// The other.
+        b: Party,
+        /// Where, in world coordinates.
+        point: S::Vector,
+        /// The unit direction from `a` to `b`.
+        normal: S::Vector,
+        /// How fast they approached, in world units a second.
+        speed: f32,
+        /// The impulse along the normal in this tick, in kg·units/s.
+        impulse: f32,
+    },
+}
+
+impl<S: Dimension> Collision<S> {
+    fn of(event: Event<S>) -> Option<Self> {
+        let of = Party::of;
+        Some(match event {
+            Event::ContactBegan { a, b, .. } => Self::ContactBegan { a: of(a)?, b: of(b)? },
+            Event::ContactEnded { a, b, .. } => Self::ContactEnded { a: of(a)?, b: of(b)? },
+            Event::SensorEntered { sensor, visitor, .. } => {
+                Self::SensorEntered { sensor: of(sensor)?, visitor: of(visitor)? }
+            }
+            Event::SensorLeft { sensor, visitor, .. } => {
+                Self::SensorLeft { sensor: of(sensor)?, visitor: of(visitor)? }
+            }
+            Event::Hit { a, b, point, normal, speed, impulse, .. } => {
+                Self::Hit { a: of(a)?, b: of(b)?, point, normal, speed, impulse }
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// A joint bore more than its break force or torque. Its [`Joint`] component has been removed.
+#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct JointBroke {
+    /// The entity that had it.
+    pub entity: Entity,
+}
+
+/// A tear split a particle of a [`Cloth`](crate::Cloth) in two.
+#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ClothTorn {
+    /// The entity with the cloth.
+    pub entity: Entity,
+    /// The index of the particle that was split.
+    pub particle: usize,
+    /// The index of the new one.
+    pub copy: usize,
+}
+
+/// A component is bad, and counts as absent until it is mended. It is sent once, and logged as a warning too.
+#[derive(Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Skipped {
+    /// The entity that has it.
+    pub entity: Entity,
+    /// Its name, as in `Collider`.
+    pub component: &'static str,
+    /// What is wrong with it, or with the transform that places it.
+    pub error: tumult::Error,
+}
+
+pub(crate) fn send<S: Dimension>(
+    physics: Res<Physics<S>>,
+    mut collisions: MessageWriter<Collision<S>>,
+    (mut breaks, mut tears): (MessageWriter<JointBroke>, MessageWriter<ClothTorn>),
+    mut complaints: Complaints<S>,
+    mut commands: Commands,
+) {
+    if !physics.has_ticked {
+        return;
+    }
+    collisions.write_batch(physics.simulation.events().filter_map(Collision::of));
+    for event in physics.simulation.events() {
+        match event {
+            Event::JointBroke { joint, user_data, .. } => {
+                let is_ours = |entity: &Entity| physics.joints.get(entity).is_some_and(|link| link.id == joint);
+                if let Some(entity) = Entity::try_from_bits(user_data).filter(is_ours) {
+                    commands.entity(entity).try_remove::<Joint<S>>();
+                    breaks.write(JointBroke { entity });
+                }
+            }
+            Event::BodySetAside { user_data, .. } => {
+                if let Some(entity) = Entity::try_from_bits(user_data) {
+                    complaints.judge(entity, "RigidBody", Err(check::invalid("motion", "it overflowed")));
+                }
+            }
+            _ => {}
+        }
+    }
+    for (id, event) in physics.simulation.soft_events() {
+        if let SoftEvent::Torn { particle, copy, .. } = event
+            && let Some((&entity, _)) = physics.cloths.iter().find(|(_, link)| link.id == id)
+        {
+            tears.write(ClothTorn { entity, particle, copy });
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! Colliders.
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+use bevy_transform::components::Transform;
+use tumult::Result;
+use tumult::collide::Shape;
+use tumult::dynamics::{BodyDef, ColliderMut};
+use tumult::math::{BodyId, ColliderId, Pose};
+
+use super::Edits;
+use super::bodies::{Owners, remove_body};
+use crate::complaints::Complaints;
+use crate::components::Collider;
+use crate::dimension::Dimension;
+use crate::frames::{Frames, pose_of};
+use crate::physics::Physics;
+use crate::scaling::is_same;
+
+pub(crate) struct ColliderLink<S: Dimension> {
+    id: ColliderId,
+    pub(crate) body: BodyId,
+    /// The entity of its body, unless it has a fixed one of its own.
+    pub(crate) owner: Option<Entity>,
+    /// Its entity's transform against its body, or else in the world.
+    frame: Transform,
+    /// Before scaling.
+    shape: Shape<S>,
+    water: Option<f32>,
+}
+
+#[derive(SystemParam)]
+pub(super) struct Colliders<'w, 's, S: Dimension> {
+    physics: ResMut<'w, Physics<S>>,
+    edits: ResMut<'w, Edits<S>>,
+    wanted: Query<'w, 's, &'static Collider<S>>,
+    owners: Owners<'w, 's, S>,
+    frames: Frames<'w, 's>,
+}
+
+pub(super) fn sync<S: Dimension>(mut colliders: Colliders<S>, mut complaints: Complaints<S>) {
+    for index in 0..colliders.edits.entities.len() {
+        let entity = colliders.edits.entities[index];
+        if !complaints.judge(entity, "Collider", colliders.reconcile(entity)) {
+            colliders.remove(entity);
+        }
+    }
+}
+
+impl<S: Dimension> Colliders<'_, '_, S> {
+    fn remove(&mut self, entity: Entity) {
+        let Some(link) = self.physics.colliders.remove(&entity) else { return };
+        let world = self.physics.simulation.world_mut();
+        match link.owner {
+            // It may have gone with its body.
+            Some(_) => _ = world.remove_collider(link.id),
+            None => remove_body(world, link.body, &mut self.edits.loosened),
+        }
+    }
+
+    fn reconcile(&mut self, entity: Entity) -> Result<()> {
+        let owner = self.frames.parents.lineage(entity).find(|&link| self.owners.contains(link));
+        let body = owner.and_then(|owner| self.physics.bodies.get(&owner)).map(|link| link.id);
+        let Some(collider) = self.wanted.get(entity).ok().filter(|_| owner.is_some() == body.is_some()).cloned() else {
+            self.remove(entity);
+            return Ok(());
+        };
+        let base = owner.map(|owner| self.base(owner).map(|base| (owner, base))).transpose()?;
+        let frame = self.frames.below::<S>(entity, base)?;
+        // A body of its own takes the entity's pose, so that joints and queries find it there.
+        let on_body = if owner.is_some() { frame } else { Transform::from_scale(frame.scale) };
+        let pose = pose_of(&on_body.with_translation(on_body.transform_point(S::lift(collider.offset))));
+
+        let Physics { simulation, colliders, .. } = &mut *self.physics;
+        let world = simulation.world_mut();
+        let kept = colliders.get_mut(&entity).filter(|link| {
+            let is_on_body = link.owner == owner && body.is_none_or(|body| body == link.body);
+            is_on_body && link.water == collider.water && world.collider(link.id).is_ok()
+        });
+        let Some(link) = kept else {
+            self.remove(entity);
+            return self.make(entity, &collider, (owner, body), frame, pose);
+        };
+        if owner.is_none() && pose_of::<S>(&link.frame) != pose_of(&frame) {
+            world.body_mut(link.body)?.set_pose(pose_of(&frame))?;
+        }
+        let mut made = world.collider_mut(link.id)?;
+        if link.frame.scale != frame.scale || !is_same(&link.shape, &collider.shape) {
+            made.set_shape(&S::scaled(&collider.shape, S::flatten(frame.scale)))?;
+        }
+        (link.frame, link.shape) = (frame, collider.shape.clone());
+        configure(&mut made, &collider, pose)
+    }
+
+    /// The transform of a body's entity against the body. A character stays upright as its entity turns.
+    fn base(&self, owner: Entity) -> Result<Transform> {
+        let (frame, id) = (self.frames.in_world::<S>(owner)?, self.physics.body_id(owner)?);
+        let (world, base) = (self.physics.simulation.world(), Transform::from_scale(frame.scale));
+        Ok(match world.character(id) {
+            Ok(_) => base.with_rotation(S::to_quat(world.body(id)?.rotation()).inverse() * frame.rotation),
+            Err(_) => base,
+        })
+    }
+
+    fn make(
+        &mut self,
+        entity: Entity,
+        collider: &Collider<S>,
+        (owner, body): (Option<Entity>, Option<BodyId>),
+        frame: Transform,
+        pose: Pose<S>,
+    ) -> Result<()> {
+        let def = tumult::collide::Collider::new(S::scaled(&collider.shape, S::flatten(frame.scale)));
+        let def = def.at(pose.position()).rotation(pose.rotation()).material(collider.material).filter(collider.filter);
+        let def = collider.one_way.into_iter().fold(def.conveyor(collider.conveyor), |def, side| def.one_way(side));
+        let def = collider.water.into_iter().fold(def, |def, drag| def.water_with_drag(drag));
+        let def = if collider.sensor { def.sensor() } else { def }.user_data(entity.to_bits());
+
+        let world = self.physics.simulation.world_mut();
+        let (body, id) = match body {
+            Some(body) => (body, world.add_collider(body, def)?),
+            None => {
+                let place = pose_of::<S>(&frame);
+                let scenery = BodyDef::fixed().at(place.position()).rotation(place.rotation());
+                let body = world.add_body(scenery.user_data(entity.to_bits()))?;
+                self.edits.renewed.push(entity);
+                (body, world.add_collider(body, def).inspect_err(|_| _ = world.remove_body(body))?)
+            }
+        };
+        let link = ColliderLink { id, body, owner, frame, shape: collider.shape.clone(), water: collider.water };
+        self.physics.colliders.insert(entity, link);
+        Ok(())
+    }
+}
+
+/// A setter that changes nothing wakes nothing.
+fn configure<S: Dimension>(made: &mut ColliderMut<S>, collider: &Collider<S>, pose: Pose<S>) -> Result<()> {
+    made.set_filter(collider.filter);
+    made.set_sensor(collider.sensor || collider.water.is_some());
+    made.set_local_pose(pose)?;
+    made.set_material(collider.material)?;
+    made.set_conveyor(collider.conveyor)?;
+    made.set_one_way(collider.one_way)
+}
