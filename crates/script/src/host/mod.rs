@@ -1,6 +1,7 @@
 //! Running a script file: its sandbox, its errors, and reloading it.
 
 mod error;
+mod nesting;
 mod sandbox;
 mod script;
 mod source;

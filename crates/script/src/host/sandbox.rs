@@ -72,6 +72,7 @@ impl Sandbox {
             .set_max_array_size(MAX_ITEMS)
             .set_max_map_size(MAX_ITEMS)
             .on_progress(move |_| lock(&counted).count(&limits).map(Dynamic::from));
+        super::nesting::guard(&mut engine);
         if let Some(printer) = printer {
             let (print, debug) = (Arc::clone(printer), Arc::clone(printer));
             engine.on_print(move |text| print(text)).on_debug(move |text, _, _| debug(text));

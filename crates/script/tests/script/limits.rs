@@ -47,6 +47,19 @@ fn recursion_and_nesting_are_stopped_before_the_stack_is_full() {
 }
 
 #[test]
+fn a_value_that_is_wrapped_for_ever_is_stopped_before_the_stack_is_full() {
+    for source in [
+        "let list = []; loop { list = [list]; }",
+        "let node = #{}; let n = 0; loop { n += 1; node = #{ age: n, next: node, x: 0 }; }",
+        "let list = []; onUpdate(|dt| loop { let outer = [0]; outer.push(list); list = outer; });",
+        "let list = []; loop { try { list = [list]; } catch {} }",
+    ] {
+        stopped(patient(), source, "nested more than 64 deep");
+    }
+    loaded("let list = []; for i in 1..64 { list = [list]; } for i in 0..1000 { same(list.len(), 1); }");
+}
+
+#[test]
 fn sizes_are_limited() {
     stopped(patient(), r#"let text = "x"; loop { text += text; }"#, "Length of string too large");
     stopped(patient(), "let list = [0]; loop { list += list; }", "too large");
