@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::marker::PhantomData;
 
+use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use tumult::Result;
@@ -13,6 +14,13 @@ use crate::messages::Skipped;
 /// The components that have been reported, and are still bad.
 #[derive(Resource, Default)]
 pub(crate) struct Reported<S: Dimension>(HashSet<(Entity, &'static str)>, PhantomData<S>);
+
+/// Forgets a complaint when its component goes, for those whose removal nothing else looks at.
+pub(crate) fn forget_on_removal<S: Dimension, T: Component>(app: &mut App, component: &'static str) {
+    app.add_observer(move |removed: On<Remove<T>>, mut reported: ResMut<Reported<S>>| {
+        reported.0.remove(&(removed.entity, component));
+    });
+}
 
 #[derive(SystemParam)]
 pub(crate) struct Complaints<'w, S: Dimension> {

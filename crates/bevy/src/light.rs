@@ -13,7 +13,7 @@ use tumult::glam::Quat;
 use tumult::math::Filter;
 use tumult::math::internal::{Vector, check};
 
-use crate::complaints::Complaints;
+use crate::complaints::{Complaints, forget_on_removal};
 use crate::components::{Character, RigidBody, Velocity, builders};
 use crate::dimension::Dimension;
 use crate::frames::Frames;
@@ -46,6 +46,8 @@ impl<S: Dimension> LightPlugin<S> {
 impl<S: Dimension> Plugin for LightPlugin<S> {
     fn build(&self, app: &mut App) {
         build_shared::<S>(app, self.interpolation);
+        forget_on_removal::<S, AabbCollider<S>>(app, "AabbCollider");
+        forget_on_removal::<S, Velocity<S>>(app, "Velocity");
         let systems = (advance::<S>.in_set(PhysicsSystems::Step), report::<S>.in_set(PhysicsSystems::Events));
         app.init_resource::<Overlaps<S>>().add_message::<Overlap>().add_systems(FixedPostUpdate, systems);
     }
@@ -80,12 +82,14 @@ impl<S: Dimension> AabbCollider<S> {
 }
 
 /// Two [`AabbCollider`]s met or parted. Touching counts, and every beginning gets exactly one end.
+///
+/// The entity with the lower index is first.
 #[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Overlap {
     /// They now overlap.
     Began(Entity, Entity),
-    /// They parted, or one was removed. They are in the same order as when they began.
+    /// They parted, or one was removed.
     Ended(Entity, Entity),
 }
 
@@ -97,9 +101,9 @@ pub struct Overlaps<S: Dimension> {
 }
 
 impl<S: Dimension> Overlaps<S> {
-    /// Each pair, once.
+    /// Each pair once, with the entity of the lower index first.
     pub fn pairs(&self) -> impl Iterator<Item = (Entity, Entity)> {
-        self.world.pairs().map(|(a, b)| (entity_of(a), entity_of(b)))
+        self.world.pairs().map(|(a, b)| pair(a, b, |a, b| (a, b)))
     }
 
     fn place(&mut self, entity: Entity, collider: &AabbCollider<S>, frame: &Transform) -> Result<()> {
@@ -118,8 +122,10 @@ impl<S: Dimension> Overlaps<S> {
     }
 }
 
-fn entity_of(party: BoxParty) -> Entity {
-    Entity::try_from_bits(party.user_data).unwrap_or(Entity::PLACEHOLDER)
+/// The engine's order follows Bevy's tables, which any other component can change.
+fn pair<T>(a: BoxParty, b: BoxParty, make: fn(Entity, Entity) -> T) -> T {
+    let [a, b] = [a, b].map(|party| Entity::try_from_bits(party.user_data).unwrap_or(Entity::PLACEHOLDER));
+    if a.index_u32() <= b.index_u32() { make(a, b) } else { make(b, a) }
 }
 
 type Mover<S> = (Entity, &'static Velocity<S>, &'static mut Transform, &'static mut Trail<S>, &'static mut Moving<S>);
@@ -170,8 +176,8 @@ fn report<S: Dimension>(
     }
     if overlaps.world.step(time.timestep().as_secs_f32()).is_ok() {
         messages.write_batch(overlaps.world.events().filter_map(|event| match event {
-            BoxEvent::Began { a, b, .. } => Some(Overlap::Began(entity_of(a), entity_of(b))),
-            BoxEvent::Ended { a, b, .. } => Some(Overlap::Ended(entity_of(a), entity_of(b))),
+            BoxEvent::Began { a, b, .. } => Some(pair(a, b, Overlap::Began)),
+            BoxEvent::Ended { a, b, .. } => Some(pair(a, b, Overlap::Ended)),
             _ => None,
         }));
     }

@@ -1,5 +1,6 @@
 //! Copying what a tick did into transforms and velocities.
 
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemChangeTick;
 use bevy_transform::components::Transform;
@@ -125,7 +126,7 @@ pub(crate) fn bodies<S: Dimension>(
 pub(crate) fn nested_bodies<S: Dimension>(
     (mut edits, mut showing): (ResMut<Edits<S>>, ResMut<Showing<S>>),
     mut bodies: Query<(&mut Moving<S>, &mut Tether<S>, &mut Trail<S>)>,
-    mut transforms: Query<&mut Transform>,
+    mut transforms: Query<&mut Transform, Allow<Disabled>>,
     parents: Parents,
 ) {
     let Edits { nested, pending, any_moving_body, .. } = &mut *edits;

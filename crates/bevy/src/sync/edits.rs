@@ -84,10 +84,13 @@ type Column<'w, 's, T, F = ()> = Query<'w, 's, (Entity, Ref<'static, T>), F>;
 type Shaping<'w, 's, S> = (Column<'w, 's, RigidBody<S>>, Column<'w, 's, Character<S>>, Column<'w, 's, Collider<S>>);
 type Transforms<'w, 's, S> = Column<'w, 's, Transform, Or<(Or<Placed<S>>, With<Children>)>>;
 type Others<S> = Or<(Changed<Cloth<S>>, Changed<Fluid<S>>)>;
+/// A disabled entity still places and owns what is below it.
+type DisabledParents<S> =
+    (With<Disabled>, With<Children>, Or<(Changed<Transform>, Changed<RigidBody<S>>, Changed<Character<S>>)>);
 
 pub(super) fn find<S: Dimension>(
     (mut edits, showing): (ResMut<Edits<S>>, Res<Showing<S>>),
-    transforms: Transforms<S>,
+    (transforms, disabled): (Transforms<S>, Query<Entity, DisabledParents<S>>),
     (bodies, characters, colliders): Shaping<S>,
     (joints, others, movers): (Column<Joint<S>>, Query<Entity, Others<S>>, Query<(Entity, &Moving<S>), Bodiless<S>>),
     physical: Physical<S>,
@@ -104,7 +107,7 @@ pub(super) fn find<S: Dimension>(
     for_changed(&joints, [], &mut note);
     // The light plugin's movers are interpolated too, which hides that they moved.
     let moved = movers.iter().filter(|(_, moving)| moving.0).map(|(entity, _)| entity);
-    others.iter().chain(moved).chain(showing.edited.iter().copied()).for_each(note);
+    others.iter().chain(&disabled).chain(moved).chain(showing.edited.iter().copied()).for_each(note);
 
     edits.entities.clear();
     edits.renewed.clear();

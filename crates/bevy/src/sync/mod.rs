@@ -20,11 +20,15 @@ pub(crate) use self::edits::Edits;
 pub(crate) use self::fields::FieldLink;
 pub(crate) use self::joints::JointLink;
 pub(crate) use self::particles::{ClothLink, FluidLink};
+use crate::complaints::forget_on_removal;
+use crate::components::{Character, Impulse};
 use crate::dimension::Dimension;
 use crate::plugin::PhysicsSystems;
 
 pub(crate) fn build<S: Dimension>(app: &mut App) {
     edits::observe::<S>(app);
+    forget_on_removal::<S, Impulse<S>>(app, "Impulse");
+    forget_on_removal::<S, Character<S>>(app, pushes::STEERING);
     let systems = (
         edits::find::<S>,
         bodies::sync::<S>,

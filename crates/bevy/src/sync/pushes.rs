@@ -13,6 +13,9 @@ use crate::dimension::Dimension;
 use crate::physics::Physics;
 use crate::write_back::{Role, Tether};
 
+/// A bad `walk`, `jump` or `launch` is reported apart from the rest of a character, which stays.
+pub(super) const STEERING: &str = "Character's steering";
+
 type Pair<S> = (<S as tumult::math::Space>::Vector, <S as tumult::math::Space>::Angular);
 
 /// Checks both parts first, so that a bad pair changes nothing.
@@ -97,6 +100,6 @@ pub(super) fn steer_characters<S: Dimension>(
             launch.map_or(Ok(()), |velocity| steered.launch(velocity))?;
             jump.map_or(Ok(()), |speed| steered.jump(speed))
         });
-        complaints.judge(entity, "Character's steering", outcome);
+        complaints.judge(entity, STEERING, outcome);
     }
 }

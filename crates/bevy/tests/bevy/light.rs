@@ -68,4 +68,9 @@ fn bad_components_are_skipped() {
     game.run(5);
     let skipped: Vec<_> = game.heard::<Skipped>().iter().map(|skipped| (skipped.entity, skipped.component)).collect();
     assert_eq!((skipped, game.position(mover)), (vec![(mover, "Velocity"), (boxed, "AabbCollider")], Vec3::ZERO));
+
+    // A new component is a new mistake.
+    game.entity(boxed).remove::<AabbCollider>().insert(AabbCollider::new(Vec2::NAN));
+    game.run(5);
+    assert_eq!(game.heard::<Skipped>().len(), 1);
 }

@@ -12,4 +12,5 @@ mod messages;
 mod particles;
 mod plane;
 mod queries;
+mod random_edits;
 mod support;
