@@ -1,7 +1,7 @@
 //! What the plugin adds to a tick of 10,000 bodies: `cargo bench -p bevy_tumult`.
 //!
 //! An app and a bare simulation start from the same checkpoint, and take the same ticks by turns on one thread. Each of the
-//! app's frames has one tick, and interpolates. Every body has a `Velocity`, which is the plugin's most work.
+//! app's frames has one tick. Every body has a `Velocity`, which is the plugin's most work.
 
 use std::time::Duration;
 
@@ -15,8 +15,8 @@ use bevy_tumult::tumult::glam::{Vec3, vec3};
 use bevy_tumult::{Collider, Dimension, Physics, PhysicsPlugin, RigidBody, Velocity, d2, d3};
 
 const BODIES: usize = 10_000;
-const ROUNDS: usize = 20;
-const TICKS_A_ROUND: u32 = 10;
+const ROUNDS: usize = 41;
+const TICKS_A_ROUND: u32 = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Scene {
@@ -32,19 +32,19 @@ enum Scene {
 type Shapes<S> = (Shape<S>, fn(Vec3) -> Shape<S>);
 
 fn main() {
-    println!("| Scene | Awake | Bare tick, ms | Frame with the plugin, ms | Added | Added for each body, ns |");
-    println!("| --- | --- | --- | --- | --- | --- |");
-    for scene in [Scene::Pile, Scene::Falling, Scene::Asleep] {
-        measure(scene, (d2::Shape::circle(0.5), |size| d2::Shape::rectangle(size.x, size.y)));
-        measure(scene, (d3::Shape::sphere(0.5), |size| d3::Shape::cuboid(size.x, size.y, size.z)));
+    println!("| Scene | Interpolated | Awake | Bare tick, ms | Frame, ms | Added | Added for each body, ns |");
+    println!("| --- | --- | --- | --- | --- | --- | --- |");
+    for (scene, smooth) in [(Scene::Pile, true), (Scene::Pile, false), (Scene::Falling, true), (Scene::Asleep, true)] {
+        measure(scene, smooth, (d2::Shape::circle(0.5), |size| d2::Shape::rectangle(size.x, size.y)));
+        measure(scene, smooth, (d3::Shape::sphere(0.5), |size| d3::Shape::cuboid(size.x, size.y, size.z)));
     }
 }
 
-fn build<S: Dimension>(scene: Scene, (ball, cuboid): Shapes<S>) -> App {
+fn build<S: Dimension>(scene: Scene, smooth: bool, (ball, cuboid): Shapes<S>) -> App {
     let mut app = App::new();
     app.add_plugins((
         TimePlugin,
-        PhysicsPlugin::<S>::new(WorldDef::default().threads(1).sleep(scene == Scene::Asleep)),
+        PhysicsPlugin::<S>::new(WorldDef::default().threads(1).sleep(scene == Scene::Asleep)).interpolation(smooth),
     ));
     app.insert_resource(Time::<Fixed>::from_hz(60.0)).insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
     app.world_mut().resource_mut::<Time<Fixed>>().accumulate_overstep(Duration::from_millis(8));
@@ -76,8 +76,8 @@ fn build<S: Dimension>(scene: Scene, (ball, cuboid): Shapes<S>) -> App {
     app
 }
 
-fn measure<S: Dimension>(scene: Scene, shapes: Shapes<S>) {
-    let mut app = build(scene, shapes);
+fn measure<S: Dimension>(scene: Scene, smooth: bool, shapes: Shapes<S>) {
+    let mut app = build(scene, smooth, shapes);
     (0..if scene == Scene::Falling { 5 } else { 120 }).for_each(|_| app.update());
     let mut bare = Simulation::<S>::new(WorldDef::default()).expect("the default is sound");
     bare.restore(&app.world().resource::<Physics<S>>().simulation().checkpoint()).expect("there is no GPU cloth");
@@ -91,7 +91,7 @@ fn measure<S: Dimension>(scene: Scene, shapes: Shapes<S>) {
     let (tick, frame) = rounds[ROUNDS / 2];
     let added = if scene == Scene::Asleep { "".to_owned() } else { format!("{:.1}%", 100.0 * (frame / tick - 1.0)) };
     let (awake, each) = (simulation.world().counters().awake_bodies, 1e6 * (frame - tick) / BODIES as f64);
-    println!("| {scene:?}, {}D | {awake} | {tick:.3} | {frame:.3} | {added} | {each:.1} |", S::DIMENSIONS);
+    println!("| {scene:?}, {}D | {smooth} | {awake} | {tick:.3} | {frame:.3} | {added} | {each:.1} |", S::DIMENSIONS);
 }
 
 /// The mean milliseconds of a round's ticks.

@@ -25,6 +25,7 @@ pub(crate) struct Place {
 }
 
 impl Place {
+    #[inline]
     pub(crate) fn of(transform: &Transform) -> Self {
         Self { translation: transform.translation, rotation: transform.rotation }
     }
@@ -60,10 +61,12 @@ impl<S: Dimension> Trail<S> {
     }
 
     /// Whether the game has moved or turned the transform.
+    #[inline]
     pub(crate) fn was_left_by(&self, transform: &Transform) -> bool {
         self.was_moved_by(transform) || transform.rotation != self.shown.rotation
     }
 
+    #[inline]
     pub(crate) fn was_moved_by(&self, transform: &Transform) -> bool {
         self.moved_axes(transform).any()
     }
@@ -74,16 +77,14 @@ impl<S: Dimension> Trail<S> {
     }
 
     /// Writes `place` into the parts of a transform that the game has not set, and returns whether it has set any.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn show(&mut self, transform: &mut Mut<Transform>, mut place: Place) -> bool {
         if S::DIMENSIONS == 2 {
             place.translation.z = transform.translation.z;
         }
-        let (moved, turned) = (self.moved_axes(transform), transform.rotation != self.shown.rotation);
-        if moved.any() || turned {
-            self.shown.translation = Vec3::select(moved, self.shown.translation, place.translation);
-            place.translation = Vec3::select(moved, transform.translation, place.translation);
-            if turned { place.rotation = transform.rotation } else { self.shown.rotation = place.rotation }
+        let was_left = self.was_left_by(transform);
+        if was_left {
+            place = self.share_with_game(transform, place);
         } else {
             (self.shown.translation, self.shown.rotation) = (place.translation, place.rotation);
         }
@@ -91,7 +92,21 @@ impl<S: Dimension> Trail<S> {
             let transform = &mut **transform;
             (transform.translation, transform.rotation) = (place.translation, place.rotation);
         }
-        moved.any() || turned || transform.scale != self.shown.scale
+        was_left || transform.scale != self.shown.scale
+    }
+
+    /// `place`, but for the parts that the game has set. Those go on differing from what was shown.
+    #[cold]
+    fn share_with_game(&mut self, transform: &Transform, mut place: Place) -> Place {
+        let (moved, turned) = (self.moved_axes(transform), transform.rotation != self.shown.rotation);
+        self.shown.translation = Vec3::select(moved, self.shown.translation, place.translation);
+        place.translation = Vec3::select(moved, transform.translation, place.translation);
+        if turned {
+            place.rotation = transform.rotation;
+        } else {
+            self.shown.rotation = place.rotation;
+        }
+        place
     }
 }
 
@@ -126,7 +141,7 @@ fn restore<S: Dimension>(mut showing: ResMut<Showing<S>>, mut trails: Trails<S>,
     showing.edited.clear();
     (showing.restored_at, showing.any_moving) = (tick.this_run(), false);
     if std::mem::take(&mut showing.is_between_ticks) {
-        trails.iter_mut().for_each(|(entity, moving, mut trail, mut transform)| {
+        for (entity, moving, mut trail, mut transform) in &mut trails {
             if moving.0 {
                 let trail = trail.bypass_change_detection();
                 trail.before = trail.now;
@@ -134,7 +149,7 @@ fn restore<S: Dimension>(mut showing: ResMut<Showing<S>>, mut trails: Trails<S>,
                     showing.edited.push(entity);
                 }
             }
-        });
+        }
     }
 }
 
@@ -149,11 +164,11 @@ fn interpolate<S: Dimension>(
     showing.fraction = fraction;
     if showing.any_moving {
         (showing.is_between_ticks, showing.interpolated_at) = (true, tick.this_run());
-        trails.iter_mut().for_each(|(_, moving, mut trail, mut transform)| {
+        for (_, moving, mut trail, mut transform) in &mut trails {
             if moving.0 {
                 let trail = trail.bypass_change_detection();
                 trail.show(&mut transform, trail.before.toward(trail.now, fraction));
             }
-        });
+        }
     }
 }

@@ -97,27 +97,29 @@ pub(crate) fn bodies<S: Dimension>(
         if !is_needed {
             continue;
         }
-        bodies.iter_mut().for_each(|(entity, mut moving, mut tether, mut trail, mut transform, velocity)| {
+        // Not `for_each`, whose closure is not inlined, and so costs a call even for each sleeper.
+        for (entity, mut moving, mut tether, mut trail, mut transform, velocity) in &mut bodies {
             if moving.0 != is_known {
-                return;
+                continue;
             }
-            let Some(body) = tether.body.and_then(|id| world.body(id).ok()) else { return };
+            let Some(body) = tether.body.and_then(|id| world.body(id).ok()) else { continue };
             let is_awake = body.is_awake();
             if !is_known && !is_awake {
-                return;
+                continue;
             }
             let (tether, trail) = (tether.bypass_change_detection(), trail.bypass_change_detection());
             let stayed_awake = std::mem::replace(&mut tether.was_awake, is_awake) && is_awake;
             unexplained = unexplained.saturating_sub(usize::from(stayed_awake));
-            moving.0 = tether.follow(&body, trail) || is_awake || tether.role == Role::Character;
-            edits.any_moving_body |= moving.0;
+            let is_moving = tether.follow(&body, trail) || is_awake || tether.role == Role::Character;
+            moving.bypass_change_detection().0 = is_moving;
+            edits.any_moving_body |= is_moving;
             if trail.show(&mut transform, trail.now) {
                 edits.pending.insert(entity);
             }
             if let Some(mut velocity) = velocity.filter(|_| tether.role == Role::Dynamic) {
                 velocity.set_if_neq(Velocity { linear: body.velocity(), angular: body.angular_velocity() });
             }
-        });
+        }
     }
     showing.any_moving |= edits.any_moving_body;
 }

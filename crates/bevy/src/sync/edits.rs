@@ -83,7 +83,8 @@ impl<S: Dimension> Edits<S> {
 type Column<'w, 's, T, F = ()> = Query<'w, 's, (Entity, Ref<'static, T>), F>;
 type Shaping<'w, 's, S> = (Column<'w, 's, RigidBody<S>>, Column<'w, 's, Character<S>>, Column<'w, 's, Collider<S>>);
 type Transforms<'w, 's, S> = Column<'w, 's, Transform, Or<(Or<Placed<S>>, With<Children>)>>;
-type Others<S> = Or<(Changed<Cloth<S>>, Changed<Fluid<S>>)>;
+type Movers<'w, 's, S> = Query<'w, 's, (Entity, &'static Moving<S>), Bodiless<S>>;
+type Particles<'w, 's, S> = Query<'w, 's, Entity, Or<(Changed<Cloth<S>>, Changed<Fluid<S>>)>>;
 /// A disabled entity still places and owns what is below it.
 type DisabledParents<S> =
     (With<Disabled>, With<Children>, Or<(Changed<Transform>, Changed<RigidBody<S>>, Changed<Character<S>>)>);
@@ -92,7 +93,7 @@ pub(super) fn find<S: Dimension>(
     (mut edits, showing): (ResMut<Edits<S>>, Res<Showing<S>>),
     (transforms, disabled): (Transforms<S>, Query<Entity, DisabledParents<S>>),
     (bodies, characters, colliders): Shaping<S>,
-    (joints, others, movers): (Column<Joint<S>>, Query<Entity, Others<S>>, Query<(Entity, &Moving<S>), Bodiless<S>>),
+    (joints, particles, movers): (Column<Joint<S>>, Particles<S>, Movers<S>),
     physical: Physical<S>,
     parents: Parents,
     children: Query<&Children, Allow<Disabled>>,
@@ -107,7 +108,7 @@ pub(super) fn find<S: Dimension>(
     for_changed(&joints, [], &mut note);
     // The light plugin's movers are interpolated too, which hides that they moved.
     let moved = movers.iter().filter(|(_, moving)| moving.0).map(|(entity, _)| entity);
-    others.iter().chain(&disabled).chain(moved).chain(showing.edited.iter().copied()).for_each(note);
+    particles.iter().chain(&disabled).chain(moved).chain(showing.edited.iter().copied()).for_each(note);
 
     edits.entities.clear();
     edits.renewed.clear();
