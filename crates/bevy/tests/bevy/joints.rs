@@ -34,7 +34,8 @@ fn a_hinge_takes_its_anchor_and_axis_from_the_first_body_and_follows_edits() {
 fn each_kind_holds_its_load() {
     let sag = |hertz: f32| Vec3::NEG_Y * G / (2.0 * PI * hertz).powi(2);
     let (start, pose) = (vec3(0.0, -2.0, 0.0), Pose::at(Vec3::X * 3.0));
-    let joints: [(&dyn Fn(Entity, Entity) -> Joint, Vec3); 7] = [
+    type Make<'a> = &'a dyn Fn(Entity, Entity) -> Joint;
+    let joints: [(Make, Vec3); 7] = [
         (&|a, b| Joint::weld(a, b, Vec3::ZERO), start),
         (&|a, b| Joint::spherical(a, b, Vec3::ZERO, Vec3::NEG_Y).cone(0.5), start),
         (&|a, b| Joint::distance(a, b, Vec3::ZERO, Vec3::Y * 0.5).limits(0.0, 3.0), Vec3::NEG_Y * 3.5),
