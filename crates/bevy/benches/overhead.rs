@@ -1,22 +1,21 @@
 //! What the plugin adds to a tick of 10,000 bodies: `cargo bench -p bevy_tumult`.
 //!
-//! An app and a bare simulation start from the same checkpoint, and take the same ticks by turns on one thread. Each of the
-//! app's frames has one tick. Every body has a `Velocity`, which is the plugin's most work.
+//! Each frame has one tick, on one thread. The engine's step is timed inside the frame, and all the rest, Bevy's own
+//! schedules included, counts as added. Every body has a `Velocity`, which is the plugin's most work.
 
 use std::time::Duration;
 
-use bevy_app::App;
+use bevy_app::{App, FixedPostUpdate};
+use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time, TimePlugin, TimeUpdateStrategy};
 use bevy_transform::components::Transform;
-use bevy_tumult::tumult::Simulation;
 use bevy_tumult::tumult::collide::Shape;
 use bevy_tumult::tumult::dynamics::WorldDef;
 use bevy_tumult::tumult::glam::{Vec3, vec3};
-use bevy_tumult::{Collider, Dimension, Physics, PhysicsPlugin, RigidBody, Velocity, d2, d3};
+use bevy_tumult::{Collider, Dimension, Physics, PhysicsPlugin, PhysicsSystems, RigidBody, Velocity, d2, d3};
 
 const BODIES: usize = 10_000;
-const ROUNDS: usize = 41;
-const TICKS_A_ROUND: u32 = 5;
+const FRAMES: usize = 201;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Scene {
@@ -32,7 +31,7 @@ enum Scene {
 type Shapes<S> = (Shape<S>, fn(Vec3) -> Shape<S>);
 
 fn main() {
-    println!("| Scene | Interpolated | Awake | Bare tick, ms | Frame, ms | Added | Added for each body, ns |");
+    println!("| Scene | Interpolated | Awake | Step, ms | Added, ms | Added | Added for each body, ns |");
     println!("| --- | --- | --- | --- | --- | --- | --- |");
     for (scene, smooth) in [(Scene::Pile, true), (Scene::Pile, false), (Scene::Falling, true), (Scene::Asleep, true)] {
         measure(scene, smooth, (d2::Shape::circle(0.5), |size| d2::Shape::rectangle(size.x, size.y)));
@@ -76,29 +75,35 @@ fn build<S: Dimension>(scene: Scene, smooth: bool, (ball, cuboid): Shapes<S>) ->
     app
 }
 
+/// The seconds that the last step took.
+#[derive(Resource, Default)]
+struct StepTime(f64);
+
 fn measure<S: Dimension>(scene: Scene, smooth: bool, shapes: Shapes<S>) {
+    use PhysicsSystems::{Step, SyncIn, WriteBack};
+
     let mut app = build(scene, smooth, shapes);
+    let start = |mut time: ResMut<StepTime>| time.0 = thread_time();
+    let stop = |mut time: ResMut<StepTime>| time.0 = thread_time() - time.0;
+    let stopwatch = (start.after(SyncIn).before(Step), stop.after(Step).before(WriteBack));
+    app.init_resource::<StepTime>().add_systems(FixedPostUpdate, stopwatch);
     (0..if scene == Scene::Falling { 5 } else { 120 }).for_each(|_| app.update());
-    let mut bare = Simulation::<S>::new(WorldDef::default()).expect("the default is sound");
-    bare.restore(&app.world().resource::<Physics<S>>().simulation().checkpoint()).expect("there is no GPU cloth");
 
-    let mut rounds: Vec<_> =
-        (0..ROUNDS).map(|_| (time(|| bare.tick().expect("the scene is sound")), time(|| app.update()))).collect();
-    let simulation = app.world().resource::<Physics<S>>().simulation();
-    assert_eq!(simulation.state_hash(), bare.state_hash(), "both must have done the same work");
-
-    rounds.sort_by(|a, b| (a.1 / a.0).total_cmp(&(b.1 / b.0)));
-    let (tick, frame) = rounds[ROUNDS / 2];
-    let added = if scene == Scene::Asleep { "".to_owned() } else { format!("{:.1}%", 100.0 * (frame / tick - 1.0)) };
-    let (awake, each) = (simulation.world().counters().awake_bodies, 1e6 * (frame - tick) / BODIES as f64);
-    println!("| {scene:?}, {}D | {smooth} | {awake} | {tick:.3} | {frame:.3} | {added} | {each:.1} |", S::DIMENSIONS);
+    let mut frames: Vec<_> = (0..FRAMES).map(|_| time_frame(&mut app)).collect();
+    frames.sort_by(|a, b| (a.1 / a.0).total_cmp(&(b.1 / b.0)));
+    let (step, added) = frames[FRAMES / 2];
+    let share = if scene == Scene::Asleep { String::new() } else { format!("{:.1}%", 100.0 * added / step) };
+    let awake = app.world().resource::<Physics<S>>().simulation().world().counters().awake_bodies;
+    let (dimensions, each) = (S::DIMENSIONS, 1e6 * added / BODIES as f64);
+    println!("| {scene:?}, {dimensions}D | {smooth} | {awake} | {step:.3} | {added:.3} | {share} | {each:.1} |");
 }
 
-/// The mean milliseconds of a round's ticks.
-fn time(mut tick: impl FnMut()) -> f64 {
+/// The milliseconds of a frame's step, and of the rest of it.
+fn time_frame(app: &mut App) -> (f64, f64) {
     let start = thread_time();
-    (0..TICKS_A_ROUND).for_each(|_| tick());
-    1e3 * (thread_time() - start) / f64::from(TICKS_A_ROUND)
+    app.update();
+    let (frame, step) = (thread_time() - start, app.world().resource::<StepTime>().0);
+    (1e3 * step, 1e3 * (frame - step))
 }
 
 /// This thread's CPU seconds, which other programs disturb less than they do the wall clock.
