@@ -1,6 +1,6 @@
 //! A shape under a transform's scale. A round one that is scaled unevenly becomes a hull that is close to it.
 
-use std::f32::consts::{FRAC_PI_2, TAU};
+use std::f32::consts::FRAC_PI_2;
 
 use tumult::collide::internal::{Form, Recipe};
 use tumult::collide::{Geometry, Shape};
@@ -48,6 +48,8 @@ pub(crate) fn in_plane(shape: &tumult::d2::Shape, scale: Vec2) -> tumult::d2::Sh
 
 #[cfg(feature = "dim3")]
 pub(crate) fn in_space(shape: &tumult::d3::Shape, scale: tumult::glam::Vec3) -> tumult::d3::Shape {
+    use std::f32::consts::TAU;
+
     use tumult::d3::{Shape, Vec3, vec3};
 
     const SIDES: u8 = 24;
