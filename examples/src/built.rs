@@ -1,8 +1,8 @@
 //! Builds Tumult worlds from blueprints.
 
 use glam::{Quat, Vec2, Vec3};
-use tumult::collide::{Collider, Geometry, Shape};
-use tumult::dynamics::{BodyDef, BodyType, JointDef, Kernels, World, WorldDef};
+use tumult::collide::{Collider, Shape};
+use tumult::dynamics::{BodyDef, BodyType, JointDef, World, WorldDef};
 use tumult::math::{BodyId, D2, D3, Filter, Pose};
 use tumult::{Result, d2, d3};
 
@@ -10,11 +10,9 @@ use crate::bench::{Engine, Failure};
 use crate::blueprint::{self, Blueprint, BodyKind, Shape2, Shape3, TIME_STEP, xy};
 
 /// How a blueprint's plain data reads in one dimension.
-pub trait Dimension: Geometry {
+pub trait Dimension: tumult::Dimension {
     /// The blueprint's shapes.
     type Plan: Sync;
-    /// The solver.
-    type Solver: Kernels<Self>;
 
     /// A position or a velocity.
     fn vector(plain: [f32; 3]) -> Self::Vector;
@@ -32,7 +30,6 @@ pub trait Dimension: Geometry {
 
 impl Dimension for D2 {
     type Plan = Shape2;
-    type Solver = d2::Solver;
 
     fn vector(plain: [f32; 3]) -> Vec2 {
         xy(plain).into()
@@ -67,7 +64,6 @@ impl Dimension for D2 {
 
 impl Dimension for D3 {
     type Plan = Shape3;
-    type Solver = d3::Solver;
 
     fn vector(plain: [f32; 3]) -> Vec3 {
         plain.into()

@@ -3,5 +3,7 @@
 pub mod bench;
 pub mod blueprint;
 pub mod built;
+pub mod model;
+pub mod play;
 pub mod render;
 pub mod scenes;

@@ -7,9 +7,10 @@ use tiny_skia::{FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, S
 use tumult::math::{Color, D2, DrawItem, Figure, Pose2};
 
 use super::dots::draw_dot;
-use super::{Sheet, Shot, Swarm, marker_radius};
+use super::{Sheet, Shot, Swarm, View, marker_radius};
 
-const BACKGROUND: [u8; 3] = [25, 29, 41];
+/// The colour behind the plane.
+pub const BACKGROUND: [u8; 3] = [25, 29, 41];
 /// The brightness of outlines and marks, against the fill's.
 const INK: f32 = 0.55;
 
@@ -17,8 +18,7 @@ pub(super) fn render(shot: &Shot<D2>, picture: &mut Pixmap) {
     let [red, green, blue] = BACKGROUND;
     picture.fill(tiny_skia::Color::from_rgba8(red, green, blue, u8::MAX));
     let size = vec2(picture.width() as f32, picture.height() as f32);
-    let scale = (size / shot.view.region.size()).min_element();
-    let mut canvas = Canvas { picture, middle: size / 2.0, focus: shot.view.region.center(), scale };
+    let mut canvas = Canvas { picture, middle: size / 2.0, view: shot.view, scale: shot.view.scale(size) };
     shot.sheets.iter().for_each(|sheet| canvas.draw_sheet(sheet));
     shot.swarms.iter().for_each(|swarm| canvas.draw_swarm(swarm));
     shot.list.items().iter().for_each(|item| canvas.draw(item));
@@ -27,7 +27,7 @@ pub(super) fn render(shot: &Shot<D2>, picture: &mut Pixmap) {
 struct Canvas<'a> {
     picture: &'a mut Pixmap,
     middle: Vec2,
-    focus: Vec2,
+    view: View<D2>,
     /// Pixels in a world unit.
     scale: f32,
 }
@@ -35,9 +35,9 @@ struct Canvas<'a> {
 impl Canvas<'_> {
     fn draw(&mut self, item: &DrawItem<D2>) {
         let (pose, color) = (item.pose(), item.color());
-        let line_width = (0.06 * self.scale).clamp(0.7, 2.0);
+        let line_width = (0.06 * self.scale * self.view.metre).clamp(0.7, 2.0);
         match *item.figure() {
-            Figure::Point => self.fill(self.circle(pose, marker_radius(self.scale)).as_ref(), color),
+            Figure::Point => self.fill(self.circle(pose, marker_radius(self.scale * self.view.metre)).as_ref(), color),
             Figure::Line(from, to) => self.stroke(self.line(pose, [from, to]), color, line_width),
             Figure::Polyline(ref points) => self.stroke(self.line(pose, points.iter().copied()), color, 2.0),
             Figure::Frame(size) => self.stroke(self.outline(pose, rectangle(size)), color, 1.0),
@@ -85,7 +85,7 @@ impl Canvas<'_> {
     }
 
     fn pixel(&self, point: Vec2) -> Vec2 {
-        self.middle + (point - self.focus) * vec2(self.scale, -self.scale)
+        self.middle + (point - self.view.region.center()) * self.view.screen_axes() * self.scale
     }
 
     fn circle(&self, pose: Pose2, radius_in_pixels: f32) -> Option<Path> {
@@ -150,7 +150,8 @@ fn capsule(height: f32, radius: f32) -> impl Iterator<Item = Vec2> {
     cap.clone().chain(cap.map(|point| -point))
 }
 
-fn ink(color: Color) -> Color {
+/// The colour of the outline of something that is filled with `color`.
+pub fn ink(color: Color) -> Color {
     let [red, green, blue, alpha] = color.to_array();
     let [red, green, blue] = [red, green, blue].map(|channel| (f32::from(channel) * INK) as u8);
     Color::rgb(red, green, blue).with_alpha(alpha)

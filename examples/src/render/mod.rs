@@ -14,14 +14,19 @@
 mod animation;
 mod dots;
 mod flat;
+mod framing;
 mod palette;
+mod polygon;
 mod resolution;
 mod shot;
 mod solid;
 
 pub use animation::Animation;
+pub use flat::{BACKGROUND, ink};
+pub use polygon::triangulate;
 pub use resolution::Resolution;
 pub use shot::{Drawing, Sheet, Shot, Swarm, View};
+pub use solid::{SKY, Tessellation, box_edges};
 pub use tiny_skia::Pixmap;
 
 /// Draws pictures of one size, and keeps its buffers from one to the next.
@@ -49,6 +54,6 @@ impl Renderer {
 }
 
 /// The radius of a point's marker in pixels. It shrinks in a wide view, where thousands would hide the bodies.
-fn marker_radius(pixels_per_unit: f32) -> f32 {
-    (0.08 * pixels_per_unit).clamp(0.4, 3.0)
+pub fn marker_radius(pixels_per_metre: f32) -> f32 {
+    (0.08 * pixels_per_metre).clamp(0.4, 3.0)
 }

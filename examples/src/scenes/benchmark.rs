@@ -4,9 +4,10 @@ use tumult::Result;
 use tumult::dynamics::BodyType;
 
 use super::scene::{Build, timed};
-use super::{Scene, Setup, Setup3, Simulation, Topic, colors};
+use super::{Scene, Setup, Setup3, Topic, colors};
 use crate::blueprint::{self, Blueprint, Group, Recipe};
 use crate::built::{Built, Dimension};
+use crate::play::Running;
 use crate::render::View;
 
 pub(super) fn scene(recipe: &'static Recipe) -> Scene {
@@ -17,7 +18,7 @@ pub(super) fn scene(recipe: &'static Recipe) -> Scene {
     Scene { name: recipe.name, topic, look_for: recipe.look_for, build: Build::Benchmark(recipe) }
 }
 
-pub(super) fn start(plan: &blueprint::Scene) -> Result<Box<dyn Simulation>> {
+pub(super) fn start(plan: &blueprint::Scene) -> Result<Box<dyn Running>> {
     match plan {
         blueprint::Scene::D2(plan) => setup::<tumult::math::D2>(plan)?.start(),
         blueprint::Scene::D3(plan) => with_glass_walls(setup(plan)?)?.start(),
@@ -26,19 +27,21 @@ pub(super) fn start(plan: &blueprint::Scene) -> Result<Box<dyn Simulation>> {
 
 fn setup<S: Dimension>(plan: &Blueprint<S::Plan>) -> Result<Setup<S>> {
     let view = View::new(S::vector(plan.view.min), S::vector(plan.view.max));
-    Setup::around(Built::new(plan, timed())?.world, view, plan.steps)
+    let mut scene = Setup::new(timed(), view, plan.steps)?;
+    *scene.world() = Built::new(plan, timed())?.world;
+    Ok(scene)
 }
 
 /// A drum, or the walls that stand on a floor, would hide what they hold.
 fn with_glass_walls(mut scene: Setup3) -> Result<Setup3> {
-    let mut walls = Vec::new();
-    for collider in scene.world.colliders() {
-        let body_type = scene.world.body(collider.body())?.body_type();
+    let (world, mut walls) = (scene.simulation.world(), Vec::new());
+    for collider in world.colliders() {
+        let body_type = world.body(collider.body())?.body_type();
         let stands_on_floor = body_type == BodyType::Fixed && collider.local_pose().position().y > 0.0;
         if stands_on_floor || body_type == BodyType::Kinematic {
             walls.push(collider.id());
         }
     }
-    walls.into_iter().for_each(|wall| scene.paint(wall, colors::GLASS));
+    walls.into_iter().try_for_each(|wall| scene.paint(wall, colors::GLASS))?;
     Ok(scene)
 }

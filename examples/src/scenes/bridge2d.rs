@@ -24,7 +24,8 @@ pub(super) fn build(def: WorldDef) -> Result<Setup2> {
     let cliffs = scene.add_painted(cliffs, colors::GRASS)?;
     add_bridge(&mut scene, cliffs)?;
 
-    Ok(scene.script(|world, tick| {
+    Ok(scene.script(|simulation, tick| {
+        let world = simulation.world_mut();
         if tick.step % 30 == 0
             && let Some(&x) = DROPS.get(tick.step / 30)
         {
@@ -51,16 +52,16 @@ fn add_bridge(scene: &mut Setup2, cliffs: BodyId) -> Result<()> {
         let plank = BodyDef::dynamic().at(middle).rotation(libm::atan2f(along.y, along.x)).linear_damping(0.3);
         let plank = plank.mass(0.5).collider(Collider::rectangle(along.length() - 0.06, 0.2));
         let plank = scene.add_painted(plank, colors::WOOD)?;
-        scene.world.add_joint(JointDef::revolute(last_plank, plank, from))?;
+        scene.world().add_joint(JointDef::revolute(last_plank, plank, from))?;
 
         let tie = middle + RAIL;
         let knot = BodyDef::dynamic().at(tie).mass(0.2).collider(Collider::circle(0.08).filter(Filter::NONE));
         let knot = scene.add_painted(knot, colors::WOOD)?;
-        scene.world.add_joint(rope(last_knot, knot, last_tie, tie))?;
-        scene.world.add_joint(rope(knot, plank, tie, middle))?;
+        scene.world().add_joint(rope(last_knot, knot, last_tie, tie))?;
+        scene.world().add_joint(rope(knot, plank, tie, middle))?;
         (last_plank, last_knot, last_tie) = (plank, knot, tie);
     }
-    scene.world.add_joint(JointDef::revolute(last_plank, cliffs, hinge(PLANKS)))?;
-    scene.world.add_joint(rope(last_knot, cliffs, last_tie, hinge(PLANKS) + RAIL))?;
+    scene.world().add_joint(JointDef::revolute(last_plank, cliffs, hinge(PLANKS)))?;
+    scene.world().add_joint(rope(last_knot, cliffs, last_tie, hinge(PLANKS) + RAIL))?;
     Ok(())
 }

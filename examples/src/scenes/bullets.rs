@@ -30,7 +30,7 @@ pub(super) fn build2d(def: d2::WorldDef) -> Result<Setup2> {
     scene.add_painted(BodyDef::fixed().at(Vec2::Y * LANES[1]).collider(segment), colors::ONE_WAY)?;
     let plate = BodyDef::dynamic().at(Vec2::Y * LANES[2]).mass(20.0).collider(panel);
     let plate = scene.add_painted(plate, colors::CRANE)?;
-    scene.world.add_joint(JointDef::revolute(floor, plate, Vec2::Y * (LANES[2] + 1.25)))?;
+    scene.world().add_joint(JointDef::revolute(floor, plate, Vec2::Y * (LANES[2] + 1.25)))?;
 
     let shapes = [Collider::circle(RADIUS), Collider::rectangle(2.0 * RADIUS, 2.0 * RADIUS)];
     Ok(with_gun(scene, move |shot| {
@@ -52,7 +52,7 @@ pub(super) fn build3d(def: d3::WorldDef) -> Result<Setup3> {
     scene.add_painted(BodyDef::fixed().at(LANES[1]).collider(sheet), colors::ONE_WAY)?;
     let plate = scene.add_painted(BodyDef::dynamic().at(LANES[2]).mass(20.0).collider(panel), colors::CRANE)?;
     for z in [-1.25, 1.25] {
-        scene.world.add_joint(JointDef::spherical(floor, plate, LANES[2] + vec3(0.0, 1.25, z)))?;
+        scene.world().add_joint(JointDef::spherical(floor, plate, LANES[2] + vec3(0.0, 1.25, z)))?;
     }
 
     let shapes = [Collider::sphere(RADIUS), Collider::cuboid(2.0 * RADIUS, 2.0 * RADIUS, 2.0 * RADIUS)];
@@ -67,10 +67,11 @@ fn scatter(shot: usize) -> f32 {
 }
 
 /// Fires the bodies that `load` makes, one at a time, and draws the latest one's path and its hits.
-fn with_gun<S: Dimension>(scene: Setup<S>, load: impl Fn(usize) -> BodyDef<S> + 'static) -> Setup<S> {
+fn with_gun<S: Dimension>(scene: Setup<S>, load: impl Fn(usize) -> BodyDef<S> + Clone + 'static) -> Setup<S> {
     let mut latest: Option<(BodyId, S::Vector)> = None;
     let mut hits = Vec::new();
-    scene.script(move |world, tick| {
+    scene.script(move |simulation, tick| {
+        let world = simulation.world_mut();
         if tick.step % STEPS_BETWEEN_SHOTS == 0 {
             let shot = tick.step / STEPS_BETWEEN_SHOTS;
             latest = None;

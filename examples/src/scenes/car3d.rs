@@ -23,17 +23,27 @@ pub(super) fn build(def: WorldDef) -> Result<Setup3> {
     add_course(&mut scene)?;
     let (chassis, axles) = add_car(&mut scene, vec3(START, height(START, 0.0) + 1.2, 0.0))?;
 
-    Ok(scene.script(move |world, tick| {
+    let mut steering = 0.0;
+    Ok(scene.driven_by("Up and down drive, left and right steer, and Space brakes").script(move |simulation, tick| {
+        let world = simulation.world_mut();
         let pose = world.body(chassis)?.pose();
         let x = pose.position().x;
         let goal = pose.inverse_transform_point(pose.position().with_x(x + 5.0).with_z(racing_line(x + 5.0)));
-        let steering = libm::atan2f(-goal.z, goal.x).clamp(-FULL_LOCK, FULL_LOCK);
+        steering = match tick.keys {
+            None => libm::atan2f(-goal.z, goal.x).clamp(-FULL_LOCK, FULL_LOCK),
+            // A key is all or nothing, and full lock at once would roll the car.
+            Some(keys) => steering + 0.1 * (-keys.stick.x * FULL_LOCK - steering),
+        };
         for &front in &axles[..2] {
             world.joint_mut(front)?.set_steering(steering)?;
         }
-        let speed = if x < FINISH { SPEED } else { 0.0 };
+        let (speed, torque) = match tick.keys {
+            None => (if x < FINISH { SPEED } else { 0.0 }, TORQUE),
+            Some(keys) if keys.action => (0.0, 2.0 * TORQUE),
+            Some(keys) => (1.5 * SPEED * keys.stick.y, TORQUE * keys.stick.y.abs()),
+        };
         for &axle in &axles {
-            world.joint_mut(axle)?.set_motor(speed / WHEEL_RADIUS, TORQUE)?;
+            world.joint_mut(axle)?.set_motor(speed / WHEEL_RADIUS, torque)?;
         }
         tick.view.center_on(pose.position() + Vec3::X * 2.0);
         Ok(())
@@ -73,8 +83,8 @@ fn add_car(scene: &mut Setup3, position: Vec3) -> Result<(BodyId, Vec<JointId>)>
     let chassis = scene.add_painted(chassis, colors::RED)?;
     let profile = [(-1.5, 0.27), (0.9, 0.27), (0.3, 0.9), (-1.2, 0.9)];
     let cabin = profile.into_iter().flat_map(|(x, y)| [vec3(x, y, -0.7), vec3(x, y, 0.7)]);
-    let cabin = scene.world.add_collider(chassis, Collider::convex_hull(cabin).density(30.0))?;
-    scene.paint(cabin, colors::BELT);
+    let cabin = scene.world().add_collider(chassis, Collider::convex_hull(cabin).density(30.0))?;
+    scene.paint(cabin, colors::BELT)?;
 
     let tyre = Collider::cylinder(0.4, WHEEL_RADIUS).rotation(Quat::from_rotation_x(FRAC_PI_2)).friction(1.2);
     let mut axles = Vec::new();
@@ -82,7 +92,7 @@ fn add_car(scene: &mut Setup3, position: Vec3) -> Result<(BodyId, Vec<JointId>)>
         let hub = position + vec3(x, -0.45, z);
         let wheel = scene.add_painted(BodyDef::dynamic().at(hub).mass(40.0).collider(tyre.clone()), colors::TYRE)?;
         let axle = JointDef::wheel(chassis, wheel, hub, Vec3::Y, Vec3::NEG_Z).limits(-0.25, 0.25);
-        axles.push(scene.world.add_joint(axle)?);
+        axles.push(scene.world().add_joint(axle)?);
     }
     Ok((chassis, axles))
 }

@@ -7,7 +7,7 @@ use super::{
     Scene, Topic, benchmark, bridge2d, bullets, car2d, car3d, character2d, character3d, crates2d, curtain2d, curtain3d,
     explosion3d, fields2d, flag3d, floating2d, floating3d, flood, gpu_banner3d, hammock3d, honey3d, jelly, laser2d,
     machine2d, materials2d, materials3d, maze2d, ragdolls2d, ragdolls3d, rocket2d, shapes2d, shapes3d, showcase2d,
-    showcase3d, slicing2d, squall3d, tank2d, tearing3d, trigger2d, twist3d, waterwheel2d, whirlpool3d, wind2d,
+    showcase3d, slicing2d, squall3d, tank2d, tearing3d, trigger2d, twist3d, waterwheel2d, whirlpool3d, wind2d, wrecking2d, wrecking3d,
 };
 use crate::blueprint;
 
@@ -17,8 +17,10 @@ pub const DEFAULT_SCENE: &str = "showcase3d";
 /// The name, the topic, how to build it, and what to look for.
 #[rustfmt::skip]
 const SCENES: &[(&str, Topic, Build, &str)] = &[
-    ("showcase2d", Topic::Showcase, Sized2(900, showcase2d::build), "A wrecking ball on a chain fells three brick towers"),
-    ("showcase3d", Topic::Showcase, Sized3(1200, showcase3d::build), "A wrecking ball on a chain fells three round towers"),
+    ("showcase3d", Topic::Showcase, D3(showcase3d::build), "A sheet sags as water fills it, crates float there, and a flag flies in gusts"),
+    ("showcase2d", Topic::Showcase, D2(showcase2d::build), "A rope sags as water fills it, crates float there, and a flag flies in gusts"),
+    ("wrecking2d", Topic::Showcase, Sized2(900, wrecking2d::build), "A wrecking ball on a chain fells three brick towers"),
+    ("wrecking3d", Topic::Showcase, Sized3(1200, wrecking3d::build), "A wrecking ball on a chain fells three round towers"),
     ("shapes2d", Topic::Bodies, D2(shapes2d::build), "Every kind of collider comes to rest, and turns grey as it falls asleep"),
     ("shapes3d", Topic::Bodies, D3(shapes3d::build), "Every kind of collider comes to rest, and turns grey as it falls asleep"),
     ("materials2d", Topic::Bodies, D2(materials2d::build), "Friction, bounce, presets, rolling, a conveyor and a one-way platform"),
@@ -66,6 +68,18 @@ const SCENES: &[(&str, Topic, Build, &str)] = &[
 pub fn all() -> impl Iterator<Item = Scene> {
     let written = SCENES.iter().map(|&(name, topic, build, look_for)| Scene { name, topic, look_for, build });
     written.chain(blueprint::CATALOGUE.iter().map(benchmark::scene))
+}
+
+/// The scenes whose name, topic or line has each of the words in `query`, in any case, by topic.
+pub fn search(query: &str) -> Vec<Scene> {
+    let query = query.to_lowercase();
+    let matches = |scene: &Scene| {
+        let text = format!("{} {:?} {}", scene.name, scene.topic, scene.look_for).to_lowercase();
+        query.split_whitespace().all(|word| text.contains(word))
+    };
+    let mut found: Vec<_> = all().filter(matches).collect();
+    found.sort_by_key(|scene| scene.topic);
+    found
 }
 
 /// The scene called `name`.

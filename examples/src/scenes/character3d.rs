@@ -15,24 +15,27 @@ const WIDTH: f32 = 2.4;
 /// The lift's centre at each end of its travel.
 const LIFT: [Vec3; 2] = [vec3(3.0, 0.1, 2.0), vec3(3.0, 3.4, -2.0)];
 const RIDE: Range<usize> = 320..440;
+const RETURN: Range<usize> = 760..880;
 
 pub(super) fn build(def: WorldDef) -> Result<Setup3> {
     let view = View::new(vec3(-11.5, -1.0, -3.0), vec3(5.0, 6.0, 3.0)).seen_from(14.0, 24.0);
     let mut scene = Setup3::new(def, view, 760)?;
     add_course(&mut scene)?;
-    let lift = scene.world.add_body(BodyDef::kinematic().at(LIFT[0]).collider(Collider::cuboid(WIDTH, 0.2, WIDTH)))?;
-    let walker = scene.world.add_character(CharacterDef::capsule(1.1, 0.35).at(vec3(-11.0, 0.9, 2.6)))?;
+    let lift = scene.world().add_body(BodyDef::kinematic().at(LIFT[0]).collider(Collider::cuboid(WIDTH, 0.2, WIDTH)))?;
+    let walker = scene.world().add_character(CharacterDef::capsule(1.1, 0.35).at(vec3(-11.0, 0.9, 2.6)))?;
     scene.paint_body(walker, colors::RED)?;
 
     let mut trail = Trail::new();
-    Ok(scene.script(move |world, tick| {
-        world.body_mut(lift)?.move_to(Pose::at(LIFT[0].lerp(LIFT[1], tick.ease(RIDE))))?;
+    Ok(scene.driven_by("The arrows walk, and Space jumps").script(move |simulation, tick| {
+        let world = simulation.world_mut();
+        world.body_mut(lift)?.move_to(Pose::at(LIFT[0].lerp(LIFT[1], tick.swing(RIDE, RETURN))))?;
         let position = world.character(walker)?.position();
         let stick = match tick.step {
             step if step < RIDE.start => (4.0 * (LIFT[0] - position).with_y(0.0)).clamp_length_max(1.0),
             step if step < RIDE.end => Vec3::ZERO,
             _ => Vec3::NEG_X,
         };
+        let stick = tick.keys.map_or(stick, |keys| keys.across_ground());
         let probe = Ray::new(position + stick * 0.2, Vec3::NEG_Y).max_length(2.0);
         let at_edge = world.cast_ray(probe, QueryFilter::default().without_body(walker))?.is_none();
 
@@ -40,7 +43,7 @@ pub(super) fn build(def: WorldDef) -> Result<Setup3> {
         let color = if walker.is_grounded() { colors::GREEN } else { colors::TRACER };
         trail.draw_to(position, color, &mut tick.overlay);
         walker.walk(stick * SPEED)?;
-        if at_edge && walker.is_grounded() {
+        if tick.keys.map_or(at_edge, |keys| keys.action) && walker.is_grounded() {
             walker.jump(JUMP_SPEED)?;
         }
         Ok(())
@@ -65,7 +68,7 @@ fn add_course(scene: &mut Setup3) -> Result<()> {
         // Too steep to climb.
         wedge([vec2(-11.5, 3.5), vec2(-11.5, 6.5), vec2(-9.8, 3.5)]),
     ];
-    scene.world.add_body(way_back.into_iter().fold(BodyDef::fixed().at(Vec3::Z * LIFT[1].z), BodyDef::collider))?;
+    scene.world().add_body(way_back.into_iter().fold(BodyDef::fixed().at(Vec3::Z * LIFT[1].z), BodyDef::collider))?;
     let obstacle = Collider::cuboid(0.9, 0.9, 0.9).density(30.0);
     scene.add_painted(BodyDef::dynamic().at(vec3(-0.5, 3.95, LIFT[1].z)).collider(obstacle), colors::WOOD)?;
     Ok(())

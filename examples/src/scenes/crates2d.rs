@@ -3,8 +3,7 @@
 use tumult::Result;
 use tumult::d2::prelude::*;
 
-use super::liquid::{Liquid, Look};
-use super::{Setup2, colors};
+use super::{FluidLook, Setup2, colors};
 use crate::render::View;
 
 pub(super) fn build(def: WorldDef) -> Result<Setup2> {
@@ -14,8 +13,7 @@ pub(super) fn build(def: WorldDef) -> Result<Setup2> {
         let shape = Collider::rectangle(0.9, 0.5).density(density);
         scene.add_painted(BodyDef::dynamic().at(vec2(x, 2.2)).rotation(0.3).collider(shape), color)?;
     }
-    let mut fluid = Fluid::new(FluidDef::water(0.05))?;
-    fluid.fill_around(Aabb::new(vec2(-2.5, 0.0), vec2(2.5, 1.4)), &scene.world)?;
-    scene.add_particles(Liquid { fluid, look: Look::Surface });
+    let water = scene.add_fluid(FluidDef::water(0.05), FluidLook::Surface)?;
+    scene.simulation.fill(water, Aabb::new(vec2(-2.5, 0.0), vec2(2.5, 1.4)))?;
     Ok(scene)
 }

@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use tumult::Result;
 use tumult::d2::prelude::*;
 
-use super::{Setup2, Soft, colors};
+use super::{Setup2, SoftLook, colors};
 use crate::render::View;
 
 const COLUMNS: usize = 25;
@@ -25,18 +25,19 @@ pub(super) fn build(def: WorldDef) -> Result<Setup2> {
     }
     // Rows run along +Y, so with +Y up a curtain is turned over to hang from row 0.
     let def = SoftBodyDef::grid(COLUMNS, ROWS, SPACING).at(RAIL).rotation(PI).total_mass(4.0);
-    let curtain = scene.add_particles(Soft::chequered(def, 3, [colors::RED, colors::LINEN])?);
+    let curtain = scene.add_soft(def, SoftLook::chequered(3, [colors::RED, colors::LINEN]))?;
 
-    Ok(scene.script(move |_, tick| {
+    Ok(scene.script(move |simulation, tick| {
         let (step, drawn, thrown) = (tick.step, tick.ease(GRAB..130), tick.ease(170..230));
         let hand = CORNER + vec2(-2.2, 1.6) * drawn + vec2(4.0, -1.6) * thrown;
-        let curtain = tick.particles(curtain)?.body();
+        let curtain = simulation.soft_body_mut(curtain)?;
         match step {
             GRAB => drop(curtain.grab(hand, 0.5)?),
             RELEASE => curtain.release_grab(),
-            _ => curtain.move_grab(hand)?,
+            GRAB..RELEASE => curtain.move_grab(hand)?,
+            _ => {}
         }
-        if curtain.grabbed().is_some() {
+        if (GRAB..RELEASE).contains(&step) {
             tick.overlay.push(Figure::Ball(0.1), Pose::at(hand), colors::TRACER);
         }
         Ok(())

@@ -27,7 +27,8 @@ pub(super) fn build(def: WorldDef) -> Result<Setup3> {
             }
         }
     }
-    Ok(scene.script(|world, tick| {
+    Ok(scene.script(|simulation, tick| {
+        let world = simulation.world_mut();
         if tick.step == FUSE {
             world.explode(Explosion::new(CENTER, 10.0, 2800.0), QueryFilter::default())?;
         }

@@ -2,8 +2,7 @@
 
 use tumult::{Result, d2, d3};
 
-use super::liquid::{Liquid, Look};
-use super::{Setup2, Setup3, colors};
+use super::{FluidLook, Setup2, Setup3, colors};
 use crate::render::View;
 
 pub(super) fn build2d(def: d2::WorldDef) -> Result<Setup2> {
@@ -16,9 +15,8 @@ pub(super) fn build2d(def: d2::WorldDef) -> Result<Setup2> {
         let brick = brick.collider(Collider::rectangle(0.3, 0.3).material(Material::WOOD));
         scene.add_painted(brick, colors::sunset(f32::from(level) / 4.0))?;
     }
-    let mut fluid = Fluid::new(FluidDef::water(0.03))?;
-    fluid.fill(Aabb::new(vec2(-3.0, 0.0), vec2(-1.2, 2.1)))?;
-    scene.add_particles(Liquid { fluid, look: Look::Particles(Shading::Speed) });
+    let water = scene.add_fluid(FluidDef::water(0.03), FluidLook::Particles(Shading::Speed))?;
+    scene.simulation.fill(water, Aabb::new(vec2(-3.0, 0.0), vec2(-1.2, 2.1)))?;
     Ok(scene)
 }
 
@@ -30,8 +28,7 @@ pub(super) fn build3d(def: d3::WorldDef) -> Result<Setup3> {
     scene.add_tank(vec3(3.0, 2.0, 1.0))?;
     let pillar = BodyDef::fixed().at(vec3(0.5, 0.5, 0.0)).collider(Collider::cylinder(1.0, 0.14));
     scene.add_painted(pillar, colors::CRANE)?;
-    let mut fluid = Fluid::new(FluidDef::water(0.05))?;
-    fluid.fill(Aabb::new(vec3(-1.5, 0.0, -0.5), vec3(-0.5, 1.0, 0.5)))?;
-    scene.add_particles(Liquid { fluid, look: Look::Particles(Shading::Speed) });
+    let water = scene.add_fluid(FluidDef::water(0.05), FluidLook::Particles(Shading::Speed))?;
+    scene.simulation.fill(water, Aabb::new(vec3(-1.5, 0.0, -0.5), vec3(-0.5, 1.0, 0.5)))?;
     Ok(scene)
 }

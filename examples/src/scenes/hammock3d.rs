@@ -3,7 +3,7 @@
 use tumult::Result;
 use tumult::d3::prelude::*;
 
-use super::{Setup3, Soft, colors};
+use super::{Setup3, SoftLook, colors};
 use crate::render::View;
 
 const COLUMNS: usize = 31;
@@ -20,15 +20,14 @@ pub(super) fn build(def: WorldDef) -> Result<Setup3> {
     scene.add_floor()?;
     let def =
         SoftBodyDef::grid(COLUMNS, ROWS, SPACING).at(CORNER).unpinned().stiffness(1.0).total_mass(MASS).damping(2.5);
-    let mut hammock = Soft::painted(def, |cell| [colors::GRASS, colors::LINEN][cell.y as usize / 2 % 2])?;
-    let corners = [0, COLUMNS - 1, (ROWS - 1) * COLUMNS, ROWS * COLUMNS - 1];
-    let corners = corners.map(|index| (index, hammock.body().positions()[index]));
+    let hammock = scene.add_soft(def, SoftLook::cells(|cell| [colors::GRASS, colors::LINEN][cell.y as usize / 2 % 2]))?;
+    let positions = scene.simulation.soft_body(hammock)?.positions();
+    let corners = [0, COLUMNS - 1, (ROWS - 1) * COLUMNS, ROWS * COLUMNS - 1].map(|index| (index, positions[index]));
     for (index, start) in corners {
-        hammock.body().pin(index)?;
+        scene.simulation.soft_body_mut(hammock)?.pin(index)?;
         let post = start * DRAWN_IN + start.signum().with_y(0.0) * 0.06;
         scene.add_beam(post.with_y(0.0), post)?;
     }
-    let hammock = scene.add_particles(hammock);
 
     let load = BodyDef::dynamic().at(vec3(0.05, 1.85, 0.0)).rotation(Quat::from_rotation_y(0.4)).mass(20.0 * MASS);
     scene.add_painted(load.collider(Collider::cuboid(0.6, 0.6, 0.6)), colors::WOOD)?;
@@ -36,9 +35,9 @@ pub(super) fn build(def: WorldDef) -> Result<Setup3> {
         scene
             .add_painted(BodyDef::dynamic().at(at).mass(2.0).collider(Collider::sphere(0.17)), colors::sunset(shade))?;
     }
-    Ok(scene.script(move |_, tick| {
+    Ok(scene.script(move |simulation, tick| {
         let scale = Vec3::ONE.lerp(DRAWN_IN, tick.ease(0..20));
-        let hammock = tick.particles(hammock)?.body();
+        let hammock = simulation.soft_body_mut(hammock)?;
         corners.iter().try_for_each(|&(index, start)| hammock.set_position(index, start * scale))
     }))
 }

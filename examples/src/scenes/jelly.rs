@@ -4,7 +4,7 @@ use glam::{Quat, Vec3, vec2, vec3};
 use tumult::softbody::SoftBodyDef;
 use tumult::{Result, d2, d3};
 
-use super::{Setup, Setup2, Setup3, Soft, colors};
+use super::{Setup, Setup2, Setup3, colors};
 use crate::built::Dimension;
 use crate::render::View;
 
@@ -20,8 +20,8 @@ pub(super) fn build2d(def: d2::WorldDef) -> Result<Setup2> {
     scene.add_painted(ramp.collider(d2::Collider::rectangle(2.6, 0.15).friction(0.2)), colors::STEEL)?;
     let plank = d2::BodyDef::dynamic().at(PLANK.truncate()).mass(0.5).collider(d2::Collider::rectangle(2.4, 0.1));
     let plank = scene.add_painted(plank, colors::WOOD)?;
-    let post = scene.world.add_body(d2::BodyDef::fixed())?;
-    scene.world.add_joint(d2::JointDef::revolute(post, plank, PLANK.truncate() + vec2(1.2, 0.0)))?;
+    let post = scene.world().add_body(d2::BodyDef::fixed())?;
+    scene.world().add_joint(d2::JointDef::revolute(post, plank, PLANK.truncate() + vec2(1.2, 0.0)))?;
     with_soft_bodies(scene, 0.125)
 }
 
@@ -34,7 +34,7 @@ pub(super) fn build3d(def: d3::WorldDef) -> Result<Setup3> {
     let plank = d3::BodyDef::dynamic().at(PLANK).mass(2.0).collider(d3::Collider::cuboid(2.4, 0.1, 1.2));
     let (plank, hinge) = (scene.add_painted(plank, colors::WOOD)?, PLANK + Vec3::X * 1.2);
     let post = scene.add_beam(hinge.with_y(0.0), hinge)?;
-    scene.world.add_joint(d3::JointDef::revolute(post, plank, hinge, Vec3::Z))?;
+    scene.world().add_joint(d3::JointDef::revolute(post, plank, hinge, Vec3::Z))?;
     with_soft_bodies(scene, 0.2)
 }
 
@@ -42,10 +42,12 @@ fn with_soft_bodies<S: Dimension>(mut scene: Setup<S>, spacing: f32) -> Result<S
     let at = S::flatten;
     let balloon = SoftBodyDef::balloon(0.5).at(at(vec3(1.7, 0.53, 0.0))).total_mass(1.0).friction(1.0);
     let jelly = SoftBodyDef::block(at(Vec3::ONE), spacing).at(at(vec3(-2.4, 3.2, 0.0))).total_mass(4.0);
-    let both =
-        scene.add_particles(Soft::plain(balloon.color(colors::RED))?.and(Soft::plain(jelly.color(colors::GREEN))?));
-    Ok(scene.script(move |_, tick| {
-        let gas = 1.0 + 2.0 * tick.ease(120..300);
-        tick.particles(both)?.body().set_gas(Some(gas))
+    let balloon = scene.simulation.add_soft_body(balloon.color(colors::RED))?;
+    scene.simulation.add_soft_body(jelly.color(colors::GREEN))?;
+    Ok(scene.script(move |simulation, tick| {
+        if tick.step <= 300 {
+            simulation.soft_body_mut(balloon)?.set_gas(Some(1.0 + 2.0 * tick.ease(120..300)))?;
+        }
+        Ok(())
     }))
 }

@@ -21,7 +21,8 @@ pub(super) fn build(def: WorldDef) -> Result<Setup2> {
         scene.add_painted(body.collider(shapes[index % 3].clone()), colors::sunset(index as f32 / 19.0))?;
     }
 
-    Ok(scene.script(move |world, tick| {
+    Ok(scene.script(move |simulation, tick| {
+        let world = simulation.world_mut();
         let aim = Rot2::from_angle(0.9 * libm::sinf(tick.step as f32 / 90.0));
         let mut beam = Ray::new(EMITTER, aim.x_axis());
         for _ in 0..=MOST_BOUNCES {

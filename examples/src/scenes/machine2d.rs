@@ -24,12 +24,13 @@ pub(super) fn build(def: WorldDef) -> Result<Setup2> {
     scene.add_floor()?;
     let table = Collider::rectangle(3.8, 0.3).at(vec2(-1.8, 5.4));
     let leg = Collider::rectangle(0.3, 5.25).at(vec2(-1.8, 2.625));
-    let frame = scene.world.add_body(BodyDef::fixed().collider(table).collider(leg))?;
+    let frame = scene.world().add_body(BodyDef::fixed().collider(table).collider(leg))?;
     add_drive(&mut scene, frame)?;
     add_hoist(&mut scene, frame)?;
 
     let mut broke_at = None;
-    Ok(scene.script(move |world, tick| {
+    Ok(scene.script(move |simulation, tick| {
+        let world = simulation.world_mut();
         if tick.step % STEPS_PER_STROKE == 0
             && let Some(&mass) = BLOCKS.get(tick.step / STEPS_PER_STROKE)
         {
@@ -53,18 +54,18 @@ fn add_drive(scene: &mut Setup2, frame: BodyId) -> Result<()> {
     // Turned by half a tooth, to mesh.
     let wheel = scene.add_painted(cog(2.0, 24).at(WHEEL).rotation(PI / 24.0), colors::CRANE)?;
     let speed = 2.0 * TAU / (STEPS_PER_STROKE as f32 * TIME_STEP);
-    scene.world.add_joint(JointDef::revolute(frame, pinion, PINION).motor(speed, 2000.0))?;
-    scene.world.add_joint(JointDef::revolute(frame, wheel, WHEEL))?;
-    scene.world.add_joint(JointDef::gear(pinion, wheel, 0.5))?;
+    scene.world().add_joint(JointDef::revolute(frame, pinion, PINION).motor(speed, 2000.0))?;
+    scene.world().add_joint(JointDef::revolute(frame, wheel, WHEEL))?;
+    scene.world().add_joint(JointDef::gear(pinion, wheel, 0.5))?;
 
     let piston = BodyDef::dynamic().at(PISTON).collider(Collider::rectangle(1.4, 0.8));
     let piston = scene.add_painted(piston, colors::BELT)?;
     let crank_pin = WHEEL - Vec2::X * 1.2;
     let rod = Collider::rectangle(crank_pin.distance(PISTON), 0.25).filter(Filter::NONE);
     let rod = scene.add_painted(BodyDef::dynamic().at(crank_pin.midpoint(PISTON)).collider(rod), colors::STEEL)?;
-    scene.world.add_joint(JointDef::revolute(wheel, rod, crank_pin))?;
-    scene.world.add_joint(JointDef::revolute(rod, piston, PISTON))?;
-    scene.world.add_joint(JointDef::prismatic(frame, piston, PISTON, Vec2::X))?;
+    scene.world().add_joint(JointDef::revolute(wheel, rod, crank_pin))?;
+    scene.world().add_joint(JointDef::revolute(rod, piston, PISTON))?;
+    scene.world().add_joint(JointDef::prismatic(frame, piston, PISTON, Vec2::X))?;
     Ok(())
 }
 
@@ -79,16 +80,16 @@ fn cog(radius: f32, teeth: u8) -> BodyDef {
 fn add_hoist(scene: &mut Setup2, frame: BodyId) -> Result<()> {
     let sheaves = [BUCKET, COUNTERWEIGHT].map(|below| below.with_y(SHEAVE_HEIGHT));
     for sheave in sheaves {
-        scene.world.add_collider(frame, Collider::circle(0.3).at(sheave))?;
+        scene.world().add_collider(frame, Collider::circle(0.3).at(sheave))?;
     }
     let side = |x| Collider::rectangle(0.15, 1.8).at(vec2(x, 0.8));
     let bucket = BodyDef::dynamic().at(BUCKET).mass(3.0).collider(Collider::rectangle(4.2, 0.2));
     let bucket = scene.add_painted(bucket.collider(side(-2.1)).collider(side(2.1)), colors::WOOD)?;
-    scene.world.add_joint(JointDef::prismatic(frame, bucket, BUCKET, Vec2::Y))?;
+    scene.world().add_joint(JointDef::prismatic(frame, bucket, BUCKET, Vec2::Y))?;
     let weight = BodyDef::dynamic().at(COUNTERWEIGHT).mass(2.0).collider(Collider::rectangle(1.0, 1.2));
     let weight = scene.add_painted(weight, colors::STEEL)?;
-    scene.world.add_joint(JointDef::pulley(bucket, weight, [BUCKET, COUNTERWEIGHT], sheaves, 1.0))?;
+    scene.world().add_joint(JointDef::pulley(bucket, weight, [BUCKET, COUNTERWEIGHT], sheaves, 1.0))?;
     let tether = JointDef::distance(frame, weight, COUNTERWEIGHT.with_y(0.0), COUNTERWEIGHT);
-    scene.world.add_joint(tether.break_force(400.0))?;
+    scene.world().add_joint(tether.break_force(400.0))?;
     Ok(())
 }

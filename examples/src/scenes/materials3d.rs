@@ -24,7 +24,7 @@ fn add_ramps(scene: &mut Setup3) -> Result<()> {
         let pose = Pose::new(vec3(-7.5, 1.5, -2.0 - 1.6 * lane), Quat::from_rotation_z(-0.35));
         let stop = Collider::cuboid(0.3, 0.6, 1.3).at(vec3(3.85, 0.45, 0.0));
         let ramp = BodyDef::fixed().collider(Collider::cuboid(8.0, 0.3, 1.3).friction(friction)).collider(stop);
-        scene.world.add_body(ramp.at(pose.position()).rotation(pose.rotation()))?;
+        scene.world().add_body(ramp.at(pose.position()).rotation(pose.rotation()))?;
         let block = BodyDef::dynamic().collider(Collider::cuboid(1.0, 0.7, 0.9).friction(friction));
         let block = block.at(pose.transform_point(vec3(-3.2, 0.5, 0.0))).rotation(pose.rotation());
         scene.add_painted(block, colors::sunset(lane / 3.0))?;
@@ -57,7 +57,7 @@ fn add_conveyor(scene: &mut Setup3) -> Result<()> {
     let belt = Collider::cuboid(8.0, 0.3, 1.6).conveyor(vec3(1.5, 0.0, 0.0));
     scene.add_painted(BodyDef::fixed().at(vec3(-5.0, 1.2, 6.5)).collider(belt), colors::BELT)?;
     for x in [-8.5, -7.0, -5.5] {
-        scene.world.add_body(BodyDef::dynamic().at(vec3(x, 2.0, 6.5)).collider(Collider::cuboid(0.8, 0.8, 0.8)))?;
+        scene.world().add_body(BodyDef::dynamic().at(vec3(x, 2.0, 6.5)).collider(Collider::cuboid(0.8, 0.8, 0.8)))?;
     }
     Ok(())
 }
@@ -67,6 +67,6 @@ fn add_one_way_platform(scene: &mut Setup3) -> Result<()> {
     let platform = Collider::cuboid(3.0, 0.2, 3.0).one_way(Vec3::Y);
     scene.add_painted(BodyDef::fixed().at(vec3(7.5, 2.0, 4.5)).collider(platform), colors::ONE_WAY)?;
     let jumper = BodyDef::dynamic().at(vec3(7.5, 0.4, 4.5)).velocity(vec3(0.0, 8.5, 0.0));
-    scene.world.add_body(jumper.collider(Collider::cuboid(0.8, 0.8, 0.8)))?;
+    scene.world().add_body(jumper.collider(Collider::cuboid(0.8, 0.8, 0.8)))?;
     Ok(())
 }

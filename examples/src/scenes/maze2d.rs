@@ -2,11 +2,10 @@
 
 use tumult::Result;
 use tumult::d2::prelude::*;
-use tumult::math::{D2, Environment};
 
-use super::{Particles, Setup2, colors};
+use super::{Setup2, SoftLook, colors};
 use crate::blueprint::Random;
-use crate::render::{Shot, Swarm, View};
+use crate::render::View;
 
 const SIDE: usize = 15;
 const CELLS: usize = SIDE * SIDE;
@@ -21,7 +20,7 @@ pub(super) fn build(def: WorldDef) -> Result<Setup2> {
     let mut scene = Setup2::new(def, View::new(vec2(-9.0, -0.6), vec2(9.0, 16.0)), 480)?;
     scene.add_floor()?;
     let place = |cell: usize| vec2((cell % SIDE) as f32 - ENTRANCE as f32, (cell / SIDE) as f32) * SPACING;
-    let mut def = SoftBodyDef::particles((0..CELLS).map(place)).pin(ENTRANCE).gravity(Vec2::Y * 3.0);
+    let mut def = (0..CELLS).fold(SoftBodyDef::particles((0..CELLS).map(place)), SoftBodyDef::pin).gravity(Vec2::Y * 3.0);
     let mut depths = vec![0; CELLS];
     for [from, to] in passages() {
         def = def.spring(from, to, Spring::new(600.0).damping(2.0));
@@ -29,8 +28,14 @@ pub(super) fn build(def: WorldDef) -> Result<Setup2> {
     }
     let deepest = depths.iter().copied().max().unwrap_or(1);
     let shades = depths.iter().map(|&depth| colors::sunset(depth as f32 / deepest as f32)).collect();
-    scene.add_particles(Maze { cells: SoftBody::new(def.self_collision(false).iterations(8))?, shades, steps: 0 });
-    Ok(scene)
+    let maze = scene.add_soft(def.self_collision(false).iterations(8), SoftLook::Beads(0.1, shades))?;
+    Ok(scene.script(move |simulation, tick| {
+        let maze = simulation.soft_body_mut(maze)?;
+        if tick.step == PAUSE {
+            (0..CELLS).filter(|&cell| cell != ENTRANCE).try_for_each(|cell| maze.unpin(cell))?;
+        }
+        repel(maze)
+    }))
 }
 
 /// Prim's algorithm: each passage leads from a cell of the maze so far to a new one, picked at random.
@@ -50,41 +55,11 @@ fn passages() -> Vec<[usize; 2]> {
     passages
 }
 
-struct Maze {
-    cells: SoftBody,
-    shades: Vec<Color>,
-    steps: usize,
-}
-
-impl Particles<D2> for Maze {
-    fn step(&mut self, dt: f32, environment: Environment<'_, D2>) -> Result<()> {
-        self.steps += 1;
-        if self.steps <= PAUSE {
-            return Ok(());
-        }
-        for cell in 0..CELLS {
-            let offsets = self.cells.positions().iter().map(|&other| self.cells.positions()[cell] - other);
-            let away: Vec2 =
-                offsets.map(|offset| offset / (offset.length_squared() + 0.05).powi(2) * offset.length()).sum();
-            self.cells.apply_force(cell, away * REPULSION)?;
-        }
-        self.cells.step_in(dt, environment).map(drop)
+fn repel(maze: &mut SoftBody) -> Result<()> {
+    for cell in 0..CELLS {
+        let offsets = maze.positions().iter().map(|&other| maze.positions()[cell] - other);
+        let away: Vec2 = offsets.map(|offset| offset / (offset.length_squared() + 0.05).powi(2) * offset.length()).sum();
+        maze.apply_force(cell, away * REPULSION)?;
     }
-
-    fn draw(&self, shot: &mut Shot<D2>) {
-        let positions = self.cells.positions();
-        for ends in self.cells.links() {
-            shot.list.push(
-                Figure::Polyline(ends.map(|end| positions[end]).into()),
-                Pose::IDENTITY,
-                self.shades[ends[1]],
-            );
-        }
-        let particles = positions.iter().copied().zip(self.shades.iter().copied()).collect();
-        shot.swarms.push(Swarm { radius: 0.1, particles });
-    }
-
-    fn positions(&self) -> Vec<Vec2> {
-        self.cells.positions().into()
-    }
+    Ok(())
 }

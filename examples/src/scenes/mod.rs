@@ -1,10 +1,10 @@
 //! The scenes that the testbed shows and the snapshots record, the benchmarks' among them.
 //!
 //! ```
-//! let mut simulation = tumult_testbed::scenes::find("pyramid2d")?.start(Some(10))?;
-//! simulation.step()?;
-//! assert_eq!(simulation.counters().awake_bodies, 10);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! let mut scene = tumult_testbed::scenes::find("pyramid2d")?.start(Some(10))?;
+//! scene.step()?;
+//! assert_eq!(scene.counters().awake_bodies, 10);
+//! # Ok::<(), Box<dyn std::error::Error + Send + Sync>>(())
 //! ```
 //!
 //! To add a scene, write a function that returns a [`Setup`], and give it a row in `catalogue.rs`.
@@ -17,7 +17,7 @@ mod car3d;
 mod catalogue;
 mod character2d;
 mod character3d;
-mod colors;
+pub(crate) mod colors;
 mod crates2d;
 mod curtain2d;
 mod curtain3d;
@@ -27,17 +27,17 @@ mod flag3d;
 mod floating2d;
 mod floating3d;
 mod flood;
+mod fountain;
 mod gpu_banner3d;
 mod hammock3d;
 mod honey3d;
 mod jelly;
 mod laser2d;
-mod liquid;
+mod looks;
 mod machine2d;
 mod materials2d;
 mod materials3d;
 mod maze2d;
-mod particles;
 mod props;
 mod ragdolls2d;
 mod ragdolls3d;
@@ -48,9 +48,7 @@ mod shapes2d;
 mod shapes3d;
 mod showcase2d;
 mod showcase3d;
-mod simulation;
 mod slicing2d;
-mod soft;
 mod squall3d;
 mod tank2d;
 mod tearing3d;
@@ -60,10 +58,12 @@ mod twist3d;
 mod waterwheel2d;
 mod whirlpool3d;
 mod wind2d;
+mod wrecking2d;
+mod wrecking3d;
 
-pub use catalogue::{DEFAULT_SCENE, NoSuchScene, all, find};
-pub use particles::{Handle, Particles};
+pub use catalogue::{DEFAULT_SCENE, NoSuchScene, all, find, search};
+pub(crate) use looks::Looks;
+pub use looks::{FluidLook, SoftLook};
 pub use scene::{Scene, Topic};
+pub(crate) use setup::Direction;
 pub use setup::{Setup, Setup2, Setup3, Tick};
-pub use simulation::{BodyState, Simulation};
-pub use soft::Soft;

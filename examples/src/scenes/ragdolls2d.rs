@@ -36,7 +36,7 @@ pub(super) fn build(def: WorldDef) -> Result<Setup2> {
     for stair in (0..STAIRS).map(f32::from) {
         let (length, y) = (4.0 + (f32::from(STAIRS) - stair - 1.0) * STAIR.x, (stair + 0.5) * STAIR.y);
         let slab = Collider::rectangle(length, STAIR.y).at(vec2(length / 2.0 - 4.0, y)).friction(0.1);
-        scene.world.add_body(BodyDef::fixed().collider(slab))?;
+        scene.world().add_body(BodyDef::fixed().collider(slab))?;
     }
     for doll in 0..DOLLS {
         let place = f32::from(doll);
@@ -58,7 +58,7 @@ fn add_ragdoll(scene: &mut Setup2, feet: Vec2, doll: u8, color: Color) -> Result
         let bone = scene.add_painted(bone, color)?;
         if let Some(parent) = parent {
             let hinge = JointDef::revolute(bodies[parent], bone, feet + Vec2::Y * joint);
-            scene.world.add_joint(hinge.limits(lower, upper).motor(0.0, JOINT_FRICTION))?;
+            scene.world().add_joint(hinge.limits(lower, upper).motor(0.0, JOINT_FRICTION))?;
         }
         bodies.push(bone);
     }

@@ -19,13 +19,13 @@ pub(super) fn build(def: WorldDef) -> Result<Setup3> {
     for stair in (0..STAIRS).map(f32::from) {
         let (length, y) = (2.0 + (f32::from(STAIRS) - stair - 1.0) * STAIR.x, (stair + 0.5) * STAIR.y);
         let slab = Collider::cuboid(length, STAIR.y, STAIR.z).at(vec3(length / 2.0 - 2.0, y, 0.0)).friction(0.1);
-        scene.world.add_body(BodyDef::fixed().collider(slab))?;
+        scene.world().add_body(BodyDef::fixed().collider(slab))?;
     }
     for place in (0..DOLLS).map(f32::from) {
         let feet = vec3(-0.3, f32::from(STAIRS) * STAIR.y, place * 1.2 - 2.4);
         let pose = Pose::new(feet, Quat::from_rotation_y(place * 1.3));
         let chest = Doll { scene: &mut scene, pose, color: colors::sunset(place / f32::from(DOLLS - 1)) }.add()?;
-        scene.world.body_mut(chest)?.apply_impulse(Vec3::X * (150.0 + 15.0 * place))?;
+        scene.world().body_mut(chest)?.apply_impulse(Vec3::X * (150.0 + 15.0 * place))?;
     }
     Ok(scene.without_joint_marks())
 }
@@ -76,11 +76,11 @@ impl Doll<'_> {
 
     fn socket(&mut self, parent: Bone, child: Bone, swing: f32) -> Result<JointId> {
         let joint = JointDef::spherical(parent.body, child.body, child.root).axis(child.along);
-        self.scene.world.add_joint(joint.cone(swing).limits(-0.5, 0.5).motor(0.0, JOINT_FRICTION))
+        self.scene.world().add_joint(joint.cone(swing).limits(-0.5, 0.5).motor(0.0, JOINT_FRICTION))
     }
 
     fn hinge(&mut self, parent: Bone, child: Bone, lower: f32, upper: f32) -> Result<JointId> {
         let joint = JointDef::revolute(parent.body, child.body, child.root, self.pose.transform_vector(Vec3::Z));
-        self.scene.world.add_joint(joint.limits(lower, upper).motor(0.0, JOINT_FRICTION))
+        self.scene.world().add_joint(joint.limits(lower, upper).motor(0.0, JOINT_FRICTION))
     }
 }

@@ -4,8 +4,9 @@ use tumult::dynamics::WorldDef;
 use tumult::math::Space;
 use tumult::{Result, d2, d3};
 
-use super::{Setup2, Setup3, Simulation, benchmark};
+use super::{Setup2, Setup3, benchmark};
 use crate::blueprint::Recipe;
+use crate::play::Running;
 
 /// A heading in the list of scenes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,7 +68,7 @@ impl Scene {
     /// Builds it, with about `size` bodies if it has a [`usual_size`](Self::usual_size).
     ///
     /// Its steps are timed, and use every thread of the rayon pool that they are called in.
-    pub fn start(&self, size: Option<u32>) -> Result<Box<dyn Simulation>> {
+    pub fn start(&self, size: Option<u32>) -> Result<Box<dyn Running>> {
         match self.build {
             Build::D2(build) => build(timed())?.start(),
             Build::D3(build) => build(timed())?.start(),

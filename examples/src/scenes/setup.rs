@@ -1,38 +1,66 @@
-//! A rigid world with all that makes it a scene.
+//! A simulation with all that makes it a scene.
 
-use std::collections::HashMap;
+use std::borrow::Borrow;
 use std::ops::Range;
 
-use glam::Vec3;
-use tumult::Result;
-use tumult::dynamics::{BodyDef, BodyType, Counters, DrawOptions, World, WorldDef};
-use tumult::math::{BodyId, ColliderId, Color, D2, D3, DrawList, Fields};
+use tumult::dynamics::{BodyDef, World, WorldDef};
+use tumult::fluid::FluidDef;
+use tumult::math::{BodyId, ColliderId, Color, D2, D3, DrawList, Field, FieldId};
+use tumult::softbody::SoftBodyDef;
+use tumult::{FluidId, Result, Simulation, SoftBodyId};
 
-use super::particles::Solvers;
-use super::{BodyState, Handle, Particles, Simulation};
-use crate::blueprint::TIME_STEP;
+use super::looks::{FluidLook, Looks, SoftLook};
 use crate::built::Dimension;
-use crate::render::{Drawing, Shot, View};
+use crate::play::Keys;
+use crate::render::View;
 
 /// A 2D scene.
 pub type Setup2 = Setup<D2>;
 /// A 3D scene.
 pub type Setup3 = Setup<D3>;
 
-type Script<S> = Box<dyn FnMut(&mut World<S, <S as Dimension>::Solver>, &mut Tick<S>) -> Result<()>>;
-
 /// What a scene's function returns.
 pub struct Setup<S: Dimension> {
-    /// The world.
-    pub world: World<S, S::Solver>,
-    usual_steps: usize,
-    tick: Tick<S>,
-    script: Option<Script<S>>,
-    colors: HashMap<ColliderId, Color>,
-    marks_joints: bool,
+    /// All that is simulated.
+    pub simulation: Simulation<S>,
+    pub(crate) usual_steps: usize,
+    pub(crate) direction: Direction<S>,
+    pub(crate) looks: Looks,
+    pub(crate) keys_help: Option<&'static str>,
 }
 
-/// What a script has besides the world.
+/// A scene's script and what it has done, which rewind with the simulation.
+#[derive(Clone)]
+pub(crate) struct Direction<S: Dimension> {
+    pub(crate) tick: Tick<S>,
+    script: Option<Box<dyn Script<S>>>,
+}
+
+impl<S: Dimension> Direction<S> {
+    pub(crate) fn run(&mut self, simulation: &mut Simulation<S>) -> Result<()> {
+        self.tick.overlay.clear();
+        self.script.as_mut().map_or(Ok(()), |script| script(simulation, &mut self.tick))
+    }
+}
+
+trait Script<S: Dimension>: FnMut(&mut Simulation<S>, &mut Tick<S>) -> Result<()> {
+    fn boxed(&self) -> Box<dyn Script<S>>;
+}
+
+impl<S: Dimension, F: FnMut(&mut Simulation<S>, &mut Tick<S>) -> Result<()> + Clone + 'static> Script<S> for F {
+    fn boxed(&self) -> Box<dyn Script<S>> {
+        Box::new(self.clone())
+    }
+}
+
+impl<S: Dimension> Clone for Box<dyn Script<S>> {
+    fn clone(&self) -> Self {
+        (**self).boxed()
+    }
+}
+
+/// What a script has besides the simulation.
+#[derive(Clone)]
 pub struct Tick<S: Dimension> {
     /// The steps taken so far.
     pub step: usize,
@@ -40,155 +68,105 @@ pub struct Tick<S: Dimension> {
     pub overlay: DrawList<S>,
     /// Where the picture looks.
     pub view: View<S>,
-    /// The force fields on all particles, and on the bodies that feel them.
-    pub fields: Fields<S>,
-    solvers: Solvers<S>,
+    /// The keyboard, from the first time that a key is pressed. Until then the scene drives itself.
+    pub keys: Option<Keys>,
 }
 
 impl<S: Dimension> Tick<S> {
-    /// What [`Setup::add_particles`] added.
-    pub fn particles<P: Particles<S>>(&mut self, handle: Handle<P>) -> Result<&mut P> {
-        self.solvers.get(handle)
-    }
-
     /// Rises smoothly from 0 to 1 over `steps`, and is level before and after.
     pub fn ease(&self, steps: Range<usize>) -> f32 {
-        let fraction = (self.step.saturating_sub(steps.start) as f32 / steps.len().max(1) as f32).min(1.0);
-        fraction * fraction * (3.0 - 2.0 * fraction)
+        ease(self.step, steps)
     }
+
+    /// Eases up over `rising`, down again over `falling`, and starts over from the end of that.
+    pub fn swing(&self, rising: Range<usize>, falling: Range<usize>) -> f32 {
+        let step = self.step % falling.end.max(1);
+        ease(step, rising) - ease(step, falling)
+    }
+}
+
+fn ease(step: usize, steps: Range<usize>) -> f32 {
+    let fraction = (step.saturating_sub(steps.start) as f32 / steps.len().max(1) as f32).min(1.0);
+    fraction * fraction * (3.0 - 2.0 * fraction)
 }
 
 impl<S: Dimension> Setup<S> {
     /// An empty scene that runs for `usual_steps` by default.
     pub fn new(def: WorldDef<S>, view: View<S>, usual_steps: usize) -> Result<Self> {
-        Self::around(World::new(def)?, view, usual_steps)
+        Ok(Self::around(Simulation::new(def)?, view, usual_steps))
     }
 
-    pub(super) fn around(world: World<S, S::Solver>, view: View<S>, usual_steps: usize) -> Result<Self> {
-        let fields = Fields::pixels(world.units_per_metre())?;
-        let tick = Tick { step: 0, overlay: DrawList::new(), view, fields, solvers: Solvers::default() };
-        Ok(Self { world, usual_steps, tick, script: None, colors: HashMap::new(), marks_joints: true })
+    /// A scene of what `simulation` holds.
+    pub fn around(simulation: Simulation<S>, view: View<S>, usual_steps: usize) -> Self {
+        let tick = Tick { step: 0, overlay: DrawList::new(), view, keys: None };
+        let direction = Direction { tick, script: None };
+        Self { simulation, usual_steps, direction, looks: Looks::default(), keys_help: None }
     }
 
-    /// The force fields on all particles, and on the bodies that feel them.
-    pub fn fields(&mut self) -> &mut Fields<S> {
-        &mut self.tick.fields
+    /// Its rigid bodies.
+    pub fn world(&mut self) -> &mut World<S, S::Solver> {
+        self.simulation.world_mut()
     }
 
-    /// Adds cloth, fluid or the like, which the script reaches through [`Tick::particles`].
-    pub fn add_particles<P: Particles<S>>(&mut self, particles: P) -> Handle<P> {
-        self.tick.solvers.add(particles)
+    /// Adds an active force field, whose switch in the window is called `name`.
+    pub fn add_field(&mut self, name: &'static str, field: Field<S>) -> Result<FieldId> {
+        let id = self.simulation.fields_mut().add_active(field)?;
+        self.looks.field_names.insert(id, name);
+        Ok(id)
+    }
+
+    /// Adds cloth, a rope or loose particles that are drawn as `look` says, and not in the one colour of `def`.
+    pub fn add_soft(&mut self, def: impl Borrow<SoftBodyDef<S>>, look: SoftLook) -> Result<SoftBodyId> {
+        let id = self.simulation.add_soft_body(def)?;
+        self.looks.soft_bodies.insert(id, look);
+        Ok(id)
+    }
+
+    /// Adds a fluid that has no particles yet.
+    pub fn add_fluid(&mut self, def: FluidDef<S>, look: FluidLook) -> Result<FluidId> {
+        let id = self.simulation.add_fluid(def)?;
+        self.looks.fluids.insert(id, look);
+        Ok(id)
     }
 
     /// Adds a body that has `color`, awake or asleep, in place of the engine's choice.
     pub fn add_painted(&mut self, def: BodyDef<S>, color: Color) -> Result<BodyId> {
-        let body = self.world.add_body(def)?;
+        let body = self.world().add_body(def)?;
         self.paint_body(body, color)?;
         Ok(body)
     }
 
     /// Gives all of a body's colliders a colour.
     pub fn paint_body(&mut self, body: BodyId, color: Color) -> Result<()> {
-        self.colors.extend(self.world.body(body)?.colliders().map(|collider| (collider, color)));
+        let colliders: Vec<_> = self.world().body(body)?.colliders().collect();
+        colliders.into_iter().try_for_each(|collider| self.paint(collider, color))
+    }
+
+    /// Gives one collider a colour. It is kept in the user data, so it outlives a cut, a rewind and a save.
+    pub fn paint(&mut self, collider: ColliderId, color: Color) -> Result<()> {
+        self.world().collider_mut(collider)?.set_user_data(super::colors::paint(color));
         Ok(())
     }
 
-    /// Gives one collider a colour.
-    pub fn paint(&mut self, collider: ColliderId, color: Color) {
-        self.colors.insert(collider, color);
-    }
-
     /// Leaves joints out of the picture, for bodies so small that the marks would hide them.
-    pub fn without_joint_marks(self) -> Self {
-        Self { marks_joints: false, ..self }
+    pub fn without_joint_marks(mut self) -> Self {
+        self.looks.hides_joints = true;
+        self
     }
 
-    /// Has `script` called before the first step and after each, when the world holds that step's events.
-    pub fn script(self, script: impl FnMut(&mut World<S, S::Solver>, &mut Tick<S>) -> Result<()> + 'static) -> Self {
-        Self { script: Some(Box::new(script)), ..self }
+    /// Says on the screen what the script does with [`Tick::keys`].
+    pub fn driven_by(self, keys_help: &'static str) -> Self {
+        Self { keys_help: Some(keys_help), ..self }
     }
 
-    /// Runs the script for step 0.
-    pub fn start(mut self) -> Result<Box<dyn Simulation>>
-    where
-        Shot<S>: Into<Drawing>,
-    {
-        self.run_script()?;
-        Ok(Box::new(self))
-    }
-
-    fn run_script(&mut self) -> Result<()> {
-        self.tick.overlay.clear();
-        self.script.as_mut().map_or(Ok(()), |script| script(&mut self.world, &mut self.tick))
-    }
-
-    fn painted_shapes(&self, options: DrawOptions) -> DrawList<S> {
-        let (mut plain, mut painted) = (DrawList::new(), DrawList::new());
-        self.world.draw(&mut plain, options.joints(false).contacts(false).bounds(false));
-        // A world draws one figure for each collider of an enabled body, in the order of `colliders`.
-        let is_enabled = |body| self.world.body(body).is_ok_and(|body| body.is_enabled());
-        let colliders = self.world.colliders().filter(|collider| is_enabled(collider.body()));
-        for (item, collider) in plain.items().iter().zip(colliders) {
-            let color = self.colors.get(&collider.id()).copied().unwrap_or(item.color());
-            painted.push(item.figure().clone(), item.pose(), color);
-        }
-        painted
-    }
-}
-
-impl<S: Dimension> Simulation for Setup<S>
-where
-    Shot<S>: Into<Drawing>,
-{
-    fn usual_steps(&self) -> usize {
-        self.usual_steps
-    }
-
-    fn step(&mut self) -> Result<()> {
-        for particles in &mut self.tick.solvers.0 {
-            particles.step(TIME_STEP, (&mut self.world, &self.tick.fields).into())?;
-        }
-        self.world.step_in(TIME_STEP, &self.tick.fields)?;
-        self.tick.step += 1;
-        self.run_script()
-    }
-
-    fn draw(&self, options: DrawOptions) -> Drawing {
-        let mut list = self.painted_shapes(options);
-        let marks = if self.marks_joints { options } else { options.joints(false) };
-        self.world.draw(&mut list, marks.shapes(false));
-        let mut shot = Shot::new(list, self.tick.view);
-        self.tick.solvers.0.iter().for_each(|particles| particles.draw(&mut shot));
-        for item in self.tick.overlay.items() {
-            shot.list.push(item.figure().clone(), item.pose(), item.color());
-        }
-        shot.into()
-    }
-
-    fn counters(&self) -> Counters {
-        self.world.counters()
-    }
-
-    fn bodies(&self) -> Vec<BodyState> {
-        let states = self.world.bodies().map(|body| BodyState {
-            pose: S::plain(body.pose()),
-            fixed: body.body_type() == BodyType::Fixed,
-            awake: body.is_awake(),
-        });
-        states.collect()
-    }
-
-    fn particles(&self) -> Vec<Vec<Vec3>> {
-        self.tick.solvers.0.iter().map(|particles| particles.positions().into_iter().map(S::lift).collect()).collect()
-    }
-
-    fn state_hash(&self) -> u64 {
-        let solvers = self.tick.solvers.0.iter();
-        solvers.fold(self.world.state_hash(), |hash, particles| hash.rotate_left(17) ^ particles.state_hash())
-    }
-
-    fn validate(&self) -> Result<()> {
-        self.tick.solvers.0.iter().try_for_each(|particles| particles.validate())?;
-        self.world.validate()
+    /// Has `script` called before the first step and after each, when the simulation holds that step's events.
+    ///
+    /// It is cloned into each checkpoint, so what it captures rewinds too.
+    pub fn script(
+        mut self,
+        script: impl FnMut(&mut Simulation<S>, &mut Tick<S>) -> Result<()> + Clone + 'static,
+    ) -> Self {
+        self.direction.script = Some(Box::new(script));
+        self
     }
 }

@@ -13,7 +13,7 @@ pub(super) fn build(def: WorldDef) -> Result<Setup2> {
     let valley = (-40..=40).map(|index| index as f32 / 4.0).map(|x| vec2(x, 0.25 * libm::cosf(x) + x.powi(4) / 1800.0));
     let shelf = Collider::segment(vec2(-2.5, 4.0), vec2(2.5, 4.0));
     let sensor = Collider::rectangle(3.0, 3.0).at(vec2(5.0, 2.0)).sensor();
-    scene.world.add_body(BodyDef::fixed().collider(Collider::chain(valley)).collider(shelf).collider(sensor))?;
+    scene.world().add_body(BodyDef::fixed().collider(Collider::chain(valley)).collider(shelf).collider(sensor))?;
 
     let kinds = kinds();
     for index in 0..3 * 9 {
@@ -21,7 +21,7 @@ pub(super) fn build(def: WorldDef) -> Result<Setup2> {
         let body = BodyDef::dynamic().at(position).rotation(index as f32);
         // Without rolling resistance the round ones would rock for minutes.
         let parts = kinds[index % kinds.len()].iter().map(|part| part.clone().rolling_resistance(0.1));
-        scene.world.add_body(parts.fold(body, BodyDef::collider))?;
+        scene.world().add_body(parts.fold(body, BodyDef::collider))?;
     }
     Ok(scene)
 }

@@ -12,14 +12,14 @@ pub(super) fn build(def: WorldDef) -> Result<Setup3> {
     let view = View::new(vec3(-9.0, 0.0, -3.5), vec3(9.0, 4.5, 3.0)).seen_from(10.0, 32.0);
     let mut scene = Setup3::new(def, view, 600)?;
     scene.add_floor()?;
-    scene.world.add_body(BodyDef::fixed().at(vec3(-6.0, 0.0, 0.0)).collider(hollow()))?;
+    scene.world().add_body(BodyDef::fixed().at(vec3(-6.0, 0.0, 0.0)).collider(hollow()))?;
     let bowl = lathe(&[vec2(0.0, 0.1), vec2(1.2, 0.15), vec2(2.2, 0.5), vec2(2.9, 1.1), vec2(3.3, 1.9)]);
-    scene.world.add_body(BodyDef::fixed().at(vec3(6.0, 0.0, 0.0)).collider(bowl))?;
+    scene.world().add_body(BodyDef::fixed().at(vec3(6.0, 0.0, 0.0)).collider(bowl))?;
 
     // A moving mesh does not meet other meshes, so this one lands on the floor.
     let tube = [(1.1, 0.0), (0.95, 0.25), (0.65, 0.25), (0.5, 0.0), (0.65, -0.25), (0.95, -0.25), (1.1, 0.0)];
     let ring = BodyDef::dynamic().collider(lathe(&tube.map(Vec2::from)));
-    scene.world.add_body(ring.at(vec3(0.0, 2.0, 4.0)).rotation(Quat::from_rotation_x(0.5)))?;
+    scene.world().add_body(ring.at(vec3(0.0, 2.0, 4.0)).rotation(Quat::from_rotation_x(0.5)))?;
 
     let kinds = kinds();
     for middle in [-6.0, 0.0, 6.0] {
@@ -29,7 +29,7 @@ pub(super) fn build(def: WorldDef) -> Result<Setup3> {
             let body = BodyDef::dynamic().at(vec3(middle, 2.5, 0.0) + cell * 1.7).rotation(turn);
             // Without rolling resistance the round ones would never stop.
             let parts = kinds[index % kinds.len()].iter().map(|part| part.clone().rolling_resistance(0.15));
-            scene.world.add_body(parts.fold(body, BodyDef::collider))?;
+            scene.world().add_body(parts.fold(body, BodyDef::collider))?;
         }
     }
     Ok(scene)

@@ -1,70 +1,90 @@
-//! A wrecking ball and three round towers.
-
-use std::f32::consts::TAU;
+//! Bodies, cloth, fluid and wind at once: water pours on a sheet, crates float in it, and a flag flies in gusts.
 
 use tumult::Result;
 use tumult::d3::prelude::*;
 
-use super::{Setup3, colors};
+use super::{FluidLook, Setup3, SoftLook, colors, flag3d, fountain};
 use crate::render::View;
 
-const BRICK: Vec3 = vec3(1.0, 0.5, 0.6);
-const BRICKS_AROUND: u32 = 16;
-const TOWER_RADIUS: f32 = 2.87;
-const TOWERS: [Vec3; 3] = [vec3(1.0, 0.0, 0.6), vec3(8.0, 0.0, 3.6), vec3(7.5, 0.0, -3.2)];
-const HOOK: Vec3 = vec3(0.0, 17.5, 0.0);
+const SIDE: usize = 19;
+const WIDTH: f32 = 2.5;
+const RIM: f32 = 1.5;
+/// The rim is drawn in to this share of the sheet's width, which leaves it slack.
+const DRAWN_IN: f32 = 0.92;
+const SPACING: f32 = 0.075;
+const DROPS: usize = 2400;
+const NOZZLE: Vec3 = vec3(-0.5, 2.35, -0.2);
+/// The step at which each crate is dropped, where, and its density.
+const CRATES: [(usize, Vec3, f32); 3] =
+    [(250, vec3(0.35, 2.2, 0.3), 300.0), (320, vec3(0.3, 2.2, -0.4), 450.0), (390, vec3(-0.3, 2.2, 0.45), 200.0)];
 
-pub(super) fn build(def: WorldDef, bricks: u32) -> Result<Setup3> {
-    let rows = bricks.div_ceil(TOWERS.len() as u32 * BRICKS_AROUND);
-    let top = (rows as f32 * BRICK.y).max(HOOK.y);
-    let view = View::new(vec3(-14.0, -3.0, -3.0), vec3(19.0, top, 5.0)).seen_from(-14.0, 17.0);
-    let mut scene = Setup3::new(def, view, 450)?;
+pub(super) fn build(def: WorldDef) -> Result<Setup3> {
+    let view = View::new(vec3(-2.4, 0.15, -1.0), vec3(3.6, 3.3, 1.0)).seen_from(14.0, 19.0);
+    let mut scene = Setup3::new(def, view, 600)?;
     scene.add_floor()?;
-    for base in TOWERS {
-        add_tower(&mut scene, base, rows)?;
-    }
-    let crane = add_crane(&mut scene)?;
-    add_wrecking_ball(&mut scene, crane)?;
-    Ok(scene)
+    add_frame(&mut scene)?;
+    add_tower(&mut scene)?;
+    let (sheet, rim) = add_sheet(&mut scene)?;
+    let flag = flag3d::add_flag(&mut scene, vec3(1.9, 2.3, -1.3), [11, 17], 0.1)?;
+    let water = scene.add_fluid(FluidDef::water(SPACING), FluidLook::Particles(Shading::Density))?;
+
+    let gusts = Perlin::new(PerlinDef::default().frequency(0.7))?;
+    let nozzle = (0..16u8).map(|index| vec3(f32::from(index % 4) - 1.5, 0.0, f32::from(index / 4) - 1.5));
+    let nozzle: Vec<_> = nozzle.filter(|place| place.length() < 2.0).map(|place| NOZZLE + place * SPACING).collect();
+    Ok(scene.script(move |simulation, tick| {
+        let scale = 1.0 + (DRAWN_IN - 1.0) * tick.ease(0..20);
+        let sheet = simulation.soft_body_mut(sheet)?;
+        rim.iter().try_for_each(|&(index, start)| sheet.set_position(index, (start * scale).with_y(RIM)))?;
+        simulation.soft_body_mut(flag)?.set_wind(Some(flag3d::wind(&gusts, tick.step)))?;
+        fountain::pour(simulation.fluid_mut(water)?, &nozzle, DROPS, tick.step)?;
+        for (_, place, density) in CRATES.into_iter().filter(|&(step, ..)| step == tick.step) {
+            let shape = Collider::cuboid(0.42, 0.3, 0.42).density(density).user_data(colors::paint(colors::WOOD));
+            let def = BodyDef::dynamic().at(place).rotation(Quat::from_scaled_axis(place * 0.3));
+            simulation.world_mut().add_body(def.collider(shape))?;
+        }
+        Ok(())
+    }))
 }
 
-fn add_tower(scene: &mut Setup3, base: Vec3, rows: u32) -> Result<()> {
-    let brick = BodyDef::dynamic().collider(Collider::cuboid(BRICK.x, BRICK.y, BRICK.z));
-    for row in 0..rows {
-        for place in 0..BRICKS_AROUND {
-            let turn = Quat::from_rotation_y(TAU * (place as f32 + (row % 2) as f32 / 2.0) / BRICKS_AROUND as f32);
-            let position = base + turn * vec3(0.0, (row as f32 + 0.5) * BRICK.y, TOWER_RADIUS);
-            scene.add_painted(brick.clone().at(position).rotation(turn), colors::sunset(row as f32 / rows as f32))?;
+/// The sheet, and each particle of its rim with where that starts.
+fn add_sheet(scene: &mut Setup3) -> Result<(SoftBodyId, Vec<(usize, Vec3)>)> {
+    let def = SoftBodyDef::grid(SIDE, SIDE, WIDTH / (SIDE - 1) as f32).at(vec3(-WIDTH / 2.0, RIM, -WIDTH / 2.0));
+    let def = def.total_mass(80.0).stiffness(0.8).damping(3.0).self_collision(false).color(colors::RED);
+    let rim = (0..SIDE * SIDE).filter(|index| [index % SIDE, index / SIDE].iter().any(|line| line % (SIDE - 1) == 0));
+    let stripes = SoftLook::cells(|cell| [colors::RED, colors::LINEN][cell.x as usize / 2 % 2]);
+    let sheet = scene.add_soft(rim.clone().fold(def, SoftBodyDef::pin), stripes)?;
+    let positions = scene.simulation.soft_body(sheet)?.positions();
+    Ok((sheet, rim.map(|index| (index, positions[index])).collect()))
+}
+
+/// The rails that the sheet hangs from, and the pipe above it.
+fn add_frame(scene: &mut Setup3) -> Result<()> {
+    let reach = WIDTH / 2.0 * DRAWN_IN + 0.05;
+    let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(|(x, z)| vec3(x * reach, RIM, z * reach));
+    for (index, corner) in corners.into_iter().enumerate() {
+        for end in [corner.with_y(0.0), corners[(index + 1) % 4]] {
+            scene.add_beam(corner, end)?;
         }
     }
-    Ok(())
+    let (mouth, bend) = (NOZZLE + Vec3::Y * 0.2, vec3(-1.9, NOZZLE.y + 0.45, NOZZLE.z));
+    let arm = Collider::capsule(mouth.x - bend.x, 0.11).rotation(Quat::from_rotation_z(std::f32::consts::FRAC_PI_2));
+    let pipe = [
+        Collider::cylinder(bend.y, 0.11).at(bend.with_y(bend.y / 2.0)),
+        arm.at(bend.with_x(bend.x.midpoint(mouth.x))),
+        Collider::cylinder(0.3, 0.19).at(mouth),
+    ];
+    scene.add_painted(pipe.into_iter().fold(BodyDef::fixed(), BodyDef::collider), colors::CRANE).map(drop)
 }
 
-fn add_crane(scene: &mut Setup3) -> Result<BodyId> {
-    const REACH: f32 = 12.0;
-    let mast = Collider::cuboid(0.8, HOOK.y, 0.8).at(vec3(0.0, HOOK.y / 2.0, -REACH));
-    let jib = Collider::cuboid(0.8, 0.8, REACH + 4.0).at(vec3(0.0, HOOK.y + 0.4, -REACH / 2.0 - 1.4));
-    let foot = Collider::cuboid(3.0, 0.8, 3.0).at(vec3(0.0, 0.4, -REACH));
-    scene.add_painted(BodyDef::fixed().collider(mast).collider(jib).collider(foot), colors::CRANE)
-}
-
-fn add_wrecking_ball(scene: &mut Setup3, crane: BodyId) -> Result<()> {
-    const LINKS: u8 = 13;
-    const RADIUS: f32 = 1.8;
-    let turn = Quat::from_rotation_z(-1.3);
-    let along = turn * Vec3::NEG_Y;
-
-    let mut last = crane;
-    for index in (0..LINKS).map(f32::from) {
-        // Links as light as real ones would stretch under the ball.
-        let link = BodyDef::dynamic().mass(6000.0).collider(Collider::capsule(0.75, 0.17));
-        let link = scene.add_painted(link.at(HOOK + along * (index + 0.5)).rotation(turn), colors::STEEL)?;
-        scene.world.add_joint(JointDef::spherical(last, link, HOOK + along * index))?;
-        last = link;
+/// Something to throw things at.
+fn add_tower(scene: &mut Setup3) -> Result<()> {
+    let brick = BodyDef::dynamic().collider(Collider::cuboid(0.72, 0.16, 0.22).density(400.0));
+    for level in 0..9u8 {
+        let turn = Quat::from_rotation_y(0.5 + f32::from(level) * std::f32::consts::FRAC_PI_2);
+        for offset in [-0.25, 0.0, 0.25] {
+            let position = vec3(2.6, 0.08 + 0.16 * f32::from(level), 0.3) + turn * Vec3::Z * offset;
+            scene.add_painted(brick.clone().at(position).rotation(turn), colors::sunset(f32::from(level) / 8.0))?;
+        }
     }
-    let end = HOOK + along * f32::from(LINKS);
-    let ball = BodyDef::dynamic().collider(Collider::sphere(RADIUS).density(5000.0));
-    let ball = scene.add_painted(ball.at(end + along * RADIUS).rotation(turn), colors::STEEL)?;
-    scene.world.add_joint(JointDef::spherical(last, ball, end))?;
     Ok(())
 }

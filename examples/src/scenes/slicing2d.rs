@@ -30,10 +30,11 @@ pub(super) fn build(def: WorldDef) -> Result<Setup2> {
     let arch = arch.map(|(x, y)| vec2(x as f32, y as f32));
     let slab = Collider::rectangle(2.4, 6.0).at(vec2(0.0, 3.0));
     for (x, shape) in [(-6.0, Collider::polygon(star)), (0.0, Collider::polygon(arch)), (6.0, slab)] {
-        scene.world.add_body(BodyDef::dynamic().at(Vec2::X * x).collider(shape.friction(0.2)))?;
+        scene.world().add_body(BodyDef::dynamic().at(Vec2::X * x).collider(shape.friction(0.2)))?;
     }
 
-    Ok(scene.script(|world, tick| {
+    Ok(scene.script(|simulation, tick| {
+        let world = simulation.world_mut();
         for (index, (from, to)) in CUTS.into_iter().enumerate() {
             let due = (index + 1) * STEPS_BETWEEN_CUTS;
             if tick.step == due {

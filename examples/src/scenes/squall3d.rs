@@ -3,18 +3,16 @@
 use tumult::Result;
 use tumult::d3::prelude::*;
 
-use super::Setup3;
-use super::liquid::{Liquid, Look};
+use super::{FluidLook, Setup3};
 use crate::render::View;
 
 pub(super) fn build(def: WorldDef) -> Result<Setup3> {
     let view = View::new(vec3(-1.5, 0.0, -0.6), vec3(1.5, 2.4, 0.6)).seen_from(14.0, 18.0);
     let mut scene = Setup3::new(def, view, 180)?;
     scene.add_tank(vec3(3.0, 1.6, 1.2))?;
-    scene.fields().add_active(Field::wind().at(vec3(0.0, 1.3, 0.0)).radius(0.8).strength(7.0))?;
-    scene.fields().add_active(Field::turbulence().strength(3.0))?;
-    let mut fluid = Fluid::new(FluidDef::water(0.05))?;
-    fluid.fill(Aabb::from_center_size(vec3(-0.9, 2.0, 0.0), Vec3::splat(0.8)))?;
-    scene.add_particles(Liquid { fluid, look: Look::Particles(Shading::Density) });
+    scene.add_field("wind", Field::wind().at(vec3(0.0, 1.3, 0.0)).radius(0.8).strength(7.0))?;
+    scene.add_field("turbulence", Field::turbulence().strength(3.0))?;
+    let water = scene.add_fluid(FluidDef::water(0.05), FluidLook::Particles(Shading::Density))?;
+    scene.simulation.fill(water, Aabb::from_center_size(vec3(-0.9, 2.0, 0.0), Vec3::splat(0.8)))?;
     Ok(scene)
 }

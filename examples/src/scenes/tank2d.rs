@@ -3,8 +3,7 @@
 use tumult::Result;
 use tumult::d2::prelude::*;
 
-use super::liquid::{Liquid, Look};
-use super::{Setup2, colors};
+use super::{FluidLook, Setup2, colors};
 use crate::render::View;
 
 /// The pointer comes after this many steps.
@@ -18,14 +17,13 @@ pub(super) fn build(def: WorldDef) -> Result<Setup2> {
         let shelf = BodyDef::fixed().at(at).rotation(tilt).collider(Collider::rectangle(3.5, 0.15));
         scene.add_painted(shelf, colors::STEEL)?;
     }
-    let fluid = Fluid::new(FluidDef::relaxation(0.35).capacity(1800).color(Color::rgb(60, 190, 150)))?;
-    let goo = scene.add_particles(Liquid { fluid, look: Look::Surface });
-    Ok(scene.script(move |_, tick| {
+    let goo = scene.add_fluid(FluidDef::relaxation(0.35).color(Color::rgb(60, 190, 150)), FluidLook::Surface)?;
+    Ok(scene.script(move |simulation, tick| {
         let angle = 0.03 * tick.step as f32;
         let (pointer, stirs) =
             (vec2(3.5 * libm::cosf(angle), 2.4 + 0.6 * libm::sinf(2.0 * angle)), tick.step > POURING);
-        let goo = &mut tick.particles(goo)?.fluid;
-        goo.emit(vec2(-4.8, 7.7), 6, vec2(2.0, -6.0))?;
+        let goo = simulation.fluid_mut(goo)?;
+        goo.emit(vec2(-4.8, 7.7), if tick.step < POURING - 30 { 6 } else { 0 }, vec2(2.0, -6.0))?;
         if stirs {
             goo.attract(pointer, POINTER_RADIUS, 45.0)?;
             tick.overlay.push(Figure::Ball(POINTER_RADIUS), Pose::at(pointer), colors::TRACER.with_alpha(24));

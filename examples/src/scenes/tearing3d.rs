@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use tumult::Result;
 use tumult::d3::prelude::*;
 
-use super::{Setup3, Soft, colors};
+use super::{Setup3, SoftLook, colors};
 use crate::render::View;
 
 const COLUMNS: usize = 37;
@@ -28,12 +28,12 @@ pub(super) fn build(def: WorldDef) -> Result<Setup3> {
     let def = SoftBodyDef::grid(COLUMNS, ROWS, SPACING).at(corner).rotation(Quat::from_rotation_x(FRAC_PI_2));
     let def = ((ROWS - 1) * COLUMNS..ROWS * COLUMNS).fold(def, SoftBodyDef::pin).total_mass(3.0);
     let def = def.stiffness(0.96).tear_strain(0.25);
-    let sheet = scene.add_particles(Soft::chequered(def, 4, [colors::BELT, colors::LINEN])?);
+    scene.add_soft(def, SoftLook::chequered(4, [colors::BELT, colors::LINEN]))?;
 
     let mut sparks = Vec::new();
-    Ok(scene.script(move |_, tick| {
+    Ok(scene.script(move |simulation, tick| {
         let step = tick.step;
-        for event in tick.particles(sheet)?.body().events() {
+        for (_, event) in simulation.soft_events() {
             if let SoftEvent::Torn { position, .. } = event {
                 sparks.push((step, position));
             }

@@ -7,6 +7,7 @@ use tumult::math::{Color, DrawList, Space};
 /// Old points are dropped, so that a long run does not slow down.
 const MOST_POINTS: usize = 900;
 
+#[derive(Clone)]
 pub(super) struct Trail<S: Space>(VecDeque<(S::Vector, Color)>);
 
 impl<S: Space> Trail<S> {

@@ -19,14 +19,15 @@ pub(super) fn build(def: WorldDef) -> Result<Setup2> {
     scene.add_painted(BodyDef::fixed().collider(belt), colors::BELT)?;
     let door = BodyDef::kinematic().at(DOOR_SHUT).collider(Collider::rectangle(0.3, 2.0));
     let door = scene.add_painted(door, colors::CRANE)?;
-    scene.world.add_body(BodyDef::fixed().at(vec2(0.0, 6.5)).collider(Collider::rectangle(1.0, 3.0)))?;
+    scene.world().add_body(BodyDef::fixed().at(vec2(0.0, 6.5)).collider(Collider::rectangle(1.0, 3.0)))?;
     let sensor =
         |center, width, height| BodyDef::fixed().at(center).collider(Collider::rectangle(width, height).sensor());
-    let doorway = scene.world.add_body(sensor(vec2(-0.8, 3.8), 2.6, 1.4))?;
+    let doorway = scene.world().add_body(sensor(vec2(-0.8, 3.8), 2.6, 1.4))?;
     let pit = scene.add_painted(sensor(vec2(6.2, 0.3), 3.2, 0.6), colors::RED.with_alpha(90))?;
 
     let mut in_doorway = 0;
-    Ok(scene.script(move |world, tick| {
+    Ok(scene.script(move |simulation, tick| {
+        let world = simulation.world_mut();
         if tick.step % STEPS_BETWEEN_CRATES == 0 {
             world.add_body(BodyDef::dynamic().at(vec2(-7.0, 4.5)).collider(Collider::rectangle(0.9, 0.9)))?;
         }

@@ -6,7 +6,7 @@ use glam::BVec3;
 use tumult::Result;
 use tumult::d3::prelude::*;
 
-use super::{Setup3, Soft, colors};
+use super::{Setup3, SoftLook, colors};
 use crate::render::View;
 
 const COLUMNS: usize = 21;
@@ -26,13 +26,13 @@ pub(super) fn build(def: WorldDef) -> Result<Setup3> {
 
     let corner = vec3(-0.5 * SPACING * (COLUMNS - 1) as f32, TOP, 0.0);
     let def = SoftBodyDef::grid(COLUMNS, ROWS, SPACING).at(corner).rotation(Quat::from_rotation_x(FRAC_PI_2));
-    let mut sheet =
-        Soft::painted(def.total_mass(2.0).stiffness(1.0), |cell| colors::sunset((cell.x / 4) as f32 / 4.0))?;
+    let stripes = SoftLook::cells(|cell| colors::sunset((cell.x / 4) as f32 / 4.0));
+    let sheet = scene.add_soft(def.total_mass(2.0).stiffness(1.0), stripes)?;
     for index in (ROWS - 1) * COLUMNS..ROWS * COLUMNS {
-        sheet.body().pin_to_body(index, &scene.world, bar)?;
+        scene.simulation.pin_to_body(sheet, index, bar)?;
     }
-    scene.add_particles(sheet);
-    Ok(scene.script(move |world, tick| {
+    Ok(scene.script(move |simulation, tick| {
+        let world = simulation.world_mut();
         // The bar is steered toward its angle, and is left free to rise.
         let mut bar = world.body_mut(bar)?;
         let wanted = Quat::from_rotation_y(TURNS * TAU * tick.ease(0..260));

@@ -5,8 +5,7 @@ use std::f32::consts::TAU;
 use tumult::Result;
 use tumult::d2::prelude::*;
 
-use super::liquid::{Liquid, Look};
-use super::{Setup2, colors};
+use super::{FluidLook, Setup2, colors};
 use crate::render::View;
 
 const AXLE: Vec2 = vec2(0.0, 1.7);
@@ -25,14 +24,13 @@ pub(super) fn build(def: WorldDef) -> Result<Setup2> {
         wheel = wheel.collider(bottom.rotation(turn)).collider(lip.rotation(turn));
     }
     let wheel = scene.add_painted(wheel.angular_damping(2.0), colors::WOOD)?;
-    scene.world.add_joint(JointDef::revolute(floor, wheel, AXLE))?;
+    scene.world().add_joint(JointDef::revolute(floor, wheel, AXLE))?;
 
-    let fluid = Fluid::new(FluidDef::water(0.04))?;
-    let water = scene.add_particles(Liquid { fluid, look: Look::Particles(Shading::Speed) });
-    Ok(scene.script(move |_, tick| {
+    let water = scene.add_fluid(FluidDef::water(0.04), FluidLook::Particles(Shading::Speed))?;
+    Ok(scene.script(move |simulation, tick| {
         // A block of 4 × 4 is due each time that the last has moved its own length.
         let is_due = tick.step % 5 == 0;
-        let water = &mut tick.particles(water)?.fluid;
+        let water = simulation.fluid_mut(water)?;
         water.emit(vec2(-3.05, 3.48), if is_due { 16 } else { 0 }, vec2(1.92, 0.0))?;
         water.retain(|_, position| position.x.abs() < 3.6);
         Ok(())

@@ -3,8 +3,7 @@
 use tumult::Result;
 use tumult::d3::prelude::*;
 
-use super::liquid::{Liquid, Look};
-use super::{Setup3, colors};
+use super::{FluidLook, Setup3, colors};
 use crate::render::View;
 
 pub(super) fn build(def: WorldDef) -> Result<Setup3> {
@@ -12,11 +11,10 @@ pub(super) fn build(def: WorldDef) -> Result<Setup3> {
     let mut scene = Setup3::new(def, view, 300)?;
     scene.add_tank(vec3(1.8, 1.2, 1.8))?;
     let vortex = Field::vortex().axis(Vec3::Y).perpendicular(22.0).falloff_pow(4.0).falloff_max(0.8).damping(0.8);
-    scene.fields().add_active(vortex)?;
+    scene.add_field("vortex", vortex)?;
     let duck = BodyDef::dynamic().at(vec3(0.5, 0.6, 0.0)).collider(Collider::sphere(0.12).density(300.0));
     scene.add_painted(duck, colors::CRANE)?;
-    let mut fluid = Fluid::new(FluidDef::water(0.06))?;
-    fluid.fill(Aabb::new(vec3(-0.9, 0.0, -0.9), vec3(0.9, 0.42, 0.9)))?;
-    scene.add_particles(Liquid { fluid, look: Look::Surface });
+    let water = scene.add_fluid(FluidDef::water(0.06), FluidLook::Surface)?;
+    scene.simulation.fill(water, Aabb::new(vec3(-0.9, 0.0, -0.9), vec3(0.9, 0.42, 0.9)))?;
     Ok(scene)
 }

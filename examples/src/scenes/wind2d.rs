@@ -17,15 +17,16 @@ pub(super) fn build(def: WorldDef) -> Result<Setup2> {
     scene.add_painted(BodyDef::fixed().collider(belt), colors::BELT)?;
     let shelf = Collider::rectangle(8.0, 0.3).at(vec2(6.5, 4.0));
     let back = Collider::rectangle(0.3, 12.0).at(vec2(10.6, 6.0));
-    scene.world.add_body(BodyDef::fixed().collider(shelf).collider(back))?;
+    scene.world().add_body(BodyDef::fixed().collider(shelf).collider(back))?;
 
     // A body of 1 kg lifts off if it is more than about 0.6 m wide.
     let pressure = vec2(2.2, 16.0);
     let center = vec2(-0.5, 1.7 + DRAUGHT.y / 2.0);
     let draught = Collider::rectangle(DRAUGHT.x, DRAUGHT.y).wind(pressure);
-    scene.world.add_body(BodyDef::fixed().at(center).collider(draught))?;
+    scene.world().add_body(BodyDef::fixed().at(center).collider(draught))?;
 
-    Ok(scene.script(move |world, tick| {
+    Ok(scene.script(move |simulation, tick| {
+        let world = simulation.world_mut();
         let index = tick.step / STEPS_BETWEEN_BODIES;
         if tick.step % STEPS_BETWEEN_BODIES == 0 && index < BODIES {
             let size = [0.35, 1.0, 0.45, 1.0, 0.3][index % 5];

@@ -1,9 +1,12 @@
-//! The testbed: simulates a scene and writes a picture of it, with no display and no GPU.
+//! The testbed: shows a scene in a window to poke and tune, or simulates it and writes files with no display.
 
 mod options;
 mod output;
+mod poses;
 mod run;
 mod summary;
+#[cfg(feature = "window")]
+mod window;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
@@ -12,12 +15,32 @@ use clap::Parser;
 use tumult_testbed::bench::Failure;
 use tumult_testbed::scenes;
 
-use crate::options::{Command, Options, Run};
+use crate::options::{Command, Open, Options, Run};
+
+/// Stands in for the window in a build that has none.
+#[cfg(not(feature = "window"))]
+mod window {
+    use tumult_testbed::bench::Failure;
+
+    use crate::options::{Gallery, Open};
+
+    const WHY: &str = "the testbed was built without its `window` feature";
+
+    pub(crate) fn open(_: &Open) -> Result<Option<String>, Failure> {
+        Ok(Some(WHY.to_owned()))
+    }
+
+    pub(crate) fn gallery(_: &Gallery) -> Result<String, Failure> {
+        Err(WHY.into())
+    }
+}
 
 fn main() -> ExitCode {
-    let report = match Options::parse().command.unwrap_or_else(|| Command::Run(Run::default())) {
+    let report = match Options::parse().command.unwrap_or_else(|| Command::Open(Open::parse_from(["open"]))) {
         Command::List => Ok(list()),
-        Command::Run(options) => run::run(&options),
+        Command::Open(options) => use_threads(options.subject.threads).and_then(|()| open(options)),
+        Command::Run(options) => use_threads(options.subject.threads).and_then(|()| run::run(&options)),
+        Command::Gallery(options) => window::gallery(&options),
     };
     match report.and_then(|report| print(&report)) {
         Ok(()) => ExitCode::SUCCESS,
@@ -28,9 +51,19 @@ fn main() -> ExitCode {
     }
 }
 
+fn use_threads(count: Option<u16>) -> Result<(), Failure> {
+    // To rayon, zero means one for each core.
+    Ok(rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, usize::from)).use_current_thread().build_global()?)
+}
+
+fn open(options: Open) -> Result<String, Failure> {
+    let Some(why_not) = window::open(&options)? else { return Ok(String::new()) };
+    eprintln!("There is no window, because {why_not}. Writing a GIF instead.");
+    run::run(&Run { subject: options.subject, ..Run::parse_from(["run"]) })
+}
+
 fn list() -> String {
-    let mut scenes: Vec<_> = scenes::all().collect();
-    scenes.sort_by_key(|scene| scene.topic);
+    let scenes = scenes::search("");
     let width = scenes.iter().map(|scene| scene.name.len()).max().unwrap_or(0);
     let sections = scenes.chunk_by(|a, b| a.topic == b.topic).map(|scenes| {
         let rows: String =

@@ -2,14 +2,28 @@
 
 use std::path::PathBuf;
 
-use clap::{Parser, Subcommand, ValueEnum, value_parser};
-use tumult::dynamics::DrawOptions;
+use clap::{Args, Parser, Subcommand, value_parser};
+use tumult_testbed::bench::Failure;
+use tumult_testbed::model::Role;
+use tumult_testbed::play::{Layer, Layers, Source};
 use tumult_testbed::render::Resolution;
 use tumult_testbed::scenes::DEFAULT_SCENE;
 
-/// Simulates a scene and writes a picture of it. With no command, it runs the default scene.
+const EXAMPLES: &str = "\
+Examples:
+  tumult-testbed                                the showcase, in a window
+  tumult-testbed open car3d                     a scene
+  tumult-testbed open hills.obj --as terrain    a model
+  tumult-testbed open scene.rhai                a script, which reloads when it is saved
+  tumult-testbed run bridge2d --out a.gif --csv poses.csv --save end.json
+  tumult-testbed run end.json --steps 60 --out later.png
+
+`tumult-testbed COMMAND --help` has each command's options. The window shows its own controls.
+The exit status is 1 if something cannot be read, simulated or written, and 2 for a bad command line.";
+
+/// Shows Tumult's scenes, save files, OBJ models and Rhai scripts. With no command, it opens the showcase.
 #[derive(Parser)]
-#[command(version)]
+#[command(version, after_help = EXAMPLES)]
 pub(crate) struct Options {
     #[command(subcommand)]
     pub(crate) command: Option<Command>,
@@ -17,64 +31,106 @@ pub(crate) struct Options {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Name the scenes
-    List,
-    /// Simulate a scene, and write a picture of it
+    /// Open a scene or a file in the window; with no display or adapter, say why and write a GIF
+    Open(Open),
+    /// Simulate a scene or a file with no window, and write a picture, its poses or a save file
     Run(Run),
+    /// Name the scenes, and say what to look for in each
+    List,
+    /// Photograph scenes in the window
+    Gallery(Gallery),
+}
+
+/// What to simulate, and what to show of it.
+#[derive(Args)]
+pub(crate) struct Subject {
+    /// A name that `list` gives, a save file (.json), a model (.obj) or a script (.rhai)
+    #[arg(default_value = DEFAULT_SCENE, value_name = "SCENE|FILE")]
+    name: PathBuf,
+    /// What a model is made into [default: hull]
+    #[arg(long = "as", value_name = "ROLE")]
+    role: Option<Role>,
+    /// About how many bodies a wrecking scene or a benchmark has, up to 200000 [default: the scene's own]
+    #[arg(long, value_name = "BODIES", value_parser = value_parser!(u32).range(1..=200_000))]
+    size: Option<u32>,
+    /// Threads, from 1 to 256 [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+    pub(crate) threads: Option<u16>,
+    /// Layers to add to shapes, joints and sleep, between commas
+    #[arg(long, value_name = "LAYERS", value_delimiter = ',')]
+    show: Vec<Layer>,
+    /// Layers to leave out
+    #[arg(long, value_name = "LAYERS", value_delimiter = ',', hide_possible_values = true)]
+    hide: Vec<Layer>,
+}
+
+#[derive(Parser)]
+pub(crate) struct Open {
+    #[command(flatten)]
+    pub(crate) subject: Subject,
+    /// The file that Ctrl+S writes [default: NAME-saved.json]
+    #[arg(long, value_name = "FILE")]
+    pub(crate) save: Option<PathBuf>,
+    /// Start paused
+    #[arg(long)]
+    pub(crate) paused: bool,
+    /// The window's size
+    #[arg(long, value_name = "WxH", default_value = "1280x800")]
+    pub(crate) resolution: Resolution,
 }
 
 #[derive(Parser)]
 pub(crate) struct Run {
-    /// One of the names that `list` gives
-    #[arg(default_value = DEFAULT_SCENE)]
-    pub(crate) scene: String,
-    /// Steps of 1/60 s [default: the scene's own]
+    #[command(flatten)]
+    pub(crate) subject: Subject,
+    /// Steps, which are 1/60 s unless a save file says otherwise [default: the scene's own, or 300]
     #[arg(long, value_name = "N")]
     pub(crate) steps: Option<u32>,
-    /// Threads, from 1 to 256 [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
-    pub(crate) threads: Option<u16>,
-    /// A .gif of the whole run, or a .png of its end [default: SCENE.gif]
+    /// Write a .gif of the whole run, or a .png of its end [default: NAME.gif, unless there is --csv or --save]
     #[arg(long, value_name = "FILE")]
     pub(crate) out: Option<PathBuf>,
-    /// About how many bodies a showcase or a benchmark has [default: the scene's own]
-    #[arg(long, value_name = "BODIES", value_parser = value_parser!(u32).range(1..=200_000))]
-    pub(crate) size: Option<u32>,
+    /// Write the pose of each body that is not fixed, at the start and after each step
+    #[arg(long, value_name = "FILE")]
+    pub(crate) csv: Option<PathBuf>,
+    /// Write a save file of the end
+    #[arg(long, value_name = "FILE")]
+    pub(crate) save: Option<PathBuf>,
     /// The picture's size in pixels
     #[arg(long, value_name = "WxH", default_value = "800x500")]
     pub(crate) resolution: Resolution,
-    /// Layers to add to shapes, joints and sleep
-    #[arg(long, value_name = "LAYERS", value_delimiter = ',')]
-    show: Vec<Layer>,
-    /// Layers to leave out
-    #[arg(long, value_name = "LAYERS", value_delimiter = ',')]
-    hide: Vec<Layer>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Layer {
-    Shapes,
-    Joints,
-    Contacts,
-    Bounds,
-    Sleep,
+#[derive(Parser)]
+pub(crate) struct Gallery {
+    /// The scenes or files [default: those of the manual's gallery, and the whole window as window.png]
+    #[arg(value_name = "SCENE|FILE")]
+    pub(crate) names: Vec<PathBuf>,
+    /// Every scene
+    #[arg(long, conflicts_with = "names")]
+    pub(crate) all: bool,
+    /// The steps before each picture [default: a moment that suits the scene]
+    #[arg(long, value_name = "N")]
+    pub(crate) steps: Option<u32>,
+    /// The folder that gets NAME.png for each
+    #[arg(long, value_name = "FOLDER", default_value = "gallery")]
+    pub(crate) out: PathBuf,
 }
 
-impl Default for Run {
-    fn default() -> Self {
-        Self::parse_from(["run"])
+impl Subject {
+    pub(crate) fn source(&self) -> Result<Source, Failure> {
+        match (Source::named(&self.name)?, self.role, self.size) {
+            (source, None, None) => Ok(source),
+            (Source::Model(path, _), Some(role), None) => Ok(Source::Model(path, role)),
+            (Source::Scene(scene, _), None, size) if scene.usual_size().is_some() => Ok(Source::Scene(scene, size)),
+            (Source::Model(..), ..) | (_, None, _) => {
+                Err(format!("`{}` has a fixed number of bodies, so it takes no --size", self.name.display()).into())
+            }
+            _ => Err(format!("`{}` is not an OBJ model, so it takes no --as", self.name.display()).into()),
+        }
     }
-}
 
-impl Run {
-    pub(crate) fn draw_options(&self) -> DrawOptions {
+    pub(crate) fn layers(&self) -> Layers {
         let changes = self.show.iter().map(|layer| (layer, true)).chain(self.hide.iter().map(|layer| (layer, false)));
-        changes.fold(DrawOptions::default(), |options, (layer, shown)| match layer {
-            Layer::Shapes => options.shapes(shown),
-            Layer::Joints => options.joints(shown),
-            Layer::Contacts => options.contacts(shown),
-            Layer::Bounds => options.bounds(shown),
-            Layer::Sleep => options.sleep(shown),
-        })
+        changes.fold(Layers::default(), |layers, (&layer, shown)| layers.with(layer, shown))
     }
 }

@@ -1,11 +1,11 @@
-//! The file that a run writes.
+//! The picture that a run writes.
 
 use std::fmt::Display;
 use std::fs::{self, OpenOptions};
 use std::path::{Path, PathBuf};
 
 use tumult_testbed::bench::Failure;
-use tumult_testbed::blueprint::TIME_STEP;
+use tumult_testbed::play::{Layers, Running};
 use tumult_testbed::render::{Animation, Drawing, Renderer, Resolution};
 
 /// A longer run has more steps between its frames.
@@ -24,27 +24,26 @@ pub(crate) struct Output {
 }
 
 impl Output {
-    /// Checks that `path` can be written, and leaves it as it is.
     pub(crate) fn new(path: PathBuf, resolution: Resolution) -> Result<Self, Failure> {
         let animation = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("gif") => Some(Animation::new(resolution)),
             Some("png") => None,
             _ => return Err(cannot_write(&path, "the name must end in .png or .gif")),
         };
-        probe(&path).map_err(|cause| cannot_write(&path, cause))?;
         Ok(Self { path, renderer: Renderer::new(resolution), animation })
     }
 
-    /// Takes a frame, if one is due when `step` of `steps` have been taken.
-    pub(crate) fn record(&mut self, step: usize, steps: usize, draw: impl FnOnce() -> Drawing) {
+    /// Takes a frame, if one is due now in a run of `steps`.
+    pub(crate) fn record(&mut self, scene: &dyn Running, steps: usize, layers: Layers) {
         let stride = steps.div_ceil(MOST_FRAMES).max(FEWEST_STEPS_A_FRAME);
-        if let Some(animation) = self.animation.as_mut().filter(|_| step.is_multiple_of(stride)) {
-            animation.push(&self.renderer.render(&draw()), (stride as f32 * TIME_STEP).min(LONGEST_FRAME_SECONDS));
+        if let Some(animation) = self.animation.as_mut().filter(|_| scene.steps().is_multiple_of(stride)) {
+            let seconds = (stride as f32 * scene.step_length()).min(LONGEST_FRAME_SECONDS);
+            animation.push(&self.renderer.render(&scene.draw(layers)), seconds);
         }
     }
 
-    /// Writes the file, which ends with `last`, and describes it.
-    pub(crate) fn finish(mut self, last: &Drawing) -> Result<String, Failure> {
+    /// Writes the file, which ends with `last`.
+    pub(crate) fn finish(mut self, last: &Drawing) -> Result<(), Failure> {
         let picture = self.renderer.render(last);
         let mut bytes = Vec::new();
         if let Some(animation) = &mut self.animation {
@@ -53,17 +52,17 @@ impl Output {
         } else {
             bytes = picture.encode_png()?;
         }
-        fs::write(&self.path, &bytes).map_err(|cause| cannot_write(&self.path, cause))?;
-        Ok(format!("{} ({})", self.path.display(), indicatif::DecimalBytes(bytes.len() as u64)))
+        fs::write(&self.path, &bytes).map_err(|cause| cannot_write(&self.path, cause))
     }
 }
 
-fn probe(path: &Path) -> std::io::Result<()> {
+/// Checks that `path` can be written, and leaves it as it is.
+pub(crate) fn check_writable(path: &Path) -> Result<(), Failure> {
     let existed = path.symlink_metadata().is_ok();
-    OpenOptions::new().append(true).create(true).open(path)?;
-    if existed { Ok(()) } else { fs::remove_file(path) }
+    OpenOptions::new().append(true).create(true).open(path).map_err(|cause| cannot_write(path, cause))?;
+    if existed { Ok(()) } else { Ok(fs::remove_file(path)?) }
 }
 
-fn cannot_write(path: &Path, cause: impl Display) -> Failure {
+pub(crate) fn cannot_write(path: &Path, cause: impl Display) -> Failure {
     format!("cannot write {}: {cause}", path.display()).into()
 }

@@ -2,43 +2,49 @@
 
 use std::time::Instant;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{DecimalBytes, ProgressBar, ProgressFinish, ProgressStyle};
 use tumult_testbed::bench::Failure;
-use tumult_testbed::scenes::{self, Scene};
+use tumult_testbed::play::Source;
 
 use crate::options::Run;
-use crate::output::Output;
+use crate::output::{Output, check_writable};
+use crate::poses::Poses;
 use crate::summary::Summary;
 
-/// Checks the options, runs the scene, writes the picture and returns the summary.
+/// Checks the options, runs the scene, writes the files and returns the summary.
 pub(crate) fn run(options: &Run) -> Result<String, Failure> {
-    let scene = scenes::find(&options.scene).map_err(|unknown| format!("{unknown}, and `list` names them all"))?;
-    if options.size.is_some() && scene.usual_size().is_none() {
-        return Err(format!("`{}` has a fixed number of bodies, so it takes no --size", scene.name).into());
+    let (source, layers) = (options.subject.source()?, options.subject.layers());
+    let wants_data = options.csv.is_some() || options.save.is_some();
+    if wants_data && matches!(source, Source::Script(_)) {
+        return Err("a script keeps its worlds to itself, so it takes no --csv or --save".into());
     }
-    let path = options.out.clone().unwrap_or_else(|| format!("{}.gif", scene.name).into());
-    let output = Output::new(path, options.resolution)?;
-    // To rayon, zero means one for each core.
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads.map_or(0, usize::from)).build()?;
-    pool.install(|| simulate(scene, options, output))
-}
+    let picture = options.out.clone().or((!wants_data).then(|| format!("{}.gif", source.name()).into()));
+    let paths: Vec<_> = [&picture, &options.csv, &options.save].into_iter().flatten().collect();
+    let mut output = picture.clone().map(|path| Output::new(path, options.resolution)).transpose()?;
+    paths.iter().try_for_each(|path| check_writable(path))?;
 
-fn simulate(scene: Scene, options: &Run, mut output: Output) -> Result<String, Failure> {
-    let mut simulation = scene.start(options.size)?;
-    let steps = options.steps.map_or(simulation.usual_steps(), |steps| steps as usize);
+    let mut scene = source.start()?;
+    let mut poses = options.csv.as_ref().map(|path| Poses::create(path, scene.dimensions())).transpose()?;
+    let steps = options.steps.map_or(scene.usual_steps(), |steps| steps as usize);
     let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} steps, {eta} left")?;
     let progress =
-        ProgressBar::new(steps as u64).with_style(style).with_message(scene.name).with_finish(ProgressFinish::AndClear);
+        ProgressBar::new(steps as u64).with_style(style).with_message(source.name()).with_finish(ProgressFinish::AndClear);
 
     let mut summary = Summary::default();
-    for step in 0..steps {
-        output.record(step, steps, || simulation.draw(options.draw_options()));
+    for step in 1..=steps {
+        output.iter_mut().for_each(|output| output.record(&*scene, steps, layers));
+        poses.iter_mut().try_for_each(|poses| poses.record(&*scene))?;
         let start = Instant::now();
-        simulation.step()?;
-        summary.add_step(start.elapsed(), &simulation.counters());
+        scene.step().map_err(|cause| format!("{cause}, in step {step}"))?;
+        summary.add_step(start.elapsed(), &scene.counters());
         progress.inc(1);
     }
     progress.set_message("writing");
-    let written = output.finish(&simulation.draw(options.draw_options()))?;
-    Ok(summary.report(&scene, &*simulation, &written))
+    output.map_or(Ok(()), |output| output.finish(&scene.draw(layers)))?;
+    poses.map_or(Ok(()), |mut poses| poses.record(&*scene).and_then(|()| poses.finish()))?;
+    options.save.iter().try_for_each(|path| scene.save(path))?;
+
+    let size = |path| DecimalBytes(std::fs::metadata(path).map_or(0, |file| file.len()));
+    let written: Vec<_> = paths.into_iter().map(|path| format!("{} ({})", path.display(), size(path))).collect();
+    Ok(summary.report(&source, &*scene, &written.join(", ")))
 }

@@ -4,10 +4,8 @@ use glam::{Affine3A, Mat3, Vec2, Vec3, vec2, vec3};
 use tumult::math::D3;
 
 use super::model::Model;
-use super::{raster, unit_box_corners};
+use super::raster;
 use crate::render::View;
-
-const VERTICAL_FIELD_OF_VIEW: f32 = 0.55;
 
 /// In its own coordinates it looks along −Z. On the screen, X and Y are in samples and Z is one over the depth.
 pub(super) struct Camera {
@@ -24,13 +22,9 @@ pub(super) struct Camera {
 impl Camera {
     /// The nearest camera that sees all of the view's region.
     pub(super) fn new(view: &View<D3>, size: [usize; 2]) -> Self {
-        let axes = Mat3::from_rotation_y(view.yaw) * Mat3::from_rotation_x(-view.pitch);
         let middle = vec2(size[0] as f32, size[1] as f32) / 2.0;
-        let focal_length = middle.y / (VERTICAL_FIELD_OF_VIEW / 2.0).tan();
-        let distance = (unit_box_corners().into_iter())
-            .map(|corner| axes.transpose() * (corner * view.region.size()))
-            .map(|corner| corner.z + (corner.truncate().abs() / middle).max_element() * focal_length)
-            .fold(0.0, f32::max);
+        let focal_length = middle.y / (View::FIELD_OF_VIEW / 2.0).tan();
+        let (axes, distance) = (view.axes(), view.distance(middle));
         let eye = view.region.center() + axes.z_axis * distance;
         let from_world = Affine3A::from_mat3_translation(axes, eye).inverse();
         Self { size, eye, distance, axes, from_world, middle, focal_length }

@@ -5,7 +5,8 @@ use glam::{Vec3, vec3};
 use super::camera::Camera;
 use super::shadow::ShadowMap;
 
-pub(super) const SKY: Vec3 = vec3(0.018, 0.025, 0.048);
+/// The light from where there is nothing, with a gamma of 2.
+pub const SKY: Vec3 = vec3(0.018, 0.025, 0.048);
 const SUNLIGHT: Vec3 = vec3(0.82, 0.76, 0.66);
 const LIGHT_FROM_ABOVE: Vec3 = vec3(0.28, 0.32, 0.42);
 const LIGHT_FROM_BELOW: Vec3 = vec3(0.13, 0.12, 0.13);

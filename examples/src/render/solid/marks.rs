@@ -5,7 +5,7 @@ use tumult::math::{Color, D3, DrawList, Figure, Pose3};
 
 use super::camera::Camera;
 use super::raster::{self, samples_between};
-use super::{SUPERSAMPLING, Sample, linear, unit_box_corners};
+use super::{SUPERSAMPLING, Sample, box_edges, linear};
 use crate::render::marker_radius;
 
 /// In samples.
@@ -47,12 +47,7 @@ struct Pen<'a> {
 
 impl Pen<'_> {
     fn frame(&mut self, pose: Pose3, size: Vec3, color: Color) {
-        let corners = unit_box_corners().map(|corner| corner * size);
-        for from in 0..corners.len() {
-            for to in [from | 1, from | 2, from | 4].into_iter().filter(|&to| to != from) {
-                self.lines(pose, &[corners[from], corners[to]], color);
-            }
-        }
+        box_edges(size).for_each(|ends| self.lines(pose, &ends, color));
     }
 
     fn lines(&mut self, pose: Pose3, points: &[Vec3], color: Color) {

@@ -17,8 +17,10 @@ use tumult::math::{Color, D3};
 
 use self::camera::Camera;
 use self::lighting::Lighting;
+pub use self::lighting::SKY;
 use self::model::Model;
 use self::shadow::ShadowMap;
+pub use self::tessellation::Tessellation;
 use super::{Shot, Swarm};
 
 /// Samples along each side of a pixel.
@@ -107,7 +109,7 @@ fn light(camera: &Camera, lighting: &Lighting, solids: Solids, samples: &[Sample
                     None => swarm::patch(&solids.swarms[solid - solids.models.len()], sample.part, point),
                 })
             } else {
-                lighting::SKY
+                SKY
             };
         }
     });
@@ -131,6 +133,13 @@ fn resolve(colors: &[Vec3], picture: &mut Pixmap) {
 fn linear(color: Color) -> (Vec3, f32) {
     let [red, green, blue, alpha] = color.to_array().map(|channel| f32::from(channel) / 255.0);
     (Vec3::new(red * red, green * green, blue * blue), alpha)
+}
+
+/// The ends of the twelve edges of a box of `size` about the origin.
+pub fn box_edges(size: Vec3) -> impl Iterator<Item = [Vec3; 2]> {
+    let corners = unit_box_corners().map(|corner| corner * size);
+    let pairs = (0..8).flat_map(|from| [1, 2, 4].map(|axis| [from, from | axis]));
+    pairs.filter(|[from, to]| from != to).map(move |ends| ends.map(|end| corners[end]))
 }
 
 /// The corners of a box of unit size about the origin. Bits 0, 1 and 2 of the index choose the side in X, Y and Z.

@@ -1,12 +1,12 @@
 //! A solid figure as triangles, and the look of its surface.
 
-use glam::{Affine3A, Mat3, Vec3, vec3};
+use glam::{Affine3A, Mat3, Vec3};
 use tumult::math::{D3, DrawItem, Figure};
 
 use super::camera::Camera;
 use super::lighting::Patch;
 use super::sheet::Smooth;
-use super::{linear, tessellation};
+use super::{Tessellation, linear};
 use crate::render::Sheet;
 
 /// The brightness of the marks that show how a round thing turns.
@@ -44,20 +44,12 @@ impl<'a> Model<'a> {
     pub(super) fn new(item: &'a DrawItem<D3>, camera: &Camera) -> Option<Self> {
         let position = item.pose().position();
         let grain = 1.0 / camera.scale_at(position);
-        let standard = |solid: &'static tessellation::Tessellation, scale, stretch| {
-            (&solid.corners[..], &solid.triangles[..], scale, stretch)
-        };
-        let (corners, triangles, scale, stretch) = match *item.figure() {
-            Figure::Cuboid(size) => standard(tessellation::cube(), size, 0.0),
-            Figure::Ball(radius) => standard(tessellation::sphere(radius / grain), Vec3::splat(radius), 0.0),
-            Figure::Capsule { height, radius } => {
-                standard(tessellation::sphere(radius / grain), Vec3::splat(radius), height / 2.0)
+        let (corners, triangles, scale, stretch) = match item.figure() {
+            Figure::Mesh { vertices, triangles } => (&vertices[..], &triangles[..], Vec3::ONE, 0.0),
+            figure => {
+                let (solid, scale, stretch) = Tessellation::of(figure, grain.recip())?;
+                (&solid.corners[..], &solid.triangles[..], scale, stretch)
             }
-            Figure::Cylinder { height, radius } => {
-                standard(tessellation::cylinder(radius / grain), vec3(radius, height, radius), 0.0)
-            }
-            Figure::Mesh { ref vertices, ref triangles } => (&vertices[..], &triangles[..], Vec3::ONE, 0.0),
-            _ => return None,
         };
         let (axes, (color, opacity)) = (Mat3::from_quat(item.pose().rotation()), linear(item.color()));
         let look = Look::Figure(item.figure());

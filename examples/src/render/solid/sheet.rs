@@ -21,12 +21,7 @@ pub(super) struct Smooth<'a> {
 
 impl<'a> Smooth<'a> {
     pub(super) fn new(sheet: &'a Sheet<D3>) -> Self {
-        let mut normals = vec![Vec3::ZERO; sheet.vertices.len()];
-        for (triangle, [a, b, c]) in sheet.triangles.iter().filter_map(|&each| Some((each, sheet.corners(each)?))) {
-            triangle.into_iter().for_each(|corner| normals[corner as usize] += (b - a).cross(c - a));
-        }
-        normals.iter_mut().for_each(|normal| *normal = normal.normalize_or_zero());
-        Self { sheet, normals }
+        Self { sheet, normals: sheet.normals() }
     }
 
     /// The look of a point on a triangle, from `eye`.

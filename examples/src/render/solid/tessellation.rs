@@ -4,19 +4,37 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use std::sync::LazyLock;
 
 use glam::{Vec2, Vec3, vec2, vec3};
+use tumult::math::{D3, Figure};
 
 use super::unit_box_corners;
 
 /// The segments round a solid at each level of detail.
 const SEGMENTS: [u32; 4] = [8, 16, 32, 64];
 
-pub(super) struct Tessellation {
-    pub(super) corners: Vec<Vec3>,
-    pub(super) triangles: Vec<[u32; 3]>,
+/// The triangles of a standard solid.
+pub struct Tessellation {
+    /// Its vertices.
+    pub corners: Vec<Vec3>,
+    /// Three indices of corners for each triangle.
+    pub triangles: Vec<[u32; 3]>,
+}
+
+impl Tessellation {
+    /// The solid of a figure, at a detail that suits so many samples to a world unit. With it come its scale, and how
+    /// far its upper and lower halves are each moved from the middle.
+    pub fn of(figure: &Figure<D3>, samples_a_unit: f32) -> Option<(&'static Self, Vec3, f32)> {
+        Some(match *figure {
+            Figure::Cuboid(size) => (cube(), size, 0.0),
+            Figure::Ball(radius) => (sphere(radius * samples_a_unit), Vec3::splat(radius), 0.0),
+            Figure::Capsule { height, radius } => (sphere(radius * samples_a_unit), Vec3::splat(radius), height / 2.0),
+            Figure::Cylinder { height, radius } => (cylinder(radius * samples_a_unit), vec3(radius, height, radius), 0.0),
+            _ => return None,
+        })
+    }
 }
 
 /// A cube of side 1.
-pub(super) fn cube() -> &'static Tessellation {
+fn cube() -> &'static Tessellation {
     static CUBE: LazyLock<Tessellation> = LazyLock::new(|| {
         let faces = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
         Tessellation { corners: unit_box_corners().into(), triangles: faces.into_iter().flat_map(halves).collect() }
@@ -25,7 +43,7 @@ pub(super) fn cube() -> &'static Tessellation {
 }
 
 /// A sphere of radius 1. It has two equators, at Y = −0 and +0, so that it can be pulled apart into a capsule.
-pub(super) fn sphere(radius_in_samples: f32) -> &'static Tessellation {
+fn sphere(radius_in_samples: f32) -> &'static Tessellation {
     static LEVELS: LazyLock<[Tessellation; 4]> = LazyLock::new(|| {
         SEGMENTS.map(|segments| {
             let rings = segments / 4;
@@ -38,7 +56,7 @@ pub(super) fn sphere(radius_in_samples: f32) -> &'static Tessellation {
 }
 
 /// A cylinder of radius 1 and height 1.
-pub(super) fn cylinder(radius_in_samples: f32) -> &'static Tessellation {
+fn cylinder(radius_in_samples: f32) -> &'static Tessellation {
     const PROFILE: [Vec2; 4] = [vec2(0.0, -0.5), vec2(1.0, -0.5), vec2(1.0, 0.5), vec2(0.0, 0.5)];
     static LEVELS: LazyLock<[Tessellation; 4]> = LazyLock::new(|| SEGMENTS.map(|segments| lathe(&PROFILE, segments)));
     &LEVELS[level(radius_in_samples)]
