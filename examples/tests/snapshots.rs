@@ -1,7 +1,8 @@
 //! The rounded state of every scene. After a deliberate change, run `cargo xtask snapshot --accept`.
 
 use tumult::glam::Vec3;
-use tumult_testbed::scenes::{self, BodyState, Scene, Topic};
+use tumult_testbed::play::BodyState;
+use tumult_testbed::scenes::{self, Scene, Topic};
 
 const STEPS: usize = 150;
 /// A software adapter is slow.

@@ -160,4 +160,3 @@ impl<S: Playable> Running for Live<S> {
         Ok(file?.write(path)?)
     }
 }
-use super::shim::*; // SHIM

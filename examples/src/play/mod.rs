@@ -31,4 +31,3 @@ pub use source::Source;
 pub use space::Playable;
 pub use timeline::Timeline;
 pub use tuning::{Panel, Scale};
-mod shim; // SHIM

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use glam::Vec3;
 use tumult::gpu_cloth::ReadBack;
 use tumult::math::{D2, D3, DrawList};
-use tumult::Simulation;
+use tumult::{SaveFile, Simulation};
 
 use super::scripted::Scripted;
 use super::{Layers, Playable, Running};
@@ -104,4 +104,3 @@ fn resume<S: Playable>(file: &SaveFile) -> Result<Box<dyn Running>, Failure> {
     let view = shot.fitted_view(metre).in_units(metre, is_y_down);
     Ok(Setup::around(simulation, view, SAVED_STEPS).start()?)
 }
-use super::shim::*; // SHIM

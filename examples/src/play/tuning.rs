@@ -162,4 +162,3 @@ fn kind_name<S: Dimension>(kind: &FieldKind<S>) -> &'static str {
         _ => "custom",
     }
 }
-use super::shim::*; // SHIM

@@ -1,10 +1,11 @@
 //! That the scenes of cloth and soft bodies show what they say.
 
 use tumult::glam::{Quat, Vec3};
-use tumult_testbed::scenes::{self, Simulation};
+use tumult_testbed::play::Running;
+use tumult_testbed::scenes;
 
 /// Runs a scene to its end, and calls `watch` after each step.
-fn watched(name: &str, mut watch: impl FnMut(usize, &dyn Simulation)) -> Box<dyn Simulation> {
+fn watched(name: &str, mut watch: impl FnMut(usize, &dyn Running)) -> Box<dyn Running> {
     let mut simulation = scenes::find(name).unwrap().start(None).unwrap();
     for step in 1..=simulation.usual_steps() {
         simulation.step().unwrap();
@@ -14,12 +15,12 @@ fn watched(name: &str, mut watch: impl FnMut(usize, &dyn Simulation)) -> Box<dyn
     simulation
 }
 
-fn finished(name: &str) -> Box<dyn Simulation> {
+fn finished(name: &str) -> Box<dyn Running> {
     watched(name, |_, _| {})
 }
 
 /// The poses of the bodies that are not scenery, in the order in which they were added.
-fn movers(simulation: &dyn Simulation) -> Vec<(Vec3, Quat)> {
+fn movers(simulation: &dyn Running) -> Vec<(Vec3, Quat)> {
     let poses = simulation.bodies().into_iter().filter(|body| !body.fixed).map(|body| body.pose);
     poses.map(|pose| (pose.position.into(), Quat::from_array(pose.rotation))).collect()
 }

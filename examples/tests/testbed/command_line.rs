@@ -1,58 +1,44 @@
 //! The testbed program, run as a user runs it.
 
 use std::fs::{self, File};
-use std::process::{Command, Output};
 
-use tempfile::TempDir;
 use tumult_testbed::render::Pixmap;
 use tumult_testbed::scenes;
 
-/// An empty folder to run the program in.
-struct Folder(TempDir);
+use crate::folder::{Folder, value};
 
-impl Folder {
-    fn new() -> Self {
-        Self(TempDir::new().unwrap())
-    }
+#[test]
+fn with_no_display_it_says_why_and_makes_a_gif_of_the_showcase() {
+    let folder = Folder::new();
+    // A blocked path shows what a bare command sets out to write, without drawing 200 large frames.
+    fs::create_dir(folder.path("showcase3d.gif")).unwrap();
+    let complaint = folder.fail("");
+    assert!(complaint.starts_with("There is no window, because") && complaint.contains("cannot write showcase3d.gif"));
 
-    fn path(&self, name: &str) -> std::path::PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn run(&self, arguments: &str) -> Output {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_tumult-testbed"));
-        command.args(arguments.split_whitespace()).current_dir(&self.0).output().unwrap()
-    }
-
-    fn succeed(&self, arguments: &str) -> String {
-        let output = self.run(arguments);
-        assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
-        String::from_utf8(output.stdout).unwrap()
-    }
-
-    fn frames(&self, name: &str) -> usize {
-        let decoder = gif::Decoder::new(File::open(self.path(name)).unwrap()).unwrap();
-        decoder.into_iter().map(Result::unwrap).count()
-    }
-}
-
-fn value<'a>(summary: &'a str, label: &str) -> &'a str {
-    summary.lines().find_map(|line| line.strip_prefix(label)).unwrap_or_else(|| panic!("no {label}: {summary}")).trim()
+    let summary = folder.succeed("open bullets2d");
+    assert!(value(&summary, "Wrote").starts_with("bullets2d.gif") && folder.frames("bullets2d.gif") > 50);
+    assert_eq!(value(&summary, "SIMD"), tumult::math::SimdLevel::Best.name());
+    assert!(!value(&summary, "  Solver").starts_with("0.000"), "the stages are timed");
 }
 
 #[test]
-fn no_arguments_make_a_gif_of_the_showcase() {
+fn poses_are_written_as_csv() {
     let folder = Folder::new();
-    // A blocked path shows what a bare command sets out to write, without drawing 150 large frames.
-    fs::create_dir(folder.path("showcase3d.gif")).unwrap();
-    assert!(String::from_utf8(folder.run("").stderr).unwrap().contains("cannot write showcase3d.gif"));
-    fs::remove_dir(folder.path("showcase3d.gif")).unwrap();
+    for (name, header) in [("pyramid2d", "x,y,angle"), ("pyramid3d", "x,y,z,qx,qy,qz,qw")] {
+        folder.succeed(&format!("run {name} --size 5 --steps 4 --csv poses.csv"));
+        let text = fs::read_to_string(folder.path("poses.csv")).unwrap();
+        assert_eq!(text.lines().next().unwrap(), format!("step,time,body,{header}"));
+        let numbers = |line: &str| line.split(',').map(|cell| cell.parse().unwrap()).collect::<Vec<f32>>();
+        let rows: Vec<_> = text.lines().skip(1).map(numbers).collect();
 
-    let summary = folder.succeed("run --resolution 32x20");
-    assert!(value(&summary, "Wrote").starts_with("showcase3d.gif"));
-    assert_eq!(value(&summary, "SIMD"), tumult::math::SimdLevel::Best.name());
-    assert!(!value(&summary, "  Solver").starts_with("0.000"), "the stages are timed");
-    assert!(folder.frames("showcase3d.gif") > 100);
+        let mut scene = scenes::find(name).unwrap().start(Some(5)).unwrap();
+        (0..4).for_each(|_| scene.step().unwrap());
+        let (bodies, last) = (scene.bodies(), rows.last().unwrap());
+        assert_eq!(rows.len(), 5 * bodies.iter().filter(|body| !body.fixed).count());
+        assert!(last[0] == 4.0 && (last[1] - 4.0 / 60.0).abs() < 1e-5 && last.len() == 3 + header.split(',').count());
+        assert_eq!(last[3..5], bodies.last().unwrap().pose.position[..2]);
+    }
+    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 1, "no picture was asked for");
 }
 
 #[test]
@@ -88,7 +74,7 @@ fn steps_size_and_resolution_are_obeyed() {
 #[test]
 fn threads_do_not_change_the_result() {
     let folder = Folder::new();
-    let [one, two] = [1, 2].map(|n| folder.succeed(&format!("run showcase3d --steps 20 --threads {n} --out {n}.png")));
+    let [one, two] = [1, 2].map(|n| folder.succeed(&format!("run wrecking3d --steps 20 --threads {n} --out {n}.png")));
     assert_eq!([value(&one, "Threads"), value(&two, "Threads")], ["1 used of 1", "2 used of 2"]);
     assert_eq!(value(&one, "State hash"), value(&two, "State hash"));
     assert!(fs::read(folder.path("1.png")).unwrap() == fs::read(folder.path("2.png")).unwrap());
@@ -121,12 +107,18 @@ fn bad_input_is_named_before_any_work_and_leaves_no_file() {
         ("run shapes2d --size 5", "takes no --size"),
         ("run --resolution 0x100", "WIDTHxHEIGHT"),
         ("run --show forces", "contacts"),
+        ("run --csv missing/a.csv", "cannot write missing/a.csv"),
+        ("run --save missing/a.json", "cannot write missing/a.json"),
+        ("run shapes2d --as cloth", "takes no --as"),
+        ("run model.stl", "must end in .json, .obj or .rhai"),
+        ("run missing.json", "missing.json"),
+        ("run missing.obj", "cannot read missing.obj"),
+        ("run missing.rhai", "cannot read missing.rhai"),
+        ("run scene.rhai --csv a.csv", "takes no --csv"),
     ] {
         // These steps would take days, so the complaint must come first.
-        let output = folder.run(&format!("{arguments} --steps 4000000000"));
-        let message = String::from_utf8(output.stderr).unwrap();
-        assert!(matches!(output.status.code(), Some(1 | 2)), "{arguments}: {}", output.status);
+        let message = folder.fail(&format!("{arguments} --steps 4000000000"));
         assert!(message.starts_with("error: ") && message.contains(complaint), "{arguments}: {message}");
     }
-    assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 1);
+    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 1);
 }

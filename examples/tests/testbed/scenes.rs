@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use tumult::d2::prelude::*;
-use tumult::math::{D2, Environment};
-use tumult_testbed::render::{Drawing, Shot, View};
-use tumult_testbed::scenes::{self, Particles, Setup2, Simulation};
+use tumult_testbed::play::{Layers, Running};
+use tumult_testbed::render::{Drawing, View};
+use tumult_testbed::scenes::{self, Setup2, Topic};
 
-fn finished(name: &str) -> Box<dyn Simulation> {
+fn finished(name: &str) -> Box<dyn Running> {
     let mut simulation = scenes::find(name).unwrap().start(None).unwrap();
     (0..simulation.usual_steps()).for_each(|_| simulation.step().unwrap());
     simulation
@@ -24,8 +24,8 @@ fn empty_scene() -> Setup2 {
     Setup2::new(WorldDef::default(), View::new(Vec2::NEG_ONE, Vec2::ONE), 1).unwrap()
 }
 
-fn items(simulation: &dyn Simulation, options: DrawOptions) -> Vec<DrawItem> {
-    let Drawing::D2(shot) = simulation.draw(options) else { panic!("the scene is 2D") };
+fn items(simulation: &dyn Running) -> Vec<DrawItem> {
+    let Drawing::D2(shot) = simulation.draw(Layers::default()) else { panic!("the scene is 2D") };
     shot.list.items().to_vec()
 }
 
@@ -34,7 +34,7 @@ fn names_are_unique_and_end_in_the_dimension() {
     let mut names = HashSet::new();
     for scene in scenes::all() {
         assert!(names.insert(scene.name), "{} is listed twice", scene.name);
-        let drawing = scene.start(Some(1)).unwrap().draw(DrawOptions::default());
+        let drawing = scene.start(Some(1)).unwrap().draw(Layers::default());
         assert!(scene.name.ends_with(if matches!(drawing, Drawing::D2(_)) { "2d" } else { "3d" }), "{}", scene.name);
     }
 }
@@ -118,10 +118,10 @@ fn paint_goes_to_its_own_body() {
     let removed = scene.add_painted(ball(1), Color::rgb(1, 0, 0)).unwrap();
     scene.add_painted(ball(2).disabled(), Color::rgb(2, 0, 0)).unwrap();
     scene.add_painted(ball(3), Color::rgb(3, 0, 0)).unwrap();
-    scene.world.remove_body(removed).unwrap();
+    scene.world().remove_body(removed).unwrap();
     scene.add_painted(ball(4), Color::rgb(4, 0, 0)).unwrap();
 
-    let drawn = items(&scene, DrawOptions::default());
+    let drawn = items(&*scene.start().unwrap());
     let drawn: HashSet<_> = drawn.iter().map(|item| (item.pose().position().x as u8, item.color())).collect();
     assert_eq!(drawn, HashSet::from([(3, Color::rgb(3, 0, 0)), (4, Color::rgb(4, 0, 0))]));
 }
@@ -134,47 +134,34 @@ fn the_overlay_is_that_of_the_latest_step() {
     });
     let mut simulation = scene.start().unwrap();
     for step in 0..3 {
-        let places: Vec<_> = items(&*simulation, DrawOptions::default()).iter().map(|i| i.pose().position()).collect();
+        let places: Vec<_> = items(&*simulation).iter().map(|i| i.pose().position()).collect();
         assert_eq!(places, [vec2(step as f32, 0.0)]);
         simulation.step().unwrap();
     }
 }
 
-/// A particle that moves by one for each step in which it is offered both solids and an active field.
-struct Counter(Vec2);
-
-impl Particles<D2> for Counter {
-    fn step(&mut self, _: f32, environment: Environment<'_, D2>) -> tumult::Result<()> {
-        self.0.x += f32::from(environment.solids.is_some() && environment.fields.is_some_and(|all| !all.is_idle()));
-        Ok(())
-    }
-
-    fn draw(&self, shot: &mut Shot<D2>) {
-        shot.list.point(self.0, Color::rgb(0, 0, 0));
-    }
-
-    fn positions(&self) -> Vec<Vec2> {
-        vec![self.0]
-    }
+#[test]
+fn a_search_takes_words_of_the_name_the_topic_and_the_line_in_any_case() {
+    let names = |query| scenes::search(query).iter().map(|scene| scene.name).collect::<Vec<_>>();
+    assert_eq!(names("3D joints STAIRS"), ["ragdolls3d"]);
+    assert_eq!(names("nothing has these words"), [""; 0]);
+    assert_eq!((names("").len(), scenes::search("")[0].topic), (scenes::all().count(), Topic::Showcase));
 }
 
 #[test]
-fn particles_are_stepped_scripted_drawn_hashed_and_validated() {
-    let mut scene = empty_scene();
-    scene.fields().add_active(Field::constant()).unwrap();
-    let counter = scene.add_particles(Counter(Vec2::ZERO));
-    let scene = scene.script(move |_, tick| {
-        tick.particles(counter)?.0.y = if tick.step < 2 { 5.0 } else { f32::NAN };
-        Ok(())
-    });
-    let mut simulation = scene.start().unwrap();
-    simulation.step().unwrap();
-    assert_eq!(simulation.particles(), [[vec2(1.0, 5.0).extend(0.0)]]);
-    assert_eq!(items(&*simulation, DrawOptions::default())[0].pose().position(), vec2(1.0, 5.0));
-    let mut without = empty_scene();
-    without.step().unwrap();
-    assert_ne!(simulation.state_hash(), without.state_hash());
-    simulation.validate().unwrap();
-    simulation.step().unwrap();
-    assert!(simulation.validate().is_err());
+fn each_showcase_holds_its_water_floats_its_crates_and_flies_its_flag() {
+    for (name, flies_past) in [("showcase2d", 3.9), ("showcase3d", 2.9)] {
+        let scene = finished(name);
+        let [sheet, flag, water] = &scene.particles()[..] else { panic!("{name} has changed") };
+        let bottom = sheet.iter().map(|at| at.y).fold(f32::MAX, f32::min);
+        let mut held: Vec<_> = water.iter().map(|at| at.y).filter(|&y| y > bottom).collect();
+        assert!(bottom > 0.3 && held.len() > water.len() * 9 / 10, "{name}: {} held, down to {bottom}", held.len());
+
+        held.sort_by(f32::total_cmp);
+        let (middle, rim) = (held[held.len() / 2], sheet[0].y);
+        for y in scene.bodies().iter().rev().take(3).map(|body| body.pose.position[1]) {
+            assert!((middle..rim + 0.3).contains(&y), "{name}: a crate is at {y}, and the water's middle at {middle}");
+        }
+        assert!(flag.last().unwrap().x > flies_past, "{name}: the flag's tip is at {}", flag.last().unwrap());
+    }
 }
