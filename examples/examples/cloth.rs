@@ -19,7 +19,11 @@ fn main() -> Result<(), Error> {
             println!("step {step:3}: the hem is at {:.2}", curtain.positions()[hem]);
         }
     }
-    println!("to draw it, take its {} positions and {} triangles", curtain.positions().len(), curtain.triangles().len());
+    println!(
+        "to draw it, take its {} positions and {} triangles",
+        curtain.positions().len(),
+        curtain.triangles().len()
+    );
 
     assert!(curtain.positions()[hem].z > 0.5);
     Ok(())

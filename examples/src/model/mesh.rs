@@ -19,7 +19,8 @@ pub struct Mesh {
 impl Mesh {
     /// Joins loose triangles where their corners share a cell of size `cell`.
     pub(super) fn of_corners(triangles: impl Iterator<Item = [Vec3; 3]>, cell: f32) -> Self {
-        let (mut mesh, mut places, mut indices, mut seen) = (Self::default(), HashMap::new(), HashMap::new(), HashSet::new());
+        let (mut mesh, mut places, mut indices, mut seen) =
+            (Self::default(), HashMap::new(), HashMap::new(), HashSet::new());
         for corners in triangles {
             let cells = corners.map(|corner| (corner / cell).round().as_ivec3());
             let corners @ [a, b, c]: [Vec3; 3] = [0, 1, 2].map(|at| *places.entry(cells[at]).or_insert(corners[at]));

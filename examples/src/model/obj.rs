@@ -83,7 +83,9 @@ fn coordinate(word: &str) -> Result<f64, String> {
     match word.parse::<f64>() {
         Ok(number) if number.abs() < 1e30 => Ok(number),
         Ok(_) => Err(format!("the coordinate `{word:.40}` is not finite, or is past 1e30")),
-        Err(_) if word.contains(',') => Err(format!("`{word:.40}` is not a number; OBJ takes a decimal point, and no commas")),
+        Err(_) if word.contains(',') => {
+            Err(format!("`{word:.40}` is not a number; OBJ takes a decimal point, and no commas"))
+        }
         Err(_) => Err(format!("`{word:.40}` is not a number")),
     }
 }

@@ -55,7 +55,8 @@ impl Role {
 /// Scales `mesh`, and raises it until its lowest point is at `height`. Returns its bounds too.
 fn placed(mesh: &Mesh, size: f32, height: f32) -> (Vec<Vec3>, Aabb) {
     let lowest = Aabb::from_points(mesh.vertices.iter().copied()).min().y;
-    let vertices: Vec<_> = mesh.vertices.iter().map(|&vertex| (vertex - Vec3::Y * lowest) * size + Vec3::Y * height).collect();
+    let vertices: Vec<_> =
+        mesh.vertices.iter().map(|&vertex| (vertex - Vec3::Y * lowest) * size + Vec3::Y * height).collect();
     let bounds = Aabb::from_points(vertices.iter().copied());
     (vertices, bounds)
 }

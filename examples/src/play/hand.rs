@@ -148,7 +148,9 @@ impl<S: Playable> Hand<S> {
         let _ = match self.stroke.take().and_then(|stroke| stroke.grip) {
             Some(Grip::Joint(id)) => simulation.world_mut().remove_joint(id),
             Some(Grip::Particle(Target::SoftBody(id))) => simulation.soft_body_mut(id).map(|body| body.release_grab()),
-            Some(Grip::Particle(Target::GpuCloth(id))) => simulation.gpu_cloth_mut(id).map(|cloth| cloth.release_grab()),
+            Some(Grip::Particle(Target::GpuCloth(id))) => {
+                simulation.gpu_cloth_mut(id).map(|cloth| cloth.release_grab())
+            }
             _ => Ok(()),
         };
     }
@@ -201,7 +203,8 @@ impl<S: Playable> Hand<S> {
         // A layer is due each time that the last has moved its own thickness.
         while stroke.poured >= 1.0 {
             stroke.poured -= 1.0;
-            let across = if S::DIMENSIONS == 2 { [down.cross(Vec3::Z), Vec3::ZERO] } else { down.any_orthonormal_pair().into() };
+            let across =
+                if S::DIMENSIONS == 2 { [down.cross(Vec3::Z), Vec3::ZERO] } else { down.any_orthonormal_pair().into() };
             for place in 0..3u8.pow(S::DIMENSIONS as u32 - 1) {
                 let offset = vec3(f32::from(place % 3) - 1.0, f32::from(place / 3) - 1.0, stroke.poured) * spacing;
                 let point = stroke.now + across[0] * offset.x + across[1] * offset.y + down * offset.z;
@@ -235,9 +238,16 @@ impl<S: Playable> Hand<S> {
     }
 }
 
-fn grip<S: Playable>(simulation: &mut Simulation<S>, target: Target, point: S::Vector, reach: f32) -> Result<Option<Grip>> {
+fn grip<S: Playable>(
+    simulation: &mut Simulation<S>,
+    target: Target,
+    point: S::Vector,
+    reach: f32,
+) -> Result<Option<Grip>> {
     let particle = match target {
-        Target::Body(body) => return Ok(Some(Grip::Joint(simulation.world_mut().add_joint(JointDef::drag(body, point))?))),
+        Target::Body(body) => {
+            return Ok(Some(Grip::Joint(simulation.world_mut().add_joint(JointDef::drag(body, point))?)));
+        }
         Target::SoftBody(id) => simulation.soft_body_mut(id)?.grab(point, reach)?,
         Target::GpuCloth(id) => simulation.gpu_cloth_mut(id)?.grab(point, reach)?,
         Target::Scenery => None,

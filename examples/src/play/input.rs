@@ -51,7 +51,8 @@ pub enum Tool {
 
 impl Tool {
     /// Every tool.
-    pub const ALL: [Self; 7] = [Self::Drag, Self::Attract, Self::Repel, Self::Pour, Self::Throw, Self::Explode, Self::Slice];
+    pub const ALL: [Self; 7] =
+        [Self::Drag, Self::Attract, Self::Repel, Self::Pour, Self::Throw, Self::Explode, Self::Slice];
 
     /// How to use it.
     pub fn help(self, dimensions: usize) -> &'static str {

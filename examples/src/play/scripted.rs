@@ -118,8 +118,14 @@ fn shot_of<S: Space>(list: &DrawList<S>) -> Shot<S> {
                 shot.swarms.push(Swarm { radius, particles });
             }
             // A collider shares its mesh with the list, and cloth makes a new one.
-            (Figure::Mesh { vertices, triangles }, _) if Arc::strong_count(vertices) == 1 && run[0].pose() == Pose::IDENTITY => {
-                shot.sheets.push(Sheet { vertices: vertices.to_vec(), triangles: triangles.to_vec(), colors: vec![run[0].color()] });
+            (Figure::Mesh { vertices, triangles }, _)
+                if Arc::strong_count(vertices) == 1 && run[0].pose() == Pose::IDENTITY =>
+            {
+                shot.sheets.push(Sheet {
+                    vertices: vertices.to_vec(),
+                    triangles: triangles.to_vec(),
+                    colors: vec![run[0].color()],
+                });
             }
             _ => run.iter().for_each(|item| shot.list.push(item.figure().clone(), item.pose(), item.color())),
         }

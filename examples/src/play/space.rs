@@ -49,8 +49,10 @@ impl Playable for D2 {
         if let Some(party) = world.overlap_point(point, movable())?.last() {
             return Ok(Some((Target::Body(party.body), point)));
         }
-        let soft = simulation.soft_bodies().map(|(id, body)| (Target::SoftBody(id), body.positions(), body.particle_size()));
-        let gpu = simulation.gpu_cloths().map(|(id, cloth)| (Target::GpuCloth(id), cloth.positions(), cloth.particle_size()));
+        let soft =
+            simulation.soft_bodies().map(|(id, body)| (Target::SoftBody(id), body.positions(), body.particle_size()));
+        let gpu =
+            simulation.gpu_cloths().map(|(id, cloth)| (Target::GpuCloth(id), cloth.positions(), cloth.particle_size()));
         let near = soft.chain(gpu).flat_map(|(target, positions, size)| {
             // Particles are a little over three sizes apart.
             positions.iter().filter(move |at| at.distance(point) < slack + 2.5 * size).map(move |&at| (target, at))

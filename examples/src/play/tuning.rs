@@ -63,7 +63,11 @@ macro_rules! tune_cloth {
     )+};
 }
 
-pub(super) fn tune<S: Dimension>(simulation: &mut Simulation<S>, looks: &mut Looks, panel: &mut dyn Panel) -> Result<()> {
+pub(super) fn tune<S: Dimension>(
+    simulation: &mut Simulation<S>,
+    looks: &mut Looks,
+    panel: &mut dyn Panel,
+) -> Result<()> {
     if panel.group("Solver") {
         tune_solver(simulation.world_mut(), panel)?;
     }
@@ -79,7 +83,9 @@ pub(super) fn tune<S: Dimension>(simulation: &mut Simulation<S>, looks: &mut Loo
         if let Some(tears) = panel.switch("tears", body.tear_strain().is_some()) {
             body.set_tear_strain(tears.then_some(0.4))?;
         }
-        if let Some(strain) = body.tear_strain().and_then(|strain| panel.number("at strain", strain, 0.05..=2.0, Linear)) {
+        if let Some(strain) =
+            body.tear_strain().and_then(|strain| panel.number("at strain", strain, 0.05..=2.0, Linear))
+        {
             body.set_tear_strain(Some(strain))?;
         }
     }
@@ -143,7 +149,9 @@ fn tune_model<S: Dimension>(fluid: &mut Fluid<S>, panel: &mut dyn Panel) -> Resu
 
 fn tune_look(look: &mut FluidLook, panel: &mut dyn Panel) {
     let plain = FluidLook::Particles(Shading::Density);
-    for (name, choice) in [("draw the surface", FluidLook::Surface), ("shade by speed", FluidLook::Particles(Shading::Speed))] {
+    for (name, choice) in
+        [("draw the surface", FluidLook::Surface), ("shade by speed", FluidLook::Particles(Shading::Speed))]
+    {
         if let Some(is_chosen) = panel.switch(name, *look == choice) {
             *look = if is_chosen { choice } else { plain };
         }

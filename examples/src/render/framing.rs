@@ -28,7 +28,9 @@ impl<S: Space> Shot<S> {
                 seen.union(&next)
             }
         });
-        let all = all.filter(|all| extent(all) > 0.0).unwrap_or(Aabb3::from_center_size(Vec3::ZERO, Vec3::splat(10.0 * metre)));
+        let all = all
+            .filter(|all| extent(all) > 0.0)
+            .unwrap_or(Aabb3::from_center_size(Vec3::ZERO, Vec3::splat(10.0 * metre)));
         let region = all.grown(MARGIN * extent(&all));
         View::new(S::flatten(region.min()), S::flatten(region.max()))
     }

@@ -22,7 +22,13 @@ pub struct View<S: Space> {
 impl<S: Space> View<S> {
     /// A view of the box from `min` to `max`. In 3D it is from +Z, a little above and to the right.
     pub fn new(min: S::Vector, max: S::Vector) -> Self {
-        Self { region: Aabb::new(min, max), yaw: 25f32.to_radians(), pitch: 20f32.to_radians(), metre: 1.0, is_y_down: false }
+        Self {
+            region: Aabb::new(min, max),
+            yaw: 25f32.to_radians(),
+            pitch: 20f32.to_radians(),
+            metre: 1.0,
+            is_y_down: false,
+        }
     }
 
     /// The same for a world in other units than metres, whose +Y may be down if it is 2D.

@@ -19,7 +19,9 @@ pub(super) fn build(def: WorldDef) -> Result<Setup2> {
     scene.add_painted(BodyDef::fixed().collider(Collider::chain(road).friction(1.0)), colors::GREEN)?;
     for (column, level) in (0..4u8).flat_map(|level| (level..4).map(move |column| (column, level))) {
         let position = vec2(78.0 + 0.6 * f32::from(column) - 0.3 * f32::from(level), 0.3 + 0.6 * f32::from(level));
-        scene.world().add_body(BodyDef::dynamic().at(position).collider(Collider::rectangle(0.58, 0.6).density(0.2)))?;
+        scene
+            .world()
+            .add_body(BodyDef::dynamic().at(position).collider(Collider::rectangle(0.58, 0.6).density(0.2)))?;
     }
     let (chassis, axles) = add_car(&mut scene, vec2(0.0, 1.1))?;
 

@@ -7,7 +7,8 @@ use super::{
     Scene, Topic, benchmark, bridge2d, bullets, car2d, car3d, character2d, character3d, crates2d, curtain2d, curtain3d,
     explosion3d, fields2d, flag3d, floating2d, floating3d, flood, gpu_banner3d, hammock3d, honey3d, jelly, laser2d,
     machine2d, materials2d, materials3d, maze2d, ragdolls2d, ragdolls3d, rocket2d, shapes2d, shapes3d, showcase2d,
-    showcase3d, slicing2d, squall3d, tank2d, tearing3d, trigger2d, twist3d, waterwheel2d, whirlpool3d, wind2d, wrecking2d, wrecking3d,
+    showcase3d, slicing2d, squall3d, tank2d, tearing3d, trigger2d, twist3d, waterwheel2d, whirlpool3d, wind2d,
+    wrecking2d, wrecking3d,
 };
 use crate::blueprint;
 

@@ -21,7 +21,8 @@ pub(super) fn build(def: WorldDef) -> Result<Setup3> {
     let view = View::new(vec3(-11.5, -1.0, -3.0), vec3(5.0, 6.0, 3.0)).seen_from(14.0, 24.0);
     let mut scene = Setup3::new(def, view, 760)?;
     add_course(&mut scene)?;
-    let lift = scene.world().add_body(BodyDef::kinematic().at(LIFT[0]).collider(Collider::cuboid(WIDTH, 0.2, WIDTH)))?;
+    let lift =
+        scene.world().add_body(BodyDef::kinematic().at(LIFT[0]).collider(Collider::cuboid(WIDTH, 0.2, WIDTH)))?;
     let walker = scene.world().add_character(CharacterDef::capsule(1.1, 0.35).at(vec3(-11.0, 0.9, 2.6)))?;
     scene.paint_body(walker, colors::RED)?;
 

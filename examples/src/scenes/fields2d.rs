@@ -89,7 +89,12 @@ impl Panel {
             let point = self.center + ((cell + 0.5) / f32::from(ARROWS) * 2.0 - 1.0) * REACH;
             let sample = arrows::sample_now(simulation, point, index.into()).moving(self.launch);
             let half = (simulation.fields().acceleration(sample)? * 0.035).clamp_length_max(0.11);
-            arrows::draw_arrow(list, (point - half).extend(0.0), (point + half).extend(0.0), colors::STEEL.with_alpha(70));
+            arrows::draw_arrow(
+                list,
+                (point - half).extend(0.0),
+                (point + half).extend(0.0),
+                colors::STEEL.with_alpha(70),
+            );
         }
         Ok(())
     }

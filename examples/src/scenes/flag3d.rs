@@ -25,7 +25,10 @@ pub(super) fn add_flag(scene: &mut Setup3, foot: Vec3, size: [usize; 2], spacing
     // Row 0 runs up the pole, and the rows follow each other down the wind.
     let hoisted = Quat::from_mat3(&Mat3::from_cols(Vec3::Y, Vec3::Z, Vec3::X));
     let def = SoftBodyDef::grid(size[0], size[1], spacing).at(foot).rotation(hoisted).total_mass(0.8);
-    scene.add_soft(def.stiffness(1.0).damping(0.2).color(colors::CRANE), SoftLook::cells(move |cell| chevrons(cell, size)))
+    scene.add_soft(
+        def.stiffness(1.0).damping(0.2).color(colors::CRANE),
+        SoftLook::cells(move |cell| chevrons(cell, size)),
+    )
 }
 
 pub(super) fn chevrons(cell: UVec2, [columns, _]: [usize; 2]) -> Color {

@@ -21,7 +21,8 @@ pub(super) fn build(def: WorldDef, particles: u32) -> Result<Setup3> {
     let side = (particles.isqrt() as usize).max(2);
     let def = SoftBodyDef::grid(side, side, WIDTH / (side - 1) as f32).at(vec3(-0.5 * WIDTH, 3.5, 0.0));
     let def = def.rotation(Quat::from_rotation_x(std::f32::consts::FRAC_PI_2)).bend_stiffness(0.01).friction(0.2);
-    let stripes = |accent| SoftLook::cells(move |cell| [accent, colors::LINEN][cell.x as usize * STRIPES / (side - 1) % 2]);
+    let stripes =
+        |accent| SoftLook::cells(move |cell| [accent, colors::LINEN][cell.x as usize * STRIPES / (side - 1) % 2]);
     match Gpu::open().and_then(|gpu| scene.simulation.add_gpu_cloth(&gpu, &def)) {
         Ok(banner) => {
             // The testbed draws from the CPU's copy, and each picture must be of its own step.

@@ -62,9 +62,16 @@ pub(crate) struct Looks {
 
 impl Looks {
     /// Adds all of `simulation` to `shot`, as it was `fraction` of the way through its last step.
-    pub(crate) fn draw<S: Dimension>(&self, simulation: &Simulation<S>, layers: Layers, fraction: f32, shot: &mut Shot<S>) {
+    pub(crate) fn draw<S: Dimension>(
+        &self,
+        simulation: &Simulation<S>,
+        layers: Layers,
+        fraction: f32,
+        shot: &mut Shot<S>,
+    ) {
         draw_shapes(simulation.world(), layers, fraction, &mut shot.list);
-        let marks = layers.with(Layer::Shapes, false).with(Layer::Joints, layers.has(Layer::Joints) && !self.hides_joints);
+        let marks =
+            layers.with(Layer::Shapes, false).with(Layer::Joints, layers.has(Layer::Joints) && !self.hides_joints);
         simulation.world().draw_between(&mut shot.list, marks.draw_options(), fraction);
         for (id, body) in simulation.soft_bodies() {
             draw_soft_body(body, self.soft_bodies.get(&id), fraction, shot);
@@ -83,7 +90,8 @@ fn draw_shapes<S: Dimension>(world: &World<S, S::Solver>, layers: Layers, fracti
     let mut plain = DrawList::new();
     world.draw_between(&mut plain, layers.draw_options().joints(false).contacts(false).bounds(false), fraction);
     // A world draws one figure for each collider of an enabled body, in the order of `colliders`.
-    let colliders = world.colliders().filter_map(|collider| Some((collider.user_data(), world.body(collider.body()).ok()?)));
+    let colliders =
+        world.colliders().filter_map(|collider| Some((collider.user_data(), world.body(collider.body()).ok()?)));
     for (item, (user_data, body)) in plain.items().iter().zip(colliders.filter(|(_, body)| body.is_enabled())) {
         let sleeps = layers.has(Layer::Sleep) && !body.is_awake() && body.mass() > 0.0;
         // The engine has drawn a sleeper grey, and paint only tints that.
@@ -95,7 +103,8 @@ fn draw_shapes<S: Dimension>(world: &World<S, S::Solver>, layers: Layers, fracti
 /// The colours of a cloth's triangles.
 fn pattern(look: Option<&SoftLook>, grid: Option<Grid>, plain: Color) -> Vec<Color> {
     let (Some(SoftLook::Cells(paint)), Some(grid)) = (look, grid) else { return vec![plain] };
-    let cells = (0..grid.rows as u32 - 1).flat_map(|row| (0..grid.cols as u32 - 1).map(move |col| UVec2::new(col, row)));
+    let cells =
+        (0..grid.rows as u32 - 1).flat_map(|row| (0..grid.cols as u32 - 1).map(move |col| UVec2::new(col, row)));
     cells.flat_map(|cell| [paint(cell); 2]).collect()
 }
 

@@ -20,7 +20,8 @@ pub(super) fn build(def: WorldDef) -> Result<Setup2> {
     let mut scene = Setup2::new(def, View::new(vec2(-9.0, -0.6), vec2(9.0, 16.0)), 480)?;
     scene.add_floor()?;
     let place = |cell: usize| vec2((cell % SIDE) as f32 - ENTRANCE as f32, (cell / SIDE) as f32) * SPACING;
-    let mut def = (0..CELLS).fold(SoftBodyDef::particles((0..CELLS).map(place)), SoftBodyDef::pin).gravity(Vec2::Y * 3.0);
+    let mut def =
+        (0..CELLS).fold(SoftBodyDef::particles((0..CELLS).map(place)), SoftBodyDef::pin).gravity(Vec2::Y * 3.0);
     let mut depths = vec![0; CELLS];
     for [from, to] in passages() {
         def = def.spring(from, to, Spring::new(600.0).damping(2.0));
@@ -58,7 +59,8 @@ fn passages() -> Vec<[usize; 2]> {
 fn repel(maze: &mut SoftBody) -> Result<()> {
     for cell in 0..CELLS {
         let offsets = maze.positions().iter().map(|&other| maze.positions()[cell] - other);
-        let away: Vec2 = offsets.map(|offset| offset / (offset.length_squared() + 0.05).powi(2) * offset.length()).sum();
+        let away: Vec2 =
+            offsets.map(|offset| offset / (offset.length_squared() + 0.05).powi(2) * offset.length()).sum();
         maze.apply_force(cell, away * REPULSION)?;
     }
     Ok(())

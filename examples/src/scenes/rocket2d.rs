@@ -17,39 +17,45 @@ pub(super) fn build(def: WorldDef) -> Result<Setup2> {
     let mut scene = Setup2::new(def, View::new(vec2(-12.0, -1.0), vec2(12.0, 15.0)), 640)?;
     scene.add_floor()?;
     for top in PADS {
-        scene.world().add_body(BodyDef::fixed().at(top.with_y(top.y / 2.0)).collider(Collider::rectangle(5.0, top.y)))?;
+        scene
+            .world()
+            .add_body(BodyDef::fixed().at(top.with_y(top.y / 2.0)).collider(Collider::rectangle(5.0, top.y)))?;
     }
     let rocket = add_rocket(&mut scene)?;
 
     let mut trail = Trail::new();
-    Ok(scene.driven_by("Up or Space fires the engine, and left and right lean the rocket").script(move |simulation, tick| {
-        let world = simulation.world_mut();
-        let nozzle = world.body(rocket)?.pose().transform_point(ENGINE);
-        trail.draw_to(nozzle, colors::STEEL.with_alpha(70), &mut tick.overlay);
-        let arc = Vec2::Y * 8.0 * (tick.ease(0..120) - tick.ease(260..420));
-        let goal = PADS[0].lerp(PADS[1], tick.ease(50..260)) + STANCE + arc;
-        let body = world.body(rocket)?;
-        let wanted = match tick.keys {
-            None => (tick.step < CUT_OFF).then(|| (goal - body.position()) * 1.2 - body.velocity() * 1.8 - world.gravity()),
-            Some(keys) => (keys.action || keys.stick.y > 0.0).then_some(vec2(6.0 * keys.stick.x, 14.0)),
-        };
-        if tick.keys.is_some() {
-            let center = tick.view.region.center();
-            tick.view.center_on(center.clamp(body.position() - vec2(8.0, 5.0), body.position() + vec2(8.0, 5.5)));
-        }
-        if let Some(wanted) = wanted {
-            let thrust = swivelled(body, wanted);
-            let mut body = world.body_mut(rocket)?;
-            body.apply_force_at(thrust * body.mass(), Point::Local(ENGINE))?;
+    Ok(scene.driven_by("Up or Space fires the engine, and left and right lean the rocket").script(
+        move |simulation, tick| {
+            let world = simulation.world_mut();
+            let nozzle = world.body(rocket)?.pose().transform_point(ENGINE);
+            trail.draw_to(nozzle, colors::STEEL.with_alpha(70), &mut tick.overlay);
+            let arc = Vec2::Y * 8.0 * (tick.ease(0..120) - tick.ease(260..420));
+            let goal = PADS[0].lerp(PADS[1], tick.ease(50..260)) + STANCE + arc;
+            let body = world.body(rocket)?;
+            let wanted = match tick.keys {
+                None => (tick.step < CUT_OFF)
+                    .then(|| (goal - body.position()) * 1.2 - body.velocity() * 1.8 - world.gravity()),
+                Some(keys) => (keys.action || keys.stick.y > 0.0).then_some(vec2(6.0 * keys.stick.x, 14.0)),
+            };
+            if tick.keys.is_some() {
+                let center = tick.view.region.center();
+                tick.view.center_on(center.clamp(body.position() - vec2(8.0, 5.0), body.position() + vec2(8.0, 5.5)));
+            }
+            if let Some(wanted) = wanted {
+                let thrust = swivelled(body, wanted);
+                let mut body = world.body_mut(rocket)?;
+                body.apply_force_at(thrust * body.mass(), Point::Local(ENGINE))?;
 
-            let full_tip = nozzle - thrust * 0.2;
-            let ground = world.cast_ray(Ray::segment(nozzle, full_tip), QueryFilter::default().without_body(rocket))?;
-            let half_width = thrust.perp().normalize_or_zero() * 0.28;
-            let flame = [nozzle - half_width, nozzle + half_width, ground.map_or(full_tip, |hit| hit.point)];
-            tick.overlay.push(Figure::Polygon(flame.into()), Pose::at(Vec2::ZERO), colors::TRACER.with_alpha(220));
-        }
-        Ok(())
-    }))
+                let full_tip = nozzle - thrust * 0.2;
+                let ground =
+                    world.cast_ray(Ray::segment(nozzle, full_tip), QueryFilter::default().without_body(rocket))?;
+                let half_width = thrust.perp().normalize_or_zero() * 0.28;
+                let flame = [nozzle - half_width, nozzle + half_width, ground.map_or(full_tip, |hit| hit.point)];
+                tick.overlay.push(Figure::Polygon(flame.into()), Pose::at(Vec2::ZERO), colors::TRACER.with_alpha(220));
+            }
+            Ok(())
+        },
+    ))
 }
 
 fn add_rocket(scene: &mut Setup2) -> Result<BodyId> {

@@ -70,7 +70,11 @@ fn flutter(flag: &mut SoftBody, wind_speed: f32, step: usize) -> Result<()> {
 /// The posts that the rope hangs from, the flagpole and the pipe.
 fn add_frame(scene: &mut Setup2) -> Result<()> {
     let post = |x: f32, height: f32, width: f32| Collider::rectangle(width, height).at(vec2(x, height / 2.0));
-    let posts = [post(-REACH[1] - 0.1, RIM + 0.1, 0.12), post(REACH[1] + 0.1, RIM + 0.1, 0.12), post(HOIST.x - 0.07, HOIST.y + 0.1, 0.07)];
+    let posts = [
+        post(-REACH[1] - 0.1, RIM + 0.1, 0.12),
+        post(REACH[1] + 0.1, RIM + 0.1, 0.12),
+        post(HOIST.x - 0.07, HOIST.y + 0.1, 0.07),
+    ];
     scene.add_painted(posts.into_iter().fold(BodyDef::fixed(), BodyDef::collider), colors::STEEL)?;
     let bend = vec2(-3.0, NOZZLE.y + 0.42);
     let pipe = [

@@ -138,7 +138,9 @@ fn one_quad_becomes_cloth_that_drapes_over_the_ball() {
 #[test]
 fn the_program_opens_a_model_in_each_role() {
     let folder = Folder::with("house.OBJ", HOUSE);
-    for (role, label, count) in [("", "Bodies", "2 "), ("--as terrain", "Bodies", "51 "), ("--as cloth", "Particles", "")] {
+    for (role, label, count) in
+        [("", "Bodies", "2 "), ("--as terrain", "Bodies", "51 "), ("--as cloth", "Particles", "")]
+    {
         let summary = folder.succeed(&format!("run house.OBJ {role} --steps 3 --resolution 32x20"));
         assert!(value(&summary, label).starts_with(count), "{summary}");
     }

@@ -29,7 +29,8 @@ fn scenes() -> [Box<dyn Running>; 2] {
 /// Points at `at`, from in front, for some steps.
 fn point(scene: &mut dyn Running, tool: Tool, at: Vec3, primary: bool, steps: usize) {
     let focus = if scene.dimensions() == 2 { 0.0 } else { 20.0 };
-    let pointer = Pointer { ray: Ray3::new(at.with_z(focus), Vec3::NEG_Z), focus, span: 10.0, tool, primary, secondary: false };
+    let pointer =
+        Pointer { ray: Ray3::new(at.with_z(focus), Vec3::NEG_Z), focus, span: 10.0, tool, primary, secondary: false };
     (0..steps).for_each(|_| scene.step_with(&Input { pointer: Some(pointer), ..Input::default() }).unwrap());
 }
 

@@ -77,7 +77,8 @@ impl Desktop {
         let mut command = self.command(&format!("open {arguments} --resolution 480x360"));
         self.testbed = Some(Process(command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap()));
         // The title names the scene once a frame has been drawn.
-        let window = self.until("the window", |desktop| desktop.xdotool("search --name Tumult:").lines().next().map(str::to_owned));
+        let window = self
+            .until("the window", |desktop| desktop.xdotool("search --name Tumult:").lines().next().map(str::to_owned));
         self.xdotool(&format!("mousemove --window {window} 240 180 windowfocus {window} key h"));
     }
 

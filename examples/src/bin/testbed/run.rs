@@ -27,8 +27,10 @@ pub(crate) fn run(options: &Run) -> Result<String, Failure> {
     let mut poses = options.csv.as_ref().map(|path| Poses::create(path, scene.dimensions())).transpose()?;
     let steps = options.steps.map_or(scene.usual_steps(), |steps| steps as usize);
     let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} steps, {eta} left")?;
-    let progress =
-        ProgressBar::new(steps as u64).with_style(style).with_message(source.name()).with_finish(ProgressFinish::AndClear);
+    let progress = ProgressBar::new(steps as u64)
+        .with_style(style)
+        .with_message(source.name())
+        .with_finish(ProgressFinish::AndClear);
 
     let mut summary = Summary::default();
     for step in 1..=steps {

@@ -27,7 +27,9 @@ impl Tessellation {
             Figure::Cuboid(size) => (cube(), size, 0.0),
             Figure::Ball(radius) => (sphere(radius * samples_a_unit), Vec3::splat(radius), 0.0),
             Figure::Capsule { height, radius } => (sphere(radius * samples_a_unit), Vec3::splat(radius), height / 2.0),
-            Figure::Cylinder { height, radius } => (cylinder(radius * samples_a_unit), vec3(radius, height, radius), 0.0),
+            Figure::Cylinder { height, radius } => {
+                (cylinder(radius * samples_a_unit), vec3(radius, height, radius), 0.0)
+            }
             _ => return None,
         })
     }

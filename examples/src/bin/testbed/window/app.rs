@@ -96,14 +96,20 @@ impl App {
             self.controls.forget_clicks();
         }
         let (mut viewport, whole) = (Rect::NOTHING, screen.size());
-        screen.window.draw_ui(|context| viewport = panels::show(self, context, &mut orders) * context.pixels_per_point());
+        screen
+            .window
+            .draw_ui(|context| viewport = panels::show(self, context, &mut orders) * context.pixels_per_point());
         for order in orders {
             self.obey(order).unwrap_or_else(|failure| self.tell(failure.to_string(), true));
         }
 
         // In a tiny window the panels can leave nothing.
         let viewport = viewport.intersect(Rect::from_min_max(pos2(0.0, 0.0), pos2(whole.x, whole.y)));
-        let viewport = if viewport.size().min_elem() >= 1.0 { viewport } else { Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)) };
+        let viewport = if viewport.size().min_elem() >= 1.0 {
+            viewport
+        } else {
+            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0))
+        };
         let drawing = self.session.draw(self.layers);
         let lens = self.camera.lens(&drawing, vec2(viewport.width(), viewport.height()));
         self.shown = Some((lens, viewport));

@@ -63,7 +63,8 @@ impl Camera {
                 let (mut view, usual) = (shot.view, shot.view.distance(size));
                 let sun = Mat3::from_rotation_y(view.yaw - 0.9) * Mat3::from_rotation_x(-0.9);
                 view.center_on(view.region.center() + self.offset);
-                (view.yaw, view.pitch) = (view.yaw + self.yaw, (view.pitch + self.pitch).clamp(-STEEPEST_PITCH, STEEPEST_PITCH));
+                (view.yaw, view.pitch) =
+                    (view.yaw + self.yaw, (view.pitch + self.pitch).clamp(-STEEPEST_PITCH, STEEPEST_PITCH));
                 let distance = usual / self.zoom.exp();
                 let eye = view.region.center() + view.axes().z_axis * distance;
                 Lens::Solid(SolidLens { view, size, eye, distance, clear_distance: 1.1 * usual.max(distance), sun })

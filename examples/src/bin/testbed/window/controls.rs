@@ -16,7 +16,8 @@ const ZOOM_RATE: f32 = 0.012;
 const TOOL_KEYS: [Key; 7] = [Key::Key1, Key::Key2, Key::Key3, Key::Key4, Key::Key5, Key::Key6, Key::Key7];
 
 /// What the keys do, for the screen.
-pub(super) const KEYS_HELP: &str = "P pause   , . step   R restart   F reset view   H panels   Ctrl+S save   Ctrl+Q quit";
+pub(super) const KEYS_HELP: &str =
+    "P pause   , . step   R restart   F reset view   H panels   Ctrl+S save   Ctrl+Q quit";
 
 #[derive(Default)]
 pub(super) struct Controls {
@@ -52,15 +53,20 @@ impl Controls {
         for event in window.events().iter() {
             let over_scene = self.cursor.filter(|at| stage.viewport.contains(pos2(at.x, at.y)));
             match event.value {
-                WindowEvent::CursorPos(x, y, modifiers) => self.move_to(vec2(x as f32, y as f32), modifiers, stage, camera),
+                WindowEvent::CursorPos(x, y, modifiers) => {
+                    self.move_to(vec2(x as f32, y as f32), modifiers, stage, camera)
+                }
                 WindowEvent::MouseButton(button, action, _) => {
                     self.click(button, action == Action::Press && over_scene.is_some(), stage);
                 }
                 WindowEvent::Scroll(_, amount, _) => {
-                    over_scene.into_iter().for_each(|at| camera.zoom(stage.lens, stage.pixel(at), ZOOM_RATE * amount as f32));
+                    over_scene
+                        .into_iter()
+                        .for_each(|at| camera.zoom(stage.lens, stage.pixel(at), ZOOM_RATE * amount as f32));
                 }
                 WindowEvent::Key(key, Action::Press, modifiers) if !is_typing || is_command(modifiers) => {
-                    self.tool = TOOL_KEYS.iter().position(|&each| each == key).map_or(self.tool, |index| Tool::ALL[index]);
+                    self.tool =
+                        TOOL_KEYS.iter().position(|&each| each == key).map_or(self.tool, |index| Tool::ALL[index]);
                     orders.extend(shortcut(key, is_command(modifiers)));
                 }
                 _ => {}
@@ -70,7 +76,11 @@ impl Controls {
         let axis = |less: [Key; 2], more: [Key; 2]| f32::from(is_down(&more)) - f32::from(is_down(&less));
         let stick = vec2(axis([Key::Left, Key::A], [Key::Right, Key::D]), axis([Key::Down, Key::S], [Key::Up, Key::W]));
         let is_driving = !is_typing && !is_down(&[Key::LControl, Key::RControl, Key::LWin, Key::RWin]);
-        self.keys = if is_driving { Keys { stick, action: is_down(&[Key::Space]), yaw: stage.lens.yaw() } } else { Keys::default() };
+        self.keys = if is_driving {
+            Keys { stick, action: is_down(&[Key::Space]), yaw: stage.lens.yaw() }
+        } else {
+            Keys::default()
+        };
         orders
     }
 
@@ -85,7 +95,8 @@ impl Controls {
     }
 
     fn click(&mut self, button: MouseButton, is_down: bool, stage: &Stage) {
-        let index = [MouseButton::Button1, MouseButton::Button2, MouseButton::Button3].iter().position(|&each| each == button);
+        let index =
+            [MouseButton::Button1, MouseButton::Button2, MouseButton::Button3].iter().position(|&each| each == button);
         if index.is_some_and(|index| std::mem::replace(&mut self.held[index], is_down) != is_down) {
             self.clicks.extend(self.pointer(stage));
         }

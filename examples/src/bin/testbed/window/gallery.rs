@@ -43,7 +43,8 @@ pub(crate) fn gallery(options: &Gallery) -> Result<String, Failure> {
         _ => options.names.iter().map(|name| Source::named(name)).collect(),
     };
     let sources = sources?;
-    let mut screen = Screen::open(WINDOW.parse::<Resolution>()?, true).map_err(|why| format!("there is no window, because {why}"))?;
+    let mut screen = Screen::open(WINDOW.parse::<Resolution>()?, true)
+        .map_err(|why| format!("there is no window, because {why}"))?;
     std::fs::create_dir_all(&options.out).map_err(|cause| cannot_write(&options.out, cause))?;
 
     let mut written = String::new();

@@ -29,7 +29,8 @@ impl Screen {
             return Err("there is no display (neither DISPLAY nor WAYLAND_DISPLAY is set)".to_owned());
         }
         let (width, height) = (resolution.width().into(), resolution.height().into());
-        let mut window = without_panic(|| block_on(Window::new_with_setup("Tumult", width, height, CanvasSetup::default())))?;
+        let mut window =
+            without_panic(|| block_on(Window::new_with_setup("Tumult", width, height, CanvasSetup::default())))?;
         if Context::get().adapter.get_info().device_type == wgpu::DeviceType::Cpu && !is_for_stills {
             window.set_samples(NumSamples::One);
         }
@@ -66,7 +67,9 @@ fn without_panic(open: impl FnOnce() -> Window + panic::UnwindSafe) -> Result<Wi
     opened.map_err(|payload| {
         let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
         match message.unwrap_or("it gave no reason") {
-            message if message.contains("event loop") => "the display cannot be reached, or its libraries are missing".to_owned(),
+            message if message.contains("event loop") => {
+                "the display cannot be reached, or its libraries are missing".to_owned()
+            }
             message if message.contains("find an adapter") => "no graphics adapter can draw on the display".to_owned(),
             message => format!("it failed to open ({})", message.lines().next().unwrap_or_default()),
         }

@@ -38,7 +38,8 @@ impl Session {
         let scene = source.open()?;
         let (clock, mut timeline) = (FixedClock::new(scene.step_length(), MOST_STEPS_A_FRAME)?, Timeline::default());
         timeline.record(&*scene);
-        let mut session = Self { source, scene, timeline, times: VecDeque::new(), is_paused: false, speed: 1.0, fault: None, clock };
+        let mut session =
+            Self { source, scene, timeline, times: VecDeque::new(), is_paused: false, speed: 1.0, fault: None, clock };
         session.reload();
         Ok(session)
     }

@@ -47,7 +47,9 @@ impl Canvas<'_> {
         let (pose, color, pixels_a_metre) = (item.pose(), item.color(), self.lens.scale * self.lens.view.metre);
         let place = |point: Vec2| pose.transform_point(point);
         match *item.figure() {
-            Figure::Line(from, to) => self.stroke(place(from), place(to), (0.03 * pixels_a_metre).clamp(0.45, 1.0), color),
+            Figure::Line(from, to) => {
+                self.stroke(place(from), place(to), (0.03 * pixels_a_metre).clamp(0.45, 1.0), color)
+            }
             Figure::Polyline(ref points) => {
                 points.array_windows().for_each(|&[from, to]| self.stroke(place(from), place(to), 1.0, color));
             }
@@ -60,16 +62,23 @@ impl Canvas<'_> {
                 }
             }
             Figure::Cuboid(size) => self.solid(pose, size, 0.0, outlined(color)),
-            Figure::Capsule { height, radius } => self.solid(pose, vec2(0.0, height) + 2.0 * radius, radius, outlined(color)),
+            Figure::Capsule { height, radius } => {
+                self.solid(pose, vec2(0.0, height) + 2.0 * radius, radius, outlined(color))
+            }
             Figure::Cylinder { height, radius } => self.solid(pose, vec2(2.0 * radius, height), 0.0, outlined(color)),
             Figure::Polygon(ref outline) => {
-                meshes.polygon(outline).iter().for_each(|triangle| self.triangle(triangle.map(|at| place(outline[at])), color));
+                meshes
+                    .polygon(outline)
+                    .iter()
+                    .for_each(|triangle| self.triangle(triangle.map(|at| place(outline[at])), color));
                 for (&from, &to) in outline.iter().zip(outline.iter().cycle().skip(1)) {
                     self.stroke(place(from), place(to), 0.55, outlined(color)[1]);
                 }
             }
             Figure::Mesh { ref vertices, ref triangles } => {
-                for triangle in triangles.iter().filter(|triangle| triangle.iter().all(|&at| (at as usize) < vertices.len())) {
+                for triangle in
+                    triangles.iter().filter(|triangle| triangle.iter().all(|&at| (at as usize) < vertices.len()))
+                {
                     self.triangle(triangle.map(|at| place(vertices[at as usize])), color);
                 }
             }
@@ -86,17 +95,26 @@ impl Canvas<'_> {
     /// A line with round ends, of `radius` pixels.
     fn stroke(&mut self, from: Vec2, to: Vec2, radius: f32, color: Color) {
         let [from, to] = [from, to].map(|end| self.lens.pixel(end));
-        let points = [from.midpoint(to), (to - from).normalize_or(Vec2::X), vec2(from.distance(to) / 2.0, 0.0) + radius];
+        let points =
+            [from.midpoint(to), (to - from).normalize_or(Vec2::X), vec2(from.distance(to) / 2.0, 0.0) + radius];
         self.items.push(Flat { points, corner_radius: radius, fill: color.to_array(), ..Flat::zeroed() });
     }
 
     /// A box with round corners, its fill and its outline.
     fn solid(&mut self, pose: Pose2, size: Vec2, corner_radius: f32, colors: [Color; 2]) {
         let (axis, half) = (pose.rotation().x_axis() * self.lens.view.screen_axes(), size * self.lens.scale / 2.0);
-        let ([fill, ink], points) = (colors.map(Color::to_array), [self.lens.pixel(pose.position()), axis, half.max(Vec2::splat(0.5))]);
+        let ([fill, ink], points) =
+            (colors.map(Color::to_array), [self.lens.pixel(pose.position()), axis, half.max(Vec2::splat(0.5))]);
         // An outline would swallow a sliver.
         let outline = if fill[3] == 0 { 1.0 } else { (0.2 * half.min_element()).min(1.0) };
-        self.items.push(Flat { points, corner_radius: corner_radius * self.lens.scale, outline, is_triangle: 0, fill, ink });
+        self.items.push(Flat {
+            points,
+            corner_radius: corner_radius * self.lens.scale,
+            outline,
+            is_triangle: 0,
+            fill,
+            ink,
+        });
     }
 }
 

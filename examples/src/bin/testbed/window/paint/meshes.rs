@@ -46,7 +46,12 @@ pub(super) fn key(corners: &[Vec3], triangles: &[[u32; 3]]) -> MeshKey {
 
 impl Meshes {
     /// The mesh of `figure` on the GPU, if it has any triangles.
-    pub(super) fn solid(&mut self, figure: &Figure<D3>, corners: &[Vec3], triangles: &[[u32; 3]]) -> Option<Rc<GpuMesh>> {
+    pub(super) fn solid(
+        &mut self,
+        figure: &Figure<D3>,
+        corners: &[Vec3],
+        triangles: &[[u32; 3]],
+    ) -> Option<Rc<GpuMesh>> {
         let make = || Entry { _source: figure.clone(), made: upload(corners, triangles), is_used: true };
         self.solids.entry(key(corners, triangles)).or_insert_with(make).take()
     }

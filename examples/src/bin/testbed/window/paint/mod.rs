@@ -79,7 +79,13 @@ pub(super) struct Painter {
 impl Painter {
     pub(super) fn new(samples: u32) -> Self {
         let pipelines = Pipelines::new(&Context::get().device, samples);
-        Self { pipelines, meshes: Meshes::default(), frame: Frame::default(), stream: stream(1 << 16), viewport: Rect::NOTHING }
+        Self {
+            pipelines,
+            meshes: Meshes::default(),
+            frame: Frame::default(),
+            stream: stream(1 << 16),
+            viewport: Rect::NOTHING,
+        }
     }
 
     /// Uploads the frame and casts its shadows. It returns the light behind it.
@@ -125,7 +131,8 @@ impl Painter {
             depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Store }),
             stencil_ops: None,
         });
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() });
+        let mut pass =
+            encoder.begin_render_pass(&wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() });
         pass.set_bind_group(0, &self.pipelines.sun.group, &[]);
         for call in &self.frame.calls {
             call.pipeline.caster().into_iter().for_each(|caster| self.draw(&mut pass, caster, call));
@@ -151,7 +158,14 @@ impl Painter {
 
 impl Renderer3d for Painter {
     fn render(&mut self, _: usize, _: &mut dyn Camera3d, pass: &mut wgpu::RenderPass<'_>, _: &RenderContext) {
-        pass.set_viewport(self.viewport.left(), self.viewport.top(), self.viewport.width(), self.viewport.height(), 0.0, 1.0);
+        pass.set_viewport(
+            self.viewport.left(),
+            self.viewport.top(),
+            self.viewport.width(),
+            self.viewport.height(),
+            0.0,
+            1.0,
+        );
         pass.set_bind_group(0, &self.pipelines.eye.group, &[]);
         pass.set_bind_group(1, &self.pipelines.shadow_group, &[]);
         self.frame.calls.iter().for_each(|call| self.draw(pass, call.pipeline, call));

@@ -10,12 +10,14 @@ use super::Eye;
 /// The texels along each side of the shadow map.
 pub(super) const SHADOW_SIDE: u32 = 2048;
 
-const SOLID: &[VertexAttribute] = &vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x3, 3 => Uint32, 4 => Unorm8x4];
+const SOLID: &[VertexAttribute] =
+    &vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x3, 3 => Uint32, 4 => Unorm8x4];
 const CORNER: &[VertexAttribute] = &vertex_attr_array![5 => Float32x3];
 const SHEET: &[VertexAttribute] = &vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Unorm8x4];
 const BEAD: &[VertexAttribute] = &vertex_attr_array![0 => Float32x4, 1 => Unorm8x4];
 const MARK: &[VertexAttribute] = &vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32, 3 => Unorm8x4];
-const FLAT: &[VertexAttribute] = &vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Uint32, 3 => Unorm8x4, 4 => Unorm8x4];
+const FLAT: &[VertexAttribute] =
+    &vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Uint32, 3 => Unorm8x4, 4 => Unorm8x4];
 
 /// A way of drawing.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,8 +82,15 @@ pub(super) struct Pipelines {
 impl Pipelines {
     pub(super) fn new(device: &wgpu::Device, samples: u32) -> Self {
         let source = concat!(include_str!("eye.wgsl"), include_str!("solid.wgsl"), include_str!("flat.wgsl"));
-        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(source.into()) });
-        let uniform = wgpu::BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset: false, min_binding_size: None };
+        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: None,
+            source: wgpu::ShaderSource::Wgsl(source.into()),
+        });
+        let uniform = wgpu::BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
         let depths = wgpu::BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Depth,
             view_dimension: wgpu::TextureViewDimension::D2,
@@ -92,7 +101,8 @@ impl Pipelines {
 
         let [eye, sun] = [(); 2].map(|()| {
             let (size, usage) = (size_of::<Eye>() as u64, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST);
-            let buffer = device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
+            let buffer =
+                device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
             Uniform { group: group(device, &layouts[0], vec![buffer.as_entire_binding()]), buffer }
         });
         let (shadow_map, sampler) = shadow_map(device);
@@ -113,7 +123,10 @@ impl Pipelines {
             Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes })
         };
         let (buffers, topology) = match vertex {
-            "place_solid" => (vec![buffer(SOLID, VertexStepMode::Instance), buffer(CORNER, VertexStepMode::Vertex)], wgpu::PrimitiveTopology::TriangleList),
+            "place_solid" => (
+                vec![buffer(SOLID, VertexStepMode::Instance), buffer(CORNER, VertexStepMode::Vertex)],
+                wgpu::PrimitiveTopology::TriangleList,
+            ),
             "place_sheet" => (vec![buffer(SHEET, VertexStepMode::Vertex)], wgpu::PrimitiveTopology::TriangleList),
             _ => (vec![buffer(attributes, VertexStepMode::Instance)], wgpu::PrimitiveTopology::TriangleStrip),
         };
@@ -129,8 +142,18 @@ impl Pipelines {
         let (module, compilation_options) = (&self.module, wgpu::PipelineCompilationOptions::default);
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(vertex),
-            layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() })),
-            vertex: wgpu::VertexState { module, entry_point: Some(vertex), compilation_options: compilation_options(), buffers: &buffers },
+            layout: Some(
+                &device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                    bind_group_layouts,
+                    ..Default::default()
+                }),
+            ),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(vertex),
+                compilation_options: compilation_options(),
+                buffers: &buffers,
+            },
             fragment: fragment.map(|name| wgpu::FragmentState {
                 module,
                 entry_point: Some(name),
@@ -149,7 +172,10 @@ impl Pipelines {
                 stencil: Default::default(),
                 bias: Default::default(),
             }),
-            multisample: wgpu::MultisampleState { count: if is_shadow { 1 } else { self.samples }, ..Default::default() },
+            multisample: wgpu::MultisampleState {
+                count: if is_shadow { 1 } else { self.samples },
+                ..Default::default()
+            },
             multiview_mask: None,
             cache: None,
         })
@@ -158,11 +184,19 @@ impl Pipelines {
 
 fn layout(device: &wgpu::Device, types: &[wgpu::BindingType]) -> wgpu::BindGroupLayout {
     let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
-    let entries = (0..).zip(types).map(|(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None });
-    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries.collect::<Vec<_>>() })
+    let entries =
+        (0..).zip(types).map(|(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None });
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        label: None,
+        entries: &entries.collect::<Vec<_>>(),
+    })
 }
 
-fn group(device: &wgpu::Device, layout: &wgpu::BindGroupLayout, resources: Vec<wgpu::BindingResource>) -> wgpu::BindGroup {
+fn group(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    resources: Vec<wgpu::BindingResource>,
+) -> wgpu::BindGroup {
     let entries = (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
     device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries.collect::<Vec<_>>() })
 }

@@ -61,7 +61,8 @@ pub(super) fn paint(shot: &Shot<D3>, lens: &SolidLens, meshes: &mut Meshes, fram
     for swarm in &shot.swarms {
         // A smaller one could fall between the pixels.
         let radius = swarm.radius.max(0.75 / lens.scale_at(lens.distance));
-        let beads: Vec<_> = swarm.particles.iter().map(|&(center, color)| Bead(center, radius, color.to_array())).collect();
+        let beads: Vec<_> =
+            swarm.particles.iter().map(|&(center, color)| Bead(center, radius, color.to_array())).collect();
         frame.add(Pipeline::Bead, None, &beads);
     }
     for ((pipeline, _), (mesh, instances)) in sorter.solids.into_iter().filter(|(_, (mesh, _))| mesh.is_some()) {
@@ -78,13 +79,17 @@ impl Sorter<'_> {
         match item.figure() {
             &Figure::Line(from, to) => self.lines(item, [[from, to]], color),
             Figure::Polyline(points) => self.lines(item, points.array_windows().copied(), color),
-            Figure::Polygon(points) => self.lines(item, points.iter().zip(points.iter().cycle().skip(1)).map(|(&a, &b)| [a, b]), color),
+            Figure::Polygon(points) => {
+                self.lines(item, points.iter().zip(points.iter().cycle().skip(1)).map(|(&a, &b)| [a, b]), color)
+            }
             &Figure::Frame(size) => self.lines(item, box_edges(size), color),
             Figure::Mesh { vertices, triangles } => self.solid(item, vertices, triangles, Vec3::ONE, 0.0),
             figure => match Tessellation::of(figure, pixels_a_unit) {
                 Some((solid, scale, stretch)) => self.solid(item, &solid.corners, &solid.triangles, scale, stretch),
                 None => {
-                    let mark = |color: Color| Mark([pose.position(); 2], marker_radius(pixels_a_unit).max(1.0), color.to_array());
+                    let mark = |color: Color| {
+                        Mark([pose.position(); 2], marker_radius(pixels_a_unit).max(1.0), color.to_array())
+                    };
                     self.marks.push(mark(color));
                     self.buried.push(mark(color.with_alpha(BURIED_ALPHA)));
                 }
@@ -98,7 +103,8 @@ impl Sorter<'_> {
     }
 
     fn solid(&mut self, item: &DrawItem<D3>, corners: &[Vec3], triangles: &[[u32; 3]], scale: Vec3, stretch: f32) {
-        let (position, rotation, color) = (item.pose().position(), item.pose().rotation().into(), item.color().to_array());
+        let (position, rotation, color) =
+            (item.pose().position(), item.pose().rotation().into(), item.color().to_array());
         let (kind, pipeline) = match item.figure() {
             Figure::Cuboid(_) => (0, Pipeline::Solid),
             Figure::Ball(_) => (1, Pipeline::Solid),

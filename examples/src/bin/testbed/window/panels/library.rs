@@ -11,7 +11,8 @@ use crate::window::app::{App, Order};
 pub(super) fn show(app: &mut App, ui: &mut Ui, orders: &mut Vec<Order>) {
     Panel::bottom("files").frame(Default::default()).show(ui, |ui| show_files(app, ui, orders));
     ui.add_space(6.0);
-    let search = ui.add(TextEdit::singleline(&mut app.search).hint_text("Search the scenes").desired_width(f32::INFINITY));
+    let search =
+        ui.add(TextEdit::singleline(&mut app.search).hint_text("Search the scenes").desired_width(f32::INFINITY));
     let found = scenes::search(&app.search);
     if is_entered(&search) {
         orders.extend(found.first().map(|&scene| Order::Load(Source::Scene(scene, None))));
@@ -26,10 +27,13 @@ pub(super) fn show(app: &mut App, ui: &mut Ui, orders: &mut Vec<Order>) {
             // A search opens every topic, and leaves the user's own choice for afterwards.
             let header = CollapsingHeader::new(RichText::new(format!("{:?}", topic[0].topic)).strong());
             let header = header.id_salt((topic[0].name, &app.search));
-            header.default_open(!app.search.is_empty() || topic.iter().any(|scene| scene.name == current)).show(ui, |ui| {
-                let chosen = topic.iter().filter(|scene| show_scene(scene, scene.name == current, ui));
-                orders.extend(chosen.map(|&scene| Order::Load(Source::Scene(scene, None))));
-            });
+            header.default_open(!app.search.is_empty() || topic.iter().any(|scene| scene.name == current)).show(
+                ui,
+                |ui| {
+                    let chosen = topic.iter().filter(|scene| show_scene(scene, scene.name == current, ui));
+                    orders.extend(chosen.map(|&scene| Order::Load(Source::Scene(scene, None))));
+                },
+            );
         }
     });
 }

@@ -5,7 +5,9 @@ mod plot;
 mod settings;
 mod transport;
 
-use kiss3d::egui::{Align, Color32, Context, CornerRadius, Frame, Id, LayerId, Layout, Panel, Rect, RichText, Ui, UiBuilder};
+use kiss3d::egui::{
+    Align, Color32, Context, CornerRadius, Frame, Id, LayerId, Layout, Panel, Rect, RichText, Ui, UiBuilder,
+};
 use tumult_testbed::play::Source;
 
 use super::app::{App, Order};

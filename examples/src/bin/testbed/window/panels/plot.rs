@@ -58,12 +58,21 @@ fn show_bars(session: &Session, ui: &mut Ui) {
         let (right, mut bottom) = (area.right() - age as f32 * width, area.bottom());
         for (stage, height) in times.iter().map(|time| time / top * HEIGHT).enumerate() {
             if height > 0.05 {
-                bars.add_colored_rect(Rect::from_min_max(pos2(right - width, bottom - height), pos2(right, bottom)), color(stage));
+                bars.add_colored_rect(
+                    Rect::from_min_max(pos2(right - width, bottom - height), pos2(right, bottom)),
+                    color(stage),
+                );
             }
             bottom -= height;
         }
     }
     painter.rect_filled(area, 2.0, Color32::from_black_alpha(120));
     painter.add(bars);
-    painter.text(area.min + vec2(3.0, 1.0), Align2::LEFT_TOP, format!("{top} ms"), FontId::proportional(10.0), super::BRIGHT);
+    painter.text(
+        area.min + vec2(3.0, 1.0),
+        Align2::LEFT_TOP,
+        format!("{top} ms"),
+        FontId::proportional(10.0),
+        super::BRIGHT,
+    );
 }

@@ -36,8 +36,12 @@ struct Widgets<'a>(&'a mut Ui);
 impl Panel for Widgets<'_> {
     fn group(&mut self, name: &str) -> bool {
         // Of several cloths or fluids, only the first starts open.
-        let is_first = name.rsplit(' ').next().and_then(|word| word.parse::<u32>().ok()).is_none_or(|number| number == 1);
-        CollapsingHeader::new(RichText::new(name).strong()).default_open(is_first).show_unindented(self.0, |_| ()).fully_open()
+        let is_first =
+            name.rsplit(' ').next().and_then(|word| word.parse::<u32>().ok()).is_none_or(|number| number == 1);
+        CollapsingHeader::new(RichText::new(name).strong())
+            .default_open(is_first)
+            .show_unindented(self.0, |_| ())
+            .fully_open()
     }
 
     fn number(&mut self, name: &str, mut value: f32, range: RangeInclusive<f32>, scale: Scale) -> Option<f32> {

@@ -48,7 +48,8 @@ pub(super) fn show(app: &mut App, ui: &mut Ui, orders: &mut Vec<Order>) {
         ui.label(format!("Step {step}, {:.2} s", step as f32 * session.scene.step_length()));
     });
     ui.spacing_mut().slider_width = ui.available_width();
-    let slider = Slider::new(&mut step, 0..=last.unwrap_or(0).max(1)).show_value(false).trailing_fill(true).smart_aim(false);
+    let slider =
+        Slider::new(&mut step, 0..=last.unwrap_or(0).max(1)).show_value(false).trailing_fill(true).smart_aim(false);
     let response = ui.add_enabled(last.is_some(), slider).on_disabled_hover_text("a script cannot be rewound");
     if last.is_some() && (response.changed() || response.dragged()) {
         orders.push(Order::Rewind(step));
