@@ -18,7 +18,7 @@ const PATIENCE: usize = 1800;
 
 /// A weightless box at the origin, between two posts that widen the view.
 const BOX: &str = r#"{
-  "format": "tumult", "version": 1, "dimensions": 3, "world": {"gravity": [0, 0, 0]},
+  "format": "tumult", "version": 1, "dimensions": 3, "gravity": [0, 0, 0],
   "bodies": [
     {"colliders": [{"shape": {"box": {"size": [1, 1, 1]}}}]},
     {"type": "fixed", "position": [0, 3, 0], "colliders": [{"shape": {"sphere": {"radius": 0.1}}}]},

@@ -36,7 +36,8 @@ mod window {
 }
 
 fn main() -> ExitCode {
-    let report = match Options::parse().command.unwrap_or_else(|| Command::Open(Open::parse_from(["open"]))) {
+    let options = Options::parse();
+    let report = match options.command.unwrap_or(Command::Open(options.open)) {
         Command::List => Ok(list()),
         Command::Open(options) => use_threads(options.subject.threads).and_then(|()| open(options)),
         Command::Run(options) => use_threads(options.subject.threads).and_then(|()| run::run(&options)),

@@ -12,21 +12,23 @@ use tumult_testbed::scenes::DEFAULT_SCENE;
 const EXAMPLES: &str = "\
 Examples:
   tumult-testbed                                the showcase, in a window
-  tumult-testbed open car3d                     a scene
-  tumult-testbed open hills.obj --as terrain    a model
-  tumult-testbed open scene.rhai                a script, which reloads when it is saved
+  tumult-testbed car3d                          a scene
+  tumult-testbed hills.obj --as terrain         a model
+  tumult-testbed scene.rhai                     a script, which reloads when it is saved
   tumult-testbed run bridge2d --out a.gif --csv poses.csv --save end.json
   tumult-testbed run end.json --steps 60 --out later.png
 
 `tumult-testbed COMMAND --help` has each command's options. The window shows its own controls.
 The exit status is 1 if something cannot be read, simulated or written, and 2 for a bad command line.";
 
-/// Shows Tumult's scenes, save files, OBJ models and Rhai scripts. With no command, it opens the showcase.
+/// Shows Tumult's scenes, save files, OBJ models and Rhai scripts. With no command, it does as `open` does.
 #[derive(Parser)]
-#[command(version, after_help = EXAMPLES)]
+#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 pub(crate) struct Options {
     #[command(subcommand)]
     pub(crate) command: Option<Command>,
+    #[command(flatten)]
+    pub(crate) open: Open,
 }
 
 #[derive(Subcommand)]
@@ -50,7 +52,7 @@ pub(crate) struct Subject {
     /// What a model is made into [default: hull]
     #[arg(long = "as", value_name = "ROLE")]
     role: Option<Role>,
-    /// About how many bodies a wrecking scene or a benchmark has, up to 200000 [default: the scene's own]
+    /// About how many bodies a wrecking scene, the GPU banner or a benchmark has, up to 200000 [default: the scene's own]
     #[arg(long, value_name = "BODIES", value_parser = value_parser!(u32).range(1..=200_000))]
     size: Option<u32>,
     /// Threads, from 1 to 256 [default: one for each core]
@@ -64,7 +66,7 @@ pub(crate) struct Subject {
     hide: Vec<Layer>,
 }
 
-#[derive(Parser)]
+#[derive(Args)]
 pub(crate) struct Open {
     #[command(flatten)]
     pub(crate) subject: Subject,
@@ -100,9 +102,9 @@ pub(crate) struct Run {
     pub(crate) resolution: Resolution,
 }
 
-#[derive(Parser)]
+#[derive(Args)]
 pub(crate) struct Gallery {
-    /// The scenes or files [default: those of the manual's gallery, and the whole window as window.png]
+    /// The scenes or files [default: those of the manual's gallery, with window.png and showcase.png]
     #[arg(value_name = "SCENE|FILE")]
     pub(crate) names: Vec<PathBuf>,
     /// Every scene

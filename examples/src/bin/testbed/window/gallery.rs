@@ -63,11 +63,12 @@ pub(crate) fn gallery(options: &Gallery) -> Result<String, Failure> {
             written += &format!("{}\n", path.display());
             photograph(app, &mut screen, shrink)?.save_png(&path).map_err(|cause| cannot_write(&path, cause))
         };
-        if is_manual && name == DEFAULT_SCENE {
+        let is_cover = is_manual && name == DEFAULT_SCENE;
+        if is_cover {
             take(&mut app, "window", 1)?;
         }
         (app.shows_panels, app.shows_help) = (false, false);
-        take(&mut app, &name, SHRINK)?;
+        if is_cover { take(&mut app, "showcase", 1)? } else { take(&mut app, &name, SHRINK)? }
     }
     Ok(written)
 }
