@@ -6,7 +6,7 @@ use glam::{Vec3, vec3};
 use tumult::collide::Collider;
 use tumult::dynamics::{BodyDef, Explosion, JointDef, QueryFilter};
 use tumult::fluid::FluidDef;
-use tumult::math::{Color, DrawList, Figure, JointId, Pose};
+use tumult::math::{BodyId, Color, DrawList, Figure, JointId, Pose};
 use tumult::{FluidId, Result, Simulation};
 
 use super::space::Target;
@@ -21,6 +21,8 @@ const MISSILE: f32 = 0.055;
 const DROP_SPACING: f32 = 0.016;
 /// A pull, in Earth's gravities.
 const PULL: f32 = 6.0;
+/// The share of its spin that a held body keeps in each step. With all of it, it would swing for ever.
+const KEPT_SPIN: f32 = 0.7;
 const FLASH_STEPS: u8 = 12;
 /// The fluid that the hand brings is removed this many views from where it was poured, or it would fall for ever.
 const SPILL_RADIUS: f32 = 6.0;
@@ -53,7 +55,7 @@ struct Stroke {
 
 #[derive(Clone, Copy)]
 enum Grip {
-    Joint(JointId),
+    Joint(JointId, BodyId),
     Particle(Target),
 }
 
@@ -113,10 +115,12 @@ impl<S: Playable> Hand<S> {
     fn hold(&mut self, simulation: &mut Simulation<S>, mut stroke: Stroke) -> Result<()> {
         let (point, pull) = (S::flatten(stroke.now), PULL * earth_gravity(simulation));
         match (stroke.tool, stroke.grip) {
-            (_, Some(Grip::Joint(id))) => {
+            (_, Some(Grip::Joint(id, body))) => {
                 // The scene may have removed the body, and the joint with it.
                 if let Ok(mut joint) = simulation.world_mut().joint_mut(id) {
                     joint.set_target(point)?;
+                    let mut body = simulation.world_mut().body_mut(body)?;
+                    body.set_angular_velocity(body.angular_velocity() * KEPT_SPIN)?;
                 }
             }
             (_, Some(Grip::Particle(Target::SoftBody(id)))) => simulation.soft_body_mut(id)?.move_grab(point)?,
@@ -146,7 +150,7 @@ impl<S: Playable> Hand<S> {
     pub(super) fn let_go(&mut self, simulation: &mut Simulation<S>) {
         // What has been removed needs no letting go of.
         let _ = match self.stroke.take().and_then(|stroke| stroke.grip) {
-            Some(Grip::Joint(id)) => simulation.world_mut().remove_joint(id),
+            Some(Grip::Joint(id, _)) => simulation.world_mut().remove_joint(id),
             Some(Grip::Particle(Target::SoftBody(id))) => simulation.soft_body_mut(id).map(|body| body.release_grab()),
             Some(Grip::Particle(Target::GpuCloth(id))) => {
                 simulation.gpu_cloth_mut(id).map(|cloth| cloth.release_grab())
@@ -246,7 +250,7 @@ fn grip<S: Playable>(
 ) -> Result<Option<Grip>> {
     let particle = match target {
         Target::Body(body) => {
-            return Ok(Some(Grip::Joint(simulation.world_mut().add_joint(JointDef::drag(body, point))?)));
+            return Ok(Some(Grip::Joint(simulation.world_mut().add_joint(JointDef::drag(body, point))?, body)));
         }
         Target::SoftBody(id) => simulation.soft_body_mut(id)?.grab(point, reach)?,
         Target::GpuCloth(id) => simulation.gpu_cloth_mut(id)?.grab(point, reach)?,

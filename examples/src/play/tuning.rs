@@ -80,6 +80,10 @@ pub(super) fn tune<S: Dimension>(
         if let Some(gas) = body.gas().and_then(|gas| panel.number("gas", gas, 0.0..=5.0, Linear)) {
             body.set_gas(Some(gas))?;
         }
+        // What is closed and holds no gas is a solid, which cannot tear.
+        if body.gas().is_none() && body.volume().is_some() {
+            continue;
+        }
         if let Some(tears) = panel.switch("tears", body.tear_strain().is_some()) {
             body.set_tear_strain(tears.then_some(0.4))?;
         }

@@ -2,6 +2,7 @@
 
 use tumult::Result;
 use tumult::dynamics::BodyType;
+use tumult::math::Aabb;
 
 use super::scene::{Build, timed};
 use super::{Scene, Setup, Setup3, Topic, colors};
@@ -9,6 +10,10 @@ use crate::blueprint::{self, Blueprint, Group, Recipe};
 use crate::built::{Built, Dimension};
 use crate::play::Running;
 use crate::render::View;
+
+/// In metres. In a wider view bodies are smaller than pixels, so only its middle is shown.
+const WIDEST_VIEW: f32 = 600.0;
+const CLOSE_UP: f32 = 90.0;
 
 pub(super) fn scene(recipe: &'static Recipe) -> Scene {
     let topic = match recipe.group {
@@ -26,7 +31,11 @@ pub(super) fn start(plan: &blueprint::Scene) -> Result<Box<dyn Running>> {
 }
 
 fn setup<S: Dimension>(plan: &Blueprint<S::Plan>) -> Result<Setup<S>> {
-    let view = View::new(S::vector(plan.view.min), S::vector(plan.view.max));
+    let mut view = View::new(S::vector(plan.view.min), S::vector(plan.view.max));
+    let width = S::lift(view.region.size()).x;
+    if width > WIDEST_VIEW {
+        view.region = Aabb::from_center_size(view.region.center(), view.region.size() * (CLOSE_UP / width));
+    }
     let mut scene = Setup::new(timed(), view, plan.steps)?;
     *scene.world() = Built::new(plan, timed())?.world;
     Ok(scene)

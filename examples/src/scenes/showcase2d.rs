@@ -18,7 +18,7 @@ const NOZZLE: Vec2 = vec2(-1.2, 3.3);
 /// The top of the flag's hoist.
 const HOIST: Vec2 = vec2(3.0, 4.9);
 /// The step at which each crate is dropped, where, and its density.
-const CRATES: [(usize, f32, f32); 3] = [(260, 0.3, 0.3), (330, -0.45, 0.5), (400, 1.0, 0.2)];
+const CRATES: [(usize, f32, f32); 3] = [(380, 0.2, 0.3), (480, -0.9, 0.5), (430, 1.1, 0.2)];
 
 pub(super) fn build(def: WorldDef) -> Result<Setup2> {
     let mut scene = Setup2::new(def, View::new(vec2(-3.6, -0.3), vec2(5.4, 5.3)), 600)?;
@@ -35,7 +35,7 @@ pub(super) fn build(def: WorldDef) -> Result<Setup2> {
     let flag = SoftBodyDef::grid(11, 19, 0.09).at(HOIST).rotation(-FRAC_PI_2).total_mass(0.5).shear_stiffness(0.0);
     let flag = flag.self_collision(false).color(colors::CRANE);
     let flag = scene.add_soft(flag, SoftLook::cells(|cell| flag3d::chevrons(cell, [11, 19])))?;
-    let wind = scene.add_field("gusts", Field::wind().at(HOIST - Vec2::Y * 0.3).radius(1.1))?;
+    let wind = scene.add_field("gusts", Field::wind().at(HOIST - Vec2::Y * 0.6).radius(1.0))?;
 
     let gusts = Perlin::new(PerlinDef::default().frequency(0.7))?;
     let nozzle = [-3.0, -2.0, -1.0, 0.0, 1.0, 2.0, 3.0].map(|place| NOZZLE + Vec2::X * place * SPACING);
@@ -45,7 +45,7 @@ pub(super) fn build(def: WorldDef) -> Result<Setup2> {
             simulation.soft_body_mut(rope)?.set_position(end, vec2(x, RIM))?;
         }
         let speed = flag3d::wind(&gusts, tick.step).x;
-        simulation.fields_mut().edit(wind, |field| field.strength(0.7 * speed * speed))?;
+        simulation.fields_mut().edit(wind, |field| field.strength(0.9 * speed * speed))?;
         if simulation.fields().is_active(wind)? {
             flutter(simulation.soft_body_mut(flag)?, speed, tick.step)?;
         }
@@ -71,8 +71,8 @@ fn flutter(flag: &mut SoftBody, wind_speed: f32, step: usize) -> Result<()> {
 fn add_frame(scene: &mut Setup2) -> Result<()> {
     let post = |x: f32, height: f32, width: f32| Collider::rectangle(width, height).at(vec2(x, height / 2.0));
     let posts = [
-        post(-REACH[1] - 0.1, RIM + 0.1, 0.12),
-        post(REACH[1] + 0.1, RIM + 0.1, 0.12),
+        post(-REACH[1] - 0.06, RIM - 0.05, 0.12),
+        post(REACH[1] + 0.06, RIM - 0.05, 0.12),
         post(HOIST.x - 0.07, HOIST.y + 0.1, 0.07),
     ];
     scene.add_painted(posts.into_iter().fold(BodyDef::fixed(), BodyDef::collider), colors::STEEL)?;

@@ -11,22 +11,27 @@ const WIDTH: f32 = 2.5;
 const RIM: f32 = 1.5;
 /// The rim is drawn in to this share of the sheet's width, which leaves it slack.
 const DRAWN_IN: f32 = 0.92;
-const SPACING: f32 = 0.075;
-const DROPS: usize = 2400;
-const NOZZLE: Vec3 = vec3(-0.5, 2.35, -0.2);
+const SPACING: f32 = 0.08;
+/// In m²/s. Drops this large would otherwise bounce out of the empty sheet.
+const VISCOSITY: f32 = 0.006;
+const DROPS: usize = 2200;
+const NOZZLE: Vec3 = vec3(-0.3, 2.05, -0.25);
 /// The step at which each crate is dropped, where, and its density.
 const CRATES: [(usize, Vec3, f32); 3] =
-    [(250, vec3(0.35, 2.2, 0.3), 300.0), (320, vec3(0.3, 2.2, -0.4), 450.0), (390, vec3(-0.3, 2.2, 0.45), 200.0)];
+    [(250, vec3(0.4, 1.8, 0.3), 300.0), (320, vec3(0.45, 1.8, -0.4), 450.0), (390, vec3(-0.3, 1.8, 0.5), 200.0)];
 
 pub(super) fn build(def: WorldDef) -> Result<Setup3> {
-    let view = View::new(vec3(-2.4, 0.15, -1.0), vec3(3.6, 3.3, 1.0)).seen_from(14.0, 19.0);
+    let view = View::new(vec3(-2.1, 0.2, -0.8), vec3(3.4, 3.15, 0.8)).seen_from(14.0, 27.0);
     let mut scene = Setup3::new(def, view, 600)?;
     scene.add_floor()?;
     add_frame(&mut scene)?;
     add_tower(&mut scene)?;
     let (sheet, rim) = add_sheet(&mut scene)?;
     let flag = flag3d::add_flag(&mut scene, vec3(1.9, 2.3, -1.3), [11, 17], 0.1)?;
-    let water = scene.add_fluid(FluidDef::water(SPACING), FluidLook::Particles(Shading::Density))?;
+    let water = scene.add_fluid(
+        FluidDef::new(Water::new(SPACING).with_viscosity(VISCOSITY)),
+        FluidLook::Particles(Shading::Density),
+    )?;
 
     let gusts = Perlin::new(PerlinDef::default().frequency(0.7))?;
     let nozzle = (0..16u8).map(|index| vec3(f32::from(index % 4) - 1.5, 0.0, f32::from(index / 4) - 1.5));

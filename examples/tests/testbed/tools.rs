@@ -88,7 +88,8 @@ fn fluid_is_poured_where_there_was_none_and_then_repelled() {
 
         let newest = *drops.last().unwrap();
         stroke(&mut *scene, Tool::Repel, newest - Vec3::X * 0.9, newest - Vec3::X * 0.9, 8);
-        assert!(scene.particles()[1].iter().any(|at| at.x > -2.3), "{:?}", scene.particles()[1]);
+        let mean = scene.particles()[1].iter().sum::<Vec3>() / drops.len() as f32;
+        assert!(mean.x > -2.9, "{mean}");
     }
 }
 
@@ -126,6 +127,6 @@ fn a_save_leaves_out_the_grip_of_the_mouse_which_holds_on() {
         point(&mut *scene, Tool::Drag, Vec3::Y * 2.0, true, 60);
         assert!(body(&*scene, 0).y > 1.5);
         assert_eq!(Source::Saved(folder.path("held.json")).start().unwrap().census(), [1, 16]);
-        assert!(!std::fs::read_to_string(folder.path("held.json")).unwrap().contains("\"joints\""));
+        assert!(!std::fs::read_to_string(folder.path("held.json")).unwrap().contains("\"drag\""));
     }
 }

@@ -71,15 +71,15 @@ impl Desktop {
         command
     }
 
-    /// Opens a window of 480 by 360 pixels, hides its panels, and points at its middle.
+    /// Opens a window and points at the middle of what its panels leave.
     fn open(&mut self, arguments: &str) {
         let log = File::create(self.folder.path("log")).unwrap();
-        let mut command = self.command(&format!("open {arguments} --resolution 480x360"));
+        let mut command = self.command(&format!("open {arguments} --resolution 1000x500"));
         self.testbed = Some(Process(command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap()));
         // The title names the scene once a frame has been drawn.
         let window = self
             .until("the window", |desktop| desktop.xdotool("search --name Tumult:").lines().next().map(str::to_owned));
-        self.xdotool(&format!("mousemove --window {window} 240 180 windowfocus {window} key h"));
+        self.xdotool(&format!("mousemove --window {window} 480 238 windowfocus {window}"));
     }
 
     fn xdotool(&self, arguments: &str) -> String {
@@ -126,10 +126,9 @@ impl Desktop {
 fn the_mouse_drags_a_body() {
     let Some(mut desktop) = Desktop::start(Folder::with("box.json", BOX)) else { return };
     desktop.open("box.json --save out.json");
-    // The second save is of a frame after the one that hid the panels.
-    assert_eq!([desktop.saved_position(), desktop.saved_position()], [[0.0; 3]; 2]);
+    assert_eq!(desktop.saved_position(), [0.0; 3]);
 
-    desktop.xdotool("mousedown 1 mousemove_relative 120 0");
+    desktop.xdotool("mousedown 1 mousemove_relative 150 0");
     let [x, y, z] = (0..200).map(|_| desktop.saved_position()).find(|[x, ..]| *x > 1.5).expect("the box stayed put");
     assert!(y.abs() < 0.7 && z < 0.0, "to the right of the eye is +X and a little -Z, not {x}, {y}, {z}");
     desktop.xdotool("mouseup 1");

@@ -29,6 +29,8 @@ pub(super) struct Controls {
     /// The mouse at each press and release that no step has seen yet, so that a quick click is not lost.
     clicks: VecDeque<Pointer>,
     keys: Keys,
+    /// The key that is repeating, if it is still held.
+    last_key: Option<Key>,
 }
 
 /// What the mouse is moving over.
@@ -67,8 +69,11 @@ impl Controls {
                 WindowEvent::Key(key, Action::Press, modifiers) if !is_typing || is_command(modifiers) => {
                     self.tool =
                         TOOL_KEYS.iter().position(|&each| each == key).map_or(self.tool, |index| Tool::ALL[index]);
-                    orders.extend(shortcut(key, is_command(modifiers)));
+                    let is_repeat = self.last_key.replace(key) == Some(key);
+                    let is_wanted = |order: &Order| !is_repeat || matches!(order, Order::StepForward | Order::StepBack);
+                    orders.extend(shortcut(key, is_command(modifiers)).filter(is_wanted));
                 }
+                WindowEvent::Key(_, Action::Release, _) => self.last_key = None,
                 _ => {}
             }
         }

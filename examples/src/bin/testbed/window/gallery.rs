@@ -21,12 +21,12 @@ const SHRINK: u32 = 2;
 const FRAMES: usize = 3;
 /// The scenes of the manual's gallery, and the step at which each is at its best.
 const CHOSEN: [(&str, usize); 12] = [
-    ("showcase3d", 560),
-    ("showcase2d", 560),
-    ("wrecking3d", 175),
+    ("showcase3d", 740),
+    ("showcase2d", 740),
+    ("wrecking3d", 240),
     ("wrecking2d", 170),
     ("car3d", 300),
-    ("ragdolls3d", 70),
+    ("whirlpool3d", 120),
     ("machine2d", 300),
     ("tearing3d", 42),
     ("twist3d", 170),

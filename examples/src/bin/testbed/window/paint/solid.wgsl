@@ -85,7 +85,7 @@ fn box_pattern(local: vec3f, size: vec3f, face: vec3f, grain: vec3f) -> f32 {
         return mix(TILE, 1.0, 0.5 + 0.5 * sides.x * sides.y);
     }
     let width = min(1.2 * grain, vec3f(0.1 * min(size.x, min(size.y, size.z))));
-    let inside = (size / 2.0 - abs(local)) / width + abs(face) * 9.0;
+    let inside = select((size / 2.0 - abs(local)) / width, vec3f(9.0), face != vec3f());
     return mix(MARK, 1.0, smoothstep(0.4, 1.2, min(inside.x, min(inside.y, inside.z))));
 }
 

@@ -62,7 +62,7 @@ fn show_controls(app: &App, ui: &mut Ui) {
         (2, false) => "Right or middle: pan",
         _ => "Right: orbit   Middle or Shift+right: pan",
     };
-    let line = |text: String, color| RichText::new(text).color(color).background_color(PANEL.gamma_multiply(0.6));
+    let line = |text: String, color| RichText::new(text).color(color).background_color(PANEL.gamma_multiply(0.8));
     ui.label(line(KEYS_HELP.to_owned(), BRIGHT));
     ui.label(line(format!("Left: {tool}   {camera}   Wheel: zoom"), BRIGHT));
     if let Some(help) = app.session.scene.keys_help() {

@@ -16,10 +16,10 @@ pub(super) fn show(app: &mut App, ui: &mut Ui) {
         ui.spacing_mut().slider_width = 90.0;
         let mut widgets = Widgets(ui);
         if widgets.group("Overlays") {
-            widgets.0.columns(3, |columns| {
+            widgets.0.columns(2, |columns| {
                 for (index, &layer) in Layer::value_variants().iter().enumerate() {
                     let name = format!("{layer:?}").to_lowercase();
-                    if let Some(shown) = Widgets(&mut columns[index % 3]).switch(&name, app.layers.has(layer)) {
+                    if let Some(shown) = Widgets(&mut columns[index % 2]).switch(&name, app.layers.has(layer)) {
                         app.layers = app.layers.with(layer, shown);
                     }
                 }
@@ -48,7 +48,7 @@ impl Panel for Widgets<'_> {
         // A scene's own value may be outside the slider's range, and showing it must not change it.
         let slider = Slider::new(&mut value, range).text(name).clamping(SliderClamping::Edits);
         let slider = match scale {
-            Scale::Linear => slider,
+            Scale::Linear => slider.max_decimals(4),
             Scale::Logarithmic => slider.logarithmic(true).custom_formatter(|value, _| format!("{value:.0e}")),
             Scale::Whole => slider.integer(),
         };
