@@ -11,9 +11,9 @@ use crate::render::View;
 const LINKS: usize = 56;
 const RIM: f32 = 2.3;
 /// Half the length of the rope, and half the gap between the posts that its ends are drawn in to.
-const REACH: [f32; 2] = [2.5, 2.25];
+const REACH: [f32; 2] = [2.38, 2.25];
 const SPACING: f32 = 0.045;
-const DROPS: usize = 1500;
+const DROPS: usize = 1300;
 const NOZZLE: Vec2 = vec2(-1.2, 3.3);
 /// The top of the flag's hoist.
 const HOIST: Vec2 = vec2(3.0, 4.9);

@@ -6,22 +6,22 @@ use tumult::d3::prelude::*;
 use super::{FluidLook, Setup3, SoftLook, colors, flag3d, fountain};
 use crate::render::View;
 
-const SIDE: usize = 19;
+const SIDE: usize = 17;
 const WIDTH: f32 = 2.5;
 const RIM: f32 = 1.5;
 /// The rim is drawn in to this share of the sheet's width, which leaves it slack.
 const DRAWN_IN: f32 = 0.92;
-const SPACING: f32 = 0.08;
+const SPACING: f32 = 0.09;
 /// In m²/s. Drops this large would otherwise bounce out of the empty sheet.
 const VISCOSITY: f32 = 0.006;
-const DROPS: usize = 2200;
+const DROPS: usize = 1550;
 const NOZZLE: Vec3 = vec3(-0.3, 2.05, -0.25);
 /// The step at which each crate is dropped, where, and its density.
 const CRATES: [(usize, Vec3, f32); 3] =
     [(250, vec3(0.4, 1.8, 0.3), 300.0), (320, vec3(0.45, 1.8, -0.4), 450.0), (390, vec3(-0.3, 1.8, 0.5), 200.0)];
 
 pub(super) fn build(def: WorldDef) -> Result<Setup3> {
-    let view = View::new(vec3(-2.1, 0.2, -0.8), vec3(3.4, 3.15, 0.8)).seen_from(14.0, 27.0);
+    let view = View::new(vec3(-2.1, 0.0, -0.8), vec3(3.4, 3.15, 1.0)).seen_from(14.0, 27.0);
     let mut scene = Setup3::new(def, view, 600)?;
     scene.add_floor()?;
     add_frame(&mut scene)?;

@@ -21,8 +21,8 @@ const SHRINK: u32 = 2;
 const FRAMES: usize = 3;
 /// The scenes of the manual's gallery, and the step at which each is at its best.
 const CHOSEN: [(&str, usize); 12] = [
-    ("showcase3d", 740),
-    ("showcase2d", 740),
+    ("showcase3d", 722),
+    ("showcase2d", 736),
     ("wrecking3d", 240),
     ("wrecking2d", 170),
     ("car3d", 300),
