@@ -73,7 +73,7 @@ impl Trial {
         let plain = |def| Ok((Built::<S>::new(first, def)?, first.steps));
         match kind {
             Kind::Idle => {
-                let among = |body_type| move |def| among_idle(first, def, body_type);
+                let among = |body_type| move |def: WorldDef<S>| among_idle(first, def, body_type);
                 self.time(&[
                     ("alone", &plain),
                     ("sleeping", &among(BodyType::Dynamic)),
@@ -81,7 +81,7 @@ impl Trial {
                 ])
             }
             Kind::HeavyPile => {
-                let under = |ratio| move |def| under_load(first, def, ratio);
+                let under = |ratio| move |def: WorldDef<S>| under_load(first, def, ratio);
                 self.time(&[("1:1", &under(1.0)), ("1000:1", &under(1000.0))])
             }
             _ => {
