@@ -34,7 +34,7 @@ pub(super) fn build(def: WorldDef) -> Result<Setup2> {
         match step {
             GRAB => drop(curtain.grab(hand, 0.5)?),
             RELEASE => curtain.release_grab(),
-            GRAB..RELEASE => curtain.move_grab(hand)?,
+            _ if (GRAB..RELEASE).contains(&step) => curtain.move_grab(hand)?,
             _ => {}
         }
         if (GRAB..RELEASE).contains(&step) {

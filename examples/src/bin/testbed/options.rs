@@ -52,7 +52,7 @@ pub(crate) struct Subject {
     /// What a model is made into [default: hull]
     #[arg(long = "as", value_name = "ROLE")]
     role: Option<Role>,
-    /// About how many bodies a wrecking scene, the GPU banner or a benchmark has, up to 200000 [default: the scene's own]
+    /// About how many bodies a wrecking scene, the GPU banner or a benchmark has, up to 200000 [default: its own]
     #[arg(long, value_name = "BODIES", value_parser = value_parser!(u32).range(1..=200_000))]
     size: Option<u32>,
     /// Threads, from 1 to 256 [default: one for each core]

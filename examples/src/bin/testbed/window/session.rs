@@ -13,7 +13,7 @@ use crate::summary::milliseconds;
 
 /// How many steps' times are kept.
 pub(super) const TIMED_STEPS: usize = 180;
-/// A frame takes no more steps once it has spent this long on them. A heavy scene then runs slow, and the panels do not.
+/// A frame takes no more steps once it has spent this long on them, so a heavy scene does not slow the panels.
 const STEPPING_A_FRAME: Duration = Duration::from_millis(25);
 const MOST_STEPS_A_FRAME: u32 = 8;
 

@@ -213,7 +213,8 @@ fn place_mark(@builtin(vertex_index) index: u32, mark: Mark) -> MarkPoint {
     let offset = (along * margin.x + vec2f(-along.y, along.x) * margin.y) / pixels;
     let clip = vec4f(select(start, end, corner.x > 0.0) + vec3f(offset, 0.0), 1.0);
     let shape = vec2f(length(span) / 2.0, mark.radius);
-    return MarkPoint(clip, margin + vec2f(corner.x * shape.x, 0.0), shape, vec4f(pow(mark.color.rgb, vec3f(GAMMA)), mark.color.a));
+    let color = vec4f(pow(mark.color.rgb, vec3f(GAMMA)), mark.color.a);
+    return MarkPoint(clip, margin + vec2f(corner.x * shape.x, 0.0), shape, color);
 }
 
 @fragment
