@@ -120,7 +120,7 @@ impl<S: Dimension> Built<S> {
     }
 }
 
-fn body_def<S: Dimension>(body: &blueprint::Body<S::Plan>) -> BodyDef<S> {
+pub(crate) fn body_def<S: Dimension>(body: &blueprint::Body<S::Plan>) -> BodyDef<S> {
     let body_type = match body.kind {
         BodyKind::Static => BodyType::Fixed,
         BodyKind::Kinematic => BodyType::Kinematic,

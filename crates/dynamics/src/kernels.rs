@@ -154,7 +154,7 @@ impl<S: Space> SubStep<S> {
         // Stiffness follows the sub-step rate, which bounds what is stable. A short step does not raise it.
         let rate = count as f32 / dt.max(1.0 / 60.0);
         // At their stiffest, contacts hardly damp a heavy body on a light one. Many sub-steps can spare stiffness for that.
-        let contact_rate = rate * (8.0 / count as f32).sqrt().clamp(0.5, 1.0);
+        let contact_rate = rate * (8.0 / count as f32).sqrt().clamp(0.55, 1.0);
         Self {
             h,
             dt,

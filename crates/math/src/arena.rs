@@ -6,6 +6,7 @@ use std::ops::{Index, IndexMut};
 
 use crate::check;
 use crate::error::Result;
+use crate::snug::Snug;
 use crate::tape::{Tape, Taped};
 
 /// A typed index of something alive. Unlike an [`Id`] it has no generation, and never leaves the engine.
@@ -73,6 +74,7 @@ impl<K: Key, T> Pool<K, T> {
     /// Stores `item`.
     pub fn insert(&mut self, item: T) -> K {
         let key = self.free.pop().unwrap_or_else(|| {
+            self.slots.make_room(1);
             self.slots.push(None);
             K::new(self.slots.len() - 1)
         });

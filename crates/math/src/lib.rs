@@ -37,6 +37,7 @@ mod rotation;
 mod sat;
 mod simd;
 mod skins;
+mod snug;
 mod solids;
 mod space;
 mod tape;
@@ -73,6 +74,7 @@ pub mod internal {
     pub use crate::pushes::{Pointer, Pushes};
     pub use crate::rotation::Rotation;
     pub use crate::skins::{Skin, Skins, Soak};
+    pub use crate::snug::Snug;
     pub use crate::solids::{
         BodyMotion, Clearance, Mover, Piece, Placed, Primitive, Push, Recollection, Screw, Solid, Solids, Surroundings,
     };

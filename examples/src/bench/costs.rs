@@ -11,7 +11,7 @@ use super::runner::medians;
 use super::tumult_particles::heap;
 use super::{Contender, Engine, Failure, Outcome, race};
 use crate::blueprint::{self, Blueprint, Pose, Scene, TIME_STEP};
-use crate::built::{Built, Dimension};
+use crate::built::{Built, Dimension, body_def};
 
 type Outcomes = Result<Vec<Outcome>, Failure>;
 
@@ -27,16 +27,19 @@ enum Kind {
     Rollback,
     Idle,
     Growth,
+    Memory,
     HeavyPile,
 }
 
-pub(super) const COSTS: [Cost; 8] = [
+pub(super) const COSTS: [Cost; 10] = [
     Cost { name: "rollback2d", kind: Kind::Rollback },
     Cost { name: "rollback3d", kind: Kind::Rollback },
     Cost { name: "idle2d", kind: Kind::Idle },
     Cost { name: "idle3d", kind: Kind::Idle },
     Cost { name: "growth2d", kind: Kind::Growth },
     Cost { name: "growth3d", kind: Kind::Growth },
+    Cost { name: "memory2d", kind: Kind::Memory },
+    Cost { name: "memory3d", kind: Kind::Memory },
     Cost { name: "heavy_pile2d", kind: Kind::HeavyPile },
     Cost { name: "heavy_pile3d", kind: Kind::HeavyPile },
 ];
@@ -54,26 +57,26 @@ impl Cost {
     pub(super) fn run(self, contenders: &[Contender], threads: NonZeroUsize, runs: NonZeroUsize) -> Outcomes {
         let (trial, dimension) = (Trial { name: self.name, threads, runs }, &self.name[self.name.len() - 2..]);
         let recipe = |name: &str| Ok::<_, Failure>(blueprint::select(&[format!("{name}{dimension}")])?[0]);
-        let scenes = match self.kind {
+        let scene = match self.kind {
             Kind::Rollback => return trial.rollback(&recipe("mixed_pile")?.full(), contenders),
-            Kind::Idle => [recipe("mixed_pile")?.sized(1000), recipe("mixed_pile")?.sized(1000)],
-            Kind::Growth => [recipe("pyramid")?.full(), recipe("pyramid")?.sized(50_500)],
-            Kind::HeavyPile => [recipe("mixed_pile")?.sized(2000), recipe("mixed_pile")?.sized(2000)],
+            Kind::Idle => recipe("mixed_pile")?.sized(1000),
+            Kind::Growth => recipe("pyramid")?.sized(990),
+            Kind::Memory => recipe("pyramid")?.full(),
+            Kind::HeavyPile => recipe("mixed_pile")?.sized(2000),
         };
-        match scenes {
-            [Scene::D2(first), Scene::D2(second)] => trial.compare::<D2>(self.kind, [&first, &second]),
-            [Scene::D3(first), Scene::D3(second)] => trial.compare::<D3>(self.kind, [&first, &second]),
-            _ => Err("the two scenes differ in dimension".into()),
+        match scene {
+            Scene::D2(scene) => trial.compare::<D2>(self.kind, &scene),
+            Scene::D3(scene) => trial.compare::<D3>(self.kind, &scene),
         }
     }
 }
 
 impl Trial {
-    fn compare<S: Dimension>(&self, kind: Kind, [first, second]: [&Blueprint<S::Plan>; 2]) -> Outcomes {
-        let plain = |def| Ok((Built::<S>::new(first, def)?, first.steps));
+    fn compare<S: Dimension>(&self, kind: Kind, scene: &Blueprint<S::Plan>) -> Outcomes {
+        let plain = |def| Ok((Built::<S>::new(scene, def)?, scene.steps));
         match kind {
             Kind::Idle => {
-                let among = |body_type| move |def: WorldDef<S>| among_idle(first, def, body_type);
+                let among = |body_type| move |def: WorldDef<S>| among_idle(scene, def, body_type);
                 self.time(&[
                     ("alone", &plain),
                     ("sleeping", &among(BodyType::Dynamic)),
@@ -81,14 +84,14 @@ impl Trial {
                 ])
             }
             Kind::HeavyPile => {
-                let under = |ratio| move |def: WorldDef<S>| under_load(first, def, ratio);
+                let under = |ratio| move |def: WorldDef<S>| under_load(scene, def, ratio);
                 self.time(&[("1:1", &under(1.0)), ("1000:1", &under(1000.0))])
             }
-            _ => {
-                // With no budget, so that both sizes take the same sub-steps.
-                let sized = |scene| move |def: WorldDef<S>| Ok((Built::new(scene, def.substep_budget(0))?, 60));
-                self.time(&[("5,050", &sized(first)), ("50,403", &sized(second))])
+            Kind::Growth => {
+                let copied = |copies| move |def: WorldDef<S>| side_by_side(scene, def, copies);
+                self.time(&[("1 pyramid", &copied(1)), ("10", &copied(10)), ("100", &copied(100))])
             }
+            Kind::Memory | Kind::Rollback => self.time(&[("the pyramid", &plain)]),
         }
     }
 
@@ -157,6 +160,23 @@ fn among_idle<S: Dimension>(
     }
     // They enter the broad phase in their first step.
     built.world.step(TIME_STEP)?;
+    Ok((built, scene.steps))
+}
+
+/// Copies of the scene, ten to a row. They have no budget, so that any number take the same sub-steps.
+fn side_by_side<S: Dimension>(
+    scene: &Blueprint<S::Plan>,
+    def: WorldDef<S>,
+    copies: u16,
+) -> Result<(Built<S>, usize), Failure> {
+    let mut built = Built::new(scene, def.substep_budget(0))?;
+    let width = scene.enclosure.max[0] - scene.enclosure.min[0] + 10.0;
+    for copy in 1..copies {
+        let shift = S::vector([width * f32::from(copy % 10), width * f32::from(copy / 10), 0.0]);
+        for body in &scene.bodies {
+            built.world.add_body(body_def::<S>(body).at(S::vector(body.pose.position) + shift))?;
+        }
+    }
     Ok((built, scene.steps))
 }
 

@@ -2,12 +2,13 @@
 //!
 //! Reusing a manifold while its shapes have barely moved is contact recycling, which comes from Erin Catto's Box2D.
 
+use std::hint::black_box;
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use tumult_collide::Geometry;
 use tumult_collide::internal::{ColliderKey, Collision, ContactPoint, Encounter, Form, Mixed, Sweep, Tolerances};
-use tumult_math::internal::simd::{Kernel, Pack, Simd, dispatch, lanes_in};
+use tumult_math::internal::simd::{Kernel, LANES, Pack, Simd, dispatch, lanes_in};
 use tumult_math::internal::{Arena, Pool, Vector};
 use tumult_math::{BodyId, ColliderId, SimdLevel};
 
@@ -121,6 +122,22 @@ struct Narrow<'a, S: Geometry> {
 }
 
 impl<S: Geometry> Narrow<'_, S> {
+    /// Reads what [`collide`](Self::collide) will need for these lanes, so that their cache misses overlap.
+    #[inline]
+    fn fetch(&self, keys: &[ContactKey; LANES], lanes: u8) -> impl Iterator<Item = usize> + use<S> {
+        if lanes.count_ones() > 1 {
+            let mut contacts = [Contact::default(); LANES];
+            lanes_in(lanes).for_each(|lane| contacts[lane] = self.contacts[keys[lane]]);
+            for Contact { colliders, parts, .. } in lanes_in(lanes).map(|lane| contacts[lane]) {
+                for side in 0..2 {
+                    let collider = &self.colliders[colliders[side]];
+                    black_box((collider.form.part(parts[side]), collider.arm, collider.settings.material));
+                }
+            }
+        }
+        lanes_in(lanes)
+    }
+
     /// Collides a contact. `hint` is its last normal if it was apart, and nothing if it was in the solver.
     #[inline(never)]
     fn collide(
@@ -237,9 +254,10 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
         state.apart.run((Shelf::Watched, 16), no_rows, &mut state.hot, self.crew, |mut block, worker| {
             let (mut joined, mut count) = (joined.tray(worker), 0);
             while let Some((batch, owners)) = block.next_batch() {
-                for lane in
-                    lanes_in(owners.filled & stale_lanes::<S, K>(level, &batch.bodies, batch.state, Rule::Closer, dt))
-                {
+                for lane in narrow.fetch(
+                    owners.keys,
+                    owners.filled & stale_lanes::<S, K>(level, &batch.bodies, batch.state, Rule::Closer, dt),
+                ) {
                     count += 1;
                     match narrow.collide(
                         owners.keys[lane],
@@ -265,7 +283,8 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
                 let (mut changed, mut count) = (changed.tray(worker), 0);
                 while let Some((batch, owners)) = block.next_batch() {
                     let lanes = &mut batch.state.manifold;
-                    for lane in lanes_in(
+                    for lane in narrow.fetch(
+                        owners.keys,
                         owners.filled
                             & stale_lanes::<S, K>(
                                 level,

@@ -12,7 +12,7 @@ use super::islands::Forest;
 use crate::kernels::Kernels;
 use crate::store::batches::{Ends, Shelf, TIERS};
 use crate::store::lists::grow_to_hold;
-use crate::store::loads::{LOPSIDED, Load, on_contact, tier_for};
+use crate::store::loads::{BEARABLE, LOPSIDED, on_contact, tier_for};
 use crate::store::{BodyKey, State};
 
 /// All islands are reviewed every second step, and a step later for each thousand awake bodies, up to this period.
@@ -59,7 +59,7 @@ impl Island {
     /// A heap keeps the world's sub-steps: while it tumbles nobody sees it sag, and afterwards more would lift it.
     fn is_heap(&self) -> bool {
         let is_loose = self.tumbling * TUMBLING.0 > self.contacts || 2 * self.heaped > self.bodies;
-        self.bodies > HEAP && is_loose && tier_for(self.load) > 0
+        self.bodies > HEAP && is_loose && self.load > BEARABLE
     }
 
     /// The extra sub-steps of all its bodies at a tier.
@@ -227,8 +227,7 @@ impl Scratch {
         for shelf in shelves {
             state.dynamic.for_each(shelf, |body, _, _, _| {
                 let island = &self.islands[self.readings[body.index()].island as usize];
-                let load: &mut Load = &mut state.loads[body.index()];
-                load.heaped = island.is_heap();
+                state.loads[body.index()].heaped = island.is_heap();
                 if shelf != Shelf::Solved(island.tier) {
                     state.bodies[body].tier = island.tier;
                     self.moved.push(body);

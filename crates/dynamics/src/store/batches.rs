@@ -4,7 +4,7 @@
 
 use tumult_math::clone_in_place;
 use tumult_math::internal::simd::{LANES, Pack, lanes_in};
-use tumult_math::internal::{Each, Key, Tape};
+use tumult_math::internal::{Each, Key, Snug, Tape};
 
 use super::BodyKey;
 use super::lists::grow_to_hold;
@@ -148,6 +148,7 @@ impl<T: Pack + Default, O: Key + Default> Batches<T, O> {
         let lane = if access(index) == Access::Serial { 0 } else { list.len % LANES };
         if lane == 0 {
             list.heads.push(Head::default());
+            list.lanes.make_room(1);
             list.lanes.push(T::Lanes::default());
         }
         let batch = list.heads.len() - 1;
@@ -211,6 +212,8 @@ impl<T: Pack + Default, O: Key + Default> Batches<T, O> {
         if last_lane == 0 {
             list.heads.pop();
             list.lanes.pop();
+            list.lanes.trim_to(last_batch);
+            list.heads.trim_to(last_batch);
         } else {
             list.heads[last_batch].set(last_lane, None);
             T::default().set(&mut list.lanes[last_batch], last_lane);

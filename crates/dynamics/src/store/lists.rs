@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use tumult_math::clone_in_place;
-use tumult_math::internal::{Key, Tape};
+use tumult_math::internal::{Key, Snug, Tape};
 
 const END: u32 = u32::MAX;
 
@@ -99,6 +99,7 @@ impl<Owner: Key, Item: Key, const SIDES: usize> Lists<Owner, Item, SIDES> {
 #[inline]
 pub(crate) fn grow_to_hold<T: Clone>(table: &mut Vec<T>, index: usize, filler: T) {
     if index >= table.len() {
+        table.make_room(index + 1 - table.len());
         table.resize(index + 1, filler);
     }
 }

@@ -7,7 +7,7 @@ use super::batches::TIERS;
 use super::{BodyKey, State};
 
 /// At the world's own sub-steps, a body may bear this many times its weight. It then gives about 1.5 mm.
-const BEARABLE: f32 = 8.0;
+pub(crate) const BEARABLE: f32 = 8.0;
 /// Masses that differ by more than this factor count as a heavy body and a light one.
 pub(crate) const LOPSIDED: f32 = 16.0;
 /// A load is remembered for this many steps after it was last seen, so that islands do not flit between tiers.
@@ -46,7 +46,7 @@ impl Load {
     }
 }
 
-/// The load on a joint that needs as many sub-steps as this one on a contact, which in high tiers is a quarter as stiff.
+/// The load on a joint that needs as many sub-steps as this one on a contact, which in high tiers is about a quarter as stiff.
 #[inline]
 pub(crate) fn on_contact(weights: f32) -> f32 {
     weights * (weights / LOPSIDED).clamp(1.0, 4.0)

@@ -18,8 +18,8 @@
 use std::marker::PhantomData;
 
 use tumult_math::Space;
-use tumult_math::internal::Key;
 use tumult_math::internal::simd::{LANES, Pack, Quad, Simd, Wide, from_quads, to_quads};
+use tumult_math::internal::{Key, Snug};
 
 use super::BodyKey;
 use super::batches::{Access, Batches, Head, Shelf};
@@ -177,6 +177,7 @@ impl<T: Pack + Default, O: Key + Default> Batches<T, O> {
         self.for_each_list(shelf, |list, access| {
             let count = list.heads.len();
             if rows.len() < first_row + count {
+                rows.make_room(first_row + count - rows.len());
                 rows.resize(first_row + count, R::default());
             }
             let (lanes, rows) = (&Shared(list.lanes[..count].as_mut_ptr()), &Shared(rows[first_row..].as_mut_ptr()));
