@@ -1,7 +1,7 @@
 //! Lists whose memory follows their length closely. `Vec` alone may hold twice what it needs, and never gives any back.
 
 /// Lists under this many bytes are left to `Vec`, so that small ones seldom allocate.
-const LARGE: usize = 1 << 16;
+const LARGE: usize = 1 << 14;
 
 /// Ways to keep a list's capacity near its length.
 pub trait Snug {

@@ -1,6 +1,6 @@
 //! Manifolds between rounded convex polygons.
 
-use tumult_math::glam::Vec2;
+use tumult_math::glam::{Vec2, Vec4, vec4};
 use tumult_math::internal::{Each, Vector};
 use tumult_math::{D2, Pose2};
 
@@ -66,6 +66,32 @@ fn height_over(point: Vec2, normal: Vec2, b: &Part2, pose: &Pose2) -> f32 {
     lowest + normal.dot(pose.position() - point)
 }
 
+/// The edge of `a` that the core of `b` is furthest in front of, and how far. It tries four edges at a time.
+#[inline]
+fn widest_gap(a: &Part2, b: &Part2, pose: &Pose2) -> (usize, f32) {
+    let (last, turn, at) = (a.normals.len() - 1, pose.rotation().x_axis(), pose.position());
+    let (mut best, mut widest) = (0, f32::NEG_INFINITY);
+    for first in (0..=last).step_by(4) {
+        let columns = |vectors: &[Vec2]| {
+            let vector = |lane: usize| vectors[last.min(first + lane)];
+            let (p, q, r, s) = (vector(0), vector(1), vector(2), vector(3));
+            (vec4(p.x, q.x, r.x, s.x), vec4(p.y, q.y, r.y, s.y))
+        };
+        let ((normal_x, normal_y), (x, y)) = (columns(a.normals), columns(a.vertices));
+        let (local_x, local_y) = (normal_x * turn.x + normal_y * turn.y, normal_y * turn.x - normal_x * turn.y);
+        let lowest = b
+            .vertices
+            .iter()
+            .fold(Vec4::INFINITY, |lowest, vertex| lowest.min(local_x * vertex.x + local_y * vertex.y));
+        let gaps = lowest + (normal_x * (at.x - x) + normal_y * (at.y - y));
+        for (lane, gap) in gaps.to_array().into_iter().enumerate() {
+            best = std::hint::select_unpredictable(gap > widest, first + lane, best);
+            widest = widest.upper(gap);
+        }
+    }
+    (best, widest)
+}
+
 fn polygons(a: &Part2, b: &Part2, pose: &Pose2, reach: &Reach<D2>) -> Collision<D2> {
     let radii = a.radius + b.radius;
     if reach.hint != Vec2::ZERO {
@@ -74,12 +100,12 @@ fn polygons(a: &Part2, b: &Part2, pose: &Pose2, reach: &Reach<D2>) -> Collision<
             return Collision::new(reach.hint, gap);
         }
     }
-    let (face_a, height_a) = best_of(a, |vertex, normal| height_over(vertex, normal, b, pose));
+    let (face_a, height_a) = widest_gap(a, b, pose);
     if height_a - radii > reach.enough {
         return Collision::new(a.normals[face_a], height_a - radii);
     }
     let inverse = pose.inverse();
-    let (face_b, height_b) = best_of(b, |vertex, normal| height_over(vertex, normal, a, &inverse));
+    let (face_b, height_b) = widest_gap(b, a, &inverse);
     if height_b > height_a + reach.tie() {
         on_face_or_corner(b, (face_b, height_b), a, &inverse, reach).flipped(pose)
     } else {
@@ -161,7 +187,7 @@ fn is_on_inner_vertex(link: &Part2, neighbours: &[Vec2; 2], normal: Vec2) -> boo
 
 /// The manifold on the link's own face, unless that is much deeper than the true `distance`.
 fn on_link_face(link: &Part2, b: &Part2, pose: &Pose2, distance: f32, reach: &Reach<D2>) -> Option<Collision<D2>> {
-    let (face, height) = best_of(link, |vertex, normal| height_over(vertex, normal, b, pose));
+    let (face, height) = widest_gap(link, b, pose);
     let mut collision = Collision::new(link.normals[face], height - b.radius);
     let incident = facing_edge(b, pose, collision.normal);
     let lowest = clip(&mut collision, link.edge(face), incident, pose, reach.points + b.radius) - b.radius;

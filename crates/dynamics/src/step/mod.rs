@@ -1,5 +1,6 @@
 //! One step of a world.
 
+mod anchors;
 mod characters;
 mod continuous;
 mod finish;

@@ -3,26 +3,26 @@
 //! Reusing a manifold while its shapes have barely moved is contact recycling, which comes from Erin Catto's Box2D.
 
 use std::hint::black_box;
-use std::marker::PhantomData;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use tumult_collide::Geometry;
 use tumult_collide::internal::{ColliderKey, Collision, ContactPoint, Encounter, Form, Mixed, Sweep, Tolerances};
-use tumult_math::internal::simd::{Kernel, LANES, Pack, Simd, dispatch, lanes_in};
+use tumult_math::internal::simd::{LANES, Pack, lanes_in};
 use tumult_math::internal::{Arena, Pool, Vector};
-use tumult_math::{BodyId, ColliderId, SimdLevel};
+use tumult_math::{BodyId, ColliderId};
 
 use super::Step;
+use super::anchors::{Rule, anchor_between, stale_lanes};
 use super::seams::FLUSH;
-use crate::kernels::{BodyKernel, Kernels};
+use crate::kernels::Kernels;
 use crate::outbox::Outbox;
 use crate::store::batches::{Shelf, solved_shelves};
 use crate::store::bodies::Body;
 use crate::store::colliders::Attachment;
 use crate::store::contacts::{Contact, Pair};
-use crate::store::lanes::{Anchor, AnchorLanes, Manifold};
+use crate::store::lanes::{Anchor, ContactLanes, ContactState, Manifold};
 use crate::store::lists::Lists;
-use crate::store::window::{Side, Window};
+use crate::store::window::{Batch, Block, Side, Window};
 use crate::store::{BodyKey, ContactKey, PairKey};
 
 /// A manifold, and what else was learnt while finding it.
@@ -52,63 +52,11 @@ pub(super) struct Scratch<S: Geometry> {
     doubtful: Vec<ContactKey>,
 }
 
-/// A manifold keeps its directions in the world until its first body has turned by this many radians.
-const GREATEST_TURN: f32 = 0.02;
+/// How many batches are surveyed before any of them is collided.
+const STRETCH: usize = 16;
 
 /// The cosine of the angle within which a new manifold bears the load of the last.
 const SAME_FACE: f32 = 0.8;
-
-/// Which motion makes an anchor stale.
-#[derive(Clone, Copy)]
-pub(super) enum Rule<'a, S: Geometry> {
-    Closer,
-    Anywhere,
-    /// Also if the first body has turned far from these rotations.
-    AnywhereOrTurned(&'a <S::Rotation as Pack>::Lanes),
-}
-
-/// A bit for each lane whose slack will not last through the coming step.
-#[inline]
-pub(super) fn stale_lanes<S: Geometry, K: Kernels<S>>(
-    level: SimdLevel,
-    bodies: &Window<S>,
-    anchors: &AnchorLanes<S>,
-    rule: Rule<S>,
-    dt: f32,
-) -> u8 {
-    struct Survey<'a, S: Geometry, K>(&'a Window<'a, S>, &'a AnchorLanes<S>, Rule<'a, S>, f32, PhantomData<K>);
-    impl<S: Geometry, K: Kernels<S>> Kernel for Survey<'_, S, K> {
-        type Output = u8;
-
-        #[inline(always)]
-        fn run<L: Simd>(self, simd: L) -> u8 {
-            let Self(bodies, anchors, rule, dt, _) = self;
-            let [past, next] = K::Bodies::stray(simd, bodies, anchors, dt);
-            let shift =
-                if let Rule::Closer = rule { -past.away - next.away.min(0.0) } else { past.distance + next.distance };
-            let stale = (shift + (past.angle + next.angle) * anchors.arm.load(simd)).gt(anchors.slack.load(simd));
-            match rule {
-                Rule::AnywhereOrTurned(axes) => {
-                    (stale | K::Bodies::turned(simd, bodies, axes).gt(GREATEST_TURN)).bits()
-                }
-                _ => stale.bits(),
-            }
-        }
-    }
-    dispatch(level, Survey::<S, K>(bodies, anchors, rule, dt, PhantomData))
-}
-
-/// The anchor of two bodies as they stand at the start of their sweeps.
-#[inline]
-pub(super) fn anchor_between<S: Geometry>(
-    [a, b]: &[Sweep<S>; 2],
-    normal: S::Vector,
-    arm: f32,
-    slack: f32,
-) -> Anchor<S> {
-    let pose = b.start.relative_to(&a.start);
-    Anchor { position: pose.position(), rotation: pose.rotation(), normal, arm, slack }
-}
 
 /// What a worker needs to collide one contact.
 struct Narrow<'a, S: Geometry> {
@@ -122,20 +70,47 @@ struct Narrow<'a, S: Geometry> {
 }
 
 impl<S: Geometry> Narrow<'_, S> {
-    /// Reads what [`collide`](Self::collide) will need for these lanes, so that their cache misses overlap.
+    /// Visits the lanes of a block that `survey` finds stale, and returns their number.
+    ///
+    /// Their records lie all over memory. Reading those of many lanes first lets the cache misses overlap.
     #[inline]
-    fn fetch(&self, keys: &[ContactKey; LANES], lanes: u8) -> impl Iterator<Item = usize> + use<S> {
-        if lanes.count_ones() > 1 {
-            let mut contacts = [Contact::default(); LANES];
-            lanes_in(lanes).for_each(|lane| contacts[lane] = self.contacts[keys[lane]]);
-            for Contact { colliders, parts, .. } in lanes_in(lanes).map(|lane| contacts[lane]) {
-                for side in 0..2 {
-                    let collider = &self.colliders[colliders[side]];
-                    black_box((collider.form.part(parts[side]), collider.arm, collider.settings.material));
+    fn for_stale<T: Pack>(
+        &self,
+        mut block: Block<S, T, ContactKey, ()>,
+        survey: impl Fn(&Batch<S, T, ()>) -> u8,
+        mut visit: impl FnMut(&mut Batch<S, T, ()>, ContactKey, usize),
+    ) -> usize {
+        let (mut keys, mut total) = ([ContactKey::default(); STRETCH * LANES], 0);
+        for first in (0..block.len()).step_by(STRETCH) {
+            let (mut stale, mut count) = ([0; STRETCH], 0);
+            for (index, stale) in stale.iter_mut().enumerate() {
+                let Some((batch, owners)) = block.batch(first + index) else { break };
+                *stale = owners.filled & survey(&batch);
+                for lane in lanes_in(*stale) {
+                    (keys[count], count) = (owners.keys[lane], count + 1);
                 }
             }
+            self.fetch(&keys[..count]);
+            for (index, &stale) in stale.iter().enumerate().filter(|(_, stale)| **stale != 0) {
+                let Some((mut batch, owners)) = block.batch(first + index) else { break };
+                lanes_in(stale).for_each(|lane| visit(&mut batch, owners.keys[lane], lane));
+            }
+            total += count;
         }
-        lanes_in(lanes)
+        total
+    }
+
+    /// Brings contacts into the cache, then their colliders, then their parts.
+    #[inline(never)]
+    fn fetch(&self, keys: &[ContactKey]) {
+        let contacts = || keys.iter().map(|&key| &self.contacts[key]);
+        contacts().for_each(|contact| _ = black_box(contact.counted));
+        for collider in contacts().flat_map(|contact| contact.colliders).map(|key| &self.colliders[key]) {
+            black_box((collider.form.kind(), collider.arm, collider.settings.material.friction()));
+        }
+        for &Contact { colliders: [a, b], parts, .. } in contacts() {
+            black_box((self.colliders[a].form.part(parts[0]), self.colliders[b].form.part(parts[1])));
+        }
     }
 
     /// Collides a contact. `hint` is its last normal if it was apart, and nothing if it was in the solver.
@@ -220,6 +195,21 @@ impl<S: Geometry> Narrow<'_, S> {
     }
 }
 
+/// Puts a new manifold in a contact's lane, and returns the cosine between its normal and the old one.
+#[inline]
+fn renew<S: Geometry>(state: &mut ContactLanes<S>, lane: usize, mut manifold: Manifold<S>) -> f32 {
+    let (old, count) = (&S::Points::get(&state.manifold.points, lane), state.manifold.count.0[lane]);
+    let agreement = manifold.anchor.normal.dot(Pack::get(&state.manifold.anchor.normal, lane));
+    // A load that is carried over to another face would fire a crushed body out sideways.
+    if agreement > SAME_FACE {
+        hand_over_forces(&old.as_ref()[..count as usize], &mut manifold.points.as_mut()[..manifold.count as usize]);
+    } else {
+        S::Vector::ZERO.set(&mut state.friction_force, lane);
+    }
+    manifold.set(&mut state.manifold, lane);
+    agreement
+}
+
 /// Gives each old point's force to the nearest new point, so that the load is kept however the points change.
 #[inline]
 fn hand_over_forces<S: Geometry>(old: &[ContactPoint<S>], new: &mut [ContactPoint<S>]) {
@@ -251,75 +241,52 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
         };
         let no_rows = &mut Vec::<()>::new();
 
-        state.apart.run((Shelf::Watched, 16), no_rows, &mut state.hot, self.crew, |mut block, worker| {
-            let (mut joined, mut count) = (joined.tray(worker), 0);
-            while let Some((batch, owners)) = block.next_batch() {
-                for lane in narrow.fetch(
-                    owners.keys,
-                    owners.filled & stale_lanes::<S, K>(level, &batch.bodies, batch.state, Rule::Closer, dt),
-                ) {
-                    count += 1;
-                    match narrow.collide(
-                        owners.keys[lane],
-                        &batch.bodies,
-                        lane,
-                        Some(Pack::get(&batch.state.normal, lane)),
-                    ) {
-                        Ok(touch) => {
-                            joined.push((owners.keys[lane], touch));
-                            if narrow.is_among_tiles(owners.keys[lane], &batch.bodies, lane) {
-                                seams.tray(worker).push(owners.keys[lane]);
-                            }
+        state.apart.run((Shelf::Watched, STRETCH), no_rows, &mut state.hot, self.crew, |block, worker| {
+            let mut joined = joined.tray(worker);
+            let survey = |batch: &Batch<S, Anchor<S>, ()>| {
+                stale_lanes::<S, K>(level, &batch.bodies, batch.state, Rule::Closer, dt)
+            };
+            let count = narrow.for_stale(block, survey, |batch, key, lane| {
+                match narrow.collide(key, &batch.bodies, lane, Some(Pack::get(&batch.state.normal, lane))) {
+                    Ok(touch) => {
+                        joined.push((key, touch));
+                        if narrow.is_among_tiles(key, &batch.bodies, lane) {
+                            seams.tray(worker).push(key);
                         }
-                        Err(anchor) => anchor.set(batch.state, lane),
                     }
+                    Err(anchor) => anchor.set(batch.state, lane),
                 }
-            }
+            });
             collided.fetch_add(count, Ordering::Relaxed);
         });
 
         for shelf in solved_shelves() {
-            state.touching.run((shelf, 4), no_rows, &mut state.hot, self.crew, |mut block, worker| {
-                let (mut changed, mut count) = (changed.tray(worker), 0);
-                while let Some((batch, owners)) = block.next_batch() {
-                    let lanes = &mut batch.state.manifold;
-                    for lane in narrow.fetch(
-                        owners.keys,
-                        owners.filled
-                            & stale_lanes::<S, K>(
-                                level,
-                                &batch.bodies,
-                                &lanes.anchor,
-                                Rule::AnywhereOrTurned(&lanes.axes),
-                                dt,
-                            ),
-                    ) {
-                        count += 1;
-                        let key = owners.keys[lane];
-                        match narrow.collide(key, &batch.bodies, lane, None) {
-                            Ok(Touch { mut manifold, foreseen, .. }) => {
-                                let old = &S::Points::get(&lanes.points, lane);
-                                let new = &mut manifold.points.as_mut()[..manifold.count as usize];
-                                let agreement = manifold.anchor.normal.dot(Pack::get(&lanes.anchor.normal, lane));
-                                let is_proven = agreement > FLUSH && batch.state.impulse.0[lane] > 0.0;
-                                if !is_proven && narrow.is_among_tiles(key, &batch.bodies, lane) {
-                                    seams.tray(worker).push(key);
-                                }
-                                // A load that is carried over to another face would fire a crushed body out sideways.
-                                if agreement > SAME_FACE {
-                                    hand_over_forces(&old.as_ref()[..lanes.count.0[lane] as usize], new);
-                                } else {
-                                    S::Vector::ZERO.set(&mut batch.state.friction_force, lane);
-                                }
-                                manifold.set(lanes, lane);
-                                if foreseen || !narrow.contacts[key].counted {
-                                    changed.push((key, if foreseen { Change::Foreseen } else { Change::Touched }));
-                                }
+            state.touching.run((shelf, STRETCH / 2), no_rows, &mut state.hot, self.crew, |block, worker| {
+                let mut changed = changed.tray(worker);
+                let survey = |Batch { bodies, state, .. }: &Batch<S, ContactState<S>, ()>| {
+                    stale_lanes::<S, K>(
+                        level,
+                        bodies,
+                        &state.manifold.anchor,
+                        Rule::AnywhereOrTurned(&state.manifold.axes),
+                        dt,
+                    )
+                };
+                let count = narrow.for_stale(block, survey, |batch, key, lane| {
+                    match narrow.collide(key, &batch.bodies, lane, None) {
+                        Ok(Touch { manifold, foreseen, .. }) => {
+                            let is_proven =
+                                renew(batch.state, lane, manifold) > FLUSH && batch.state.impulse.0[lane] > 0.0;
+                            if !is_proven && narrow.is_among_tiles(key, &batch.bodies, lane) {
+                                seams.tray(worker).push(key);
                             }
-                            Err(anchor) => changed.push((key, Change::Parted(anchor))),
+                            if foreseen || !narrow.contacts[key].counted {
+                                changed.push((key, if foreseen { Change::Foreseen } else { Change::Touched }));
+                            }
                         }
+                        Err(anchor) => changed.push((key, Change::Parted(anchor))),
                     }
-                }
+                });
                 collided.fetch_add(count, Ordering::Relaxed);
             });
         }

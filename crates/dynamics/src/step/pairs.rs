@@ -7,7 +7,7 @@ use tumult_math::internal::simd::lanes_in;
 use tumult_math::internal::{Each, Vector};
 
 use super::Step;
-use super::narrow::{Rule, anchor_between, stale_lanes};
+use super::anchors::{Rule, anchor_between, stale_lanes};
 use crate::kernels::Kernels;
 use crate::outbox::Outbox;
 use crate::store::batches::Shelf;

@@ -15,11 +15,11 @@ use crate::store::lists::grow_to_hold;
 use crate::store::loads::{BEARABLE, LOPSIDED, on_contact, tier_for};
 use crate::store::{BodyKey, State};
 
-/// All islands are reviewed every second step, and a step later for each thousand awake bodies, up to this period.
-const LONGEST_PERIOD: usize = 6;
-/// With at most this many bodies above the first tier, those are reviewed on every step.
+/// The steps between reviews of all islands: in a world of few bodies, in one that has just been stirred, and otherwise.
+const PERIODS: [u64; 3] = [2, 4, 20];
+/// So many bodies are few. If only few are above the first tier, those are reviewed on every step.
 const FEW: usize = 256;
-/// An island of more bodies than this can be a heap.
+/// Up to this many bodies, an island with joints is no heap, and one without is a heap only while it tumbles.
 const HEAP: u32 = 64;
 /// An island tumbles if one contact in this many has bodies that differ by this speed, in metres a second.
 const TUMBLING: (u32, f32) = (8, 0.5);
@@ -50,6 +50,7 @@ struct Island {
     /// How many of its bodies lie in a heap that has sagged already.
     heaped: u32,
     crushed: bool,
+    is_jointed: bool,
     /// The tier that the user asks for, which is outside the budget.
     least: u8,
     tier: u8,
@@ -59,7 +60,7 @@ impl Island {
     /// A heap keeps the world's sub-steps: while it tumbles nobody sees it sag, and afterwards more would lift it.
     fn is_heap(&self) -> bool {
         let is_loose = self.tumbling * TUMBLING.0 > self.contacts || 2 * self.heaped > self.bodies;
-        self.bodies > HEAP && is_loose && self.load > BEARABLE
+        (self.bodies > HEAP || !self.is_jointed) && is_loose && self.load > BEARABLE
     }
 
     /// The extra sub-steps of all its bodies at a tier.
@@ -91,7 +92,7 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
     pub(super) fn assign_tiers(&mut self) {
         let (state, forest, scratch) = (&mut *self.state, &mut self.scratch.islands.forest, &mut self.scratch.tiers);
         let awake = state.dynamic.solved_count();
-        let period = LONGEST_PERIOD.min(2 + awake / 1000) as u64;
+        let period = PERIODS[if awake <= FEW { 0 } else { 1 + usize::from(state.steps > state.stirred_until) }];
         let raised = awake - state.dynamic.count(Shelf::Solved(0));
         let has_budget = state.settings.substep_budget > 0;
         let is_due = std::mem::take(&mut state.tiers_are_stale) || state.steps.is_multiple_of(period);
@@ -198,6 +199,7 @@ impl Scratch {
                 (island.contacts, island.tumbling) =
                     (island.contacts + reading.contacts, island.tumbling + reading.tumbling);
                 island.heaped += u32::from(load.heaped);
+                island.is_jointed |= reading.pulled > 0.0;
                 island.crushed |= load.is_crushed(now);
                 if state.demanding > 0 {
                     let factor = state.bodies[body].settings.min_substeps.div_ceil(state.settings.substeps);
@@ -227,7 +229,7 @@ impl Scratch {
         for shelf in shelves {
             state.dynamic.for_each(shelf, |body, _, _, _| {
                 let island = &self.islands[self.readings[body.index()].island as usize];
-                state.loads[body.index()].heaped = island.is_heap();
+                state.loads[body.index()].heaped = island.is_heap() && island.bodies > HEAP;
                 if shelf != Shelf::Solved(island.tier) {
                     state.bodies[body].tier = island.tier;
                     self.moved.push(body);

@@ -102,6 +102,7 @@ impl<S: Geometry> State<S> {
                 (body.shelf(), BodyState { rest_time: body.fresh_rest_time(), ..BodyState::default() });
             let ends = Ends { bodies: [BodyKey::default(), key], movable: [false, true], first_colour: 0 };
             self.lanes_of(key).insert(key, ends, shelf, &state);
+            self.stir();
         }
         self.weigh(key);
         self.mark_edited(key);

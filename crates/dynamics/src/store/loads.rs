@@ -64,6 +64,11 @@ impl<S: Geometry> State<S> {
         9.81 * self.tolerances.metre
     }
 
+    /// Has loads looked at more often for a while, because bodies have come or woken.
+    pub(crate) fn stir(&mut self) {
+        self.stirred_until = self.steps + MEMORY / 2;
+    }
+
     /// Takes note of a new contact, whose world `normal` leads from the first body to the second.
     ///
     /// A heavy body's load is foreseen, because by the time that it could be measured it has crushed the light one.

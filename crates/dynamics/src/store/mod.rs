@@ -76,6 +76,8 @@ pub struct State<S: Geometry> {
     pub(crate) loads: Vec<Load>,
     /// Whether an island may span two tiers, or need a higher one at once.
     pub(crate) tiers_are_stale: bool,
+    /// Up to this step, bodies that were added or woken may still be taking up their load.
+    pub(crate) stirred_until: u64,
     /// The bodies that feel force fields, each with the push that last woke it.
     pub(crate) felt: BTreeMap<BodyKey, S::Vector>,
     pub(crate) characters: BTreeMap<BodyKey, Character<S>>,
@@ -118,7 +120,7 @@ pub struct State<S: Geometry> {
 
 clone_in_place!([S: Geometry] State<S> {
     settings, tolerances, pair_filter, dt, steps, time,
-    bodies, hot, dynamic, kinematic, edited, demanding, loads, tiers_are_stale, felt, characters, pushed,
+    bodies, hot, dynamic, kinematic, edited, demanding, loads, tiers_are_stale, stirred_until, felt, characters, pushed,
     colliders, colliders_of, broad_phase, sensor_count,
     pairs, pairs_of, composites, sensing, roused, contacts, contacts_of, apart, touching,
     joints, joints_of, pins, linkages, events, pending, told, wake_stack,
@@ -141,6 +143,7 @@ impl<S: Geometry> State<S> {
             demanding: 0,
             loads: Vec::new(),
             tiers_are_stale: false,
+            stirred_until: 0,
             felt: BTreeMap::new(),
             characters: BTreeMap::new(),
             pushed: Vec::new(),

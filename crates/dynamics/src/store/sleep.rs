@@ -43,6 +43,7 @@ impl<S: Geometry> State<S> {
             woken.truncate(kept);
             next += 1;
         }
+        self.stir();
         for body in woken.drain(..) {
             let rest_time = self.bodies[body].fresh_rest_time();
             self.lanes_of(body).edit(body, |lanes, lane| lanes.rest_time.0[lane] = rest_time);

@@ -117,6 +117,7 @@ impl<S: Geometry> Taped for State<S> {
             edited,
             loads,
             tiers_are_stale,
+            stirred_until,
             felt,
             characters,
             pushed,
@@ -139,8 +140,19 @@ impl<S: Geometry> Taped for State<S> {
             pending,
             told,
         } = self;
-        let plain: [&mut dyn Taped; 10] =
-            [dt, tiers_are_stale, bodies, edited, colliders, broad_phase, pairs, roused, contacts, joints];
+        let plain: [&mut dyn Taped; 11] = [
+            dt,
+            tiers_are_stale,
+            stirred_until,
+            bodies,
+            edited,
+            colliders,
+            broad_phase,
+            pairs,
+            roused,
+            contacts,
+            joints,
+        ];
         plain.into_iter().for_each(|field| field.pass(tape));
         for (key, body) in bodies.iter() {
             hot.frames[key].pass(tape);

@@ -136,9 +136,10 @@ pub(crate) struct Owners<'a, O> {
 
 /// The batches that one worker has claimed.
 pub(crate) struct Block<'a, S: Space, T: Pack, O, R> {
-    heads: std::slice::Iter<'a, Head<O>>,
-    lanes: std::slice::IterMut<'a, T::Lanes>,
-    rows: std::slice::IterMut<'a, R>,
+    heads: &'a [Head<O>],
+    lanes: &'a mut [T::Lanes],
+    rows: &'a mut [R],
+    next: usize,
     may_write: u8,
     motions: *mut Motion<S>,
     frames: *mut Frame<S>,
@@ -147,10 +148,21 @@ pub(crate) struct Block<'a, S: Space, T: Pack, O, R> {
 }
 
 impl<S: Space, T: Pack, O, R> Block<'_, S, T, O, R> {
+    pub(crate) fn len(&self) -> usize {
+        self.heads.len()
+    }
+
     /// The next batch. It borrows the block, so that two windows are never open at once.
     #[inline(always)]
     pub(crate) fn next_batch(&mut self) -> Option<(Batch<'_, S, T, R>, Owners<'_, O>)> {
-        let (head, state, rows) = (self.heads.next()?, self.lanes.next()?, self.rows.next()?);
+        self.next += 1;
+        self.batch(self.next - 1)
+    }
+
+    /// The batch at `index`, wherever the block has got to.
+    #[inline(always)]
+    pub(crate) fn batch(&mut self, index: usize) -> Option<(Batch<'_, S, T, R>, Owners<'_, O>)> {
+        let (head, state, rows) = (self.heads.get(index)?, self.lanes.get_mut(index)?, self.rows.get_mut(index)?);
         let highest = head.bodies.as_flattened().iter().fold(BodyKey::default(), |highest, &body| highest.max(body));
         assert!(highest.index() < self.body_count);
         let writable = [head.movable[0] & self.may_write, head.movable[1] & self.may_write];
@@ -184,15 +196,15 @@ impl<T: Pack + Default, O: Key + Default> Batches<T, O> {
             let heads = &list.heads;
             first_row += count;
             crew.run(count, if access == Access::Serial { count } else { grain }, |range, worker| {
-                let heads = heads[range.clone()].iter();
+                let heads = &heads[range.clone()];
                 // SAFETY: both arrays have `count` items from these pointers, and the crew's ranges do not overlap.
                 let (lanes, rows) = unsafe {
                     let lanes = std::slice::from_raw_parts_mut(lanes.0.add(range.start), range.len());
-                    (lanes.iter_mut(), std::slice::from_raw_parts_mut(rows.0.add(range.start), range.len()).iter_mut())
+                    (lanes, std::slice::from_raw_parts_mut(rows.0.add(range.start), range.len()))
                 };
                 let may_write = if access == Access::Read { 0 } else { u8::MAX };
                 let (motions, frames, records) = (motions.0, frames.0, PhantomData);
-                job(Block { heads, lanes, rows, may_write, motions, frames, body_count, records }, worker);
+                job(Block { heads, lanes, rows, next: 0, may_write, motions, frames, body_count, records }, worker);
             });
         });
     }
