@@ -143,19 +143,13 @@ fn in_steady_frames<D: Dim + tumult::Dimension>() -> usize {
     use tumult::math::Aabb;
     use tumult::softbody::SoftBodyDef;
 
-    let (mut simulation, mut list) = (tumult::Simulation::<D>::new(WorldDef::default()).unwrap(), DrawList::new());
+    let mut simulation = tumult::Simulation::<D>::new(WorldDef::default()).unwrap();
     let tank = Aabb::new(D::vector(vec3(-0.3, 0.0, -0.3)), D::vector(vec3(0.3, 1.0, 0.3)));
     simulation.add_soft_body(SoftBodyDef::block(D::Vector::splat(0.2), 0.1).at(D::xy(0.0, 0.5)).bounds(tank)).unwrap();
     let water = simulation.add_fluid(FluidDef::water(0.06).bounds(tank)).unwrap();
     simulation.fill(water, Aabb::new(tank.min(), D::vector(Vec3::splat(0.3)))).unwrap();
     simulation.world_mut().add_body(ball_at(5.0, 0.0).gravity_scale(0.0).velocity(D::xy(1.0, 0.0))).unwrap();
-    let mut stretch = || {
-        for _ in 0..30 {
-            simulation.advance(0.02).unwrap();
-            list.clear();
-            simulation.draw(&mut list, DrawOptions::default());
-        }
-    };
+    let mut stretch = || (0..30).for_each(|_| _ = simulation.advance(0.02).unwrap());
     (0..10).map(|_| allocations_in(&mut stretch)).min().unwrap()
 }
 

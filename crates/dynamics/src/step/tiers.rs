@@ -133,7 +133,11 @@ impl Scratch {
                 forest.join(a, b);
             }
             let (give_a, give_b) = (hot.frames[a].inverse_mass, hot.frames[b].inverse_mass);
-            if give_a > give_b { (a.index(), give_a, give_b) } else { (b.index(), give_b, give_a) }
+            if !movable[1] || (movable[0] && give_a > give_b) {
+                (a.index(), give_a, give_b)
+            } else {
+                (b.index(), give_b, give_a)
+            }
         };
         let (tumbling, gravity) = (TUMBLING.1 * state.tolerances.metre, state.standard_gravity());
         for shelf in shelves {
@@ -178,6 +182,7 @@ impl Scratch {
                 }
                 let place = *root;
                 readings[body.index()].island = place;
+                islands[place as usize].bodies += 1;
                 islands[place as usize].mass += state.hot.frames[body].inverse_mass.recip();
             });
         }
@@ -191,10 +196,10 @@ impl Scratch {
                 let pressed = on_contact((reading.pressed / gravity).lower(island.mass * heaviness) * give);
                 // A slack chain goes taut within a step, so its weight counts before it pulls.
                 load.observe(pressed.upper(reading.pulled / gravity * give).upper(reading.joined), now);
-                if reading.crushed {
+                // Masses can also grow by steps, with no two neighbours far apart.
+                if reading.crushed || (pressed > BEARABLE && island.mass * give > LOPSIDED * island.bodies as f32) {
                     load.crush(now);
                 }
-                island.bodies += 1;
                 island.load = island.load.upper(load.weights);
                 (island.contacts, island.tumbling) =
                     (island.contacts + reading.contacts, island.tumbling + reading.tumbling);

@@ -74,11 +74,11 @@ impl<S: Geometry> State<S> {
     /// A heavy body's load is foreseen, because by the time that it could be measured it has crushed the light one.
     #[inline]
     pub(crate) fn expect_load(&mut self, bodies: [BodyKey; 2], normal: impl FnOnce() -> S::Vector) {
-        let gives = bodies.each(|body| self.hot.frames[body].inverse_mass);
-        let (light, heavy) = if gives[0] > gives[1] { (0, 1) } else { (1, 0) };
-        if gives[heavy] == 0.0 {
+        if !self.bodies[bodies[0]].is_dynamic() {
             return;
         }
+        let gives = bodies.each(|body| self.hot.frames[body].inverse_mass);
+        let (light, heavy) = if gives[0] > gives[1] { (0, 1) } else { (1, 0) };
         let tiers = bodies.each(|body| self.bodies[body].tier);
         self.tiers_are_stale |= tiers[0] != tiers[1];
         if gives[light] > LOPSIDED * gives[heavy] {

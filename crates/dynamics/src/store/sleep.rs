@@ -45,6 +45,8 @@ impl<S: Geometry> State<S> {
         }
         self.stir();
         for body in woken.drain(..) {
+            // Sleepers of two tiers may have been joined, and the budget may since have gone to others.
+            self.tiers_are_stale |= self.bodies[body].tier > 0;
             let rest_time = self.bodies[body].fresh_rest_time();
             self.lanes_of(body).edit(body, |lanes, lane| lanes.rest_time.0[lane] = rest_time);
             self.shelve_body(body, true);

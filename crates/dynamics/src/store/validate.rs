@@ -179,6 +179,9 @@ impl<S: Geometry> State<S> {
         ensure!(ends == self.ends(bodies, ends.first_colour), "{key:?} is wrong about its bodies");
         ensure!(set.shelf(key) == Some(self.constraint_shelf(bodies)), "{key:?} is on the wrong shelf");
         let awake = bodies.map(|body| self.bodies.get(body).is_some_and(|body| body.awake));
+        let is_split =
+            ends.movable == [true; 2] && awake[0] && self.bodies[bodies[0]].tier != self.bodies[bodies[1]].tier;
+        ensure!(!is_split || self.tiers_are_stale, "{key:?} spans two tiers");
         ensure!(
             !awake.contains(&true) || (0..2).all(|side| awake[side] || !ends.movable[side]),
             "{key:?} links an awake body to a sleeping one"

@@ -7,6 +7,7 @@ in_both!(
     more_substeps_hold_a_heavier_load,
     island_takes_and_gives_up_a_visitors_rate,
     one_platform_carries_islands_of_two_rates,
+    sleepers_of_two_rates_can_be_joined,
 );
 
 fn each_island_moves_as_in_a_world_of_its_own_rate<D: Dim>() {
@@ -63,4 +64,18 @@ fn one_platform_carries_islands_of_two_rates<D: Dim>() {
     for (x, load) in loads {
         assert_near("load", scene.get(load).position(), velocity * 2.0 + D::xy(x, 1.0), 0.002);
     }
+}
+
+fn sleepers_of_two_rates_can_be_joined<D: Dim>() {
+    let mut scene = Scene::<D>::sleepy();
+    scene.floor();
+    let [light, _] = [(0.5, 1.0), (1.5, 100.0)].map(|(y, mass)| scene.add(box_at(0.0, y).mass(mass)));
+    scene.run(90);
+    let other = scene.add(box_at(1.5, 0.5).mass(1.0).asleep());
+    scene.add_joint(D::pin(light, other, D::xy(0.75, 0.5))).unwrap();
+    scene.run(2);
+    assert_eq!(scene.counters().awake_bodies, 0);
+    scene.edit(other).set_awake(true);
+    scene.run(1);
+    assert_eq!((scene.counters().awake_bodies, scene.counters().substeps), (3, 32));
 }

@@ -9,7 +9,7 @@ fn gpu() -> Option<Gpu> {
     let skip = |reason: &Error| {
         assert!(std::env::var_os("TUMULT_REQUIRE_GPU").is_none(), "{reason}");
         // Written directly, since the harness hides what a passing test prints.
-        writeln!(std::io::stderr(), "SKIPPED a GPU test: {reason}").unwrap();
+        _ = writeln!(std::io::stderr(), "SKIPPED a GPU test: {reason}");
     };
     Gpu::open().inspect_err(skip).ok()
 }
