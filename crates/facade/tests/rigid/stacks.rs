@@ -85,7 +85,7 @@ fn any_shapes_bear_a_load_in_any_order<D: Dim>() {
     }
     let mut scene = on_floor::<D>();
     let graded: Vec<_> = (0..4).map(|row| scene.add(box_at(0.0, 0.5 + row as f32).mass(10_f32.powi(row)))).collect();
-    assert_under("drift of graded masses", drift(&mut scene, &graded, 300), 0.1);
+    assert_under("drift of graded masses", drift(&mut scene, &graded, 600), 0.1);
 }
 
 fn heavy_lands_on_light<D: Dim>() {
