@@ -1,16 +1,16 @@
 //! What rollback, idle bodies, growth and a heavy load cost, each against Tumult's own plain step.
 
 use std::num::NonZeroUsize;
-use std::time::Instant;
 
-use tumult::dynamics::{BodyDef, BodyType, Checkpoint, WorldDef};
+use tumult::dynamics::{BodyDef, BodyRef, BodyType, Checkpoint, WorldDef};
 use tumult::math::{D2, D3};
 
 use super::measure::Verdict;
 use super::runner::medians;
+use super::timing::{Schedule, record_frames};
 use super::tumult_particles::heap;
 use super::{Contender, Engine, Failure, Outcome, race};
-use crate::blueprint::{self, Blueprint, Pose, Scene, TIME_STEP};
+use crate::blueprint::{self, Blueprint, Pose, Scene};
 use crate::built::{Built, Dimension, body_def};
 
 type Outcomes = Result<Vec<Outcome>, Failure>;
@@ -44,8 +44,8 @@ pub(super) const COSTS: [Cost; 10] = [
     Cost { name: "heavy_pile3d", kind: Kind::HeavyPile },
 ];
 
-/// Makes a world ready, and says for how many steps to time it.
-type Setup<'a, S> = &'a (dyn Fn(WorldDef<S>) -> Result<(Built<S>, usize), Failure> + Sync);
+/// Makes a world ready to be timed.
+type Setup<'a, S> = &'a (dyn Fn(WorldDef<S>) -> Result<Built<S>, Failure> + Sync);
 
 struct Trial {
     name: &'static str,
@@ -73,49 +73,46 @@ impl Cost {
 
 impl Trial {
     fn compare<S: Dimension>(&self, kind: Kind, scene: &Blueprint<S::Plan>) -> Outcomes {
-        let plain = |def| Ok((Built::<S>::new(scene, def)?, scene.steps));
+        let plain = |def| Ok(Built::<S>::new(scene, def)?);
         match kind {
             Kind::Idle => {
                 let among = |body_type| move |def: WorldDef<S>| among_idle(scene, def, body_type);
-                self.time(&[
-                    ("alone", &plain),
-                    ("sleeping", &among(BodyType::Dynamic)),
-                    ("fixed", &among(BodyType::Fixed)),
-                ])
+                self.time(
+                    scene.steps,
+                    &[("alone", &plain), ("sleeping", &among(BodyType::Dynamic)), ("fixed", &among(BodyType::Fixed))],
+                )
             }
             Kind::HeavyPile => {
                 let under = |ratio| move |def: WorldDef<S>| under_load(scene, def, ratio);
-                self.time(&[("1:1", &under(1.0)), ("1000:1", &under(1000.0))])
+                self.time(scene.steps, &[("1:1", &under(1.0)), ("1000:1", &under(1000.0))])
             }
             Kind::Growth => {
                 let copied = |copies| move |def: WorldDef<S>| side_by_side(scene, def, copies);
-                self.time(&[("1 pyramid", &copied(1)), ("10", &copied(10)), ("100", &copied(100))])
+                self.time(scene.steps, &[("1 pyramid", &copied(1)), ("10", &copied(10)), ("100", &copied(100))])
             }
-            Kind::Memory | Kind::Rollback => self.time(&[("the pyramid", &plain)]),
+            Kind::Memory | Kind::Rollback => self.time(scene.steps, &[("the pyramid", &plain)]),
         }
     }
 
     /// Times each case. Its note compares it with the first.
-    fn time<S: Dimension>(&self, cases: &[(&'static str, Setup<S>)]) -> Outcomes {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.get()).build()?;
+    fn time<S: Dimension>(&self, steps: usize, cases: &[(&'static str, Setup<S>)]) -> Outcomes {
+        let threads = self.threads.get();
         let mut outcomes = medians(cases, self.runs, |&(case, setup)| {
-            pool.install(|| {
-                let before = heap();
-                let (mut built, steps) = setup(WorldDef::default())?;
-                let mut step_ms = Vec::with_capacity(steps);
-                for _ in 0..steps {
-                    let start = Instant::now();
-                    built.world.step(TIME_STEP)?;
-                    step_ms.push(start.elapsed().as_secs_f64() * 1000.0);
-                }
-                let is_lost = |body: &tumult::dynamics::BodyRef<S>| {
-                    body.body_type() == BodyType::Dynamic && S::plain(body.pose()).position[1] < 0.0
-                };
-                let count = built.world.bodies().count();
-                let verdict = Verdict::of_share(built.world.bodies().filter(is_lost).count() as f32 / count as f32);
-                let outcome = Outcome::new(self.name, "tumult", false, self.threads.get(), &step_ms, verdict);
-                Ok(Outcome { note: format!("{case}: {} bytes a body", (heap() - before) / count as isize), ..outcome })
-            })
+            let run = record_frames(
+                Schedule { threads, steps, stride: steps },
+                || Ok((heap(), setup(WorldDef::default())?)),
+                |(_, built)| built.step(),
+                |(before, built)| {
+                    let is_lost = |body: &BodyRef<S>| {
+                        body.body_type() == BodyType::Dynamic && S::plain(body.pose()).position[1] < 0.0
+                    };
+                    let (count, lost) = (built.world.bodies().count(), built.world.bodies().filter(is_lost).count());
+                    Ok((Verdict::of_share(lost as f32 / count as f32), (heap() - before) / count as isize))
+                },
+            )?;
+            let &(verdict, bytes) = run.frames.last().ok_or("the scene has no steps")?;
+            let outcome = Outcome::new(self.name, "tumult", false, threads, &run.step_ms, verdict);
+            Ok(Outcome { note: format!("{case}: {bytes} bytes a body"), ..outcome })
         })?;
         let first = outcomes[0].ms_per_step;
         for outcome in &mut outcomes[1..] {
@@ -147,7 +144,7 @@ fn among_idle<S: Dimension>(
     scene: &Blueprint<S::Plan>,
     def: WorldDef<S>,
     body_type: BodyType,
-) -> Result<(Built<S>, usize), Failure> {
+) -> Result<Built<S>, Failure> {
     let mut built = Built::new(scene, def)?;
     built.world.set_sleep(true);
     for &body in &built.bodies {
@@ -159,16 +156,12 @@ fn among_idle<S: Dimension>(
         built.world.add_body(BodyDef::new(body_type).at(at).asleep().collider(ball.clone()))?;
     }
     // They enter the broad phase in their first step.
-    built.world.step(TIME_STEP)?;
-    Ok((built, scene.steps))
+    built.step()?;
+    Ok(built)
 }
 
 /// Copies of the scene, ten to a row. They have no budget, so that any number take the same sub-steps.
-fn side_by_side<S: Dimension>(
-    scene: &Blueprint<S::Plan>,
-    def: WorldDef<S>,
-    copies: u16,
-) -> Result<(Built<S>, usize), Failure> {
+fn side_by_side<S: Dimension>(scene: &Blueprint<S::Plan>, def: WorldDef<S>, copies: u16) -> Result<Built<S>, Failure> {
     let mut built = Built::new(scene, def.substep_budget(0))?;
     let width = scene.enclosure.max[0] - scene.enclosure.min[0] + 10.0;
     for copy in 1..copies {
@@ -177,22 +170,18 @@ fn side_by_side<S: Dimension>(
             built.world.add_body(body_def::<S>(body).at(S::vector(body.pose.position) + shift))?;
         }
     }
-    Ok((built, scene.steps))
+    Ok(built)
 }
 
 /// The scene once it has settled, with its highest body made `ratio` times as heavy.
-fn under_load<S: Dimension>(
-    scene: &Blueprint<S::Plan>,
-    def: WorldDef<S>,
-    ratio: f32,
-) -> Result<(Built<S>, usize), Failure> {
+fn under_load<S: Dimension>(scene: &Blueprint<S::Plan>, def: WorldDef<S>, ratio: f32) -> Result<Built<S>, Failure> {
     let mut built = Built::<S>::new(scene, def)?;
-    (0..2 * scene.steps).try_for_each(|_| built.world.step(TIME_STEP).map(drop))?;
+    (0..2 * scene.steps).try_for_each(|_| built.step())?;
     let heights = built.poses()?.into_iter().map(|pose| pose.position[1]).zip(&built.bodies).skip(1);
     let top = *heights.max_by(|a, b| a.0.total_cmp(&b.0)).ok_or("the pile is empty")?.1;
     let mass = built.world.body(top)?.mass();
     built.world.body_mut(top)?.set_mass(mass * ratio)?;
-    Ok((built, scene.steps))
+    Ok(built)
 }
 
 /// A world at the end of its scene. Its step is a checkpoint and a restore.
