@@ -4,13 +4,13 @@ use std::fmt::Debug;
 
 use tumult_math::internal::simd::Pack;
 use tumult_math::internal::{Primitive, Vector};
-use tumult_math::{Aabb, Figure, Pose, Space};
+use tumult_math::{Aabb, Figure, Pose, SimdLevel, Space};
 
 use crate::collision::{Collision, ContactPoint, Reach};
 use crate::mass::Measure;
 use crate::shape::Shape;
 use crate::span::Span;
-use crate::sweep::Sweep;
+use crate::sweep::{Passage, Sweep};
 use crate::tree::Tree;
 
 /// A [`Space`] whose shapes are compiled in: `D2` with the `dim2` feature, and `D3` with `dim3`.
@@ -121,6 +121,10 @@ pub trait Form<S: Geometry>: Clone + Debug + Send + Sync + 'static {
     fn for_each_part<'a>(&'a self, mut visit: impl FnMut(S::Part<'a>)) {
         self.parts_in(&Aabb::from_center_size(S::Vector::ZERO, S::Vector::splat(1e9)), |index| visit(self.part(index)));
     }
+
+    /// Drops some of the pairs of `parts`, its own and those of `other`, that stay clear of each other on a `passage`.
+    #[inline]
+    fn sift(&self, _other: &Self, _passage: Passage<S>, _level: SimdLevel, _parts: &mut Vec<[PartIndex; 2]>) {}
 
     /// Whether it rolls on a surface that is no radius around a core, so that its contacts go stale at once.
     fn rolls_on_core(&self) -> bool {

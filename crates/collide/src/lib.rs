@@ -33,6 +33,7 @@ mod geometry;
 mod immersion;
 mod mass;
 mod material;
+mod merge;
 mod probe;
 mod segment;
 mod shape;
@@ -59,6 +60,7 @@ pub mod internal {
     pub use crate::immersion::immersion;
     pub use crate::mass::{Mass, Measure};
     pub use crate::material::Mixed;
+    pub use crate::merge::{Candidate, Finding, Merger};
     pub use crate::probe::{Found, Probe};
     pub use crate::span::Beam;
     pub use crate::sweep::{Encounter, Sweep};

@@ -1,7 +1,7 @@
 //! Collision between parts in motion, by conservative advancement (Mirtich, 1996).
 
 use tumult_math::internal::{Rotation, Vector};
-use tumult_math::{Aabb, Pose, Space};
+use tumult_math::{Aabb, Pose, SimdLevel, Space};
 
 use crate::collision::{Collision, Reach};
 use crate::geometry::{Form, Geometry, Part, PartIndex};
@@ -53,6 +53,30 @@ impl<S: Space> Sweep<S> {
     }
 }
 
+/// The motion of one shape through a step, in the coordinates of another.
+#[derive(Clone, Copy, Debug)]
+pub struct Passage<S: Space> {
+    pub(crate) start: Pose<S>,
+    pub(crate) shift: S::Vector,
+    /// A margin, and how far turning takes it off that straight path.
+    pub(crate) room: f32,
+}
+
+impl<S: Space> Passage<S> {
+    #[inline]
+    fn of(shape: &Sweep<S>, seen_from: &Sweep<S>, margin: f32) -> Self {
+        let (shift, swing) = relative_motion(seen_from, shape, 0.0);
+        let bend = seen_from.turn.length() * shift.length();
+        let start = shape.start.relative_to(&seen_from.start);
+        Self { start, shift: seen_from.start.inverse_transform_vector(shift), room: margin + swing + bend }
+    }
+
+    #[inline]
+    fn cover(&self, bounds: Aabb<S>) -> Aabb<S> {
+        bounds.swept(self.shift).grown(self.room)
+    }
+}
+
 /// Two parts in motion. The bounds are tightest if `a` is the larger.
 pub struct Encounter<'part, 'a, S: Geometry> {
     /// The parts.
@@ -79,23 +103,29 @@ impl<S: Geometry> Encounter<'_, '_, S> {
         margin: f32,
         mut visit: impl FnMut([PartIndex; 2]),
     ) {
-        let seen = |of: &Sweep<S>, from: &Sweep<S>| {
-            let pose = of.start.relative_to(&from.start);
-            let (shift, swing) = relative_motion(from, of, 0.0);
-            let bend = from.turn.length() * shift.length();
-            (pose, from.start.inverse_transform_vector(shift), margin + swing + bend)
-        };
-        let (b_from_a, b_shift, b_room) = seen(b, a);
+        let passage = Passage::of(b, a, margin);
         let mut with_part_of_b = |index_b: PartIndex| {
-            let bounds = form_b.part(index_b).bounds(&b_from_a).swept(b_shift).grown(b_room);
+            let bounds = passage.cover(form_b.part(index_b).bounds(&passage.start));
             form_a.parts_in(&bounds, |index_a| visit([index_a, index_b]));
         };
         if form_b.kind().is_convex() {
             with_part_of_b(PartIndex::default());
         } else {
-            let (a_from_b, a_shift, a_room) = seen(a, b);
-            form_b.parts_in(&form_a.bounds(&a_from_b).swept(a_shift).grown(a_room), with_part_of_b);
+            let back = Passage::of(a, b, margin);
+            form_b.parts_in(&back.cover(form_a.bounds(&back.start)), with_part_of_b);
         }
+    }
+
+    /// Lists the same pairs, but for those that a closer look shows to stay clear.
+    pub fn list_parts(
+        forms: [&S::Form; 2],
+        sweeps: [&Sweep<S>; 2],
+        (margin, level): (f32, SimdLevel),
+        parts: &mut Vec<[PartIndex; 2]>,
+    ) {
+        parts.clear();
+        Self::for_parts(forms, sweeps, margin, |pair| parts.push(pair));
+        forms[0].sift(forms[1], Passage::of(sweeps[1], sweeps[0], margin), level, parts);
     }
 
     #[inline]

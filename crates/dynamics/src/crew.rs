@@ -64,7 +64,12 @@ impl Crew<'_> {
             return;
         }
         let _ = wanted;
-        lead(&mut Crew { board: None, size: 1 });
+        lead(&mut Crew::alone());
+    }
+
+    /// A crew of the leader alone.
+    pub(crate) fn alone() -> Self {
+        Self { board: None, size: 1 }
     }
 
     /// How many workers there may be.
@@ -108,16 +113,16 @@ impl Drop for Dismiss<'_> {
 impl Board {
     #[cfg(feature = "parallel")]
     fn recruit(&self, workers: std::ops::Range<usize>, size: usize, leader: &std::sync::OnceLock<Option<usize>>) {
+        // If the user's pair filter calls rayon, the leader's thread may pick this up, and must not wait for itself.
+        if leader.get() == Some(&rayon::current_thread_index()) {
+            return;
+        }
         if workers.len() > 1 {
             let middle = workers.start.midpoint(workers.end);
             rayon::join(
                 || self.recruit(workers.start..middle, size, leader),
                 || self.recruit(middle..workers.end, size, leader),
             );
-            return;
-        }
-        // If the user's pair filter calls rayon, the leader's thread may pick this up, and must not wait for itself.
-        if leader.get() == Some(&rayon::current_thread_index()) {
             return;
         }
         let mut patience = Patience::default();

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use tumult_math::internal::Snug;
+use tumult_math::internal::{Peak, Snug};
 
 use crate::crew::{Crew, Padded, Worker};
 
@@ -10,13 +10,12 @@ use crate::crew::{Crew, Padded, Worker};
 pub(crate) struct Outbox<T> {
     trays: Vec<Padded<Mutex<Vec<T>>>>,
     merged: Vec<T>,
-    /// The most items of late.
-    peak: usize,
+    peak: Peak,
 }
 
 impl<T> Default for Outbox<T> {
     fn default() -> Self {
-        Self { trays: Vec::new(), merged: Vec::new(), peak: 0 }
+        Self { trays: Vec::new(), merged: Vec::new(), peak: Peak::default() }
     }
 }
 
@@ -35,19 +34,30 @@ impl<T> Outbox<T> {
         self.trays[worker.0].0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Empties trays that served as working memory, and gives each the room that any has needed.
+    pub(crate) fn share_room(&mut self) {
+        let mut room = 0;
+        for _round in 0..2 {
+            for tray in self.trays.iter_mut().map(|tray| tray.0.get_mut().unwrap_or_else(PoisonError::into_inner)) {
+                tray.clear();
+                tray.reserve_exact(room);
+                room = room.max(tray.capacity());
+            }
+        }
+    }
+
     /// Empties the trays into one list, sorted by `key`, which must tell all items apart.
     pub(crate) fn merge<K: Ord>(&mut self, key: impl Fn(&T) -> K) -> &[T] {
         self.merged.clear();
         for tray in &mut self.trays {
             self.merged.append(tray.0.get_mut().unwrap_or_else(PoisonError::into_inner));
         }
-        // The first step of a large scene leaves far more than any later one.
-        self.peak = self.merged.len().max(self.peak - self.peak / 8);
-        self.merged.trim_to(self.peak);
+        let peak = self.peak.after(self.merged.len());
+        self.merged.trim_to(peak);
         // Any worker may do all of a later step's work, and should not have to allocate for it.
         for tray in &mut self.trays {
             let tray = tray.0.get_mut().unwrap_or_else(PoisonError::into_inner);
-            tray.trim_to(self.peak);
+            tray.trim_to(peak);
             tray.reserve_exact(self.merged.capacity());
         }
         self.merged.sort_unstable_by_key(key);

@@ -74,7 +74,7 @@ pub mod internal {
     pub use crate::pushes::{Pointer, Pushes};
     pub use crate::rotation::Rotation;
     pub use crate::skins::{Skin, Skins, Soak};
-    pub use crate::snug::Snug;
+    pub use crate::snug::{Peak, Snug};
     pub use crate::solids::{
         BodyMotion, Clearance, Mover, Piece, Placed, Primitive, Push, Recollection, Screw, Solid, Solids, Surroundings,
     };

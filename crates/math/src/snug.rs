@@ -1,5 +1,7 @@
 //! Lists whose memory follows their length closely. `Vec` alone may hold twice what it needs, and never gives any back.
 
+use std::collections::VecDeque;
+
 /// Lists under this many bytes are left to `Vec`, so that small ones seldom allocate.
 const LARGE: usize = 1 << 14;
 
@@ -11,19 +13,39 @@ pub trait Snug {
     fn trim_to(&mut self, needed: usize);
 }
 
-impl<T> Snug for Vec<T> {
-    #[inline]
-    fn make_room(&mut self, count: usize) {
-        if self.len() + count > self.capacity() && self.len() * size_of::<T>() >= LARGE {
-            self.reserve_exact(count.max(self.len() / 8));
-        }
-    }
+macro_rules! snug {
+    ($list:ident) => {
+        impl<T> Snug for $list<T> {
+            #[inline]
+            fn make_room(&mut self, count: usize) {
+                if self.len() + count > self.capacity() && self.len() * size_of::<T>() >= LARGE {
+                    self.reserve_exact(count.max(self.len() / 8));
+                }
+            }
 
-    #[inline]
-    fn trim_to(&mut self, needed: usize) {
-        if 4 * needed < self.capacity() && self.capacity() * size_of::<T>() > 2 * LARGE {
-            self.shrink_to((2 * needed).max(LARGE / size_of::<T>().max(1)));
+            #[inline]
+            fn trim_to(&mut self, needed: usize) {
+                if 4 * needed < self.capacity() && self.capacity() * size_of::<T>() > 2 * LARGE {
+                    self.shrink_to((2 * needed).max(LARGE / size_of::<T>().max(1)));
+                }
+            }
         }
+    };
+}
+
+snug!(Vec);
+snug!(VecDeque);
+
+/// The greatest recent length of a list. The first step of a large scene needs far more than any later one.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Peak(usize);
+
+impl Peak {
+    /// Takes note of this step's length, and returns the peak.
+    #[inline]
+    pub fn after(&mut self, length: usize) -> usize {
+        self.0 = length.max(self.0 - self.0 / 8);
+        self.0
     }
 }
 

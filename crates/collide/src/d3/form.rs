@@ -4,17 +4,19 @@ use std::f32::consts::PI;
 use std::sync::Arc;
 
 use tumult_math::glam::{Mat3, Vec3, vec3};
+use tumult_math::internal::simd::dispatch;
 use tumult_math::internal::{Inertia, Key, Sym3};
-use tumult_math::{Aabb3, D3, Figure, Pose3};
+use tumult_math::{Aabb3, D3, Figure, Pose3, SimdLevel};
 
 use super::height_field::HeightField;
 use super::hull::Hull;
 use super::mesh::Mesh;
 use super::part::Part3;
+use super::sieve::Sieve;
 use crate::geometry::{Form, Geometry, Kind, Part, PartIndex, Recipe, corner_extent, extent};
 use crate::mass::Measure;
 use crate::span::Span;
-use crate::sweep::Sweep;
+use crate::sweep::{Passage, Sweep};
 use crate::tree::Tree;
 
 /// A checked 3D shape. Sizes are halves.
@@ -210,6 +212,12 @@ impl Form<D3> for Form3 {
             Self::Mesh(mesh) => Some(Arc::as_ptr(mesh).addr()),
             Self::HeightField(field) => Some(Arc::as_ptr(field).addr()),
             _ => None,
+        }
+    }
+
+    fn sift(&self, solid: &Self, passage: Passage<D3>, level: SimdLevel, parts: &mut Vec<[PartIndex; 2]>) {
+        if self.kind() == Kind::Surface && !parts.is_empty() {
+            dispatch(level, Sieve { surface: self, solid, passage, parts });
         }
     }
 

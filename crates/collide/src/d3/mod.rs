@@ -16,6 +16,7 @@ mod polytope;
 mod quickhull;
 mod rounded;
 mod separating_axis;
+mod sieve;
 mod triangle;
 
 use tumult_math::glam::Vec3;

@@ -6,7 +6,7 @@ use std::time::Duration;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Stage {
-    /// Finding the pairs of colliders, and of their parts, that are near each other.
+    /// Finding the pairs of colliders that are near each other.
     BroadPhase,
     /// Finding contact points, and reporting contacts.
     NarrowPhase,
@@ -51,7 +51,7 @@ pub struct Counters {
     /// Contacts that were solved.
     pub contacts: usize,
     /// Groups of constraints that had to be solved one after another.
-    pub colours: usize,
+    pub colors: usize,
     /// The most sub-steps that an island took.
     pub substeps: u32,
     /// Bodies that were moved.

@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 use std::sync::Arc;
 
 use tumult_collide::{Collider, Geometry};
-use tumult_math::internal::{Vector, check};
+use tumult_math::internal::{Peak, Snug, Vector, check};
 use tumult_math::{BodyId, ColliderId, DrawList, Fields, JointId, Result, StepReport};
 
 use super::{
@@ -26,6 +26,7 @@ pub struct World<S: Geometry, K: Kernels<S>> {
     workspace: Workspace<S, K>,
     /// Kept between steps only for its memory.
     field_loads: Vec<FieldLoad<S>>,
+    most_events: Peak,
 }
 
 tumult_math::define_checkpoint! {
@@ -46,7 +47,7 @@ impl<S: Geometry, K: Kernels<S>> std::fmt::Debug for World<S, K> {
 impl<S: Geometry, K: Kernels<S>> World<S, K> {
     /// An empty world.
     pub fn new(def: WorldDef<S>) -> Result<Self> {
-        Ok(Self { state: State::new(def.checked()?), workspace: Workspace::default(), field_loads: Vec::new() })
+        Ok(Self { state: State::new(def.checked()?), workspace: Workspace::default(), field_loads: Vec::new(), most_events: Peak::default() })
     }
 
     /// Advances by `dt` seconds, and replaces the [`events`](Self::events).
@@ -77,6 +78,8 @@ impl<S: Geometry, K: Kernels<S>> World<S, K> {
         self.state.clear_field_loads(&self.field_loads);
         self.state.hush_what_was_told();
         self.state.events.append(&mut self.state.pending);
+        let peak = self.most_events.after(self.state.events.len());
+        [&mut self.state.events, &mut self.state.pending].into_iter().for_each(|queue| queue.trim_to(peak));
         Ok(report)
     }
 

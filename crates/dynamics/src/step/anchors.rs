@@ -18,8 +18,7 @@ const GREATEST_TURN: f32 = 0.02;
 #[derive(Clone, Copy)]
 pub(super) enum Rule<'a, S: Geometry> {
     Closer,
-    Anywhere,
-    /// Also if the first body has turned far from these rotations.
+    /// Also if the first body has turned far from these rotations, unless the slack is infinite.
     AnywhereOrTurned(&'a <S::Rotation as Pack>::Lanes),
 }
 
@@ -45,7 +44,8 @@ pub(super) fn stale_lanes<S: Geometry, K: Kernels<S>>(
             let stale = (shift + (past.angle + next.angle) * anchors.arm.load(simd)).gt(anchors.slack.load(simd));
             match rule {
                 Rule::AnywhereOrTurned(axes) => {
-                    (stale | K::Bodies::turned(simd, bodies, axes).gt(GREATEST_TURN)).bits()
+                    let turned = K::Bodies::turned(simd, bodies, axes).gt(GREATEST_TURN);
+                    (stale | (turned & anchors.slack.load(simd).lt(f32::INFINITY))).bits()
                 }
                 _ => stale.bits(),
             }

@@ -6,8 +6,10 @@ mod continuous;
 mod finish;
 mod hits;
 mod islands;
+mod meeting;
 mod narrow;
 mod pairs;
+mod parts;
 mod seams;
 mod sensors;
 mod solve;
@@ -32,6 +34,7 @@ const WORTH_SHARING: usize = 300;
 pub struct Workspace<S: Geometry, K: Kernels<S>> {
     steer: steer::Scratch,
     pairs: pairs::Scratch,
+    parts: parts::Scratch<S>,
     narrow: narrow::Scratch<S>,
     islands: islands::Scratch,
     tiers: tiers::Scratch,
@@ -50,6 +53,7 @@ impl<S: Geometry, K: Kernels<S>> Default for Workspace<S, K> {
         Self {
             steer: Default::default(),
             pairs: Default::default(),
+            parts: Default::default(),
             narrow: Default::default(),
             islands: Default::default(),
             tiers: Default::default(),
@@ -92,7 +96,7 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
         self.stage(Stage::Bodies, |step| step.state.take_pushes());
         self.stage(Stage::BroadPhase, Self::take_up_edits);
         self.stage(Stage::BroadPhase, Self::update_pairs);
-        self.stage(Stage::BroadPhase, Self::update_parts);
+        self.stage(Stage::NarrowPhase, Self::update_parts);
         self.stage(Stage::NarrowPhase, Self::update_contacts);
         self.stage(Stage::Sensors, Self::apply_zones);
         self.stage(Stage::Islands, Self::assign_tiers);

@@ -4,15 +4,36 @@
 //! neighbour comes right up to the plane, it carries the face on, so its contact takes the face's normal.
 
 use tumult_collide::Geometry;
-use tumult_collide::internal::{Form, Part};
-use tumult_math::internal::Vector;
+use tumult_collide::internal::{ColliderKey, Form, Part};
+use tumult_math::BodyId;
+use tumult_math::internal::{Arena, Pool, Vector};
 use tumult_math::internal::simd::Pack;
 
-use crate::store::contacts::Contact;
-use crate::store::{ContactKey, State};
+use crate::store::bodies::Body;
+use crate::store::contacts::{Contact, Pair};
+use crate::store::lists::Lists;
+use crate::store::window::{Side, Window};
+use crate::store::{BodyKey, ContactKey, PairKey, State};
 
 /// The cosine within which two normals count as one.
 pub(super) const FLUSH: f32 = 0.999_999;
+
+/// What a worker needs to tell whether a contact could be on a seam.
+pub(super) struct Tiles<'a, S: Geometry> {
+    pub(super) pairs: &'a Pool<PairKey, Pair>,
+    pub(super) pairs_of: &'a Lists<ColliderKey, PairKey, 2>,
+    pub(super) bodies: &'a Arena<BodyId, BodyKey, Body<S>>,
+}
+
+impl<S: Geometry> Tiles<'_, S> {
+    /// Whether a pair is with an immovable collider, while another such is near.
+    #[inline]
+    pub(super) fn are_near(&self, pair: PairKey, (window, lane): (&Window<S>, usize)) -> bool {
+        let is_tile = |other| other != pair && !self.bodies[self.pairs[other].bodies[0]].is_dynamic();
+        window.snapshot(Side::A, lane).frame.inverse_mass == 0.0
+            && self.pairs_of.of(self.pairs[pair].colliders[1]).any(is_tile)
+    }
+}
 
 /// A contact's plane on its first collider, in the world.
 #[derive(Clone, Copy)]
@@ -24,7 +45,6 @@ struct Plane<S: Geometry> {
 impl<S: Geometry> State<S> {
     /// Gives a contact with an immovable collider the normal of a flush neighbour's contact, if it has such a neighbour.
     pub(super) fn smooth_seam(&mut self, key: ContactKey) {
-        let Some(own) = self.plane_of(key) else { return };
         let Contact { pair, colliders: [tile, rider], .. } = self.contacts[key];
         let ground = self.colliders[tile].body;
         let tolerance = self.tolerances.slop.min(0.1 * self.colliders[rider].inner_radius);
@@ -34,7 +54,10 @@ impl<S: Geometry> State<S> {
             other != pair && self.pairs[other].colliders[1] == rider && (are_fixed || other_ground == ground)
         };
         let carried_on = |other: ContactKey| {
-            let face = self.plane_of(other).filter(|face| face.normal.dot(own.normal) < FLUSH)?;
+            let (face, own) = (self.plane_of(other)?, self.plane_of(key)?);
+            if face.normal.dot(own.normal) >= FLUSH {
+                return None;
+            }
             let height = self.height_over(key, face);
             // Each may be within the tolerance of the other's plane. The truer plane wins.
             (height.abs() <= tolerance && height < self.height_over(other, own)).then_some(face.normal)

@@ -16,10 +16,12 @@ use crate::store::batches::{Batches, Shelf, TIERS};
 use crate::store::hot::Hot;
 use crate::store::lanes::BodyState;
 use crate::store::window::Block;
-use crate::store::{BodyKey, ContactKey, JointKey};
+use crate::store::{BodyKey, ContactKey, JointKey, State};
 
 /// Batches in a block of work: a few microseconds' worth.
 const GRAIN: usize = 12;
+/// The contacts in the mean colour, in 2D and in 3D, from which threads share a tier.
+const SHARED_COLOUR: [usize; 2] = [1000, 200];
 
 pub(super) struct Scratch<S: Geometry, K: Kernels<S>> {
     /// For each tier, because they are read again after all tiers have run.
@@ -62,13 +64,21 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
         self.scratch.solve.broken.open(self.crew);
         for tier in 0..TIERS as u8 {
             if tier == 0 || self.state.dynamic.count(Shelf::Solved(tier)) > 0 {
-                self.solve_tier(tier);
+                let crew = if self.is_worth_sharing(tier) { &mut *self.crew } else { &mut Crew::alone() };
+                Step { state: self.state, scratch: self.scratch, crew }.solve_tier(tier);
             }
         }
         let (state, counters) = (&*self.state, &mut self.scratch.counters);
         counters.awake_bodies = state.dynamic.solved_count() + state.kinematic.solved_count();
         (counters.pairs, counters.contacts) = (state.pairs.len(), state.touching.solved_count());
-        counters.colours = state.touching.colour_count() + state.pins.colour_count() + state.linkages.colour_count();
+        counters.colors = (0..TIERS as u8).map(|tier| colours_in(state, tier)).sum();
+    }
+
+    /// Workers meet after every colour, and bodies pass between their caches. Small colours do not repay that.
+    fn is_worth_sharing(&self, tier: u8) -> bool {
+        let (State { touching, pins, linkages, dynamic, .. }, shelf) = (&*self.state, Shelf::Solved(tier));
+        let work = touching.count(shelf) + pins.count(shelf) + 4 * linkages.count(shelf) + dynamic.count(shelf) / 4;
+        work >= colours_in(self.state, tier) * SHARED_COLOUR[S::DIMENSIONS - 2]
     }
 
     fn solve_tier(&mut self, tier: u8) {
@@ -126,6 +136,10 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
             state.remove_joint(key);
         }
     }
+}
+
+fn colours_in<S: Geometry>(state: &State<S>, tier: u8) -> usize {
+    state.touching.colours_in(tier) + state.pins.colours_in(tier) + state.linkages.colours_in(tier)
 }
 
 /// One pass over the constraints of one tier.

@@ -292,9 +292,9 @@ impl<T: Pack + Default, O: Key + Default> Batches<T, O> {
         solved_shelves().map(|shelf| self.count(shelf)).sum()
     }
 
-    /// How many colours are in use, over all tiers.
-    pub(crate) fn colour_count(&self) -> usize {
-        self.occupied.iter().map(|bits| bits.count_ones() as usize).sum()
+    /// How many colours are in use in a tier.
+    pub(crate) fn colours_in(&self, tier: u8) -> usize {
+        self.occupied[usize::from(tier)].count_ones() as usize
     }
 
     /// Visits each item of a shelf, with its batch and lane.

@@ -7,7 +7,7 @@ use tumult_collide::internal::{ColliderKey, Form, Kind, PartIndex};
 use tumult_math::internal::{Each, Rotation};
 
 use super::batches::{Ends, Shelf};
-use super::lanes::{Anchor, ContactState, Manifold};
+use super::lanes::{Anchor, ContactState, Lookout};
 use super::{BodyKey, ContactKey, PairKey, State, for_each_in};
 use crate::api::{BodyType, Event, Party};
 
@@ -81,9 +81,10 @@ impl<S: Geometry> State<S> {
         if sensing {
             self.sensing.insert(key, ends, Shelf::Watched, &0);
         } else if is_simple {
-            self.add_contact(key, Default::default());
+            let contact = self.add_contact(key, Default::default());
+            self.apart.insert(contact, ends, Shelf::Watched, &stale_anchor());
         } else {
-            self.composites.insert(key, ends, Shelf::Watched, &stale_anchor());
+            self.composites.insert(key, ends, Shelf::Watched, &Lookout { anchor: stale_anchor(), ..Lookout::default() });
         }
         if !self.either_awake(bodies) {
             self.roused.push(key);
@@ -99,11 +100,12 @@ impl<S: Geometry> State<S> {
         self.pairs_of.remove(pair.colliders, key);
     }
 
-    pub(crate) fn add_contact(&mut self, pair: PairKey, parts: [PartIndex; 2]) {
-        let Pair { colliders, bodies, .. } = self.pairs[pair];
+    /// Adds a contact. The caller gives it a lane.
+    pub(crate) fn add_contact(&mut self, pair: PairKey, parts: [PartIndex; 2]) -> ContactKey {
+        let colliders = self.pairs[pair].colliders;
         let key = self.contacts.insert(Contact { pair, colliders, parts, counted: false });
         self.contacts_of.insert([pair], key);
-        self.apart.insert(key, Ends { bodies, ..Ends::default() }, Shelf::Watched, &stale_anchor());
+        key
     }
 
     pub(crate) fn remove_contact(&mut self, key: ContactKey) {
@@ -114,8 +116,8 @@ impl<S: Geometry> State<S> {
         self.contacts_of.remove([contact.pair], key);
     }
 
-    /// Moves a contact that was apart into the solver.
-    pub(crate) fn join_solver(&mut self, key: ContactKey, manifold: &Manifold<S>) {
+    /// Puts a contact that is new or was apart into the solver.
+    pub(crate) fn join_solver(&mut self, key: ContactKey, state: &ContactState<S>) {
         let Contact { pair, colliders, .. } = self.contacts[key];
         let bodies = self.pairs[pair].bodies;
         let class = if self.bodies[bodies[0]].is_dynamic() {
@@ -124,9 +126,8 @@ impl<S: Geometry> State<S> {
             2
         };
         self.apart.remove(key);
-        self.expect_load(bodies, || manifold.axes.rotate(manifold.anchor.normal));
-        let state = ContactState { manifold: *manifold, ..ContactState::default() };
-        self.touching.insert(key, self.ends(bodies, FIRST_COLOURS[class]), self.constraint_shelf(bodies), &state);
+        self.expect_load(bodies, || state.manifold.axes.rotate(state.manifold.anchor.normal));
+        self.touching.insert(key, self.ends(bodies, FIRST_COLOURS[class]), self.constraint_shelf(bodies), state);
     }
 
     /// Takes a contact out of the solver. The caller stops counting it.
@@ -202,7 +203,7 @@ impl<S: Geometry> State<S> {
                 self.shelve_pair(pair, true);
                 self.roused.push(pair);
             }
-            self.composites.edit(pair, |lanes, lane| lanes.slack.0[lane] = f32::NEG_INFINITY);
+            self.composites.edit(pair, |lanes, lane| lanes.anchor.slack.0[lane] = f32::NEG_INFINITY);
             for_each_in!(contact in self.contacts_of, pair, {
                 self.apart.edit(contact, |lanes, lane| lanes.slack.0[lane] = f32::NEG_INFINITY);
                 self.touching.edit(contact, |lanes, lane| lanes.manifold.anchor.slack.0[lane] = f32::NEG_INFINITY);

@@ -52,9 +52,19 @@ packed! {
 }
 
 packed! {
+    /// When a pair with a shape of many parts is to be looked at again.
+    pub struct Lookout / LookoutLanes<S: Space> {
+        /// How its bodies stood.
+        pub anchor: Anchor<S>,
+        /// The first body's rotation then.
+        pub axes: S::Rotation,
+    }
+}
+
+packed! {
     /// The geometry and material of a contact, as the narrow phase left them.
     pub struct Manifold / ManifoldLanes<S: Geometry> {
-        /// When it goes stale, and its normal.
+        /// When it goes stale, and its normal. The slack is infinite if its pair has a [`Lookout`] instead.
         pub anchor: Anchor<S>,
         /// The first body's rotation when it was made. Its normal and levers stay as they then lay in the world, and
         /// only its separations follow the bodies. If they leaned with every sag, a tall stack would buckle.

@@ -30,7 +30,7 @@ use self::colliders::Attachment;
 use self::contacts::{Contact, Pair};
 use self::hot::Hot;
 use self::joints::Joint;
-use self::lanes::{Anchor, BodyState, ContactState, LinkageState, PinState};
+use self::lanes::{Anchor, BodyState, ContactState, LinkageState, Lookout, PinState};
 use self::lists::Lists;
 use self::loads::Load;
 use self::pushes::Pushed;
@@ -91,8 +91,8 @@ pub struct State<S: Geometry> {
 
     pub(crate) pairs: Pool<PairKey, Pair>,
     pub(crate) pairs_of: Lists<ColliderKey, PairKey, 2>,
-    /// Pairs with a shape of many parts, to be searched again when they have moved far enough.
-    pub(crate) composites: Batches<Anchor<S>, PairKey>,
+    /// Pairs with a shape of many parts, to be collided again when they have moved far enough.
+    pub(crate) composites: Batches<Lookout<S>, PairKey>,
     /// Pairs with a sensor.
     pub(crate) sensing: Batches<u8, PairKey>,
     /// Pairs that are active for one step although neither body is awake. Some may be gone.

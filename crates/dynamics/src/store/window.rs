@@ -148,20 +148,11 @@ pub(crate) struct Block<'a, S: Space, T: Pack, O, R> {
 }
 
 impl<S: Space, T: Pack, O, R> Block<'_, S, T, O, R> {
-    pub(crate) fn len(&self) -> usize {
-        self.heads.len()
-    }
-
     /// The next batch. It borrows the block, so that two windows are never open at once.
     #[inline(always)]
     pub(crate) fn next_batch(&mut self) -> Option<(Batch<'_, S, T, R>, Owners<'_, O>)> {
+        let index = self.next;
         self.next += 1;
-        self.batch(self.next - 1)
-    }
-
-    /// The batch at `index`, wherever the block has got to.
-    #[inline(always)]
-    pub(crate) fn batch(&mut self, index: usize) -> Option<(Batch<'_, S, T, R>, Owners<'_, O>)> {
         let (head, state, rows) = (self.heads.get(index)?, self.lanes.get_mut(index)?, self.rows.get_mut(index)?);
         let highest = head.bodies.as_flattened().iter().fold(BodyKey::default(), |highest, &body| highest.max(body));
         assert!(highest.index() < self.body_count);

@@ -82,7 +82,7 @@ fn counters_count_the_last_step<D: Dim>() {
     scene.add(ball_at(0.0, 50.0).velocity(D::xy(100.0, 0.0)));
     scene.run(1);
     let counters = scene.counters();
-    assert_eq!((counters.pairs, counters.contacts, counters.collided, counters.colours), (3, 3, 0, 3));
+    assert_eq!((counters.pairs, counters.contacts, counters.collided, counters.colors), (3, 3, 0, 3));
     assert_eq!((counters.awake_bodies, counters.swept, counters.substeps, counters.threads), (4, 1, 4, 1));
 }
 

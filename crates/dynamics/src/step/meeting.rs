@@ -1,0 +1,150 @@
+//! Two colliders as the coming step finds them, and the manifolds of their parts.
+
+use tumult_collide::Geometry;
+use tumult_collide::internal::{Collision, Encounter, Finding, Form, Mixed, PartIndex, Sweep, Tolerances};
+use tumult_math::internal::Vector;
+
+use super::anchors::anchor_between;
+use crate::store::{BodyKey, State};
+use crate::store::colliders::Attachment;
+use crate::store::lanes::{Anchor, Manifold};
+use crate::store::window::{Side, Window};
+
+/// The cosine of the angle within which a new manifold bears the load of the last.
+///
+/// A load that is carried over to another face would fire a crushed body out sideways.
+pub(super) const SAME_FACE: f32 = 0.8;
+
+/// A manifold, and what else was learnt while finding it.
+#[derive(Clone, Copy)]
+pub(super) struct Touch<S: Geometry> {
+    pub(super) manifold: Manifold<S>,
+    /// Whether it is that of a later moment in the step.
+    pub(super) foreseen: bool,
+    pub(super) distance: f32,
+}
+
+/// Two parts that do not touch.
+pub(super) struct Clearance<S: Geometry> {
+    /// In the first body's axes.
+    pub(super) normal: S::Vector,
+    /// How much nearer they may come before another look.
+    pub(super) slack: f32,
+}
+
+pub(super) struct Meeting<'a, S: Geometry> {
+    pub(super) colliders: [&'a Attachment<S>; 2],
+    /// The motions of the centres of mass.
+    bodies: [Sweep<S>; 2],
+    /// The motions of the colliders.
+    pub(super) sweeps: [Sweep<S>; 2],
+    tolerances: &'a Tolerances,
+}
+
+impl<'a, S: Geometry> Meeting<'a, S> {
+    #[inline]
+    pub(super) fn new(
+        colliders @ [a, b]: [&'a Attachment<S>; 2],
+        (window, lane): (&Window<S>, usize),
+        tolerances: &'a Tolerances,
+        dt: f32,
+    ) -> Self {
+        let bodies = [window.snapshot(Side::A, lane).ahead(dt), window.snapshot(Side::B, lane).ahead(dt)];
+        // A point foreseen on a rolling cylinder would be on its way down now, and be taken for a hit.
+        let sweeps = [a.form.without_idle_spin(a.sweep(&bodies[0])), b.form.without_idle_spin(b.sweep(&bodies[1]))];
+        Self { colliders, bodies, sweeps, tolerances }
+    }
+
+    /// Collides two parts. `hint` is their last normal or zero, and `was_held` says whether a normal was in the solver.
+    #[inline]
+    pub(super) fn collide(
+        &self,
+        parts: [PartIndex; 2],
+        hint: S::Vector,
+        was_held: impl FnOnce(S::Vector) -> bool,
+    ) -> Result<Finding<S>, Clearance<S>> {
+        let ([a, b], sweeps, tolerances) = (self.colliders, self.sweeps.each_ref(), self.tolerances);
+        let encounter = Encounter::<S> { parts: [a.form.part(parts[0]), b.form.part(parts[1])], sweeps, tolerances };
+        let (collision, time) = encounter.foresee(a.vector_from_body(hint));
+        let normal = a.vector_on_body(collision.normal);
+        if collision.count > 0 && !self.passes_through(&collision, || was_held(normal)) {
+            return Ok(Finding { parts, collision, time });
+        }
+        let gap = if time == 0.0 { collision.distance } else { 0.0 };
+        // Half the speculative distance, so that a pair hovering just outside it is not collided on every step.
+        Err(Clearance { normal, slack: gap - 0.5 * tolerances.speculative })
+    }
+
+    /// Whether a one-way collider lets the other by: it pushes the wrong way, or the other is already well inside.
+    #[inline]
+    fn passes_through(&self, collision: &Collision<S>, was_held: impl FnOnce() -> bool) -> bool {
+        let [a, b] = self.colliders;
+        let is_one_way = a.settings.one_way.is_some() || b.settings.one_way.is_some();
+        let is_inside = is_one_way && collision.distance < -self.tolerances.speculative && !was_held();
+        is_inside || !a.repels(b, self.sweeps.each_ref(), collision.normal)
+    }
+
+    #[inline]
+    pub(super) fn anchor(&self, normal: S::Vector, slack: f32) -> Anchor<S> {
+        anchor_between(&self.bodies, normal, self.colliders[1].arm, slack)
+    }
+
+    /// The first body's rotation.
+    #[inline]
+    pub(super) fn axes(&self) -> S::Rotation {
+        self.bodies[0].start.rotation()
+    }
+
+    /// How far the colliders may move against each other while their manifolds are reused.
+    #[inline]
+    pub(super) fn reuse(&self) -> f32 {
+        let [a, b] = self.colliders.map(|collider| collider.inner_radius);
+        let thinnest = if a > 0.0 && b > 0.0 { a.min(b) } else { a.max(b) };
+        self.tolerances.recycle.min(0.1 * thinnest)
+    }
+
+    /// Puts a finding in the bodies' coordinates, with the materials.
+    #[inline]
+    pub(super) fn touch(&self, &Finding { collision, time, .. }: &Finding<S>) -> Touch<S> {
+        let ([a, b], sweeps) = (self.colliders, &self.sweeps);
+        // Three points are on a cylinder's cap, which does not roll.
+        let rolls = collision.count < 3 && (a.form.rolls_on_core() || b.form.rolls_on_core());
+        let slack = if time == 0.0 && !rolls { self.reuse() } else { f32::NEG_INFINITY };
+        let mut points = collision.points;
+        for point in &mut points.as_mut()[..collision.count] {
+            (point.on_a, point.on_b) = (a.point_on_body(point.on_a), b.point_on_body(point.on_b));
+        }
+        let mixed = Mixed::of(&a.settings.material, &b.settings.material);
+        let mut conveyor = a.settings.conveyor;
+        if b.settings.conveyor != S::Vector::ZERO {
+            conveyor -= sweeps[0].start.inverse_transform_vector(sweeps[1].start.transform_vector(b.settings.conveyor));
+        }
+        let manifold = Manifold {
+            anchor: self.anchor(a.vector_on_body(collision.normal), slack),
+            axes: self.axes(),
+            count: collision.count as f32,
+            radii: [a.radius, b.radius],
+            friction: mixed.friction,
+            restitution: mixed.restitution,
+            rolling: mixed.rolling_resistance * a.form.rolling_radius().max(b.form.rolling_radius()),
+            conveyor: a.vector_on_body(conveyor),
+            points,
+        };
+        Touch { manifold, foreseen: time > 0.0, distance: collision.distance }
+    }
+}
+
+impl<S: Geometry> Touch<S> {
+    /// Wakes the bodies that this new touch would move.
+    pub(super) fn wake(&self, state: &mut State<S>, bodies: [BodyKey; 2]) {
+        // Sleepers that are merely found touching, as when a level is loaded asleep, sleep on.
+        let would_move = self.distance < -state.tolerances.slop || self.manifold.conveyor != S::Vector::ZERO;
+        if would_move || state.either_awake(bodies) {
+            for body in bodies {
+                if state.bodies[body].is_dynamic() {
+                    state.wake_if_asleep(body);
+                }
+            }
+        }
+    }
+}
