@@ -17,7 +17,7 @@ fn main() -> Result<(), Error> {
 
     let pressed = screen_to_ray(vec2(640.0, 360.0), viewport, camera)?;
     let pick = simulation.pick(pressed, QueryFilter::default())?.expect("the ball is in the middle of the screen");
-    let Picked::Body(body, _) = pick.picked else { unreachable!("there is no cloth") };
+    let Picked::Body { body, .. } = pick.picked else { unreachable!("there is no cloth") };
     println!("picked {body:?} at {:.2}", pick.point);
 
     // The cursor moves up, and holds the body at the distance where it was picked.

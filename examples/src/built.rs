@@ -109,7 +109,7 @@ pub struct Built<S: Dimension> {
 impl<S: Dimension> Built<S> {
     /// Builds `blueprint` in a world made from `def`, with the blueprint's gravity and with sleep off.
     pub fn new(blueprint: &Blueprint<S::Plan>, def: WorldDef<S>) -> Result<Self> {
-        let mut world = World::new(def.gravity(S::vector(blueprint.gravity)).sleep(false))?;
+        let mut world = World::new(def.gravity(S::vector(blueprint.gravity)).can_sleep(false))?;
         let bodies =
             blueprint.bodies.iter().map(|body| world.add_body(body_def::<S>(body))).collect::<Result<Vec<_>>>()?;
         for joint in &blueprint.joints {

@@ -43,7 +43,7 @@ fn build<S: Dimension>(scene: Scene, smooth: bool, (ball, cuboid): Shapes<S>) ->
     let mut app = App::new();
     app.add_plugins((
         TimePlugin,
-        PhysicsPlugin::<S>::new(WorldDef::default().threads(1).sleep(scene == Scene::Asleep)).interpolation(smooth),
+        PhysicsPlugin::<S>::new(WorldDef::default().threads(1).can_sleep(scene == Scene::Asleep)).interpolation(smooth),
     ));
     app.insert_resource(Time::<Fixed>::from_hz(60.0)).insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
     app.world_mut().resource_mut::<Time<Fixed>>().accumulate_overstep(Duration::from_millis(8));

@@ -16,7 +16,7 @@ const MARKER: f32 = 0.05;
 impl<S: Dimension> Physics<S> {
     /// Calls `line` with the ends, in world coordinates, and the colour of each line of a wireframe of everything.
     ///
-    /// `fraction` is as for [`drawn_particles`](Self::drawn_particles). In 2D, Z is zero.
+    /// `fraction` is as for [`drawn_soft_particles`](Self::drawn_soft_particles). In 2D, Z is zero.
     pub fn outline(&self, options: DrawOptions, fraction: f32, mut line: impl FnMut(Vec3, Vec3, Color)) {
         let (simulation, mut list) = (&self.simulation, DrawList::new());
         let fraction = if fraction < 1.0 { fraction.max(0.0) } else { 1.0 };

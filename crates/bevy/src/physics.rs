@@ -100,7 +100,7 @@ impl<S: Dimension> Physics<S> {
     /// Where to draw the particles of an entity's cloth or fluid, `fraction` of the way through the last tick.
     ///
     /// With the `overstep_fraction` of `Time<Fixed>`, they keep up with interpolated transforms.
-    pub fn drawn_particles(&self, entity: Entity, fraction: f32) -> Result<impl Iterator<Item = S::Vector>> {
+    pub fn drawn_soft_particles(&self, entity: Entity, fraction: f32) -> Result<impl Iterator<Item = S::Vector>> {
         let (cloth, fluid) = (self.cloth(entity).ok(), self.fluid(entity).ok());
         if cloth.is_none() && fluid.is_none() {
             return Err(check::invalid("entity", format_args!("{entity} has no cloth or fluid in the simulation")));
@@ -113,7 +113,7 @@ impl<S: Dimension> Physics<S> {
 
 #[cfg(feature = "dim3")]
 impl Physics<tumult::math::D3> {
-    /// Fills `mesh` with the surface of an entity's cloth, at the places that [`drawn_particles`](Self::drawn_particles)
+    /// Fills `mesh` with the surface of an entity's cloth, at the places that [`drawn_soft_particles`](Self::drawn_soft_particles)
     /// gives.
     pub fn drawn_mesh(&self, entity: Entity, fraction: f32, mesh: &mut tumult::softbody::SurfaceMesh) -> Result<()> {
         self.cloth(entity)?.mesh_between(mesh, check::within("fraction", fraction, 0.0..=1.0)?);

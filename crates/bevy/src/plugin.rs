@@ -109,7 +109,7 @@ fn step<S: Dimension>(
 
 fn tick<S: Dimension>(physics: &mut Physics<S>, seconds: f32, complaints: &mut Complaints<S>) -> Result<()> {
     let Physics { simulation, fields, .. } = physics;
-    if simulation.clock().tick() != seconds {
+    if simulation.clock().tick_length() != seconds {
         simulation.set_clock(FixedClock::new(seconds, 1)?)?;
     }
     // A custom field shows itself to be bad only in a tick, which is undone, and whose error names the field.

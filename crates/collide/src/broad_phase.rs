@@ -94,10 +94,7 @@ impl<S: Geometry> Taped for BroadPhase<S> {
         moved.sort_unstable();
         let flagged = (0..self.proxies.len()).filter(|&index| self.proxies[index].moved);
         if tape.require(flagged.eq(moved)) && tape.reads() {
-            self.storeys = Layer::ALL.map(|layer| {
-                let proxies = (0..).zip(&self.proxies).filter(|(_, proxy)| proxy.layer == Some(layer));
-                Storey { tree: Tree::of(proxies.map(|(leaf, proxy)| (leaf, proxy.bounds))), wear: 0 }
-            });
+            self.build_trees();
         }
     }
 }
@@ -139,6 +136,25 @@ impl<S: Geometry> BroadPhase<S> {
     pub fn jump(&mut self, key: ColliderKey, bounds: Aabb<S>) {
         self.set_bounds(key, bounds);
         self.set_layer(key, self.proxies[key.index()].layer);
+    }
+
+    /// Measures all boxes from `origin`. Rounding may bring some together, so all are [rechecked](Self::recheck).
+    pub fn shift_origin(&mut self, origin: S::Vector) {
+        for key in (0..self.proxies.len()).map(ColliderKey::new) {
+            let proxy = &mut self.proxies[key.index()];
+            if proxy.layer.is_some() {
+                proxy.bounds = proxy.bounds.translated(-origin);
+                self.recheck(key);
+            }
+        }
+        self.build_trees();
+    }
+
+    fn build_trees(&mut self) {
+        self.storeys = Layer::ALL.map(|layer| {
+            let proxies = (0..).zip(&self.proxies).filter(|(_, proxy)| proxy.layer == Some(layer));
+            Storey { tree: Tree::of(proxies.map(|(leaf, proxy)| (leaf, proxy.bounds))), wear: 0 }
+        });
     }
 
     /// Has all overlaps of a collider reported again, those that are already pairs too.

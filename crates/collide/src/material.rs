@@ -4,7 +4,7 @@ use tumult_math::Result;
 use tumult_math::internal::check;
 
 /// How the values of two touching materials combine. If their rules differ, the later one in this list is used.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Mix {
     /// The usual rule: the geometric mean for friction, and the larger value for restitution.
@@ -22,6 +22,10 @@ pub enum Mix {
 }
 
 impl Mix {
+    fn or(self, other: Self) -> Self {
+        if other as u8 > self as u8 { other } else { self }
+    }
+
     fn apply(self, standard: Self, a: f32, b: f32) -> f32 {
         match if self == Self::Standard { standard } else { self } {
             Self::Standard | Self::GeometricMean => (a * b).sqrt(),
@@ -158,8 +162,8 @@ impl Mixed {
     #[inline]
     pub fn of(a: &Material, b: &Material) -> Self {
         Self {
-            friction: a.friction_mix.max(b.friction_mix).apply(Mix::GeometricMean, a.friction, b.friction),
-            restitution: a.restitution_mix.max(b.restitution_mix).apply(Mix::Max, a.restitution, b.restitution),
+            friction: a.friction_mix.or(b.friction_mix).apply(Mix::GeometricMean, a.friction, b.friction),
+            restitution: a.restitution_mix.or(b.restitution_mix).apply(Mix::Max, a.restitution, b.restitution),
             rolling_resistance: a.rolling_resistance.max(b.rolling_resistance),
         }
     }

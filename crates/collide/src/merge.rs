@@ -48,8 +48,9 @@ impl<S: Geometry> Merger<S> {
         });
         let mut next = 0;
         while let Some(&seed) = findings.get(next).filter(|seed| seed.time == 0.0) {
-            let is_like =
-                |other: &Finding<S>| other.time == 0.0 && other.collision.normal.dot(seed.collision.normal) > self.cosine;
+            let is_like = |other: &Finding<S>| {
+                other.time == 0.0 && other.collision.normal.dot(seed.collision.normal) > self.cosine
+            };
             next += 1;
             if !findings[next..].iter().any(is_like) {
                 continue;
@@ -60,8 +61,9 @@ impl<S: Geometry> Merger<S> {
                 // Faces that are only near have little say in the normal.
                 let lift = (collision.distance - seed.collision.distance) / self.depth;
                 (normal, room) = (normal + collision.normal * (1.0 + lift * lift).recip(), room + 1);
-                pool.extend(collision.points().iter().map(|&point| {
-                    Candidate { point, gap: collision.normal.dot(self.pose.transform_point(point.on_b) - point.on_a) }
+                pool.extend(collision.points().iter().map(|&point| Candidate {
+                    point,
+                    gap: collision.normal.dot(self.pose.transform_point(point.on_b) - point.on_a),
                 }));
             }
             let normal = normal * normal.length().recip();

@@ -172,8 +172,8 @@ fn bad_numbers_are_named_and_change_nothing() {
             (world.get_mut(id).unwrap().set_position(bad), "position"),
             (world.get_mut(id).unwrap().set_scale(bad), "scale"),
             (world.get_mut(id).unwrap().set_velocity(bad), "velocity"),
-            (world.step(number), "time step"),
-            (world.step(-1.0), "time step"),
+            (world.step(number).map(drop), "time step"),
+            (world.step(-1.0).map(drop), "time step"),
         ];
         for (result, name) in refusals {
             assert!(result.unwrap_err().to_string().starts_with(name), "{name}");
@@ -186,6 +186,6 @@ fn bad_numbers_are_named_and_change_nothing() {
 fn a_runaway_box_stops_at_the_edge_of_the_range() {
     let mut world = AabbWorld3::new();
     let id = world.add_box(BoxDef::new(Vec3::ZERO, Vec3::splat(1e9)).velocity(Vec3::splat(-1e9))).unwrap();
-    (0..3).for_each(|_| world.step(1e9).unwrap());
+    (0..30).for_each(|_| assert!(world.step(1e9).unwrap().clamped));
     assert_eq!(world.get(id).unwrap().position(), Vec3::splat(-1e9));
 }

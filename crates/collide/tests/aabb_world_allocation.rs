@@ -38,7 +38,7 @@ fn a_steady_step_does_not_allocate() {
         world.add_box(def.velocity(Vec2::X * if row % 2 == 0 { 8.0 } else { -8.0 })).unwrap();
     }
     let mut count_events =
-        |steps| (0..steps).map(|_| world.step(1.0 / 16.0).map(|()| world.events().len()).unwrap()).sum();
+        |steps| (0..steps).map(|_| world.step(1.0 / 16.0).map(|_| world.events().len()).unwrap()).sum();
     let _: usize = count_events(8);
     let before = ALLOCATIONS.get();
     assert!(count_events(300) > 0);

@@ -11,10 +11,10 @@ mod step;
 mod store;
 
 pub use api::{
-    BodyDef, BodyMut, BodyRef, BodyType, BodyView, CharacterDef, CharacterMut, CharacterRef, CharacterView, Checkpoint,
+    BodyDef, BodyMut, BodyRef, BodyType, BodyView, CharacterDef, CharacterMut, CharacterRef, CharacterView,
     ClosestPoint, ColliderMut, ColliderRef, ColliderView, Contact, Counters, DrawOptions, Event, Explosion, JointDef,
     JointKind, JointMut, JointRef, JointView, Party, Point, QueryFilter, RayHit, ShapeHit, Stage, StepReport, Touch,
-    World, WorldDef,
+    World, WorldCheckpoint, WorldDef,
 };
 pub use kernels::Kernels;
 
@@ -22,7 +22,7 @@ pub use kernels::Kernels;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::api::{
-        BodyPortrait, CharacterPortrait, JointPortrait, JointSettings, Rosters, Spring, WorldPortrait,
+        BodyPortrait, CharacterPortrait, JointPortrait, JointSettings, Rosters, Spring, WorldPortrait, reattach,
     };
     pub use crate::freedoms::Freedoms;
     pub use crate::kernels::{
@@ -33,6 +33,7 @@ pub mod internal {
     pub use crate::store::lanes::{
         AnchorLanes, BodyState, ContactLanes, ContactState, Gauge, LinkageLanes, LinkageState, PinState,
     };
+    pub use crate::store::origin::shift_event;
     pub use crate::store::window::{Batch, Side, Window};
 }
 
@@ -90,7 +91,7 @@ macro_rules! name_types {
         /// Something that happened in a step.
         pub type Event = $crate::Event<$space>;
         /// A copy of all that a world remembers.
-        pub type Checkpoint = $crate::Checkpoint<$space>;
+        pub type WorldCheckpoint = $crate::WorldCheckpoint<$space>;
         /// A straight path from an origin, endless or of some length.
         pub type Ray = tumult_math::Ray<$space>;
         /// Where a ray crosses a collider's surface.

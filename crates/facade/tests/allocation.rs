@@ -53,7 +53,7 @@ fn allocations_in(work: impl FnOnce()) -> usize {
 ///
 /// A list still grows when the stirring sets a new record for it, so the count is that of the best of a few stretches.
 fn in_steady_steps<D: Dim>(threads: usize) -> usize {
-    let (mut scene, bodies) = jointed_pile::<D>(WorldDef::default().sleep(false), 360);
+    let (mut scene, bodies) = jointed_pile::<D>(WorldDef::default().can_sleep(false), 360);
     scene.edit(bodies[0]).set_min_substeps(8).unwrap();
     scene.run(400);
     let (mut list, mut fewest) = (DrawList::new(), usize::MAX);
@@ -147,7 +147,7 @@ fn in_steady_frames<D: Dim + tumult::Dimension>() -> usize {
     let tank = Aabb::new(D::vector(vec3(-0.3, 0.0, -0.3)), D::vector(vec3(0.3, 1.0, 0.3)));
     simulation.add_soft_body(SoftBodyDef::block(D::Vector::splat(0.2), 0.1).at(D::xy(0.0, 0.5)).bounds(tank)).unwrap();
     let water = simulation.add_fluid(FluidDef::water(0.06).bounds(tank)).unwrap();
-    simulation.fill(water, Aabb::new(tank.min(), D::vector(Vec3::splat(0.3)))).unwrap();
+    simulation.fill_fluid(water, Aabb::new(tank.min(), D::vector(Vec3::splat(0.3)))).unwrap();
     simulation.world_mut().add_body(ball_at(5.0, 0.0).gravity_scale(0.0).velocity(D::xy(1.0, 0.0))).unwrap();
     let mut stretch = || (0..30).for_each(|_| _ = simulation.advance(0.02).unwrap());
     (0..10).map(|_| allocations_in(&mut stretch)).min().unwrap()

@@ -8,7 +8,7 @@ use crate::model::{FluidModel, Relaxation, Sizes, Water};
 /// The solver carries a particle's index in an `f32`, which is exact up to this.
 const MAX_CAPACITY: usize = 1 << 24;
 
-/// How to make a fluid. The default is in metres, with +Y up, no bounds, and room for 100,000 particles.
+/// How to make a fluid. Unless set, it is in metres, with +Y up, no bounds, and room for 100,000 particles.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct FluidDef<S: Space> {

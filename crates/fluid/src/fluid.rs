@@ -5,7 +5,7 @@ use tumult_math::{Aabb, Color, D2, D3, Environment, Filter, Result, Space, StepR
 
 use crate::def::FluidDef;
 use crate::model::FluidModel;
-use crate::state::{DropId, State};
+use crate::state::{ParticleId, State};
 use crate::step::{Workspace, reach, step};
 
 /// A space that fluid can be in: [`D2`] or [`D3`].
@@ -96,6 +96,17 @@ impl<S: FluidSpace> Fluid<S> {
         self.state.pushes.add_pointer::<S>(point, radius, strength)
     }
 
+    /// Makes the world point `origin` the new origin, for its particles and its bounds.
+    pub fn shift_origin(&mut self, origin: S::Vector) -> Result<()> {
+        check::shift(origin, self.positions().iter().copied())?;
+        let bounds = self.bounds().map(|bounds| bounds.translated(-origin));
+        self.redefine(FluidDef { bounds, ..self.state.def })?;
+        self.state.positions.iter_mut().for_each(|position| *position -= origin);
+        self.state.pushes.shift_origin(S::lift(origin));
+        self.state.left_at.iter_mut().for_each(|body| body.center -= S::lift(origin));
+        Ok(())
+    }
+
     /// How many particles there are.
     pub fn particle_count(&self) -> usize {
         self.state.ids.len()
@@ -107,12 +118,12 @@ impl<S: FluidSpace> Fluid<S> {
     }
 
     /// The particles' ids, which ascend.
-    pub fn ids(&self) -> &[DropId] {
+    pub fn ids(&self) -> &[ParticleId] {
         &self.state.ids
     }
 
     /// Where a particle now is in the slices. It moves only when earlier particles are removed.
-    pub fn index_of(&self, id: DropId) -> Result<usize> {
+    pub fn index_of(&self, id: ParticleId) -> Result<usize> {
         self.state.ids.binary_search(&id).map_err(|_| check::stale(id))
     }
 
@@ -233,7 +244,7 @@ impl<S: FluidSpace> Fluid<S> {
     }
 
     /// The sub-steps that the last step took.
-    pub fn substeps(&self) -> u32 {
+    pub fn substeps_taken(&self) -> u32 {
         self.state.pace.substeps
     }
 

@@ -33,12 +33,12 @@ pub use def::FluidDef;
 pub use draw::Shading;
 pub use fluid::{Fluid, FluidCheckpoint, FluidSpace};
 pub use model::{FluidModel, Relaxation, Water};
-pub use state::DropId;
+pub use state::ParticleId;
 pub use surface::FluidSurface;
 
 macro_rules! name_types {
     ($space:ty) => {
-        pub use crate::{DropId, FluidModel, Relaxation, Shading, Water};
+        pub use crate::{FluidModel, ParticleId, Relaxation, Shading, Water};
 
         /// A body of particles.
         pub type Fluid = crate::Fluid<$space>;

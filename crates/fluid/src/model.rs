@@ -62,7 +62,7 @@ pub struct Relaxation {
     near_stiffness: f32,
     viscosity: f32,
     iterations: u32,
-    particle_size: f32,
+    particle_diameter: f32,
 }
 
 impl Relaxation {
@@ -75,7 +75,7 @@ impl Relaxation {
             near_stiffness: 0.5,
             viscosity: 0.12,
             iterations: 3,
-            particle_size: smoothing_radius * 5.0 / 18.0,
+            particle_diameter: smoothing_radius * 5.0 / 18.0,
         }
     }
 
@@ -93,7 +93,7 @@ impl Relaxation {
         /// The relaxations in each sub-step, from 1 to 16. The default is 3.
         iterations / with_iterations: u32;
         /// The diameter toward solids and in drawings, in world units. It is at most h, and by default 5/18 of it.
-        particle_size / with_particle_size: f32;
+        particle_diameter / with_particle_diameter: f32;
     }
 }
 
@@ -146,8 +146,8 @@ impl FluidModel {
                 check::within("near stiffness", goo.near_stiffness, 0.0..=100.0)?;
                 check::within("viscosity", goo.viscosity, 0.0..=1.0)?;
                 check::within("iterations", goo.iterations, 1..=16)?;
-                let diameter = check::positive("particle size", goo.particle_size)?;
-                check::within("particle size", diameter, 0.0..=reach)?;
+                let diameter = check::positive("particle diameter", goo.particle_diameter)?;
+                check::within("particle diameter", diameter, 0.0..=reach)?;
                 Ok(Sizes { reach, spacing: reach * relaxed_spacing(goo, dimensions), diameter })
             }
         }

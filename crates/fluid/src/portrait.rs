@@ -4,7 +4,7 @@ use tumult_math::Result;
 use tumult_math::internal::{Pushes, Tape, Taped, check};
 
 use crate::fluid::{Fluid, FluidSpace};
-use crate::state::DropId;
+use crate::state::ParticleId;
 
 #[doc(hidden)]
 impl<S: FluidSpace> Fluid<S> {
@@ -26,7 +26,7 @@ impl<S: FluidSpace> Fluid<S> {
     /// Gives an empty fluid its particles, and its [`counts`](Self::counts).
     pub fn resume(
         &mut self,
-        particles: impl ExactSizeIterator<Item = (DropId, S::Vector, S::Vector)>,
+        particles: impl ExactSizeIterator<Item = (ParticleId, S::Vector, S::Vector)>,
         (next_id, time, steps): (u64, f64, u64),
     ) -> Result<()> {
         let state = &mut self.state;

@@ -7,7 +7,7 @@ use tumult_math::{Aabb, Aabb3, Result, SimdLevel};
 
 use crate::def::checked_box;
 use crate::fluid::{Fluid, FluidSpace};
-use crate::state::DropId;
+use crate::state::ParticleId;
 
 /// The most places that one fill may look at.
 const MAX_SITES: f64 = (1 << 26) as f64;
@@ -15,7 +15,7 @@ const MAX_SITES: f64 = (1 << 26) as f64;
 const CLEARANCE: f32 = 0.45;
 
 impl<S: FluidSpace> Fluid<S> {
-    /// Adds `count` particles in a block about `point`, at `velocity`. Returns how many the capacity had room for.
+    /// Adds `count` particles in a block about `point`, at `velocity` world units a second. Returns how many fitted.
     ///
     /// The block is moved to lie within the bounds. Particles that land among others make room for themselves calmly.
     pub fn emit(&mut self, point: S::Vector, count: usize, velocity: S::Vector) -> Result<usize> {
@@ -55,7 +55,7 @@ impl<S: FluidSpace> Fluid<S> {
     }
 
     /// Keeps the particles for whose id and position `keep` holds, and returns how many were removed.
-    pub fn retain(&mut self, keep: impl FnMut(DropId, S::Vector) -> bool) -> usize {
+    pub fn retain(&mut self, keep: impl FnMut(ParticleId, S::Vector) -> bool) -> usize {
         self.state.retain(keep)
     }
 
@@ -77,7 +77,8 @@ impl<S: FluidSpace> Fluid<S> {
         }
 
         // Rows are stacked against gravity, and centred across it.
-        let (falls_up, half) = (S::lift(self.gravity()).y > 0.0, (sides - 1.0) * (0.5 * spacing));
+        let gravity = self.state.def.gravity.or(world.map(|world| world.gravity())).unwrap_or(self.gravity());
+        let (falls_up, half) = (S::lift(gravity).y > 0.0, (sides - 1.0) * (0.5 * spacing));
         let mut first = (low + high) * 0.5 - half;
         first.y = if falls_up { high.y - 0.5 * spacing - 2.0 * half.y } else { low.y + 0.5 * spacing };
         let mut lattice = Lattice::new(spacing, sides.as_ivec3());

@@ -1,7 +1,7 @@
 //! All that a fluid carries from one step to the next.
 
 use tumult_math::Space;
-use tumult_math::internal::{Hasher, Pushes, Recollection, Vector};
+use tumult_math::internal::{Hasher, Pushes, Recollection, STANDARD_GRAVITY, Vector};
 
 use crate::def::FluidDef;
 use crate::model::{FluidModel, Sizes};
@@ -9,9 +9,9 @@ use crate::step::{LeftAt, NEWBORN, Pace};
 
 /// Names a particle of fluid. Ids count up, and a fluid never uses one twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct DropId(u64);
+pub struct ParticleId(u64);
 
-impl DropId {
+impl ParticleId {
     /// The id as a number, for storing where a type cannot go.
     pub const fn to_bits(self) -> u64 {
         self.0
@@ -30,7 +30,7 @@ pub struct State<S: Space> {
     pub(crate) sizes: Sizes,
     /// The gravity that was set, or else that of the last world that it stepped in.
     pub(crate) gravity: S::Vector,
-    pub(crate) ids: Vec<DropId>,
+    pub(crate) ids: Vec<ParticleId>,
     pub(crate) positions: Vec<S::Vector>,
     pub(crate) velocities: Vec<S::Vector>,
     /// How far the last step moved each.
@@ -60,7 +60,7 @@ impl<S: Space> State<S> {
         Self {
             def,
             sizes,
-            gravity: def.gravity.unwrap_or(S::Vector::axis(1) * (-9.81 * def.units_per_metre)),
+            gravity: def.gravity.unwrap_or(S::Vector::axis(1) * (-STANDARD_GRAVITY * def.units_per_metre)),
             ids: Vec::new(),
             positions: Vec::new(),
             velocities: Vec::new(),
@@ -93,7 +93,7 @@ impl<S: Space> State<S> {
     }
 
     pub(crate) fn add(&mut self, position: S::Vector, velocity: S::Vector) {
-        self.ids.push(DropId(self.next_id));
+        self.ids.push(ParticleId(self.next_id));
         self.next_id += 1;
         self.positions.push(position);
         self.velocities.push(velocity);
@@ -103,7 +103,7 @@ impl<S: Space> State<S> {
     }
 
     /// Returns how many were removed.
-    pub(crate) fn retain(&mut self, mut keep: impl FnMut(DropId, S::Vector) -> bool) -> usize {
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(ParticleId, S::Vector) -> bool) -> usize {
         let (count, mut kept) = (self.ids.len(), 0);
         for index in 0..count {
             if keep(self.ids[index], self.positions[index]) {

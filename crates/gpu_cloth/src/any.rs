@@ -137,7 +137,7 @@ impl<S: Space> AnyCloth<S> {
         fn triangles() -> &[[u32; 3]];
         fn grid() -> Option<Grid>;
         fn origin() -> S::Vector;
-        fn substeps() -> u32;
+        fn substeps_taken() -> u32;
         fn is_pinned(index: usize) -> Result<bool>;
         fn grabbed() -> Option<usize>;
         fn draw(list: &mut DrawList<S>) -> ();
@@ -160,6 +160,7 @@ impl<S: Space> AnyCloth<S> {
         fn set_position(index: usize, position: S::Vector) -> Result<()>;
         fn set_velocity(index: usize, velocity: S::Vector) -> Result<()>;
         fn teleport(offset: S::Vector) -> Result<()>;
+        fn shift_origin(origin: S::Vector) -> Result<()>;
         fn apply_force(index: usize, force: S::Vector) -> Result<()>;
         fn apply_acceleration(acceleration: S::Vector) -> Result<()>;
         fn attract(point: S::Vector, radius: f32, strength: f32) -> Result<()>;

@@ -12,7 +12,7 @@ use crate::holds::Holds;
 
 /// A copy of a [`GpuCloth`] as it was last read back. Restoring it is not exact.
 #[derive(Debug)]
-pub struct GpuCheckpoint<S: Space> {
+pub struct GpuClothCheckpoint<S: Space> {
     gpu: Gpu,
     def: GridDef<S>,
     settings: Settings,
@@ -23,22 +23,22 @@ pub struct GpuCheckpoint<S: Space> {
     steps: u64,
 }
 
-tumult_math::clone_in_place!([S: Space] GpuCheckpoint<S> {
+tumult_math::clone_in_place!([S: Space] GpuClothCheckpoint<S> {
     gpu, def, settings, positions, velocities, holds, pushes, steps,
 });
 
 impl<S: Space> GpuCloth<S> {
     /// Copies its settings, its pins, and its particles as they were [last read back](Self::read_back).
-    pub fn checkpoint(&self) -> GpuCheckpoint<S> {
+    pub fn checkpoint(&self) -> GpuClothCheckpoint<S> {
         let (gpu, def, settings, (positions, velocities, holds, pushes)) =
             (self.gpu.clone(), self.def.clone(), self.settings, Default::default());
-        let mut checkpoint = GpuCheckpoint { gpu, def, settings, positions, velocities, holds, pushes, steps: 0 };
+        let mut checkpoint = GpuClothCheckpoint { gpu, def, settings, positions, velocities, holds, pushes, steps: 0 };
         self.checkpoint_into(&mut checkpoint);
         checkpoint
     }
 
     /// Takes a [`checkpoint`](Self::checkpoint) in place of an old one, whose memory it uses again.
-    pub fn checkpoint_into(&self, checkpoint: &mut GpuCheckpoint<S>) {
+    pub fn checkpoint_into(&self, checkpoint: &mut GpuClothCheckpoint<S>) {
         (checkpoint.gpu, checkpoint.def) = (self.gpu.clone(), self.def.clone());
         (checkpoint.settings, checkpoint.steps) = (self.settings, self.steps);
         checkpoint.positions.clone_from(&self.mirror.positions);
@@ -50,7 +50,7 @@ impl<S: Space> GpuCloth<S> {
     /// Returns to a checkpoint of a cloth with as many columns and rows. The next step sends every particle over.
     ///
     /// It goes on much as it did from there, but not with the same bits.
-    pub fn restore(&mut self, checkpoint: &GpuCheckpoint<S>) -> Result<()> {
+    pub fn restore(&mut self, checkpoint: &GpuClothCheckpoint<S>) -> Result<()> {
         if !self.fits(checkpoint) {
             return Err(check::invalid("checkpoint", "it is of a cloth with other columns or rows"));
         }
@@ -72,12 +72,12 @@ impl<S: Space> GpuCloth<S> {
 
 #[doc(hidden)]
 impl<S: Space> GpuCloth<S> {
-    pub fn fits(&self, checkpoint: &GpuCheckpoint<S>) -> bool {
+    pub fn fits(&self, checkpoint: &GpuClothCheckpoint<S>) -> bool {
         (self.def.grid.cols, self.def.grid.rows) == (checkpoint.def.grid.cols, checkpoint.def.grid.rows)
     }
 
     /// A cloth at rest, which [fits](Self::fits) a checkpoint.
-    pub fn fitting(checkpoint: &GpuCheckpoint<S>) -> Result<Self> {
+    pub fn fitting(checkpoint: &GpuClothCheckpoint<S>) -> Result<Self> {
         Self::made(&checkpoint.gpu, checkpoint.def.clone())
     }
 
@@ -134,7 +134,8 @@ impl<S: Space> GpuCloth<S> {
         }
         portrait.forces.iter().for_each(|&(particle, force)| holds.edit(particle).force += force);
         let (def, (time, steps)) = (GridDef { grid, pose, settings, pins }, portrait.clock);
-        let checkpoint = GpuCheckpoint { gpu: gpu.clone(), def, settings, positions, velocities, holds, pushes, steps };
+        let checkpoint =
+            GpuClothCheckpoint { gpu: gpu.clone(), def, settings, positions, velocities, holds, pushes, steps };
         let mut cloth = Self::fitting(&checkpoint)?;
         cloth.time = time;
         cloth.restore(&checkpoint).map(|()| cloth)

@@ -166,7 +166,7 @@ impl<S: Space> GpuCloth<S> {
     }
 
     /// How many sub-steps the last step took.
-    pub fn substeps(&self) -> u32 {
+    pub fn substeps_taken(&self) -> u32 {
         self.substeps
     }
 
@@ -207,9 +207,9 @@ pub(crate) fn check_support(settings: &Settings, grid: Grid) -> Result<()> {
         Err(check::invalid("tear strain", "GPU cloth cannot tear"))
     } else if settings.gas.is_some() {
         Err(check::invalid("gas", "GPU cloth is an open sheet, and cannot hold any"))
-    } else if settings.self_collision && settings.particle_size > largest {
+    } else if settings.self_collision && settings.particle_radius > largest {
         let expected = format_args!("at most {largest} for GPU cloth of this spacing with self-collision");
-        Err(check::out_of_range("particle size", settings.particle_size, expected))
+        Err(check::out_of_range("particle radius", settings.particle_radius, expected))
     } else {
         Ok(())
     }

@@ -40,7 +40,7 @@ impl<S: Space> GpuCloth<S> {
             );
         } else {
             self.links().for_each(|[a, b]| list.line(positions[a], positions[b], color));
-            positions.iter().for_each(|&at| list.push(Figure::Ball(self.particle_size()), Pose::at(at), color));
+            positions.iter().for_each(|&at| list.push(Figure::Ball(self.particle_radius()), Pose::at(at), color));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use tumult_math::glam::Vec3;
 use tumult_math::internal::{Rotation, Surroundings, Vector, check};
-use tumult_math::{BodyId, Result, Space};
+use tumult_math::{BodyId, Pose, Result, Space};
 
 use crate::cloth::GpuCloth;
 use crate::pack::Pack;
@@ -102,7 +102,7 @@ impl<S: Space> GpuCloth<S> {
         Ok(())
     }
 
-    /// Moves the whole by `offset` at once, with its pins, and without disturbing it.
+    /// Moves the whole by `offset` world units at once, with its pins, and without disturbing it.
     pub fn teleport(&mut self, offset: S::Vector) -> Result<()> {
         let lifted = S::lift(check::bounded("offset", offset)?);
         self.positions().iter().try_for_each(|&position| check::bounded("position", position + offset).map(drop))?;
@@ -111,6 +111,16 @@ impl<S: Space> GpuCloth<S> {
         self.origin = origin;
         self.holds.teleport(lifted);
         self.mirror.positions.iter_mut().for_each(|position| *position += offset);
+        Ok(())
+    }
+
+    /// Makes the world point `origin` the new origin, for its particles, its pins, its bounds and its [`reset`](Self::reset).
+    pub fn shift_origin(&mut self, origin: S::Vector) -> Result<()> {
+        check_shift(self, origin)?;
+        self.teleport(-origin)?;
+        self.settings.bounds = self.settings.bounds.map(|bounds| bounds.translated(-S::lift(origin)));
+        self.def.pose = Pose::new(self.def.pose.position() - origin, self.def.pose.rotation());
+        self.pushes.shift_origin(S::lift(origin));
         Ok(())
     }
 
@@ -132,4 +142,10 @@ impl<S: Space> GpuCloth<S> {
         Pack::check_pointers(&self.pushes)?;
         self.pushes.add_pointer::<S>(point, radius, strength)
     }
+}
+
+/// Whether [`GpuCloth::shift_origin`] would succeed.
+pub fn check_shift<S: Space>(cloth: &GpuCloth<S>, origin: S::Vector) -> Result<()> {
+    let corners = cloth.bounds().into_iter().flat_map(|bounds| [bounds.min(), bounds.max()]);
+    check::shift(origin, cloth.positions().iter().copied().chain(corners).chain([cloth.origin()]))
 }

@@ -38,7 +38,7 @@ mod stepping;
 mod tethers;
 
 pub use any::AnyCloth;
-pub use checkpoint::GpuCheckpoint;
+pub use checkpoint::GpuClothCheckpoint;
 pub use cloth::GpuCloth;
 pub use encode::StepCost;
 pub use gpu::Gpu;
@@ -54,7 +54,7 @@ macro_rules! name_types {
         /// A grid of cloth on a GPU.
         pub type GpuCloth = $crate::GpuCloth<$space>;
         /// A copy of a [`GpuCloth`] as it was last read back.
-        pub type GpuCheckpoint = $crate::GpuCheckpoint<$space>;
+        pub type GpuClothCheckpoint = $crate::GpuClothCheckpoint<$space>;
         /// Cloth on the GPU if it can be, and else on the CPU.
         pub type AnyCloth = $crate::AnyCloth<$space>;
     };
@@ -68,4 +68,10 @@ pub mod d2 {
 /// The types for space.
 pub mod d3 {
     name_types!(d3, tumult_math::D3);
+}
+
+/// Shared among Tumult's own crates, and outside the compatibility promise.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::handling::check_shift;
 }

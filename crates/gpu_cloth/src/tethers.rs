@@ -9,8 +9,9 @@
 //! Both are just stiff enough to take off the links the share of the load that makes the solver's part of c too large.
 //! So the material is as it was, and a coarse sheet has neither.
 
+use tumult_math::internal::STANDARD_GRAVITY;
 use tumult_softbody::Grid;
-use tumult_softbody::internal::{STANDARD_GRAVITY, Settings};
+use tumult_softbody::internal::Settings;
 
 use crate::records::StepRecord;
 

@@ -107,6 +107,12 @@ impl<S: Space> Aabb<S> {
         Self::new(self.min + shift.lower(S::Vector::ZERO), self.max + shift.upper(S::Vector::ZERO))
     }
 
+    /// The same box, moved by `offset`.
+    #[inline]
+    pub fn translated(&self, offset: S::Vector) -> Self {
+        Self::new(self.min() + offset, self.max() + offset)
+    }
+
     /// The smallest axis-aligned box that holds this one after `pose` moves it.
     #[inline]
     pub fn transformed(&self, pose: &Pose<S>) -> Self {

@@ -81,6 +81,12 @@ pub fn bounded<V: Vector>(name: &'static str, value: V) -> Result<V> {
     }
 }
 
+/// Checks that `points` stay bounded when they are measured from `origin`.
+pub fn shift<V: Vector>(origin: V, points: impl IntoIterator<Item = V>) -> Result<()> {
+    bounded("origin", origin)?;
+    points.into_iter().try_for_each(|point| bounded("position from the new origin", point - origin).map(drop))
+}
+
 /// A bounded number or vector whose components are all above zero.
 #[inline]
 pub fn positive<V: Vector>(name: &'static str, value: V) -> Result<V> {

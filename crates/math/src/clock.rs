@@ -30,7 +30,7 @@ pub struct FixedClock {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ticks {
-    /// How many steps of [`FixedClock::tick`] to take.
+    /// How many steps of [`FixedClock::tick_length`] to take.
     pub count: u32,
     /// The seconds of whole ticks past the limit, which are never made up.
     pub dropped: f32,
@@ -84,7 +84,7 @@ impl FixedClock {
     }
 
     /// The length of a tick, in seconds.
-    pub fn tick(&self) -> f32 {
+    pub fn tick_length(&self) -> f32 {
         self.tick
     }
 

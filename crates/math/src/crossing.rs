@@ -35,7 +35,7 @@ impl<S: Space> Ray<S> {
     }
 
     /// Where it enters the sphere (in 2D, the circle), or leaves if it starts inside. Touching counts.
-    pub fn hit_sphere(&self, center: S::Vector, radius: f32) -> Result<Option<Crossing<S>>> {
+    pub fn hit_ball(&self, center: S::Vector, radius: f32) -> Result<Option<Crossing<S>>> {
         self.check()?;
         let offset = self.origin() - check::bounded("center", center)?;
         let radius = check::positive("radius", radius)?;

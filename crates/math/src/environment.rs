@@ -9,6 +9,7 @@ use crate::space::Space;
 ///
 /// A solver's `step_in` makes one from `&mut world`, from `&fields`, or from `(&mut world, &fields)`.
 #[derive(Default)]
+#[non_exhaustive]
 pub struct Environment<'a, S: Space> {
     #[doc(hidden)]
     pub solids: Option<&'a mut dyn Surroundings<S>>,

@@ -61,6 +61,7 @@ pub use report::StepReport;
 pub use rotation::Rot2;
 pub use sat::{Separation, separate_polygons};
 pub use simd::SimdLevel;
+pub use solids::Surroundings;
 pub use space::{D2, D3, Space};
 
 /// Shared among Tumult's own crates, and outside the compatibility promise.
@@ -81,6 +82,9 @@ pub mod internal {
     pub use crate::space::Sealed;
     pub use crate::tape::{Tape, Taped, TapedList};
     pub use crate::vector::Vector;
+
+    /// Gravity on Earth, in m/s².
+    pub const STANDARD_GRAVITY: f32 = 9.81;
 
     /// Checks of user input. Each returns its value, or an error that names it.
     pub mod check {

@@ -51,6 +51,11 @@ impl Pushes {
         self.pointers.extend_from_slice(&other.pointers);
     }
 
+    /// Measures the pointers from `origin`.
+    pub fn shift_origin(&mut self, origin: Vec3) {
+        self.pointers.iter_mut().for_each(|pointer| pointer.point -= origin);
+    }
+
     /// Forgets every push, and keeps the memory.
     pub fn clear(&mut self) {
         self.uniform = Vec3::ZERO;

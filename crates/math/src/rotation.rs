@@ -36,6 +36,12 @@ impl Rot2 {
     pub fn x_axis(self) -> Vec2 {
         vec2(self.cos, self.sin)
     }
+
+    /// The rotation that undoes it.
+    #[inline]
+    pub fn inverse(self) -> Self {
+        Rotation::inverse(self)
+    }
 }
 
 impl Default for Rot2 {
@@ -56,6 +62,15 @@ impl std::ops::Mul<Vec2> for Rot2 {
     #[inline]
     fn mul(self, vector: Vec2) -> Vec2 {
         self.rotate(vector)
+    }
+}
+
+impl std::ops::Mul for Rot2 {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, other: Self) -> Self {
+        self.compose(other)
     }
 }
 

@@ -11,8 +11,13 @@ use crate::vector::Vector;
 /// Keeps a public trait from being implemented outside Tumult.
 pub trait Sealed {}
 
+/// Not even the other crates can name it: their `unsafe` code relies on both spaces' types being all `f32`s.
+pub trait BuiltIn {}
+
 /// The plane ([`D2`]) or space ([`D3`]).
-pub trait Space: Sealed + Copy + Debug + Default + PartialEq + Send + Sync + 'static {
+///
+/// Generic code may name its types, and use their operators. The hidden traits that bound them are not promised.
+pub trait Space: BuiltIn + Copy + Debug + Default + PartialEq + Send + Sync + 'static {
     /// 2 or 3.
     const DIMENSIONS: usize;
 
@@ -77,8 +82,8 @@ pub struct D2;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct D3;
 
-impl Sealed for D2 {}
-impl Sealed for D3 {}
+impl BuiltIn for D2 {}
+impl BuiltIn for D3 {}
 
 impl Space for D2 {
     const DIMENSIONS: usize = 2;

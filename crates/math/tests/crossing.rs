@@ -29,7 +29,7 @@ fn all_agree<S: Space>([origin, direction, center, extent]: [S::Vector; 4], leng
     let ray = Ray::<S>::new(origin, direction).max_length(length);
     let radius = extent.length();
     agrees(ray, ray.hit_plane(center, extent).unwrap(), |point| (point - center).dot(extent) / radius)?;
-    agrees(ray, ray.hit_sphere(center, radius).unwrap(), |point| (point - center).length() - radius)?;
+    agrees(ray, ray.hit_ball(center, radius).unwrap(), |point| (point - center).length() - radius)?;
     let aabb = Aabb::from_points([center - extent, center + extent]);
     agrees(ray, ray.hit_aabb(&aabb).unwrap(), |point| {
         (aabb.min() - point).upper(point - aabb.max()).components().iter().copied().fold(f32::MIN, f32::max)
@@ -53,7 +53,7 @@ proptest! {
 fn a_small_distant_sphere_keeps_its_size() {
     let distance = |aside| {
         let ray = Ray3::new(vec3(-1000.0, aside, 0.0), Vec3::X);
-        ray.hit_sphere(Vec3::ZERO, 0.1).unwrap().map(|crossing| crossing.distance)
+        ray.hit_ball(Vec3::ZERO, 0.1).unwrap().map(|crossing| crossing.distance)
     };
     assert!((distance(0.06).unwrap() - 999.92).abs() < 1e-3);
     assert_eq!((distance(0.1), distance(0.101)), (Some(1000.0), None));
@@ -63,7 +63,7 @@ fn a_small_distant_sphere_keeps_its_size() {
 fn a_ray_from_the_middle_gives_the_exit() {
     let ray = Ray2::new(Vec2::ZERO, Vec2::Y);
     let square = Aabb2::from_center_size(Vec2::ZERO, Vec2::splat(4.0));
-    for crossing in [ray.hit_sphere(Vec2::ZERO, 2.0), ray.hit_aabb(&square)] {
+    for crossing in [ray.hit_ball(Vec2::ZERO, 2.0), ray.hit_aabb(&square)] {
         let crossing = crossing.unwrap().unwrap();
         assert_eq!((crossing.distance, crossing.normal, crossing.exit), (2.0, Vec2::Y, true));
     }
@@ -89,12 +89,12 @@ fn bad_input_is_named() {
     let mut refusals = vec![
         (good.hit_plane(Vec2::ZERO, Vec2::ZERO), "plane normal"),
         (good.hit_plane(Vec2::NAN, Vec2::X), "plane point"),
-        (good.hit_sphere(Vec2::INFINITY, 1.0), "center"),
-        (good.hit_sphere(Vec2::ZERO, 0.0), "radius"),
+        (good.hit_ball(Vec2::INFINITY, 1.0), "center"),
+        (good.hit_ball(Vec2::ZERO, 0.0), "radius"),
         (good.hit_aabb(&Aabb2::new(Vec2::NAN, Vec2::ONE)), "box"),
     ];
     for bad in [Ray2::new(Vec2::ZERO, Vec2::ZERO), Ray2::new(Vec2::NAN, Vec2::X), good.max_length(-1.0)] {
-        let results = [bad.hit_plane(Vec2::ZERO, Vec2::X), bad.hit_sphere(Vec2::ZERO, 1.0), bad.hit_aabb(&square)];
+        let results = [bad.hit_plane(Vec2::ZERO, Vec2::X), bad.hit_ball(Vec2::ZERO, 1.0), bad.hit_aabb(&square)];
         refusals.extend(results.map(|result| (result, "ray")));
     }
     for (result, name) in refusals {

@@ -37,6 +37,8 @@ pub use self::prelude::*;
 #[derive(Clone, Copy, Debug)]
 pub enum Solver {}
 
+impl tumult_math::internal::Sealed for Solver {}
+
 impl Kernels<D2> for Solver {
     type Bodies = bodies::Bodies;
     type Contacts = contacts::Contacts;

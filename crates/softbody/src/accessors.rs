@@ -53,7 +53,7 @@ macro_rules! settings_table {
                 iterations, set_iterations: u32;
                 /// The radius of a particle, in world units: half the thickness. The default is 0.1 m, or 0.3 of the
                 /// spacing if that is less.
-                particle_size, set_particle_size: f32;
+                particle_radius, set_particle_radius: f32;
                 /// The mean mass of a particle, in kilograms. The default for cloth is 0.1.
                 particle_mass, set_particle_mass: f32;
                 /// Whether it collides with itself. The default is on, but off for GPU cloth.
@@ -83,7 +83,18 @@ macro_rules! settings_accessors {
         optional { $($(#[$doc:meta])* $name:ident, $set:ident: $kind:ty;)+ }
         shaped { $($shaped:tt)+ }
     ) => {
-        $crate::settings_accessors!(@each $($plain)+ $($shaped)+ $($(#[$doc])* $name, $set: Option<$kind>;)+);
+        $crate::settings_accessors!(@each $($plain)+ $($shaped)+);
+        $(
+            $(#[$doc])*
+            pub fn $name(&self) -> Option<$kind> {
+                self.settings().$name
+            }
+
+            #[doc = concat!("Sets [`", stringify!($name), "`](Self::", stringify!($name), "), or clears it with `None`.")]
+            pub fn $set(&mut self, $name: impl Into<Option<$kind>>) -> $crate::internal::Result<()> {
+                self.edit_settings(|settings| settings.$name = $name.into())
+            }
+        )+
 
         /// The world units in a metre.
         pub fn units_per_metre(&self) -> f32 {
@@ -122,9 +133,9 @@ macro_rules! settings_accessors {
             self.settings().wind.map(S::flatten)
         }
 
-        /// Sets the [`wind`](Self::wind).
-        pub fn set_wind(&mut self, wind: Option<S::Vector>) -> $crate::internal::Result<()> {
-            self.edit_settings(|settings| settings.wind = wind.map(S::lift))
+        /// Sets the [`wind`](Self::wind), or clears it with `None`.
+        pub fn set_wind(&mut self, wind: impl Into<Option<S::Vector>>) -> $crate::internal::Result<()> {
+            self.edit_settings(|settings| settings.wind = wind.into().map(S::lift))
         }
     };
 }

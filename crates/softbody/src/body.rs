@@ -35,7 +35,7 @@ impl<S: Space> Clone for SoftBody<S> {
 
 tumult_math::define_checkpoint! {
     /// A copy of all that a soft body remembers. Its links and triangles are shared with the body, not copied.
-    SoftCheckpoint<S: Space>(State<S>) for [S: Space] SoftBody<S>
+    SoftBodyCheckpoint<S: Space>(State<S>) for [S: Space] SoftBody<S>
 }
 
 impl<S: Space> std::fmt::Debug for SoftBody<S> {
@@ -157,7 +157,7 @@ impl<S: Space> SoftBody<S> {
     }
 
     /// How many sub-steps the last step took.
-    pub fn substeps(&self) -> u32 {
+    pub fn substeps_taken(&self) -> u32 {
         self.state.substeps
     }
 
@@ -186,7 +186,7 @@ impl<S: Space> SoftBody<S> {
         let ahead = positions.iter().zip(velocities).map(|(&position, &velocity)| position + velocity * (2.0 * dt));
         let behind = held.iter().map(|held| S::flatten(held.from));
         let gain = (3.0 * settings.units_per_metre + settings.gravity.length() * dt) * dt;
-        Aabb::from_points(positions.iter().copied().chain(ahead).chain(behind)).grown(settings.particle_size + gain)
+        Aabb::from_points(positions.iter().copied().chain(ahead).chain(behind)).grown(settings.particle_radius + gain)
     }
 
     fn settings(&self) -> &Settings {

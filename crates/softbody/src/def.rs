@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use tumult_math::glam::{Vec2, Vec3};
-use tumult_math::internal::{Rotation, check};
+use tumult_math::internal::{Rotation, STANDARD_GRAVITY, check};
 use tumult_math::{Aabb, D2, D3, Pose, Result, SimdLevel, Space};
 
 use crate::accessors::settings_builders;
 use crate::build::{grid, mesh, solid, strands};
-use crate::settings::{STANDARD_GRAVITY, Settings};
+use crate::settings::Settings;
 use crate::spring::Spring;
 use crate::structure::{Grid, Kind, MAX_PARTICLES, Structure};
 
@@ -26,7 +26,7 @@ enum Form {
 #[derive(Clone, Copy, Debug, Default)]
 struct Chosen {
     iterations: Option<u32>,
-    particle_size: Option<f32>,
+    particle_radius: Option<f32>,
     particle_mass: Option<f32>,
     total_mass: Option<f32>,
     self_collision: Option<bool>,
@@ -213,7 +213,7 @@ impl<S: Space> SoftBodyDef<S> {
         // Contacts pull on the links as well.
         let needed = (60.0 * h).recip().min(22.0) * if settings.self_collision { 1.2 } else { 1.0 };
         settings.iterations = chosen.iterations.unwrap_or((needed.round() as u32).max(16));
-        settings.particle_size = chosen.particle_size.unwrap_or((0.1 * metre).min(0.3 * spacing));
+        settings.particle_radius = chosen.particle_radius.unwrap_or((0.1 * metre).min(0.3 * spacing));
         let shared = |total: f32| total / count.max(1) as f32;
         let total = chosen.total_mass.map(|total| check::positive("total mass", total)).transpose()?;
         settings.particle_mass = total.map(shared).or(chosen.particle_mass).or(mass.map(shared)).unwrap_or(0.1);

@@ -13,7 +13,12 @@ pub enum SoftEvent<S: Space> {
         particle: usize,
         /// The index of the new one. Give it the other's vertex attributes.
         copy: usize,
-        /// Where it happened.
+        /// Where it happened, in world units.
         position: S::Vector,
     },
+}
+
+/// Measures an event's position from `origin`.
+pub fn shift_event<S: Space>(SoftEvent::Torn { position, .. }: &mut SoftEvent<S>, origin: S::Vector) {
+    *position -= origin;
 }

@@ -1,10 +1,13 @@
 //! Pinning, grabbing, pushing and adding to a soft body.
 
+use std::sync::Arc;
+
 use tumult_math::glam::{Vec2, Vec3};
 use tumult_math::internal::{Rotation, Surroundings, Vector, check};
 use tumult_math::{BodyId, Result, Space};
 
 use crate::body::SoftBody;
+use crate::event::shift_event;
 use crate::spring::Spring;
 use crate::state::{Held, Hold};
 use crate::structure::{MAX_PARTICLES, sorted};
@@ -59,7 +62,7 @@ impl<S: Space> SoftBody<S> {
         Ok(self.state.find_held(self.leader(index)?).is_ok_and(|place| self.state.held[place].hold != Hold::Grab))
     }
 
-    /// Takes hold of the nearest free particle within `radius` of `point`, and returns it. It lets go of any other.
+    /// Takes hold of the nearest free particle within `radius` world units of `point`, and returns it. It lets go of any other.
     pub fn grab(&mut self, point: S::Vector, radius: f32) -> Result<Option<usize>> {
         let (point, radius) = (check::bounded("point", point)?, check::not_negative("radius", radius)?);
         self.release_grab();
@@ -109,7 +112,7 @@ impl<S: Space> SoftBody<S> {
         Ok(())
     }
 
-    /// Moves the whole by `offset` at once, with its pins, and without disturbing it.
+    /// Moves the whole by `offset` world units at once, with its pins, and without disturbing it.
     pub fn teleport(&mut self, offset: S::Vector) -> Result<()> {
         let (state, offset) = (&mut self.state, check::bounded("offset", offset)?);
         state.positions.iter().try_for_each(|&position| check::bounded("position", position + offset).map(drop))?;
@@ -119,6 +122,19 @@ impl<S: Space> SoftBody<S> {
             *residue += (exact - S::lift(*position).as_dvec3()).as_vec3();
         }
         state.held.iter_mut().for_each(|held| held.from += S::lift(offset));
+        Ok(())
+    }
+
+    /// Makes the world point `origin` the new origin, for its particles, its pins, its bounds and its [`reset`](Self::reset).
+    pub fn shift_origin(&mut self, origin: S::Vector) -> Result<()> {
+        let corners = self.bounds().into_iter().flat_map(|bounds| [bounds.min(), bounds.max()]);
+        check::shift(origin, corners.chain([self.origin()]))?;
+        self.teleport(-origin)?;
+        let (state, lifted) = (&mut self.state, S::lift(origin));
+        state.settings.bounds = state.settings.bounds.map(|bounds| bounds.translated(-lifted));
+        Arc::make_mut(&mut state.pristine).origin -= lifted;
+        state.pushes.shift_origin(lifted);
+        state.events.iter_mut().for_each(|event| shift_event(event, origin));
         Ok(())
     }
 

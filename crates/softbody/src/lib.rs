@@ -39,7 +39,7 @@ mod surface;
 mod tear;
 mod validate;
 
-pub use body::{SoftBody, SoftCheckpoint};
+pub use body::{SoftBody, SoftBodyCheckpoint};
 pub use def::SoftBodyDef;
 pub use event::SoftEvent;
 pub use spring::Spring;
@@ -54,7 +54,7 @@ macro_rules! name_types {
         /// A cloth, a rope, a soft solid, or particles and springs.
         pub type SoftBody = $crate::SoftBody<$space>;
         /// A copy of all that a [`SoftBody`] remembers.
-        pub type SoftCheckpoint = $crate::SoftCheckpoint<$space>;
+        pub type SoftBodyCheckpoint = $crate::SoftBodyCheckpoint<$space>;
         /// How to make a [`SoftBody`].
         pub type SoftBodyDef = $crate::SoftBodyDef<$space>;
         /// Something that happened to a soft body in a step.
@@ -80,9 +80,10 @@ pub mod internal {
     pub use tumult_math::{Aabb, Color, Filter, Result};
 
     pub use crate::def::GridDef;
+    pub use crate::event::shift_event;
     pub use crate::pick::{Struck, strike};
     pub use crate::portrait::Portrait;
-    pub use crate::settings::{AIR_DENSITY, Compliance, FOLD_EASING, GREATEST_SPEED, STANDARD_GRAVITY, Settings};
+    pub use crate::settings::{AIR_DENSITY, Compliance, FOLD_EASING, GREATEST_SPEED, Settings};
     pub use crate::state::{Held, Hold};
     pub use crate::structure::{Kind, Structure};
 }

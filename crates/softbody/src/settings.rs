@@ -3,11 +3,9 @@
 use std::f32::consts::PI;
 
 use tumult_math::glam::Vec3;
-use tumult_math::internal::check;
+use tumult_math::internal::{STANDARD_GRAVITY, check};
 use tumult_math::{Aabb, Aabb3, Color, Filter, Result, SimdLevel, Space};
 
-/// In metres a second squared.
-pub const STANDARD_GRAVITY: f32 = 9.81;
 /// In metres a second.
 pub const GREATEST_SPEED: f32 = 500.0;
 /// In kilograms a cubic metre.
@@ -41,7 +39,7 @@ pub struct Settings {
     pub iterations: u32,
     pub damping: f32,
     pub internal_damping: f32,
-    pub particle_size: f32,
+    pub particle_radius: f32,
     pub particle_mass: f32,
     pub self_collision: bool,
     pub max_fold_angle: f32,
@@ -96,7 +94,7 @@ impl Settings {
             iterations: 1,
             damping: 1.2,
             internal_damping: 0.0,
-            particle_size: 0.1,
+            particle_radius: 0.1,
             particle_mass: 0.1,
             self_collision: true,
             max_fold_angle: if flat { PI / 2.0 } else { 2.0 * PI / 3.0 },
@@ -128,7 +126,7 @@ impl Settings {
     /// Where the bounds let the centres of particles be.
     pub fn room(&self) -> Option<Aabb3> {
         self.bounds.map(|bounds| {
-            let (center, inner) = (bounds.center(), bounds.grown(-self.particle_size));
+            let (center, inner) = (bounds.center(), bounds.grown(-self.particle_radius));
             Aabb3::new(inner.min().min(center), inner.max().max(center))
         })
     }
@@ -158,7 +156,7 @@ impl Settings {
             check::not_negative(name, value)?;
         }
         check::within("iterations", self.iterations, 1..=256)?;
-        check::within("particle size", check::positive("particle size", self.particle_size)?, 1e-6..=1e6)?;
+        check::within("particle radius", check::positive("particle size", self.particle_radius)?, 1e-6..=1e6)?;
         check::within("particle mass", check::positive("particle mass", self.particle_mass)?, 1e-9..=1e9)?;
         check::within("max fold angle", check::finite("max fold angle", self.max_fold_angle)?, 0.0..=PI)?;
         check::bounded("wind", self.wind.unwrap_or_default())?;

@@ -19,7 +19,7 @@ const DRY: f32 = 0.01;
 impl<S: Space> SoftBody<S> {
     /// Adds its surface, as that moved through the last step, unless it is clear of `region`. Says whether it did.
     pub fn lay_skin(&mut self, skins: &mut Skins, region: &Aabb<S>) -> bool {
-        let (radius, state) = (self.state.settings.particle_size, &mut self.state);
+        let (radius, state) = (self.state.settings.particle_radius, &mut self.state);
         let bounds = Aabb::from_points(state.positions.iter().copied());
         let covered =
             bounds.union(&Aabb::from_points((0..state.positions.len()).map(|index| state.between(index, 0.0))));

@@ -37,7 +37,7 @@ pub struct Held {
 }
 
 /// The body as it was made.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Pristine<S: Space> {
     pub(crate) structure: Arc<Structure>,
     pub(crate) origin: Vec3,

@@ -4,11 +4,11 @@ use std::borrow::BorrowMut;
 use std::sync::Arc;
 
 use tumult_math::glam::Vec3;
-use tumult_math::internal::{FieldBatch, Moment, Surroundings, check};
+use tumult_math::internal::{FieldBatch, Moment, STANDARD_GRAVITY, Surroundings, check};
 use tumult_math::{Aabb3, Environment, Filter, Result, Space};
 
 use crate::body::SoftBody;
-use crate::settings::{STANDARD_GRAVITY, Settings};
+use crate::settings::Settings;
 use crate::solver::{Act, Anchor, Member, Workspace};
 use crate::state::{Eased, Hold, State};
 use crate::structure::MAX_PARTICLES;
@@ -98,7 +98,7 @@ fn surround<S: Space>(
     let (mut filter, mut thickest, mut fall) = (Filter::NONE, 0.0_f32, 0.0_f32);
     for Member { settings, .. } in &workspace.members {
         filter = Filter::new(filter.groups() | settings.filter.groups(), filter.mask() | settings.filter.mask());
-        thickest = thickest.max(settings.particle_size);
+        thickest = thickest.max(settings.particle_radius);
         fall = fall.max((3.0 * settings.units_per_metre + settings.gravity.length() * dt) * dt);
     }
     let (region, memory) = (workspace.extent(2.0 * dt).grown(fall).union(region), &state_of(&bodies[0]).bodies);

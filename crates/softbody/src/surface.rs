@@ -108,7 +108,7 @@ impl<S: Space> SoftBody<S> {
             list.push(Figure::Mesh { vertices, triangles: triangles.collect() }, Pose::IDENTITY, color);
         }
         if !has_surface || structure.kind == Kind::Strands {
-            let ball = Figure::Ball(self.particle_size());
+            let ball = Figure::Ball(self.particle_radius());
             self.positions_between(fraction).for_each(|position| list.push(ball.clone(), Pose::at(position), color));
         }
     }

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use tumult::dynamics::{BodyDef, BodyRef, BodyType, Checkpoint, WorldDef};
+use tumult::dynamics::{BodyDef, BodyRef, BodyType, WorldCheckpoint, WorldDef};
 use tumult::math::{D2, D3};
 
 use super::measure::Verdict;
@@ -146,7 +146,7 @@ fn among_idle<S: Dimension>(
     body_type: BodyType,
 ) -> Result<Built<S>, Failure> {
     let mut built = Built::new(scene, def)?;
-    built.world.set_sleep(true);
+    built.world.set_can_sleep(true);
     for &body in &built.bodies {
         built.world.body_mut(body)?.set_can_sleep(false);
     }
@@ -187,7 +187,7 @@ fn under_load<S: Dimension>(scene: &Blueprint<S::Plan>, def: WorldDef<S>, ratio:
 /// A world at the end of its scene. Its step is a checkpoint and a restore.
 struct Rewinding<S: Dimension> {
     built: Built<S>,
-    checkpoint: Checkpoint<S>,
+    checkpoint: WorldCheckpoint<S>,
     bytes_a_body: isize,
 }
 

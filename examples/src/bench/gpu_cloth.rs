@@ -113,11 +113,15 @@ impl Run {
                 let traffic = format!("{} bytes up and {} down", cost.uploaded_bytes, cost.downloaded_bytes);
                 let costs = Some(format!("{} dispatches, {traffic} a step; {bytes} bytes a particle", cost.dispatches));
                 cloth.read_back()?;
-                Measures { strain: mean_strain(cloth.positions(), cloth.links()), substeps: cloth.substeps(), costs }
+                Measures {
+                    strain: mean_strain(cloth.positions(), cloth.links()),
+                    substeps: cloth.substeps_taken(),
+                    costs,
+                }
             }
             Sheet::Cpu(cloth) => Measures {
                 strain: mean_strain(cloth.positions(), cloth.links()),
-                substeps: cloth.substeps(),
+                substeps: cloth.substeps_taken(),
                 costs: None,
             },
         })

@@ -16,7 +16,7 @@ use crate::built::Dimension;
 const WALL: f32 = 0.1;
 
 fn empty_world<S: Dimension>() -> tumult::Result<World<S, S::Solver>> {
-    World::new(WorldDef::default().gravity(S::flatten(Vec3::NEG_Y * PARTICLE_GRAVITY)).sleep(false))
+    World::new(WorldDef::default().gravity(S::flatten(Vec3::NEG_Y * PARTICLE_GRAVITY)).can_sleep(false))
 }
 
 pub(super) struct Cloth {
@@ -40,7 +40,7 @@ impl ParticleEngine for Cloth {
             .unpinned()
             .stiffness(1.0)
             .total_mass(Drape::MASS)
-            .particle_size(scene.radius())
+            .particle_radius(scene.radius())
             .friction(Drape::FRICTION)
             .self_collision(scene.self_collision);
         Ok(Self { world, sheet: d3::SoftBody::new(def)?, substeps: 0 })
@@ -49,7 +49,7 @@ impl ParticleEngine for Cloth {
     fn step(&mut self) -> Result<(), Failure> {
         self.sheet.step_in(TIME_STEP, &mut self.world)?;
         self.world.step(TIME_STEP)?;
-        self.substeps += u64::from(self.sheet.substeps());
+        self.substeps += u64::from(self.sheet.substeps_taken());
         Ok(())
     }
 
@@ -119,7 +119,7 @@ impl<S: TankSpace, const WATER: bool> ParticleEngine for Tank<S, WATER> {
         self.fluid.step_in(TIME_STEP, &mut self.world)?;
         self.bytes += heap() - before;
         self.world.step(TIME_STEP)?;
-        self.substeps += u64::from(self.fluid.substeps());
+        self.substeps += u64::from(self.fluid.substeps_taken());
         Ok(())
     }
 

@@ -21,7 +21,7 @@ pub(crate) fn draw_arrow<S: Space>(list: &mut DrawList<S>, from: Vec3, to: Vec3,
 /// The sample that the fields of `simulation` are given now for something at rest at `position`.
 pub(crate) fn sample_now<S: Dimension>(simulation: &Simulation<S>, position: S::Vector, index: u32) -> FieldSample<S> {
     let mut sample = FieldSample::at(position);
-    sample.time = simulation.ticks() as f64 * f64::from(simulation.clock().tick());
+    sample.time = simulation.ticks() as f64 * f64::from(simulation.clock().tick_length());
     (sample.step, sample.index) = (simulation.ticks(), index);
     sample
 }

@@ -173,13 +173,13 @@ impl<S: Playable> Hand<S> {
     fn explode(&mut self, simulation: &mut Simulation<S>, center: Vec3, span: f32) -> Result<()> {
         let (point, radius, speed) = (S::flatten(center), BLAST_RADIUS * span, falling_speed(simulation, span));
         self.flash = Some((center, radius, FLASH_STEPS));
-        attract(simulation, point, radius, -0.7 * speed / simulation.clock().tick())?;
+        attract(simulation, point, radius, -0.7 * speed / simulation.clock().tick_length())?;
 
         // It is made just strong enough to throw the middling body there.
         let world = simulation.world_mut();
         let mut loads = Vec::new();
         for party in world.overlap_ball(point, radius, QueryFilter::default())? {
-            let metres = S::lift(world.collider(party.collider)?.bounds().size()) / world.units_per_metre();
+            let metres = S::lift(world.collider(party.collider)?.aabb().size()) / world.units_per_metre();
             let face = (metres.element_sum() / S::DIMENSIONS as f32).powi(S::DIMENSIONS as i32 - 1);
             let body = world.body(party.body)?;
             loads.extend(Some(body.mass() / (face * body.colliders().count() as f32)).filter(|&load| load > 0.0));
@@ -201,7 +201,7 @@ impl<S: Playable> Hand<S> {
             }
         };
         let down = S::lift(simulation.world().gravity()).normalize_or(Vec3::NEG_Y);
-        let (speed, seconds) = (0.4 * falling_speed(simulation, stroke.span), simulation.clock().tick());
+        let (speed, seconds) = (0.4 * falling_speed(simulation, stroke.span), simulation.clock().tick_length());
         let fluid = simulation.fluid_mut(id)?;
         let spacing = fluid.spacing();
         // A layer is due each time that the last has moved its own thickness.

@@ -44,6 +44,6 @@ impl Layers {
 
     pub(crate) fn draw_options(self) -> DrawOptions {
         let options = DrawOptions::default().shapes(self.has(Layer::Shapes)).joints(self.has(Layer::Joints));
-        options.contacts(self.has(Layer::Contacts)).bounds(self.has(Layer::Bounds)).sleep(self.has(Layer::Sleep))
+        options.contacts(self.has(Layer::Contacts)).aabbs(self.has(Layer::Bounds)).sleep(self.has(Layer::Sleep))
     }
 }

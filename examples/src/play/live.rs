@@ -87,7 +87,7 @@ impl<S: Playable> Running for Live<S> {
     }
 
     fn step_length(&self) -> f32 {
-        self.setup.simulation.clock().tick()
+        self.setup.simulation.clock().tick_length()
     }
 
     fn keys_help(&self) -> Option<&'static str> {

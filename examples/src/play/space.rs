@@ -50,9 +50,10 @@ impl Playable for D2 {
             return Ok(Some((Target::Body(party.body), point)));
         }
         let soft =
-            simulation.soft_bodies().map(|(id, body)| (Target::SoftBody(id), body.positions(), body.particle_size()));
-        let gpu =
-            simulation.gpu_cloths().map(|(id, cloth)| (Target::GpuCloth(id), cloth.positions(), cloth.particle_size()));
+            simulation.soft_bodies().map(|(id, body)| (Target::SoftBody(id), body.positions(), body.particle_radius()));
+        let gpu = simulation
+            .gpu_cloths()
+            .map(|(id, cloth)| (Target::GpuCloth(id), cloth.positions(), cloth.particle_radius()));
         let near = soft.chain(gpu).flat_map(|(target, positions, size)| {
             // Particles are a little over three sizes apart.
             positions.iter().filter(move |at| at.distance(point) < slack + 2.5 * size).map(move |&at| (target, at))
@@ -83,9 +84,9 @@ impl Playable for D3 {
         Ok(simulation.pick(ray, QueryFilter::default().only(&is_opaque))?.map(|pick| {
             let is_dynamic = |id| simulation.world().body(id).is_ok_and(|body| body.body_type() == BodyType::Dynamic);
             let target = match pick.picked {
-                Picked::Body(body, _) if is_dynamic(body) => Target::Body(body),
-                Picked::SoftBody(id, _) => Target::SoftBody(id),
-                Picked::GpuCloth(id, _) => Target::GpuCloth(id),
+                Picked::Body { body, .. } if is_dynamic(body) => Target::Body(body),
+                Picked::SoftBody { id, .. } => Target::SoftBody(id),
+                Picked::GpuCloth { id, .. } => Target::GpuCloth(id),
                 _ => Target::Scenery,
             };
             (target, pick.point)

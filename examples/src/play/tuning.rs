@@ -126,8 +126,8 @@ fn tune_solver<S: Dimension>(world: &mut World<S, S::Solver>, panel: &mut dyn Pa
     if let Some(count) = panel.number("sub-steps", world.substeps() as f32, 1.0..=32.0, Whole) {
         world.set_substeps(count as u32)?;
     }
-    if let Some(sleeps) = panel.switch("bodies may sleep", world.allows_sleep()) {
-        world.set_sleep(sleeps);
+    if let Some(sleeps) = panel.switch("bodies may sleep", world.can_sleep()) {
+        world.set_can_sleep(sleeps);
     }
     Ok(())
 }

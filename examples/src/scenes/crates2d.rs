@@ -14,6 +14,6 @@ pub(super) fn build(def: WorldDef) -> Result<Setup2> {
         scene.add_painted(BodyDef::dynamic().at(vec2(x, 2.2)).rotation(0.3).collider(shape), color)?;
     }
     let water = scene.add_fluid(FluidDef::water(0.05), FluidLook::Surface)?;
-    scene.simulation.fill(water, Aabb::new(vec2(-2.5, 0.0), vec2(2.5, 1.4)))?;
+    scene.simulation.fill_fluid(water, Aabb::new(vec2(-2.5, 0.0), vec2(2.5, 1.4)))?;
     Ok(scene)
 }

@@ -16,7 +16,7 @@ pub(super) fn build2d(def: d2::WorldDef) -> Result<Setup2> {
         scene.add_painted(brick, colors::sunset(f32::from(level) / 4.0))?;
     }
     let water = scene.add_fluid(FluidDef::water(0.03), FluidLook::Particles(Shading::Speed))?;
-    scene.simulation.fill(water, Aabb::new(vec2(-3.0, 0.0), vec2(-1.2, 2.1)))?;
+    scene.simulation.fill_fluid(water, Aabb::new(vec2(-3.0, 0.0), vec2(-1.2, 2.1)))?;
     Ok(scene)
 }
 
@@ -29,6 +29,6 @@ pub(super) fn build3d(def: d3::WorldDef) -> Result<Setup3> {
     let pillar = BodyDef::fixed().at(vec3(0.5, 0.5, 0.0)).collider(Collider::cylinder(1.0, 0.14));
     scene.add_painted(pillar, colors::CRANE)?;
     let water = scene.add_fluid(FluidDef::water(0.05), FluidLook::Particles(Shading::Speed))?;
-    scene.simulation.fill(water, Aabb::new(vec3(-1.5, 0.0, -0.5), vec3(-0.5, 1.0, 0.5)))?;
+    scene.simulation.fill_fluid(water, Aabb::new(vec3(-1.5, 0.0, -0.5), vec3(-0.5, 1.0, 0.5)))?;
     Ok(scene)
 }

@@ -88,7 +88,7 @@ impl Looks {
 
 fn draw_shapes<S: Dimension>(world: &World<S, S::Solver>, layers: Layers, fraction: f32, list: &mut DrawList<S>) {
     let mut plain = DrawList::new();
-    world.draw_between(&mut plain, layers.draw_options().joints(false).contacts(false).bounds(false), fraction);
+    world.draw_between(&mut plain, layers.draw_options().joints(false).contacts(false).aabbs(false), fraction);
     // A world draws one figure for each collider of an enabled body, in the order of `colliders`.
     let colliders =
         world.colliders().filter_map(|collider| Some((collider.user_data(), world.body(collider.body()).ok()?)));

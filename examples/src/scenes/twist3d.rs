@@ -29,7 +29,7 @@ pub(super) fn build(def: WorldDef) -> Result<Setup3> {
     let stripes = SoftLook::cells(|cell| colors::sunset((cell.x / 4) as f32 / 4.0));
     let sheet = scene.add_soft(def.total_mass(2.0).stiffness(1.0), stripes)?;
     for index in (ROWS - 1) * COLUMNS..ROWS * COLUMNS {
-        scene.simulation.pin_to_body(sheet, index, bar)?;
+        scene.simulation.pin_soft_body_to_body(sheet, index, bar)?;
     }
     Ok(scene.script(move |simulation, tick| {
         let world = simulation.world_mut();

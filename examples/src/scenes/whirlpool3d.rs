@@ -15,6 +15,6 @@ pub(super) fn build(def: WorldDef) -> Result<Setup3> {
     let duck = BodyDef::dynamic().at(vec3(0.5, 0.6, 0.0)).collider(Collider::sphere(0.12).density(300.0));
     scene.add_painted(duck, colors::CRANE)?;
     let water = scene.add_fluid(FluidDef::water(0.06), FluidLook::Surface)?;
-    scene.simulation.fill(water, Aabb::new(vec3(-0.9, 0.0, -0.9), vec3(0.9, 0.42, 0.9)))?;
+    scene.simulation.fill_fluid(water, Aabb::new(vec3(-0.9, 0.0, -0.9), vec3(0.9, 0.42, 0.9)))?;
     Ok(scene)
 }

@@ -114,7 +114,7 @@ fn configure<S: Dimension>(made: &mut JointMut<S>, old: &Joint<S>, new: &Joint<S
         Some((hertz, damping_ratio)) => made.set_spring(hertz, damping_ratio)?,
         None => made.clear_spring(),
     }
-    made.set_collide(new.collide);
+    made.set_collides(new.collide);
     new.limits.map_or(Ok(()), |(lower, upper)| made.set_limits(lower, upper))?;
     new.cone.map_or(Ok(()), |angle| made.set_cone(angle))?;
     new.rest.map_or(Ok(()), |rest| made.set_rest(rest))?;

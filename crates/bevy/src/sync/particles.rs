@@ -91,7 +91,7 @@ fn pin<S: Dimension>(physics: &mut Physics<S>, entity: Entity, cloth: &Cloth<S>)
     let Some(id) = physics.cloths.get(&entity).map(|link| link.id) else { return Ok(()) };
     for &(particle, body) in &cloth.pins {
         match physics.body_id(body) {
-            Ok(body) => physics.simulation.pin_to_body(id, particle, body)?,
+            Ok(body) => physics.simulation.pin_soft_body_to_body(id, particle, body)?,
             Err(_) => physics.simulation.soft_body_mut(id)?.unpin(particle)?,
         }
     }
@@ -135,7 +135,7 @@ fn remake_fluid<S: Dimension>(
         None => fluid.fill.map_or(Ok(()), |size| {
             let frame = frames.in_world::<S>(entity)?;
             let region = Aabb::from_center_size(S::flatten(frame.translation), size * S::flatten(frame.scale.abs()));
-            simulation.fill(id, region).map(drop)
+            simulation.fill_fluid(id, region).map(drop)
         }),
     }
 }

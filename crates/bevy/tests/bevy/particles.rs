@@ -29,7 +29,7 @@ fn cloth_hangs_from_its_transform_and_follows_edits() {
     let mut mesh = default();
     game.physics().drawn_mesh(curtain, 1.0, &mut mesh).unwrap();
     near(mesh.positions()[22], hem(&game), 1e-5);
-    near(game.physics().drawn_particles(curtain, 1.0).unwrap().nth(22).unwrap(), hem(&game), 1e-5);
+    near(game.physics().drawn_soft_particles(curtain, 1.0).unwrap().nth(22).unwrap(), hem(&game), 1e-5);
     game.entity(curtain).despawn();
     game.run(1);
     assert_eq!(game.physics().simulation().soft_bodies().count(), 0);

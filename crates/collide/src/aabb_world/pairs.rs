@@ -19,7 +19,7 @@ pub struct BoxParty {
 /// A change in which boxes overlap.
 ///
 /// Every beginning gets exactly one end, with the same boxes in the same order, even if one of them is removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum BoxEvent {
     /// Two boxes now overlap or touch.

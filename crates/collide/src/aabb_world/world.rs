@@ -2,8 +2,7 @@
 
 use std::marker::PhantomData;
 
-use tumult_math::internal::check;
-use tumult_math::{D2, D3, Result, Space};
+use tumult_math::{D2, D3, Result, Space, StepReport};
 
 use super::state::State;
 use super::{BoxDef, BoxEvent, BoxId, BoxMut, BoxParty, BoxRef};
@@ -51,10 +50,12 @@ impl<S: Space> AabbWorld<S> {
     /// Moves every box for `dt` seconds, and replaces the [`pairs`](Self::pairs) and the [`events`](Self::events).
     ///
     /// Boxes are compared where they end up, so a fast one can pass through another. One that reaches ±10⁹ world
-    /// units stays there. A step of zero changes nothing and has no events. A negative or NaN one is an error.
-    pub fn step(&mut self, dt: f32) -> Result<()> {
-        self.state.step(check::not_negative("time step", dt)?, S::DIMENSIONS);
-        Ok(())
+    /// units stays there. A step of zero changes nothing and has no events. One over 0.1 s is cut to that, and a
+    /// negative or NaN one is an error.
+    pub fn step(&mut self, dt: f32) -> Result<StepReport> {
+        let report = StepReport::of(dt)?;
+        self.state.step(report.simulated, S::DIMENSIONS);
+        Ok(report)
     }
 
     /// The boxes that overlapped or touched after the last step, less those removed since.

@@ -27,9 +27,13 @@ impl Kernel for Sieve<'_> {
     fn run<L: Simd>(self, simd: L) {
         let Self { surface, solid, passage: Passage { start, shift, room }, parts } = self;
         let ((core, radius), pose) = (rounded_box(solid), start.inverse());
-        let turn = WideQuat { axis: Wide3::splat(simd, pose.rotation().xyz()), w: Wide::splat(simd, pose.rotation().w) };
+        let turn =
+            WideQuat { axis: Wide3::splat(simd, pose.rotation().xyz()), w: Wide::splat(simd, pose.rotation().w) };
         let origin = Wide3::splat(simd, pose.position() - core.center());
-        let path = Path { half: Wide3::splat(simd, core.size() * 0.5), shift: Wide3::splat(simd, pose.transform_vector(shift)) };
+        let path = Path {
+            half: Wide3::splat(simd, core.size() * 0.5),
+            shift: Wide3::splat(simd, pose.transform_vector(shift)),
+        };
         // Far from a surface's origin, its corners are rounded coarsely.
         let room = room + radius + 1e-6 * start.position().largest();
         let (mut corners, mut kept) = ([Lanes3::default(); 3], 0);

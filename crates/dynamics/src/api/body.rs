@@ -17,7 +17,7 @@ pub type BodyRef<'a, S> = BodyView<&'a State<S>>;
 /// A body, borrowed from its world to read and edit. Any edit that could move it wakes it.
 pub type BodyMut<'a, S> = BodyView<&'a mut State<S>>;
 
-/// What [`BodyRef`] and [`BodyMut`] have in common.
+/// What [`BodyRef`] and [`BodyMut`] have in common. Name it only through those.
 #[derive(Clone, Copy)]
 pub struct BodyView<W> {
     pub(super) state: W,

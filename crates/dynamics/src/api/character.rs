@@ -129,7 +129,7 @@ pub type CharacterRef<'a, S> = CharacterView<&'a State<S>>;
 /// A character, borrowed from its world to read and steer.
 pub type CharacterMut<'a, S> = CharacterView<&'a mut State<S>>;
 
-/// What [`CharacterRef`] and [`CharacterMut`] have in common.
+/// What [`CharacterRef`] and [`CharacterMut`] have in common. Name it only through those.
 #[derive(Clone, Copy)]
 pub struct CharacterView<W> {
     state: W,
@@ -147,6 +147,21 @@ impl<S: Geometry, W: Deref<Target = State<S>>> std::fmt::Debug for CharacterView
 }
 
 impl<S: Geometry, W: Deref<Target = State<S>>> CharacterView<W> {
+    /// The id of its body.
+    pub fn id(&self) -> BodyId {
+        self.state.bodies.id(self.key)
+    }
+
+    /// Which way is up for it, as a unit vector.
+    pub fn up(&self) -> S::Vector {
+        self.state.characters[&self.key].up
+    }
+
+    /// The mass that it weighs and pushes with, in kg.
+    pub fn mass(&self) -> f32 {
+        self.state.characters[&self.key].mass
+    }
+
     /// Where its centre is, in world units.
     pub fn position(&self) -> S::Vector {
         self.state.pose(self.key).position()

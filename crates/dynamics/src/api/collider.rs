@@ -16,7 +16,7 @@ pub type ColliderRef<'a, S> = ColliderView<&'a State<S>>;
 /// A collider, borrowed from its world to read and edit. An edit weighs its body again, and wakes what it touches.
 pub type ColliderMut<'a, S> = ColliderView<&'a mut State<S>>;
 
-/// What [`ColliderRef`] and [`ColliderMut`] have in common.
+/// What [`ColliderRef`] and [`ColliderMut`] have in common. Name it only through those.
 #[derive(Clone, Copy)]
 pub struct ColliderView<W> {
     pub(super) state: W,
@@ -105,7 +105,7 @@ impl<S: Geometry, W: Deref<Target = State<S>>> ColliderView<W> {
     }
 
     /// The box around it, in world units.
-    pub fn bounds(&self) -> Aabb<S> {
+    pub fn aabb(&self) -> Aabb<S> {
         self.state.colliders[self.key].form.bounds(&self.pose())
     }
 
@@ -137,6 +137,16 @@ impl<S: Geometry, W: Deref<Target = State<S>>> ColliderView<W> {
     /// The side from which it is solid, in its own axes, if it is one-way.
     pub fn one_way(&self) -> Option<S::Vector> {
         self.settings().one_way
+    }
+
+    /// The pressure of the [wind](Collider::wind) in it, in the units that it was given in.
+    pub fn wind(&self) -> Option<S::Vector> {
+        if let Some(Zone::Wind(pressure)) = self.settings().zone { Some(pressure) } else { None }
+    }
+
+    /// The drag of the [water](Collider::water) in it, in 1/s.
+    pub fn water(&self) -> Option<f32> {
+        if let Some(Zone::Water(drag)) = self.settings().zone { Some(drag) } else { None }
     }
 
     /// Your number.
@@ -201,6 +211,13 @@ impl<S: Geometry> ColliderMut<'_, S> {
     /// Makes it a sensor full of [water](Collider::water_with_drag), with this drag in 1/s.
     pub fn set_water(&mut self, drag: f32) -> Result<()> {
         self.apply(ColliderSettings { sensor: true, zone: Some(Zone::Water(drag)), ..self.settings() })
+    }
+
+    /// Takes the water or the wind out of it. It stays a sensor.
+    pub fn clear_zone(&mut self) {
+        // While the zone is still there, this wakes what it holds up.
+        self.state.disturb_collider(self.key);
+        self.replace(ColliderSettings { zone: None, ..self.settings() });
     }
 
     /// Sets whom it meets.

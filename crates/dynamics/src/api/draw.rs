@@ -24,19 +24,19 @@ const CONTACT: Color = Color::rgb(255, 64, 96);
 const BOUNDS: Color = Color::rgb(214, 110, 224).with_alpha(150);
 
 /// What to draw. The default is shapes and joints, with sleeping bodies greyed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct DrawOptions {
     shapes: bool,
     joints: bool,
     contacts: bool,
-    bounds: bool,
+    aabbs: bool,
     sleep: bool,
 }
 
 impl Default for DrawOptions {
     fn default() -> Self {
-        Self { shapes: true, joints: true, contacts: false, bounds: false, sleep: true }
+        Self { shapes: true, joints: true, contacts: false, aabbs: false, sleep: true }
     }
 }
 
@@ -57,8 +57,8 @@ impl DrawOptions {
     }
 
     /// Sets whether to draw the broad phase's boxes.
-    pub fn bounds(self, bounds: bool) -> Self {
-        Self { bounds, ..self }
+    pub fn aabbs(self, aabbs: bool) -> Self {
+        Self { aabbs, ..self }
     }
 
     /// Sets whether sleeping bodies are grey.
@@ -81,7 +81,7 @@ impl<S: Geometry> State<S> {
                 };
                 list.push(collider.form.figure(), collider.pose(&self.center_between(collider.body, fraction)), color);
             }
-            if options.bounds && body.settings.enabled {
+            if options.aabbs && body.settings.enabled {
                 let bounds = self.broad_phase.bounds(key);
                 list.push(Figure::Frame(bounds.size()), Pose::at(bounds.center()), BOUNDS);
             }

@@ -76,6 +76,10 @@ pub enum Event<S: Space> {
     JointBroke {
         /// The joint, whose id is now stale.
         joint: JointId,
+        /// Its first body. A drag joint has none.
+        body_a: Option<BodyId>,
+        /// Its second body.
+        body_b: BodyId,
         /// Its user data.
         user_data: u64,
         /// The force that it put on its second body, in kg·units/s².

@@ -15,7 +15,7 @@ pub type JointRef<'a, S> = JointView<&'a State<S>>;
 /// A joint, borrowed from its world to read and edit. A change wakes its bodies.
 pub type JointMut<'a, S> = JointView<&'a mut State<S>>;
 
-/// What [`JointRef`] and [`JointMut`] have in common.
+/// What [`JointRef`] and [`JointMut`] have in common. Name it only through those.
 #[derive(Clone, Copy)]
 pub struct JointView<W> {
     pub(super) state: W,
@@ -91,7 +91,12 @@ impl<S: Geometry, W: Deref<Target = State<S>>> JointView<W> {
         self.record().settings.limits.map(Into::into)
     }
 
-    /// Its motor's speed and greatest force or torque.
+    /// How far a spherical joint may swing from its axis, in radians.
+    pub fn cone(&self) -> Option<f32> {
+        self.record().settings.cone
+    }
+
+    /// Its motor's speed, in radians or world units a second, and greatest force in kg·units/s² or torque in kg·units²/s².
     pub fn motor(&self) -> Option<(f32, f32)> {
         self.record().settings.motor.map(Into::into)
     }
@@ -101,9 +106,34 @@ impl<S: Geometry, W: Deref<Target = State<S>>> JointView<W> {
         self.record().settings.spring.map(|spring| (spring.hertz, spring.damping_ratio))
     }
 
-    /// The angle, translation or length that its spring or rod seeks; for a pulley, the length of its rope.
+    /// The angle in radians, or the translation or length in world units, that it seeks; for a pulley, its rope's length.
     pub fn rest(&self) -> f32 {
         self.record().settings.rest.unwrap_or(0.0)
+    }
+
+    /// How far a 3D wheel is steered, in radians.
+    pub fn steering(&self) -> f32 {
+        self.record().settings.steering.unwrap_or(0.0)
+    }
+
+    /// The cap that was set on its pull toward a target, in kg·units/s².
+    pub fn max_force(&self) -> Option<f32> {
+        self.record().settings.max_force
+    }
+
+    /// The cap that was set on its turn toward a pose, in kg·units²/s².
+    pub fn max_torque(&self) -> Option<f32> {
+        self.record().settings.max_torque
+    }
+
+    /// The force that breaks it, in kg·units/s². It is infinite unless it was set.
+    pub fn break_force(&self) -> f32 {
+        self.record().settings.break_force.unwrap_or(f32::INFINITY)
+    }
+
+    /// The torque that breaks it, in kg·units²/s². It is infinite unless it was set.
+    pub fn break_torque(&self) -> f32 {
+        self.record().settings.break_torque.unwrap_or(f32::INFINITY)
     }
 
     /// Whether its two bodies collide.
@@ -135,6 +165,8 @@ impl<S: Geometry> JointMut<'_, S> {
     }
 
     /// Drives it at `speed` (radians or world units a second), with at most `max_force`, a torque if it turns.
+    ///
+    /// Force is in kg·units/s², and torque in kg·units²/s².
     pub fn set_motor(&mut self, speed: f32, max_force: f32) -> Result<()> {
         self.change(|settings| settings.motor = Some([speed, max_force]))
     }
@@ -185,7 +217,7 @@ impl<S: Geometry> JointMut<'_, S> {
     }
 
     /// Sets whether its two bodies collide.
-    pub fn set_collide(&mut self, collide: bool) {
+    pub fn set_collides(&mut self, collide: bool) {
         if std::mem::replace(&mut self.state.joints[self.key].settings.collide, collide) != collide {
             self.state.refilter_between(self.record().bodies);
         }
@@ -232,11 +264,10 @@ impl<S: Geometry> JointMut<'_, S> {
             self.state.renew_joint(self.key);
         }
     }
+}
 
-    /// Moves its end on `from` to `to`, leaving it where it is in the world.
-    #[doc(hidden)]
-    pub fn reattach(&mut self, from: BodyId, to: BodyId) -> Result<()> {
-        self.state.reattach_joint(self.key, self.state.bodies.key(from)?, self.state.bodies.key(to)?);
-        Ok(())
-    }
+/// Moves a joint's end on `from` to `to`, leaving it where it is in the world.
+pub fn reattach<S: Geometry>(joint: JointMut<S>, from: BodyId, to: BodyId) -> Result<()> {
+    joint.state.reattach_joint(joint.key, joint.state.bodies.key(from)?, joint.state.bodies.key(to)?);
+    Ok(())
 }

@@ -174,13 +174,18 @@ impl<S: Space> JointDef<S> {
     ///
     /// With limits it is a rope or a range, with a spring a spring, and with a motor a winch. The bodies collide.
     pub fn distance(a: BodyId, b: BodyId, anchor_a: S::Vector, anchor_b: S::Vector) -> Self {
-        Self::new(JointKind::Distance, a, b, Some([anchor_a, anchor_b])).collide(true)
+        Self::new(JointKind::Distance, a, b, Some([anchor_a, anchor_b])).collides(true)
+    }
+
+    /// A rope of `length` world units between two points. It can go slack. It is a distance joint with limits.
+    pub fn rope(a: BodyId, b: BodyId, anchor_a: S::Vector, anchor_b: S::Vector, length: f32) -> Self {
+        Self::distance(a, b, anchor_a, anchor_b).limits(0.0, length)
     }
 
     /// Drives `b` toward a [target pose](crate::JointMut::set_target_pose) in the coordinates of `a`, which starts as
     /// its present one. It pulls by a 15 Hz spring, with unlimited force and torque unless you cap them.
     pub fn motor_to_pose(a: BodyId, b: BodyId) -> Self {
-        Self::new(JointKind::Motor, a, b, None).collide(true).spring(15.0, 1.0)
+        Self::new(JointKind::Motor, a, b, None).collides(true).spring(15.0, 1.0)
     }
 
     /// Drags `point` of a body toward a [target](crate::JointMut::set_target), which starts there, as a mouse does.
@@ -188,7 +193,7 @@ impl<S: Space> JointDef<S> {
     /// It pulls by a 5 Hz spring, with at most 100 times the body's weight on Earth.
     pub fn drag(body: BodyId, point: S::Vector) -> Self {
         Self { bodies: (None, body), ..Self::new(JointKind::Drag, body, body, Some([point; 2])) }
-            .collide(true)
+            .collides(true)
             .spring(5.0, 0.7)
     }
 
@@ -245,8 +250,8 @@ impl<S: Space> JointDef<S> {
     }
 
     /// Sets whether the two bodies collide. By default those that share an anchor, and gears, do not.
-    pub fn collide(mut self, collide: bool) -> Self {
-        self.settings.collide = collide;
+    pub fn collides(mut self, collides: bool) -> Self {
+        self.settings.collide = collides;
         self
     }
 
@@ -283,7 +288,7 @@ impl JointDef<D2> {
     /// A rope from each body's anchor up to a fixed world point: its first length plus `ratio` times its second
     /// never exceeds what it is now, or its [`rest`](Self::rest) length. It can go slack.
     pub fn pulley(a: BodyId, b: BodyId, anchors: [Vec2; 2], grounds: [Vec2; 2], ratio: f32) -> Self {
-        Self { grounds, ratio, ..Self::new(JointKind::Pulley, a, b, Some(anchors)) }.collide(true)
+        Self { grounds, ratio, ..Self::new(JointKind::Pulley, a, b, Some(anchors)) }.collides(true)
     }
 }
 

@@ -21,13 +21,13 @@ pub enum Point<V> {
 /// Forces are in kg·units/s², and impulses in kg·units/s, always in world axes. All wake the body, unless they are
 /// zero. A body that is not dynamic, or is disabled, ignores them.
 impl<S: Geometry> BodyMut<'_, S> {
-    /// Adds a force at the centre of mass. Forces add up, act through the next step, and are then cleared.
+    /// Adds a force in kg·units/s² at the centre of mass. Forces add up, act through the next step, and are then cleared.
     pub fn apply_force(&mut self, force: S::Vector) -> Result<()> {
         self.add_load(check::finite("force", force)?, S::Angular::ZERO);
         Ok(())
     }
 
-    /// Adds a force at `point`, for the next step.
+    /// Adds a force in kg·units/s² at `point`, for the next step.
     pub fn apply_force_at(&mut self, force: S::Vector, point: Point<S::Vector>) -> Result<()> {
         self.add_load(check::finite("force", force)?, S::cross(self.arm_to(point)?, force));
         Ok(())
@@ -39,12 +39,12 @@ impl<S: Geometry> BodyMut<'_, S> {
         Ok(())
     }
 
-    /// Changes the velocity now, by an impulse at the centre of mass.
+    /// Changes the velocity now, by an impulse in kg·units/s at the centre of mass.
     pub fn apply_impulse(&mut self, impulse: S::Vector) -> Result<()> {
         self.kick(check::finite("impulse", impulse)?, S::Angular::ZERO)
     }
 
-    /// Changes both velocities now, by an impulse at `point`.
+    /// Changes both velocities now, by an impulse in kg·units/s at `point`.
     pub fn apply_impulse_at(&mut self, impulse: S::Vector, point: Point<S::Vector>) -> Result<()> {
         self.kick(check::finite("impulse", impulse)?, S::cross(self.arm_to(point)?, impulse))
     }

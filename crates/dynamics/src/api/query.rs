@@ -58,7 +58,8 @@ impl<'a> QueryFilter<'a> {
         Self { exits: true, ..self }
     }
 
-    /// Does not see this body, such as the one that asks.
+    /// Does not see this body, such as the one that asks. A second call replaces the first; for more, use
+    /// [`only`](Self::only).
     pub fn without_body(self, body: BodyId) -> Self {
         Self { skipped_body: Some(body), ..self }
     }

@@ -31,7 +31,7 @@ pub struct World<S: Geometry, K: Kernels<S>> {
 
 tumult_math::define_checkpoint! {
     /// A copy of all that a world remembers. Shapes are shared with the world, not copied.
-    Checkpoint<S: Geometry>(State<S>) for [S: Geometry, K: Kernels<S>] World<S, K>
+    WorldCheckpoint<S: Geometry>(State<S>) for [S: Geometry, K: Kernels<S>] World<S, K>
 }
 
 impl<S: Geometry, K: Kernels<S>> std::fmt::Debug for World<S, K> {
@@ -47,7 +47,12 @@ impl<S: Geometry, K: Kernels<S>> std::fmt::Debug for World<S, K> {
 impl<S: Geometry, K: Kernels<S>> World<S, K> {
     /// An empty world.
     pub fn new(def: WorldDef<S>) -> Result<Self> {
-        Ok(Self { state: State::new(def.checked()?), workspace: Workspace::default(), field_loads: Vec::new(), most_events: Peak::default() })
+        Ok(Self {
+            state: State::new(def.checked()?),
+            workspace: Workspace::default(),
+            field_loads: Vec::new(),
+            most_events: Peak::default(),
+        })
     }
 
     /// Advances by `dt` seconds, and replaces the [`events`](Self::events).
@@ -130,15 +135,20 @@ impl<S: Geometry, K: Kernels<S>> World<S, K> {
     }
 
     /// Whether bodies at rest fall asleep.
-    pub fn allows_sleep(&self) -> bool {
+    pub fn can_sleep(&self) -> bool {
         self.state.settings.sleep
     }
 
     /// Sets whether bodies at rest fall asleep. Forbidding it wakes every body.
-    pub fn set_sleep(&mut self, sleep: bool) {
+    pub fn set_can_sleep(&mut self, sleep: bool) {
         if std::mem::replace(&mut self.state.settings.sleep, sleep) && !sleep {
             self.state.wake_all();
         }
+    }
+
+    /// The most [threads](WorldDef::threads) that a step may use.
+    pub fn threads(&self) -> usize {
+        self.state.settings.threads
     }
 
     /// Sets the most [threads](WorldDef::threads) that a step may use.
@@ -155,6 +165,13 @@ impl<S: Geometry, K: Kernels<S>> World<S, K> {
     /// The world units in a metre.
     pub fn units_per_metre(&self) -> f32 {
         self.state.settings.units_per_metre
+    }
+
+    /// Makes the world point `origin` the new origin, by taking it off every position. Nothing wakes or loses contact.
+    ///
+    /// Do it when play has moved some kilometres away, where `f32` grows coarse. It takes time for every body.
+    pub fn shift_origin(&mut self, origin: S::Vector) -> Result<()> {
+        self.state.shift_origin(origin)
     }
 
     /// Adds a body with its colliders.
@@ -234,8 +251,8 @@ impl<S: Geometry, K: Kernels<S>> World<S, K> {
     }
 
     /// Adds a joint.
-    pub fn add_joint(&mut self, def: JointDef<S>) -> Result<JointId> {
-        let key = self.state.insert_joint(def.checked(&self.state)?);
+    pub fn add_joint(&mut self, def: impl Borrow<JointDef<S>>) -> Result<JointId> {
+        let key = self.state.insert_joint(def.borrow().checked(&self.state)?);
         Ok(self.state.joints.id(key))
     }
 
@@ -263,7 +280,8 @@ impl<S: Geometry, K: Kernels<S>> World<S, K> {
     /// Lets two colliders interact only if `allows` agrees, as well as their filters.
     ///
     /// It is asked when they come near each other, with the two in either order, and its answer holds while they stay
-    /// near. Set it again when its answers change.
+    /// near. Set it again when its answers change. It covers contacts, sensors and characters; cloth, fluid and queries
+    /// have their own filters. It must not call rayon while another world steps in the same pool.
     pub fn set_pair_filter(&mut self, allows: impl Fn(Party, Party) -> bool + Send + Sync + 'static) {
         self.state.set_pair_filter(Some(Arc::new(allows)));
     }

@@ -1,6 +1,6 @@
 //! The definition of a world.
 
-use tumult_math::internal::{Vector, check};
+use tumult_math::internal::{STANDARD_GRAVITY, Vector, check};
 use tumult_math::{Result, SimdLevel, Space};
 
 /// The checked settings of a world.
@@ -35,7 +35,7 @@ impl<S: Space> WorldDef<S> {
     pub fn pixels(units_per_metre: f32) -> Self {
         Self(Settings {
             units_per_metre,
-            gravity: S::Vector::axis(1) * (-9.81 * units_per_metre),
+            gravity: S::Vector::axis(1) * (-STANDARD_GRAVITY * units_per_metre),
             substeps: 4,
             substep_budget: 24_000,
             sleep: true,
@@ -67,8 +67,8 @@ impl<S: Space> WorldDef<S> {
     }
 
     /// Sets whether bodies at rest fall asleep. By default they do.
-    pub fn sleep(self, sleep: bool) -> Self {
-        Self(Settings { sleep, ..self.0 })
+    pub fn can_sleep(self, can_sleep: bool) -> Self {
+        Self(Settings { sleep: can_sleep, ..self.0 })
     }
 
     /// Sets the most threads that a step may use. The default is all of the rayon pool that it is called in.

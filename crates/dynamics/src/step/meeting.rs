@@ -5,10 +5,10 @@ use tumult_collide::internal::{Collision, Encounter, Finding, Form, Mixed, PartI
 use tumult_math::internal::Vector;
 
 use super::anchors::anchor_between;
-use crate::store::{BodyKey, State};
 use crate::store::colliders::Attachment;
 use crate::store::lanes::{Anchor, Manifold};
 use crate::store::window::{Side, Window};
+use crate::store::{BodyKey, State};
 
 /// The cosine of the angle within which a new manifold bears the load of the last.
 ///

@@ -53,7 +53,12 @@ struct Narrow<'a, S: Geometry> {
 impl<S: Geometry> Narrow<'_, S> {
     /// Collides a contact. `hint` is its last normal if it was apart, and nothing if it was in the solver.
     #[inline(never)]
-    fn collide(&self, key: ContactKey, at: (&Window<S>, usize), hint: Option<S::Vector>) -> Result<Touch<S>, Anchor<S>> {
+    fn collide(
+        &self,
+        key: ContactKey,
+        at: (&Window<S>, usize),
+        hint: Option<S::Vector>,
+    ) -> Result<Touch<S>, Anchor<S>> {
         let Contact { colliders, parts, .. } = self.contacts[key];
         let meeting = Meeting::new(colliders.each(|key| &self.colliders[key]), at, self.tolerances, self.dt);
         match meeting.collide(parts, hint.unwrap_or(S::Vector::ZERO), |_| hint.is_none()) {
@@ -97,7 +102,8 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
         let (joined, changed) = (scratch.joined.open(self.crew), scratch.changed.open(self.crew));
         let (dt, level, collided) = (state.dt, state.settings.simd, AtomicUsize::new(0));
         let (seams, no_rows) = (scratch.seams.open(self.crew), &mut Vec::<()>::new());
-        let narrow = Narrow { colliders: &state.colliders, contacts: &state.contacts, tolerances: &state.tolerances, dt };
+        let narrow =
+            Narrow { colliders: &state.colliders, contacts: &state.contacts, tolerances: &state.tolerances, dt };
         let tiles = Tiles { pairs: &state.pairs, pairs_of: &state.pairs_of, bodies: &state.bodies };
         let is_among_tiles = |key: ContactKey, at: (&Window<S>, usize)| tiles.are_near(narrow.contacts[key].pair, at);
 

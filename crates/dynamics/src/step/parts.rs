@@ -161,7 +161,8 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
                     let colliders = state.pairs[pair].colliders.each(|key| &state.colliders[key]);
                     let meeting = Meeting::new(colliders, at, tolerances, dt);
                     let olds = || state.contacts_of.of(pair).filter_map(|key| state.touching.get(key));
-                    let was_held = |normal: S::Vector| olds().any(|old| old.manifold.anchor.normal.dot(normal) > SAME_FACE);
+                    let was_held =
+                        |normal: S::Vector| olds().any(|old| old.manifold.anchor.normal.dot(normal) > SAME_FACE);
                     let mut keys = state.contacts_of.of(pair).peekable();
                     let mut slack = bench.look(&meeting, keys.peek().is_some(), was_held);
                     count += bench.nearby.len();
@@ -171,7 +172,8 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
                     for (finding, rank) in bench.findings.iter().zip(0..) {
                         let Touch { mut manifold, foreseen, distance } = meeting.touch(finding);
                         slack = slack.lower(std::mem::replace(&mut manifold.anchor.slack, f32::INFINITY));
-                        let (key, parts, state) = (keys.next(), finding.parts, ContactState { manifold, ..Default::default() });
+                        let (key, parts, state) =
+                            (keys.next(), finding.parts, ContactState { manifold, ..Default::default() });
                         fresh.push(Renewal { pair, rank, key, parts, state, foreseen, distance, may_be_on_seam });
                     }
                     Lookout { anchor: meeting.anchor(S::Vector::ZERO, slack), axes: meeting.axes() }.set(lanes, lane);
@@ -209,7 +211,11 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
                 state.join_solver(key, &renewal.state);
                 key
             };
-            if foreseen { narrow.doubtful.push(key) } else { state.count_contact(key, true) }
+            if foreseen {
+                narrow.doubtful.push(key)
+            } else {
+                state.count_contact(key, true)
+            }
             if renewal.may_be_on_seam {
                 seams.push(key);
             }

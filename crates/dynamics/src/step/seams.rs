@@ -6,8 +6,8 @@
 use tumult_collide::Geometry;
 use tumult_collide::internal::{ColliderKey, Form, Part};
 use tumult_math::BodyId;
-use tumult_math::internal::{Arena, Pool, Vector};
 use tumult_math::internal::simd::Pack;
+use tumult_math::internal::{Arena, Pool, Vector};
 
 use crate::store::bodies::Body;
 use crate::store::contacts::{Contact, Pair};

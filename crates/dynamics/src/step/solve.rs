@@ -132,7 +132,9 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
         for &key in self.scratch.solve.broken.merge(|&key| key) {
             let (force, torque) = state.joint_reaction(key);
             let (joint, user_data) = (state.joints.id(key), state.joints[key].settings.user_data);
-            state.pending.push_back(Event::JointBroke { joint, user_data, force, torque });
+            let [a, b] = state.joints[key].bodies;
+            let (body_a, body_b) = (state.bodies.get(a).map(|_| state.bodies.id(a)), state.bodies.id(b));
+            state.pending.push_back(Event::JointBroke { joint, body_a, body_b, user_data, force, torque });
             state.remove_joint(key);
         }
     }

@@ -84,7 +84,12 @@ impl<S: Geometry> State<S> {
             let contact = self.add_contact(key, Default::default());
             self.apart.insert(contact, ends, Shelf::Watched, &stale_anchor());
         } else {
-            self.composites.insert(key, ends, Shelf::Watched, &Lookout { anchor: stale_anchor(), ..Lookout::default() });
+            self.composites.insert(
+                key,
+                ends,
+                Shelf::Watched,
+                &Lookout { anchor: stale_anchor(), ..Lookout::default() },
+            );
         }
         if !self.either_awake(bodies) {
             self.roused.push(key);

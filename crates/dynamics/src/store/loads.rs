@@ -1,7 +1,7 @@
 //! What each body has lately borne, from which the step chooses sub-steps.
 
 use tumult_collide::Geometry;
-use tumult_math::internal::{Each, Key, Vector};
+use tumult_math::internal::{Each, Key, STANDARD_GRAVITY, Vector};
 
 use super::batches::TIERS;
 use super::{BodyKey, State};
@@ -61,7 +61,7 @@ pub(crate) fn tier_for(weights: f32) -> u8 {
 impl<S: Geometry> State<S> {
     #[inline]
     pub(crate) fn standard_gravity(&self) -> f32 {
-        9.81 * self.tolerances.metre
+        STANDARD_GRAVITY * self.tolerances.metre
     }
 
     /// Has loads looked at more often for a while, because bodies have come or woken.

@@ -11,6 +11,7 @@ pub(crate) mod lanes;
 mod linkage;
 pub(crate) mod lists;
 pub(crate) mod loads;
+pub(crate) mod origin;
 mod pushes;
 mod sleep;
 mod tape;

@@ -61,7 +61,14 @@ impl<S: Space> Taped for Event<S> {
             Self::SensorEntered { sensor: a, visitor: b },
             Self::SensorLeft { sensor: a, visitor: b },
             Self::Hit { a, b, point, normal, speed: 0.0, impulse: 0.0 },
-            Self::JointBroke { joint: JointId::from_bits(0), user_data: 0, force: normal, torque },
+            Self::JointBroke {
+                joint: JointId::from_bits(0),
+                body_a: None,
+                body_b: b.body,
+                user_data: 0,
+                force: normal,
+                torque,
+            },
             Self::BodySetAside { body: a.body, user_data: 0 },
         ];
         let own = blanks.iter().position(|blank| std::mem::discriminant(blank) == std::mem::discriminant(self));
@@ -78,7 +85,9 @@ impl<S: Space> Taped for Event<S> {
                 ([*a, *b], [*point, *normal]) = tape.value(([*a, *b], [*point, *normal]));
                 [*speed, *impulse] = tape.value([*speed, *impulse]);
             }
-            Self::JointBroke { joint, user_data, force, torque } => {
+            Self::JointBroke { joint, body_a, body_b, user_data, force, torque } => {
+                let (bodies, has_first) = tape.value(([body_a.unwrap_or(*body_b), *body_b], body_a.is_some()));
+                (*body_a, *body_b) = (has_first.then_some(bodies[0]), bodies[1]);
                 ((*joint, *user_data), (*force, *torque)) = tape.value(((*joint, *user_data), (*force, *torque)));
             }
             Self::BodySetAside { body, user_data } => (*body, *user_data) = tape.value((*body, *user_data)),
@@ -193,6 +202,7 @@ impl<S: Geometry> Taped for State<S> {
         touching.pass(tape, |key| of_contact(key).map(solved));
         pins.pass(tape, of_joint);
         linkages.pass(tape, of_joint);
+        // The `unsafe` code in `window` relies on this, for the colours that were read.
         if tape.reads() && tape.require(true) {
             tape.require(self.validate().is_ok());
         }

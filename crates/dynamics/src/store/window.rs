@@ -9,9 +9,11 @@
 //! - A [`Window`] reaches only its own batch's bodies, checks their indices, and writes only those marked movable.
 //! - A list that is shared among workers either has no write access, or is one colour. [`Batches::insert`] puts a
 //!   movable body in a colour at most once, and a body is movable in all of a set's items or in none
-//!   (`World::validate` checks both). So no record is written by one worker and touched by another.
+//!   (`World::validate` checks both, and so guards what a save file holds).
+//!   So no record is written by one worker and touched by another.
 //!
-//! A record is `repr(C)` and all `f32`s with no padding, which is asserted below, so any quad of it is plain data.
+//! A record is `repr(C)` and all `f32`s, as the sealed `Space`'s types are. Padding is ruled out below, so any quad of
+//! it is plain data.
 
 #![allow(unsafe_code)]
 

@@ -70,11 +70,11 @@ pub(super) fn add_gpu_cloths<S: Dimension>(
 }
 
 fn empty<S: Dimension>(file: &Document) -> Result<Simulation<S>> {
-    let mut def = WorldDef::pixels(file.units_per_metre.unwrap_or(1.0)).sleep(file.sleep.unwrap_or(true));
+    let mut def = WorldDef::pixels(file.units_per_metre.unwrap_or(1.0)).can_sleep(file.sleep.unwrap_or(true));
     def = def.substeps(file.substeps.unwrap_or(4)).substep_budget(file.substep_budget.unwrap_or(24_000));
     def = file.gravity.map(|gravity| gravity.get("gravity")).transpose()?.into_iter().fold(def, WorldDef::gravity);
     let (mut simulation, usual) = (Simulation::new(def)?, FixedClock::default());
-    let clock = FixedClock::new(file.tick.unwrap_or(usual.tick()), file.max_ticks.unwrap_or(usual.max_ticks()))?;
+    let clock = FixedClock::new(file.tick.unwrap_or(usual.tick_length()), file.max_ticks.unwrap_or(usual.max_ticks()))?;
     simulation.set_clock(clock.resumed(file.tick_fraction.unwrap_or(0.0))?)?;
     simulation.state.ticks = counts(None, file.ticks)?.1;
     Ok(simulation)

@@ -1,6 +1,6 @@
 //! A simulation as a document.
 
-use tumult_math::internal::{Vector, check};
+use tumult_math::internal::{STANDARD_GRAVITY, Vector, check};
 use tumult_math::{FixedClock, Result};
 
 use super::bodies::told_pairs;
@@ -26,11 +26,11 @@ pub(super) fn describe<S: Dimension>(simulation: &Simulation<S>) -> Result<Docum
         version: VERSION,
         dimensions: S::DIMENSIONS as u8,
         units_per_metre: unless(metre, 1.0),
-        gravity: unless(world.gravity(), S::Vector::axis(1) * (-9.81 * metre)).map(Numbers::of),
+        gravity: unless(world.gravity(), S::Vector::axis(1) * (-STANDARD_GRAVITY * metre)).map(Numbers::of),
         substeps: unless(world.substeps(), 4),
         substep_budget: unless(world.substep_budget(), 24_000),
-        sleep: unless(world.allows_sleep(), true),
-        tick: unless(clock.tick(), usual_clock.tick()),
+        sleep: unless(world.can_sleep(), true),
+        tick: unless(clock.tick_length(), usual_clock.tick_length()),
         max_ticks: unless(clock.max_ticks(), usual_clock.max_ticks()),
         tick_fraction: unless(clock.pending(), 0.0),
         ticks: unless(simulation.ticks(), 0),

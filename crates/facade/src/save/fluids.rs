@@ -1,6 +1,6 @@
 //! Fluids, to and from a file.
 
-use tumult_fluid::{DropId, Fluid, FluidDef, FluidModel, Relaxation, Water};
+use tumult_fluid::{Fluid, FluidDef, FluidModel, ParticleId, Relaxation, Water};
 use tumult_math::Result;
 use tumult_math::internal::{Vector, check};
 
@@ -36,7 +36,7 @@ model!(
     near_stiffness / with_near_stiffness,
     viscosity / with_viscosity,
     iterations / with_iterations,
-    particle_size / with_particle_size
+    particle_diameter / with_particle_diameter
 );
 
 const CAPACITY: usize = 100_000;
@@ -111,7 +111,8 @@ impl format::Fluid {
         check::within("count of velocities", velocities.len(), count..=count)?;
         let (next_id, (time, steps)) =
             (self.next_id.or(ids.last().map(|last| last + 1)), counts(self.time, self.steps)?);
-        let particles = (0..count).map(|index| (DropId::from_bits(ids[index]), positions[index], velocities[index]));
+        let particles =
+            (0..count).map(|index| (ParticleId::from_bits(ids[index]), positions[index], velocities[index]));
         fluid.resume(particles, (next_id.unwrap_or(0), time, steps))?;
         each("fill", &self.fill, |region| fluid.fill_around(region.get()?, world))?;
         Ok(fluid)

@@ -135,7 +135,7 @@ records! {
         optional {
             id: Name, position: Numbers, rotation: Numbers, pins: Vec<u32>, gravity: Numbers, stiffness: f32,
             shear_stiffness: f32, bend_stiffness: f32, stretch_compliance: f32, shear_compliance: f32,
-            bend_compliance: f32, iterations: u32, damping: f32, internal_damping: f32, particle_size: f32,
+            bend_compliance: f32, iterations: u32, damping: f32, internal_damping: f32, particle_radius: f32,
             particle_mass: f32, total_mass: f32, self_collision: bool, max_fold_angle: f32, fold_stiffness: f32,
             friction: f32, filter: Filter, bounds: Bounds, wind: Numbers, drag: f32, lift: f32, tear_strain: f32, gas: f32,
             escaped_gas: f32, color: [u8; 4], time: f64, steps: u64, altered: Box<Fabric>, held: Vec<Held>,
@@ -186,7 +186,7 @@ records! {
     }
     Relaxation {
         required { smoothing_radius: f32 }
-        optional { rest_density: f32, stiffness: f32, near_stiffness: f32, viscosity: f32, iterations: u32, particle_size: f32 }
+        optional { rest_density: f32, stiffness: f32, near_stiffness: f32, viscosity: f32, iterations: u32, particle_diameter: f32 }
     }
 }
 

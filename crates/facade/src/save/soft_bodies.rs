@@ -69,7 +69,7 @@ impl format::SoftBody {
                     gravity: settings.own_gravity.then(|| flat(settings.gravity)),
                     // The defaults of these three follow the shape, and may be worked out otherwise one day.
                     iterations: Some(settings.iterations),
-                    particle_size: Some(settings.particle_size),
+                    particle_radius: Some(settings.particle_radius),
                     particle_mass: Some(settings.particle_mass),
                     total_mass: None,
                     self_collision: unless(settings.self_collision, !is_grid),
@@ -105,7 +105,7 @@ impl format::SoftBody {
             .iter()
             .fold(def, |def, given| def.spring(given.ends[0] as usize, given.ends[1] as usize, given.get()));
         def = self.iterations.into_iter().fold(def, SoftBodyDef::iterations);
-        def = self.particle_size.into_iter().fold(def, SoftBodyDef::particle_size);
+        def = self.particle_radius.into_iter().fold(def, SoftBodyDef::particle_radius);
         def = self.particle_mass.into_iter().fold(def, SoftBodyDef::particle_mass);
         def = self.total_mass.into_iter().fold(def, SoftBodyDef::total_mass);
         def = self.self_collision.or(self_collision).into_iter().fold(def, SoftBodyDef::self_collision);

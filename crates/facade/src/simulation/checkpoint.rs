@@ -1,13 +1,13 @@
 //! Rollback of a whole simulation.
 
-use tumult_dynamics::Checkpoint;
+use tumult_dynamics::WorldCheckpoint;
 use tumult_math::Result;
 
 use super::{Dimension, Simulation, State};
 
 /// A copy of all that a simulation remembers. Shapes, links and closures are shared with it, not copied.
 pub struct SimulationCheckpoint<S: Dimension> {
-    world: Checkpoint<S>,
+    world: WorldCheckpoint<S>,
     state: State<S>,
     #[cfg(feature = "gpu")]
     gpu_cloths: super::gpu_cloths::GpuCheckpoints<S>,

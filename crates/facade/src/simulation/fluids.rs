@@ -21,12 +21,12 @@ impl<S: Dimension> Simulation<S> {
     accessors!("fluid", FluidId, Fluid, state.fluids, fluid, fluid_mut, fluids, fluids_mut, remove_fluid);
 
     /// Fills a region with a fluid, around the world's solids, as [`Fluid::fill_around`] does.
-    pub fn fill(&mut self, id: FluidId, region: Aabb<S>) -> Result<usize> {
+    pub fn fill_fluid(&mut self, id: FluidId, region: Aabb<S>) -> Result<usize> {
         self.state.fluids.get_mut(id)?.fill_around(region, &self.world)
     }
 
     /// Where to draw a fluid's particles in this frame, in world units. See [`drawn_pose`](Self::drawn_pose).
-    pub fn drawn_drops(&self, id: FluidId) -> Result<impl ExactSizeIterator<Item = S::Vector>> {
+    pub fn drawn_fluid_particles(&self, id: FluidId) -> Result<impl ExactSizeIterator<Item = S::Vector>> {
         Ok(self.fluid(id)?.positions_between(self.fraction()))
     }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Borrow;
 
-use tumult_gpu_cloth::{Gpu, GpuCheckpoint, GpuCloth};
+use tumult_gpu_cloth::{Gpu, GpuCloth, GpuClothCheckpoint};
 use tumult_math::{BodyId, Result, Space};
 use tumult_softbody::SoftBodyDef;
 
@@ -49,7 +49,7 @@ impl<S: Dimension> Simulation<S> {
 /// The checkpoints of some GPU cloths.
 #[derive(Default)]
 pub(super) struct GpuCheckpoints<S: Space> {
-    cloths: Vec<GpuCheckpoint<S>>,
+    cloths: Vec<GpuClothCheckpoint<S>>,
     /// Theirs, and then those that will be given next.
     ids: Vec<GpuClothId>,
 }

@@ -148,7 +148,7 @@ impl<S: Dimension> Simulation<S> {
 
     /// Replaces its clock. A tick may be from a microsecond to 0.1 s long.
     pub fn set_clock(&mut self, clock: FixedClock) -> Result<()> {
-        tumult_math::internal::check::within("tick", clock.tick(), 1e-6..=0.1)?;
+        tumult_math::internal::check::within("tick", clock.tick_length(), 1e-6..=0.1)?;
         self.state.clock = clock;
         Ok(())
     }
@@ -166,6 +166,34 @@ impl<S: Dimension> Simulation<S> {
     /// Takes the next of the [`events`](Self::events). It leaves the simulation free, so the loop can remove bodies.
     pub fn pop_event(&mut self) -> Option<Event<S>> {
         self.state.events.pop_front()
+    }
+
+    /// Makes the world point `origin` the new origin of all its parts, as [`World::shift_origin`] does.
+    pub fn shift_origin(&mut self, origin: S::Vector) -> Result<()> {
+        let mut state = self.state.clone();
+        state.fields.shift_origin(origin)?;
+        state.events.iter_mut().for_each(|event| tumult_dynamics::internal::shift_event(event, origin));
+        #[cfg(feature = "softbody")]
+        {
+            state.soft_bodies.iter_mut().try_for_each(|(_, body)| body.shift_origin(origin))?;
+            state.soft_bodies.for_pushes_that_last(|pushes| pushes.shift_origin(S::lift(origin)));
+            state.soft_events.iter_mut().for_each(|(_, event)| tumult_softbody::internal::shift_event(event, origin));
+        }
+        #[cfg(feature = "fluid")]
+        {
+            state.fluids.iter_mut().try_for_each(|(_, fluid)| fluid.shift_origin(origin))?;
+            state.fluids.for_pushes_that_last(|pushes| pushes.shift_origin(S::lift(origin)));
+        }
+        #[cfg(feature = "gpu")]
+        self.gpu_cloths().try_for_each(|(_, cloth)| tumult_gpu_cloth::internal::check_shift(cloth, origin))?;
+        self.world.shift_origin(origin)?;
+        self.state = state;
+        #[cfg(feature = "gpu")]
+        {
+            self.gpu_cloths.iter_mut().try_for_each(|(_, cloth)| cloth.shift_origin(origin))?;
+            self.gpu_cloths.for_pushes_that_last(|pushes| pushes.shift_origin(S::lift(origin)));
+        }
+        Ok(())
     }
 
     /// A hash of all its parts but GPU cloth. Compare it only within one release of Tumult, on one platform.

@@ -62,6 +62,10 @@ impl<I: Id, T> Parts<I, T> {
         self.entries.entries_mut().map(|(id, entry)| (id, &mut entry.part))
     }
 
+    pub(super) fn for_pushes_that_last(&mut self, visit: impl Fn(&mut Pushes)) {
+        self.entries.entries_mut().for_each(|(_, entry)| visit(&mut entry.lasting));
+    }
+
     /// Visits each part's pushes for its next step, and those that last.
     pub(super) fn for_pushes(&mut self, pushes_of: fn(&mut T) -> &mut Pushes, visit: fn(&mut Pushes, &mut Pushes)) {
         self.entries.entries_mut().for_each(|(_, entry)| visit(pushes_of(&mut entry.part), &mut entry.lasting));

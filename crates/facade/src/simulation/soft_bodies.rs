@@ -34,7 +34,7 @@ impl<S: Dimension> Simulation<S> {
     );
 
     /// Pins a particle of a soft body to a rigid body, as [`SoftBody::pin_to_body`] does.
-    pub fn pin_to_body(&mut self, id: SoftBodyId, particle: usize, body: BodyId) -> Result<()> {
+    pub fn pin_soft_body_to_body(&mut self, id: SoftBodyId, particle: usize, body: BodyId) -> Result<()> {
         self.state.soft_bodies.get_mut(id)?.pin_to_body(particle, &self.world, body)
     }
 
@@ -44,7 +44,7 @@ impl<S: Dimension> Simulation<S> {
     }
 
     /// Where to draw a soft body's particles in this frame, in world units. See [`drawn_pose`](Self::drawn_pose).
-    pub fn drawn_particles(&self, id: SoftBodyId) -> Result<impl ExactSizeIterator<Item = S::Vector>> {
+    pub fn drawn_soft_particles(&self, id: SoftBodyId) -> Result<impl ExactSizeIterator<Item = S::Vector>> {
         Ok(self.soft_body(id)?.positions_between(self.fraction()))
     }
 

@@ -22,6 +22,7 @@ impl<S: Dimension> Simulation<S> {
     ///
     /// An acceleration or an attraction that was given to cloth or fluid lasts through those ticks, even if there are
     /// none. A negative or NaN time is an error. A tick that fails is undone and ends the frame; those before it stay.
+    /// Only GPU cloth that had already stepped in that tick stays stepped.
     pub fn advance(&mut self, frame_time: f32) -> Result<Ticks> {
         self.advance_with(frame_time, |_| Ok(()))
     }
@@ -69,7 +70,7 @@ impl<S: Dimension> Simulation<S> {
             Some(before) => before.clone_from(&self.state),
             None => self.scratch.before = Some(self.state.clone()),
         }
-        if let Err(error) = self.step_parts(self.state.clock.tick()) {
+        if let Err(error) = self.step_parts(self.state.clock.tick_length()) {
             self.scratch.before.iter().for_each(|before| self.state.clone_from(before));
             self.world.forget_pushes();
             return Err(error);

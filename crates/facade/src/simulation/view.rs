@@ -9,14 +9,32 @@ use super::{Dimension, Simulation};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Picked {
-    /// A rigid body, and its collider.
-    Body(BodyId, ColliderId),
-    /// A soft body, and the index of its particle that is nearest there.
+    /// A rigid body.
+    #[non_exhaustive]
+    Body {
+        /// Which.
+        body: BodyId,
+        /// Its collider there.
+        collider: ColliderId,
+    },
+    /// A soft body.
     #[cfg(feature = "softbody")]
-    SoftBody(super::SoftBodyId, usize),
-    /// A GPU cloth as it was last read back, and the index of its particle that is nearest there.
+    #[non_exhaustive]
+    SoftBody {
+        /// Which.
+        id: super::SoftBodyId,
+        /// The index of its particle that is nearest there.
+        particle: usize,
+    },
+    /// A GPU cloth as it was last read back.
     #[cfg(feature = "gpu")]
-    GpuCloth(super::GpuClothId, usize),
+    #[non_exhaustive]
+    GpuCloth {
+        /// Which.
+        id: super::GpuClothId,
+        /// The index of its particle that is nearest there.
+        particle: usize,
+    },
 }
 
 /// Where a ray first meets a body or cloth.
@@ -63,7 +81,7 @@ impl<S: Dimension> Simulation<S> {
     /// Cloth obeys the filter's groups and mask.
     pub fn pick(&self, ray: Ray<S>, filter: QueryFilter) -> Result<Option<Pick<S>>> {
         let on_body = self.world.cast_ray(ray, filter)?.map(|hit| Pick {
-            picked: Picked::Body(hit.body, hit.collider),
+            picked: Picked::Body { body: hit.body, collider: hit.collider },
             point: hit.point,
             normal: hit.normal,
             distance: hit.distance,
@@ -72,14 +90,17 @@ impl<S: Dimension> Simulation<S> {
         #[cfg(feature = "softbody")]
         let picks =
             picks.chain(self.soft_bodies().filter(|(_, body)| filter.meets(body.filter())).filter_map(|(id, body)| {
-                let particles = (body.positions(), body.particle_size());
-                on_cloth(&ray, particles, body.triangles(), body.links(), |particle| Picked::SoftBody(id, particle))
+                let particles = (body.positions(), body.particle_radius());
+                on_cloth(&ray, particles, body.triangles(), body.links(), |particle| Picked::SoftBody { id, particle })
             }));
         #[cfg(feature = "gpu")]
         let picks = picks.chain(self.gpu_cloths().filter(|(_, cloth)| filter.meets(cloth.filter())).filter_map(
             |(id, cloth)| {
-                let particles = (cloth.positions(), cloth.particle_size());
-                on_cloth(&ray, particles, cloth.triangles(), cloth.links(), |particle| Picked::GpuCloth(id, particle))
+                let particles = (cloth.positions(), cloth.particle_radius());
+                on_cloth(&ray, particles, cloth.triangles(), cloth.links(), |particle| Picked::GpuCloth {
+                    id,
+                    particle,
+                })
             },
         ));
         Ok(picks.min_by(|a, b| a.distance.total_cmp(&b.distance)))

@@ -82,7 +82,7 @@ fn refused_calls_change_nothing<D: Dim>() {
     assert_names(cloth.add_particle(D::xy(0.0, 0.0), 0.0), "mass");
     assert_names(cloth.add_spring(0, count, Spring::rod()), "particle index");
     assert_names(cloth.set_damping(-1.0), "damping");
-    assert_names(cloth.set_particle_size(0.0), "particle size");
+    assert_names(cloth.set_particle_radius(0.0), "particle radius");
     assert_names(cloth.set_max_fold_angle(NAN), "fold angle");
     assert_names(cloth.set_gravity(bad), "gravity");
     assert_names(cloth.set_wind(Some(bad)), "wind");
@@ -139,7 +139,7 @@ fn random_abuse_stays_finite<D: Dim>() {
                 6 => body.add_spring(a, b, Spring::new(size * size).length(size).damping(size)),
                 7 => body.grab(vector, 100.0).and_then(|_| body.move_grab(vector)),
                 8 => body.set_tear_strain(Some(size)),
-                9 => body.set_particle_size(size.min(0.3)),
+                9 => body.set_particle_radius(size.min(0.3)),
                 10 => body.set_stiffness(size.min(1.0).round()),
                 11 => body.set_bounds(Aabb::from_center_size(vector, D::Vector::splat(size))),
                 12 => body.set_gas(Some(size)),

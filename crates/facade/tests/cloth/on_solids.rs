@@ -13,7 +13,7 @@ fn sheet_hangs_on_thin_rod<D: Dim>() {
         let mut scene = Scene::<D>::new();
         scene.fix(0.0, 0.0, rod);
         // An even count puts the rod between two rows, and there is room for it there.
-        let mut sheet = make(level::<D>(12, 2.2, 0.5).particle_size(0.02));
+        let mut sheet = make(level::<D>(12, 2.2, 0.5).particle_radius(0.02));
         run_in(&mut sheet, &mut scene, 300);
         assert_near("top", highest(&sheet), 0.05, 0.1);
         assert_near("hem", lowest(&sheet), -1.05, 0.1);
@@ -26,7 +26,7 @@ fn sheet_stays_on_a_spike() {
     for spike in [Shape::sphere(0.01), D3::hull(cone)] {
         let mut scene = Scene::<D3>::new();
         scene.add(BodyDef::fixed().at(vec3(0.06, 0.0, 0.01)).collider(Collider::new(spike).friction(2.0)));
-        let mut sheet = make(level::<D3>(6, 2.0, 0.1).particle_size(0.02).friction(2.0));
+        let mut sheet = make(level::<D3>(6, 2.0, 0.1).particle_radius(0.02).friction(2.0));
         run_in(&mut sheet, &mut scene, 120);
         assert_near("top", highest(&sheet), 0.05, 0.15);
     }
@@ -39,14 +39,14 @@ fn cloth_rests_on_every_shape<D: Dim>() {
     if D::DIMENSIONS == 3 {
         let (cylinder, mut scene) = (D::oddity(3.0), Scene::<D>::new());
         let body = scene.fix(0.0, 0.0, cylinder.clone());
-        shapes.push((cylinder, D::lift(scene.collider(scene.collider_of(body)).unwrap().bounds().max()).y));
+        shapes.push((cylinder, D::lift(scene.collider(scene.collider_of(body)).unwrap().aabb().max()).y));
     }
     for (shape, top) in shapes {
         let mut scene = Scene::<D>::new();
         scene.fix(0.0, -top, shape);
         let mut sheet = make(level::<D>(9, 0.8, 0.3));
         run_in(&mut sheet, &mut scene, 150);
-        assert_near("top", highest(&sheet), sheet.particle_size(), 0.002);
+        assert_near("top", highest(&sheet), sheet.particle_radius(), 0.002);
         assert_under("speed", fastest(&sheet), 0.01);
     }
 }
@@ -56,7 +56,7 @@ fn nothing_tunnels_through_thin_colliders<D: Dim>() {
         for height in [0.3, 1.1, 2.9] {
             let mut scene = Scene::<D>::new();
             scene.fix(0.0, 0.0, surface.clone());
-            let mut sheet = make(level::<D>(7, 0.6, height).particle_size(0.005));
+            let mut sheet = make(level::<D>(7, 0.6, height).particle_radius(0.005));
             set_velocities(&mut sheet, |_| Vec3::Y * -150.0);
             run_in(&mut sheet, &mut scene, 10);
             assert!(lowest(&sheet) > 0.0, "it fell through from {height} to {}", lowest(&sheet));

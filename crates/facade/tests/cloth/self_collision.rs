@@ -12,7 +12,7 @@ fn crumpled_stays_apart<D: Dim>() {
             cloth.apply_acceleration(D::vector(vec3(wind, 0.0, wind))).unwrap();
             cloth.attract(D::vector(vec3(2.25, 1.5, 0.5)), 3.0, 30.0).unwrap();
             cloth.step(DT).unwrap();
-            least_gap(&cloth) / (2.0 * cloth.particle_size())
+            least_gap(&cloth) / (2.0 * cloth.particle_radius())
         });
         gaps.fold(f32::MAX, f32::min)
     };
@@ -67,7 +67,7 @@ fn two_sheets_stay_in_order<D: Dim>() {
     }
     // The way out from the ball, or up from the floor, must meet the lower sheet first.
     let clearance = |point: Vec3| point.y.min(point.length() - 0.4);
-    let [lower, upper] = sheets.each_ref().map(SoftBody::particle_size);
+    let [lower, upper] = sheets.each_ref().map(SoftBody::particle_radius);
     let nearest = points(&sheets[1]).map(clearance).fold(f32::MAX, f32::min);
     assert_percent("the upper sheet's clearance", nearest, 2.0 * lower + upper, 15.0);
     if let Some([lower, upper]) = (&sheets as &dyn std::any::Any).downcast_ref::<[SoftBody<D3>; 2]>() {
@@ -101,7 +101,7 @@ fn what_got_through_goes_back<D: Dim>() {
 }
 
 fn thick_flat_cloth_lies_still<D: Dim>() {
-    let mut cloth = make(SoftBodyDef::<D>::grid(9, 9, 0.1).unpinned().particle_size(0.25).gravity(D::xy(0.0, 0.0)));
+    let mut cloth = make(SoftBodyDef::<D>::grid(9, 9, 0.1).unpinned().particle_radius(0.25).gravity(D::xy(0.0, 0.0)));
     run(&mut cloth, 30);
     assert_under("speed", fastest(&cloth), 1e-3);
 }

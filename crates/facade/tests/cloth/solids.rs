@@ -41,8 +41,8 @@ fn jellies_stack<D: Dim>() {
         |size: f32, y: f32| make(SoftBodyDef::<D>::block(D::vector(vec3(size, 0.5, size)), 0.25).at(D::xy(0.0, y)));
     let mut jellies = [block(1.5, 0.33), block(0.8, 1.5)];
     (0..240).for_each(|_| _ = SoftBody::step_together(&mut jellies, DT, &mut *scene).unwrap());
-    let gap = jellies[0].particle_size() + jellies[1].particle_size();
-    assert_near("underside of the upper", lowest(&jellies[1]), jellies[0].particle_size() + 0.5 + gap, 0.06);
+    let gap = jellies[0].particle_radius() + jellies[1].particle_radius();
+    assert_near("underside of the upper", lowest(&jellies[1]), jellies[0].particle_radius() + 0.5 + gap, 0.06);
 }
 
 fn balloon_follows_pressure<D: Dim>() {

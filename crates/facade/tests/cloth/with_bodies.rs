@@ -79,7 +79,7 @@ fn pinched_cloth_rests<D: Dim>() {
     let mut cloth = make(level::<D>(21, 2.0, 0.05).total_mass(2.0));
     for _ in 0..300 {
         run_in(&mut cloth, &mut scene, 1);
-        assert!(lowest(&cloth) > 0.9 * cloth.particle_size());
+        assert!(lowest(&cloth) > 0.9 * cloth.particle_radius());
     }
     assert!(!scene.get(load).is_awake());
     assert_near("the box's underside", D::lift(scene.get(load).position()).y - 0.5, 0.03, 0.035);

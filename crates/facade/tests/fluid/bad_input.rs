@@ -41,7 +41,7 @@ fn bad_definitions_are_refused<D: Wet>() {
             (FluidDef::new(goo.with_rest_density(bad)), "rest density"),
             (FluidDef::new(goo.with_stiffness(bad)), "stiffness"),
             (FluidDef::new(goo.with_near_stiffness(bad)), "near stiffness"),
-            (FluidDef::new(goo.with_particle_size(bad)), "particle size"),
+            (FluidDef::new(goo.with_particle_diameter(bad)), "particle diameter"),
         ]);
     }
     defs.into_iter().for_each(|(def, name)| assert_names(Fluid::new(def), name));
@@ -83,7 +83,7 @@ fn wild_settings_stay_finite<D: Wet>() {
             .with_rest_density(pick(&[0.0, 4.0, 30.0]))
             .with_stiffness(pick(&[0.0, 0.5, 100.0]))
             .with_near_stiffness(pick(&[0.0, 0.5, 100.0]))
-            .with_particle_size(pick(&[1e-9, 1.0]) * size);
+            .with_particle_diameter(pick(&[1e-9, 1.0]) * size);
         let def = if round % 2 == 0 { FluidDef::<D>::new(water) } else { FluidDef::new(goo) };
         let def = def.units_per_metre(metre).max_substeps(pick(&[1.0, 16.0]) as u32);
         let def = def.gravity(D::xy(0.0, pick(&[0.0, -9.81, 1e9])));

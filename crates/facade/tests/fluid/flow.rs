@@ -106,7 +106,7 @@ fn substeps_follow_the_load_up_to_a_cap<D: Wet>() {
         let def = FluidDef::water(0.05).bounds(D::region(0.2, 9.0, 0.2)).max_substeps(cap);
         let mut water = filled(def, D::region(0.2, depth, 0.2));
         run(&mut water, 60);
-        water.substeps() as f32
+        water.substeps_taken() as f32
     };
     assert_percent("sub-steps, 1 m deep", taken(1.0, 128), 0.4 / 0.05, 15.0);
     assert_percent("sub-steps, 4 m deep", taken(4.0, 128), 0.8 / 0.05, 15.0);

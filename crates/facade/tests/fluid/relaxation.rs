@@ -20,7 +20,7 @@ fn pair_moves_by_the_formula<D: Wet>() {
             let q = (1.0 - apart / 18.0).max(0.0);
             apart + 4.0 * 0.5 * (0.5 * (q * q - 4.0) * q + 0.5 * q.powi(3) * q * q)
         });
-        assert_eq!(fluid.substeps(), 1);
+        assert_eq!(fluid.substeps_taken(), 1);
         assert_near("distance", (fluid.positions()[1] - fluid.positions()[0]).x(), expected, 1e-3);
         assert_near("speed", fluid.velocities()[1].x(), 0.5 * (expected - start) / DT, 0.05);
     }

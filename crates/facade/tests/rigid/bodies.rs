@@ -133,7 +133,7 @@ fn align_changes_nothing_visible<D: Dim>() {
         let mut scene = Scene::<D>::new();
         let floor = scene.floor();
         let body = scene.add(lopsided().at(D::xy(0.0, 2.0)).rotation(D::turned(0.3)));
-        let joint = scene.add_joint(D::pin(floor, body, D::xy(0.0, 2.0)).collide(true)).unwrap();
+        let joint = scene.add_joint(D::pin(floor, body, D::xy(0.0, 2.0)).collides(true)).unwrap();
         scene.run(20);
         if align {
             scene.edit(body).align();

@@ -63,7 +63,7 @@ fn solids_come_to_rest_on_every_ground<D: Dim>() {
         }
         scene.run(400);
         for body in bodies {
-            let lowest = scene.collider(scene.collider_of(body)).unwrap().bounds().min().y();
+            let lowest = scene.collider(scene.collider_of(body)).unwrap().aabb().min().y();
             assert!(lowest.abs() < 0.002, "{body:?} rests {lowest} over the {name}");
             assert!(!scene.get(body).is_awake(), "{body:?} is awake on the {name}");
         }

@@ -57,7 +57,7 @@ fn joined_bodies_collide_only_on_request<D: Dim>() {
     for collide in [false, true] {
         let mut scene = Scene::<D>::weightless();
         let [a, b] = [0.0, 0.9].map(|x| scene.add(ball_at(x, 0.0)));
-        let joint = scene.add_joint(D::pin(a, b, D::xy(0.45, 2.0)).collide(collide)).unwrap();
+        let joint = scene.add_joint(D::pin(a, b, D::xy(0.45, 2.0)).collides(collide)).unwrap();
         scene.run(30);
         assert_eq!(scene.contact_events().0, usize::from(collide));
         scene.remove_joint(joint).unwrap();

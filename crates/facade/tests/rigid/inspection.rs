@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tumult::dynamics::{Checkpoint, DrawOptions, Stage, World};
+use tumult::dynamics::{DrawOptions, Stage, World, WorldCheckpoint};
 use tumult::math::{DrawItem, DrawList, Figure};
 
 use crate::support::*;
@@ -53,11 +53,11 @@ fn contacts_joints_and_bounds_are_drawn_on_request<D: Dim>() {
         assert_eq!(points.len(), count);
         points.iter().for_each(|point| assert_near("marker", point.pose().position(), place, 0.002));
     }
-    let frames = drawn(&scene, nothing.bounds(true));
+    let frames = drawn(&scene, nothing.aabbs(true));
     assert_eq!(frames.len(), 3);
     for (item, collider) in frames.iter().zip(scene.colliders()) {
         let &Figure::Frame(size) = item.figure() else { panic!("{item:?}") };
-        assert!(tumult::math::Aabb::<D>::from_center_size(item.pose().position(), size).contains(&collider.bounds()));
+        assert!(tumult::math::Aabb::<D>::from_center_size(item.pose().position(), size).contains(&collider.aabb()));
     }
 }
 
@@ -95,6 +95,6 @@ fn stages_are_not_timed_unless_asked<D: Dim>() {
 fn worlds_are_send_and_sync<D: Dim>() {
     fn shareable<T: Send + Sync>() {}
     shareable::<World<D, D::Solver>>();
-    shareable::<Checkpoint<D>>();
+    shareable::<WorldCheckpoint<D>>();
     shareable::<BodyDef<D>>();
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tumult::dynamics::{Checkpoint, DrawOptions};
+use tumult::dynamics::{DrawOptions, WorldCheckpoint};
 use tumult::math::DrawList;
 
 use crate::support::*;
@@ -19,7 +19,7 @@ struct Editor<D: Dim> {
     scene: Scene<D>,
     random: Random,
     open: Open,
-    saved: Option<(Checkpoint<D>, Open)>,
+    saved: Option<(WorldCheckpoint<D>, Open)>,
 }
 
 fn any_sequence_keeps_the_world_valid_and_its_events_paired<D: Dim>() {
@@ -196,7 +196,7 @@ impl<D: Dim> Editor<D> {
             3 | 4 => _ = scene.add_collider(a, collider).unwrap(),
             5 => {
                 let anchor = (scene.get(a).position() + scene.get(b).position()) * 0.5;
-                assert_eq!(scene.add_joint(D::pin(a, b, anchor).collide(random.below(2) == 0)).is_ok(), a != b);
+                assert_eq!(scene.add_joint(D::pin(a, b, anchor).collides(random.below(2) == 0)).is_ok(), a != b);
             }
             6 => {
                 if let Some(joint) = Self::pick(random, scene.joints().map(|joint| joint.id())) {
@@ -206,7 +206,7 @@ impl<D: Dim> Editor<D> {
             7 => scene.set_gravity(random.vector(5.0)).unwrap(),
             8 => scene.set_pair_filter(move |first, second| first.body != a && second.body != a),
             9 => scene.clear_pair_filter(),
-            10 => scene.draw(&mut DrawList::new(), DrawOptions::default().contacts(true).bounds(true)),
+            10 => scene.draw(&mut DrawList::new(), DrawOptions::default().contacts(true).aabbs(true)),
             11 => self.saved = Some((scene.checkpoint(), self.open.clone())),
             _ => {
                 if let Some((checkpoint, open)) = self.saved.take() {

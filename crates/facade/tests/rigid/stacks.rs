@@ -189,7 +189,7 @@ fn a_heavy_cart_stands_on_light_wheels<D: Dim>() {
 /// Ten stacks of 100:1 each want 32 sub-steps, which is 56 extra for its two bodies.
 fn past_the_budget_things_sag_calmly<D: Dim>() {
     let sags = [(0, 4), (100, 8), (600, 32)].map(|(budget, substeps)| {
-        let mut scene = Scene::<D>::with(WorldDef::default().sleep(false).substep_budget(budget));
+        let mut scene = Scene::<D>::with(WorldDef::default().can_sleep(false).substep_budget(budget));
         scene.floor();
         let stack =
             |index| [(0.5, 1.0), (1.5, 100.0)].map(|(y, mass)| scene.add(box_at(3.0 * index as f32, y).mass(mass)));

@@ -19,7 +19,7 @@ fn each_island_moves_as_in_a_world_of_its_own_rate<D: Dim>() {
     mixed.run(60);
     assert_eq!(mixed.counters().substeps, 32);
     for (x, rate, body) in islands {
-        let mut alone = Scene::<D>::with(WorldDef::default().sleep(false).substeps(rate));
+        let mut alone = Scene::<D>::with(WorldDef::default().can_sleep(false).substeps(rate));
         alone.floor();
         let twin = alone.add(tumbling(x));
         alone.run(60);
@@ -28,7 +28,7 @@ fn each_island_moves_as_in_a_world_of_its_own_rate<D: Dim>() {
 }
 
 fn more_substeps_hold_a_heavier_load<D: Dim>() {
-    let mut scene = Scene::<D>::with(WorldDef::default().sleep(false).substep_budget(0));
+    let mut scene = Scene::<D>::with(WorldDef::default().can_sleep(false).substep_budget(0));
     scene.floor();
     let [plain, firm] = [(0.0, 1), (5.0, 32)].map(|(x, rate)| {
         scene.add(box_at(x, 0.5).mass(1.0));

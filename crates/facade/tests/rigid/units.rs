@@ -14,7 +14,7 @@ in_both!(
 /// A bounce, a slide, a swing and a push, with every length times `scale`. Gives each body's mass and path in metres.
 fn playground<D: Dim>(scale: f32, up: f32) -> Vec<(f32, Vec<D::Vector>)> {
     let at = |x: f32, y: f32| D::xy(x, y * up) * scale;
-    let def = WorldDef::pixels(scale).sleep(false);
+    let def = WorldDef::pixels(scale).can_sleep(false);
     let mut scene = Scene::<D>::with(if up > 0.0 { def } else { def.gravity(at(0.0, -GRAVITY)) });
     let floor = scene.add(BodyDef::fixed().at(at(0.0, -0.5)).collider(D::block(60.0 * scale, scale, 10.0 * scale)));
     let bouncy = Collider::new(D::round(0.25 * scale)).restitution(0.6);

@@ -122,7 +122,7 @@ fn a_very_light_body_settles_calmly<D: Dim>() {
             let def = floater(shape.clone(), density, start)
                 .rotation(D::Rotation::from_turn(D::angular(vec3(0.2, 0.0, 0.3))));
             let (mut scene, _, body) = in_pool(Scene::<D>::new(), def);
-            let keel = |scene: &Scene<D>| scene.collider(scene.collider_of(body)).unwrap().bounds().min().y();
+            let keel = |scene: &Scene<D>| scene.collider(scene.collider_of(body)).unwrap().aabb().min().y();
             scene.run(45);
             let leap = scene.worst(315, keel);
             let speed =

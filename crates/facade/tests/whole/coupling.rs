@@ -82,7 +82,7 @@ fn sheet_holds_water<S: Whole>() {
 
 /// The sheet hangs from a body, on a joint that measures the load.
 fn a_sheet_bears_the_weight_of_its_water<S: Whole>() {
-    let mut simulation = Simulation::<S>::new(WorldDef::default().sleep(false)).unwrap();
+    let mut simulation = Simulation::<S>::new(WorldDef::default().can_sleep(false)).unwrap();
     let world = simulation.world_mut();
     let (ground, frame) = (
         world.add_body(BodyDef::fixed()).unwrap(),
@@ -92,7 +92,7 @@ fn a_sheet_bears_the_weight_of_its_water<S: Whole>() {
     let sheet = simulation.add_soft_body(basin::<S>(0.03)).unwrap();
     for particle in 0..simulation.soft_body(sheet).unwrap().particle_count() {
         if simulation.soft_body(sheet).unwrap().is_pinned(particle).unwrap() {
-            simulation.pin_to_body(sheet, particle, frame).unwrap();
+            simulation.pin_soft_body_to_body(sheet, particle, frame).unwrap();
         }
     }
     let load = |simulation: &mut Simulation<S>| {
@@ -106,7 +106,7 @@ fn a_sheet_bears_the_weight_of_its_water<S: Whole>() {
         (0..60).map(lift).sum::<f32>() / 60.0
     };
     let (dry, water) = (load(&mut simulation), simulation.add_fluid(FluidDef::water(SPACING)).unwrap());
-    let count = simulation.fill(water, Aabb::new(S::point(-0.3, 0.0, -0.3), S::point(0.3, 0.1, 0.3))).unwrap();
+    let count = simulation.fill_fluid(water, Aabb::new(S::point(-0.3, 0.0, -0.3), S::point(0.3, 0.1, 0.3))).unwrap();
     let weight = count as f32 * simulation.fluid(water).unwrap().particle_mass() * GRAVITY;
     assert_percent("the added load", load(&mut simulation) - dry, weight, 5.0);
 }
@@ -129,9 +129,9 @@ fn soft_solids_float_or_sink<S: Whole>() {
         let mut simulation = Simulation::<S>::new(WorldDef::default()).unwrap();
         let tank = Aabb::new(S::point(-0.4, 0.0, -0.3), S::point(0.4, 2.0, 0.3));
         let water = simulation.add_fluid(FluidDef::water(SPACING).bounds(tank)).unwrap();
-        simulation.fill(water, Aabb::new(tank.min(), S::point(0.4, 0.4, 0.3))).unwrap();
+        simulation.fill_fluid(water, Aabb::new(tank.min(), S::point(0.4, 0.4, 0.3))).unwrap();
         let mass = density * S::WATER * 0.24_f32.powi(S::DIMENSIONS as i32);
-        let jelly = SoftBodyDef::block(S::Vector::splat(0.24), 0.08).particle_size(0.005).stiffness(0.5);
+        let jelly = SoftBodyDef::block(S::Vector::splat(0.24), 0.08).particle_radius(0.005).stiffness(0.5);
         let jelly = simulation.add_soft_body(jelly.total_mass(mass).at(S::xy(0.0, 0.6)).bounds(tank)).unwrap();
         (0..360).for_each(|_| simulation.tick().unwrap());
         let particles = simulation.soft_body(jelly).unwrap().positions();
@@ -145,7 +145,10 @@ fn wet_runs_repeat_on_any_threads<S: Whole>() {
         let mut simulation = Simulation::<S>::new(WorldDef::default()).unwrap();
         simulation.add_soft_body(basin::<S>(0.05)).unwrap();
         let water = simulation.add_fluid(FluidDef::water(if S::DIMENSIONS == 2 { 0.015 } else { SPACING })).unwrap();
-        assert!(simulation.fill(water, Aabb::new(S::point(-0.4, 0.05, -0.3), S::point(0.4, 0.5, 0.3))).unwrap() > 1500);
+        assert!(
+            simulation.fill_fluid(water, Aabb::new(S::point(-0.4, 0.05, -0.3), S::point(0.4, 0.5, 0.3))).unwrap()
+                > 1500
+        );
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| (0..25).for_each(|_| simulation.tick().unwrap()));
         simulation.state_hash()

@@ -72,7 +72,7 @@ fn all_parts_share_gravity_and_scale<S: Whole>() {
     velocities(&simulation)
         .into_iter()
         .for_each(|velocity| assert_percent("velocity", velocity, S::xy(0.0, 300.0), 0.1));
-    assert_eq!(simulation.soft_bodies().next().unwrap().1.particle_size(), 3.0);
+    assert_eq!(simulation.soft_bodies().next().unwrap().1.particle_radius(), 3.0);
     assert!(simulation.set_clock(FixedClock::new(0.2, 1).unwrap()).is_err());
     assert!(simulation.advance(f32::NAN).is_err() && simulation.advance(-1.0).is_err() && simulation.ticks() == 50);
     assert!(simulation.advance(10.0).unwrap().dropped > 9.0);
@@ -89,8 +89,8 @@ fn everything_is_drawn_between_ticks<S: Whole>() {
         let pose = simulation.drawn_pose(ball).unwrap();
         let drawn = [
             pose.position(),
-            simulation.drawn_particles(bead).unwrap().next().unwrap(),
-            simulation.drawn_drops(water).unwrap().next().unwrap(),
+            simulation.drawn_soft_particles(bead).unwrap().next().unwrap(),
+            simulation.drawn_fluid_particles(water).unwrap().next().unwrap(),
         ];
         // A sub-step of 1/120 s puts a fall ahead by half of that, and a whole tick of lag would be four times as much.
         drawn.iter().for_each(|at| {
@@ -136,12 +136,14 @@ fn a_failed_tick_is_undone<S: Whole>() {
 fn one_ray_picks_bodies_and_cloth<S: Whole>() {
     let mut simulation = Simulation::<S>::new(WorldDef::default()).unwrap();
     let block = simulation.world_mut().add_body(BodyDef::fixed().collider(S::block(9.0, 1.0, 9.0))).unwrap();
-    let sheet = simulation.add_soft_body(S::sheet(5, 2.0, 2.0).particle_size(0.01).filter(Filter::new(2, !0))).unwrap();
+    let sheet =
+        simulation.add_soft_body(S::sheet(5, 2.0, 2.0).particle_radius(0.01).filter(Filter::new(2, !0))).unwrap();
     let pick = |x, y, filter| simulation.pick(Ray::new(S::xy(x, y), S::xy(0.0, -1.0)), filter).unwrap().unwrap();
     // The second is exactly over a corner of several triangles.
     for x in [0.4, 0.5] {
         let hit = pick(x, 5.0, QueryFilter::default());
-        assert_eq!(hit.picked, Picked::SoftBody(sheet, if S::DIMENSIONS == 2 { 3 } else { 13 }));
+        let nearest = if S::DIMENSIONS == 2 { 3 } else { 13 };
+        assert!(matches!(hit.picked, Picked::SoftBody { id, particle, .. } if (id, particle) == (sheet, nearest)));
         assert_near("point", hit.point, S::xy(x, 2.0), 0.011);
         assert_near("normal", hit.normal, S::xy(0.0, 1.0), 1e-2);
     }
@@ -150,7 +152,7 @@ fn one_ray_picks_bodies_and_cloth<S: Whole>() {
         pick(0.4, 1.5, QueryFilter::default()),
         pick(0.4, 5.0, Filter::new(1, 1).into()),
     ] {
-        assert!(matches!(hit.picked, Picked::Body(body, _) if body == block));
+        assert!(matches!(hit.picked, Picked::Body { body, .. } if body == block));
     }
     assert_eq!(simulation.pick(Ray::segment(S::xy(0.4, 5.0), S::xy(0.4, 3.0)), QueryFilter::default()), Ok(None));
     assert!(simulation.pick(Ray::new(S::xy(0.0, f32::NAN), S::xy(0.0, 1.0)), QueryFilter::default()).is_err());
@@ -164,5 +166,5 @@ fn soft_bodies_meet_only_when_near<S: Whole>() {
     (0..120).for_each(|_| simulation.tick().unwrap());
     let [near, far] = [near, far].map(|id| simulation.soft_body(id).unwrap());
     assert!(near.positions()[0].components()[1] > -0.3 && far.positions()[0].components()[1] < -3.0);
-    assert_eq!((near.substeps(), far.substeps()), (40, 5));
+    assert_eq!((near.substeps_taken(), far.substeps_taken()), (40, 5));
 }

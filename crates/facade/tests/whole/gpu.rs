@@ -40,7 +40,7 @@ fn gpu_cloth_joins_in_and_roughly_rolls_back() {
     let later = run(&mut simulation, id, 15);
     assert!(furthest(&early, &later) > 0.1 && later.iter().all(|at| at.y > -0.3), "it falls, and lands on the block");
     let pick = simulation.pick(Ray::new(vec3(0.35, 1.0, 0.02), Vec3::NEG_Y), QueryFilter::default()).unwrap();
-    assert!(matches!(pick.unwrap().picked, Picked::GpuCloth(picked, _) if picked == id));
+    assert!(matches!(pick.unwrap().picked, Picked::GpuCloth { id: picked, .. } if picked == id));
 
     for is_removed in [false, true] {
         is_removed.then(|| simulation.remove_gpu_cloth(id).unwrap());

@@ -86,7 +86,7 @@ pub(crate) fn jumble<S: Whole>() -> Simulation<S> {
     simulation.add_soft_body(SoftBodyDef::block(S::point(0.3, 0.3, 0.3), 0.15).at(S::point(0.5, 1.5, 0.4))).unwrap();
     let flag = SoftBodyDef::grid(5, 5, 0.1).at(S::xy(-2.5, 2.0)).rotation(S::turned(0.3)).tear_strain(0.3);
     let flag = simulation.add_soft_body(flag).unwrap();
-    simulation.pin_to_body(flag, 22, rider).unwrap();
+    simulation.pin_soft_body_to_body(flag, 22, rider).unwrap();
     let beads = SoftBodyDef::particles([0.0, 0.2, 0.4].map(|x| S::xy(x - 3.5, 3.0))).pin(0);
     simulation
         .add_soft_body(beads.spring(0, 1, Spring::new(40.0).damping(0.1)).spring(1, 2, Spring::rod().slack()))
@@ -96,7 +96,7 @@ pub(crate) fn jumble<S: Whole>() -> Simulation<S> {
     }
 
     let water = simulation.add_fluid(FluidDef::water(0.1).capacity(500)).unwrap();
-    simulation.fill(water, Aabb::new(S::point(-0.5, 1.3, -0.2), S::point(0.0, 1.7, 0.2))).unwrap();
+    simulation.fill_fluid(water, Aabb::new(S::point(-0.5, 1.3, -0.2), S::point(0.0, 1.7, 0.2))).unwrap();
     let goo = FluidDef::relaxation(0.4).bounds(Aabb::new(S::point(-9.0, 0.0, -1.0), S::point(-7.0, 3.0, 1.0)));
     let goo = simulation.add_fluid(goo).unwrap();
     simulation.fluid_mut(goo).unwrap().emit(S::xy(-8.0, 1.0), 20, S::xy(1.0, 0.0)).unwrap();

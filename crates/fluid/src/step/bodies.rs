@@ -21,7 +21,7 @@ const TELEPORT: f32 = 1.0;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct LeftAt {
     body: BodyId,
-    center: Vec3,
+    pub(crate) center: Vec3,
     rotation: Quat,
     hold: Hold,
 }

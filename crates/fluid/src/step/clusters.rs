@@ -9,7 +9,7 @@ use super::bodies::Reactions;
 use super::grid::Grid;
 use super::planes::{Near, Plane};
 use super::workers::Pass;
-use crate::state::DropId;
+use crate::state::ParticleId;
 
 /// The clusters in a patch, which is a thread's unit of work.
 pub(super) const PATCH: usize = 16;
@@ -141,7 +141,7 @@ impl Patches {
 pub(super) struct Load<'a> {
     pub(super) grid: &'a Grid,
     pub(super) records: &'a [Record],
-    pub(super) ids: &'a [DropId],
+    pub(super) ids: &'a [ParticleId],
     pub(super) lead: f32,
 }
 

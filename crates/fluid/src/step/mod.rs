@@ -74,7 +74,7 @@ pub(crate) fn step<S: Space>(
     state: &mut State<S>,
     memory: &mut Workspace,
     dt: f32,
-    Environment { solids: world, fields, skins }: Environment<'_, S>,
+    Environment { solids: world, fields, skins, .. }: Environment<'_, S>,
 ) -> Result<()> {
     let gravity = state.def.gravity.or(world.as_deref().map(|world| world.gravity())).unwrap_or(state.gravity);
     let frame = Frame::new(state, S::lift(gravity), dt);

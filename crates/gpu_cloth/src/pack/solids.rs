@@ -31,7 +31,8 @@ impl Pack {
                 (gathered.placed(solid), &gathered.movers[solid.mover]);
             let first_row = shape_rows.len() as u32;
             let (kind, half, radius) = shape(primitive, shape_rows);
-            let slack = THINNEST_ROD * step.spacing - settings.particle_size - radius - girth(primitive, settings.flat);
+            let slack =
+                THINNEST_ROD * step.spacing - settings.particle_radius - radius - girth(primitive, settings.flat);
             let bounds = solid.bounds.grown(slack.max(0.0));
             solids.push(SolidRecord {
                 rotation: Quat::from_mat3(&Mat3::from_cols(x, y, z)).into(),

@@ -12,7 +12,7 @@ fn bad_definitions_are_refused<D: Dim>(gpu: &Gpu) {
         (grid().pin(16), "particle index"),
         (grid().tear_strain(0.3), "cannot tear"),
         (grid().gas(1.0), "gas"),
-        (grid().self_collision(true).particle_size(0.5), "particle size"),
+        (grid().self_collision(true).particle_radius(0.5), "particle radius"),
         (SoftBodyDef::rope(D::Vector::ZERO, D::xyz(1.0, 0.0, 0.0), 5), "grid"),
     ] {
         let message = GpuCloth::on(gpu, def).unwrap_err().to_string();

@@ -41,7 +41,7 @@ fn lands_on<D: Dim>(gpu: &Gpu, name: &str, shape: Shape<D>, top: f32) {
     // In 2D it stands on its edge, and would bounce far.
     cloth.set_damping(8.0).unwrap();
     run_in(&mut cloth, &mut world, if D::DIMENSIONS == 2 { 60 } else { 10 });
-    under(&format!("its height over {name}"), (lowest(&cloth) - top - cloth.particle_size()).abs(), 0.004);
+    under(&format!("its height over {name}"), (lowest(&cloth) - top - cloth.particle_radius()).abs(), 0.004);
 }
 
 fn every_shape_stops_fast_cloth(gpu: &Gpu) {
@@ -166,7 +166,7 @@ fn crumpled_cloth_stays_apart_only_if_asked<D: Dim>(gpu: &Gpu) {
 }
 
 fn flat_cloth_never_meets_itself<D: Dim>(gpu: &Gpu) {
-    let def = SoftBodyDef::<D>::grid(12, 12, 0.1).unpinned().gravity(D::Vector::ZERO).particle_size(0.2);
+    let def = SoftBodyDef::<D>::grid(12, 12, 0.1).unpinned().gravity(D::Vector::ZERO).particle_radius(0.2);
     let mut cloth = GpuCloth::on(gpu, def).unwrap();
     let rest = cloth.positions().to_vec();
     cloth.set_self_collision(true).unwrap();
@@ -183,7 +183,7 @@ fn a_crowded_cell_loses_no_particle<D: Dim>(gpu: &Gpu) {
         .shear_stiffness(0.0)
         .bend_stiffness(0.0)
         .fold_stiffness(0.0)
-        .particle_size(0.05)
+        .particle_radius(0.05)
         .iterations(8);
     let mut cloth = GpuCloth::on(gpu, def).unwrap();
     for number in 0..144 {

@@ -123,7 +123,7 @@ fn stretch<D: Dim>(cloth: &GpuCloth<D>) -> f32 {
 
 fn gpu_large_sheet_hangs(gpu: &Gpu) {
     // The floor is just under the hem: that of the bounds, or else a box.
-    let def = D3::curtain(100, 80, 0.04).self_collision(true).particle_size(0.024).max_fold_angle(PI).damping(14.0);
+    let def = D3::curtain(100, 80, 0.04).self_collision(true).particle_radius(0.024).max_fold_angle(PI).damping(14.0);
     let bounded = def.clone().bounds(Aabb::new(vec3(-1.0, -3.26, -0.2), vec3(5.0, 1.0, 0.2)));
     for (def, floor) in [(def, -3.26), (bounded, -50.0)] {
         let mut world = world_with(D3::block(Vec3::splat(10.0)), Vec3::Y * (floor - 5.0));

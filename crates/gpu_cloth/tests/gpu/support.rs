@@ -191,7 +191,7 @@ pub(crate) fn over(what: &str, figure: f32, limit: f32) {
 
 /// The least distance between particles that no link joins, over twice their size.
 pub(crate) fn narrowest_gap<D: Dim>(cloth: &GpuCloth<D>) -> f32 {
-    let (cols, gap) = (cloth.grid().unwrap().cols, 2.0 * cloth.particle_size());
+    let (cols, gap) = (cloth.grid().unwrap().cols, 2.0 * cloth.particle_radius());
     let mut along_x: Vec<_> = lifted::<D>(cloth.positions()).into_iter().enumerate().collect();
     along_x.sort_by(|a, b| a.1.x.total_cmp(&b.1.x));
     let mut least = 2.0 * gap;

@@ -130,6 +130,22 @@ impl<S: Space> Fields<S> {
         Ok(())
     }
 
+    /// Makes the world point `origin` the new origin, so that winds, points and vortices stay where they are.
+    ///
+    /// The pattern of turbulence jumps, and a custom field is given positions from the new origin.
+    pub fn shift_origin(&mut self, origin: S::Vector) -> Result<()> {
+        let (origin, mut entries) = (S::lift(check::bounded("origin", origin)?), self.state.entries.clone());
+        for (_, entry) in entries.entries_mut() {
+            if matches!(entry.field.law, Law::Wind | Law::Point | Law::Vortex) {
+                let center = entry.field.given.at.unwrap_or_default() - origin;
+                *entry = self.checked(entry.field.clone().at(S::flatten(center)), entry.active)?;
+            }
+        }
+        self.state.entries = entries;
+        self.list_active();
+        Ok(())
+    }
+
     /// The ids of all fields, in the order in which they are summed.
     pub fn ids(&self) -> impl Iterator<Item = FieldId> {
         self.state.entries.iter().map(|(key, _)| self.state.entries.id(key))

@@ -68,13 +68,19 @@ pub struct Push {
 }
 
 /// The solids around particles, for solvers that know nothing of rigid bodies. Sensors are not solids.
+///
+/// A rigid `World` is one, in 2D or 3D. It is sealed, and has no methods for users.
 pub trait Surroundings<S: Space>: Sealed + Sync {
     /// Its gravity, which particles share unless they were given their own.
+    #[doc(hidden)]
     fn gravity(&self) -> S::Vector;
     /// Visits the pieces that may meet `bounds` in a coming step of `dt`, in any order, and some more than once.
+    #[doc(hidden)]
     fn pieces_in(&self, bounds: &Aabb<S>, filter: Filter, dt: f32, visit: &mut dyn FnMut(Piece<'_, S>));
     /// How a body will move in a coming step of `dt`.
+    #[doc(hidden)]
     fn motion(&self, body: BodyId, dt: f32) -> Result<BodyMotion>;
     /// Has a push act on a body through the world's next step. A sleeper wakes only if its load has changed.
+    #[doc(hidden)]
     fn push(&mut self, body: BodyId, push: Push);
 }

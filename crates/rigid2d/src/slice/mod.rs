@@ -11,7 +11,7 @@ use self::outline::Shard;
 use crate::prelude::*;
 
 /// One body that was cut.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Sliced {
     /// The body, which lives on as its heaviest piece.
@@ -187,7 +187,7 @@ fn divide(world: &mut World, id: BodyId, mut groups: Vec<Group>, from: Vec2, to:
     for joint in joints {
         let view = world.joint(joint)?;
         let anchor = view.anchors()[usize::from(view.body_b() == id)];
-        world.joint_mut(joint)?.reattach(id, bodies[group_at(&groups, anchor, from, to)])?;
+        tumult_dynamics::internal::reattach(world.joint_mut(joint)?, id, bodies[group_at(&groups, anchor, from, to)])?;
     }
     Ok(bodies.split_off(1))
 }

@@ -48,7 +48,7 @@ macro_rules! register_cloth {
 
         register_cloth!(@setting class "Stiffness" number stiffness set_stiffness);
         register_cloth!(@setting class "Iterations" whole iterations set_iterations);
-        register_cloth!(@setting class "ParticleSize" number particle_size set_particle_size);
+        register_cloth!(@setting class "ParticleSize" number particle_radius set_particle_radius);
         register_cloth!(@setting class "ParticleMass" number particle_mass set_particle_mass);
         register_cloth!(@setting class "SelfCollision" flag self_collision set_self_collision);
         register_cloth!(@setting class "FoldStiffness" number fold_stiffness set_fold_stiffness);

@@ -50,6 +50,6 @@ pub(super) fn register(library: &mut Library) {
         "NearPressureStiffness" number near_stiffness with_near_stiffness;
         "Viscosity" number viscosity with_viscosity;
         "Iterations" whole iterations with_iterations;
-        "ParticleSize" number particle_size with_particle_size;
+        "ParticleSize" number particle_diameter with_particle_diameter;
     }
 }

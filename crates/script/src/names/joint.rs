@@ -143,7 +143,7 @@ fn register_methods<S: Dimension>(library: &mut Library) {
     class.method("setBreakForce(force)", |mut joint, arguments| joint.set_break_force(arguments.number()?));
     class.method("setBreakTorque(torque)", |mut joint, arguments| joint.set_break_torque(arguments.number()?));
     class.getter("isCollideConnected", |joint| joint.collides());
-    class.method("setCollideConnected(flag)", |mut joint, arguments| arguments.flag().map(|on| joint.set_collide(on)));
+    class.method("setCollideConnected(flag)", |mut joint, arguments| arguments.flag().map(|on| joint.set_collides(on)));
     class.handle_method("destroy", |joint, _| {
         joint.open(|_| Ok(()))?;
         joint.stage.open(|stage| stage.world.remove_joint(joint.id).map(|()| stage.parts.release(1)))

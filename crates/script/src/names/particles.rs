@@ -121,8 +121,9 @@ impl<T: Solver> Particles<T> {
         let seconds = pace.run(dt, |dt| {
             Slot::peek(world.as_ref(), |stage| {
                 Slot::peek(fields.as_ref(), |set| {
-                    let around = stage.map_or_else(Environment::default, |stage| (&mut stage.world).into());
-                    solver.step(dt, pushes, Environment { fields: set.map(|set| &set.fields), ..around })
+                    let mut around = stage.map_or_else(Environment::default, |stage| (&mut stage.world).into());
+                    around.fields = set.map(|set| &set.fields);
+                    solver.step(dt, pushes, around)
                 })
             })
         });

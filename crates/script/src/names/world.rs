@@ -51,7 +51,7 @@ pub(super) fn new<S: Dimension>(
 ) -> Result<Slot<Stage<S>>> {
     let stage = Stage {
         parts: session.parts.claim(SOLVER_PARTS)?,
-        world: World::new(WorldDef::pixels(meter).gravity(gravity).sleep(sleep).substeps(DEFAULT_SUBSTEPS))?,
+        world: World::new(WorldDef::pixels(meter).gravity(gravity).can_sleep(sleep).substeps(DEFAULT_SUBSTEPS))?,
         ray_hit: None,
         found: Vec::new(),
         bodies: HashMap::new(),

@@ -176,7 +176,7 @@ impl Workspace {
             let fastest = moving.map(|solid| solids::speeds(solid, &solids.movers[solid.mover])[0]).fold(0.0, f32::max);
             let speed = velocities.min().abs().max(velocities.max().abs()).length() + fastest;
             // Constraints can move a particle further than its flight did.
-            let spare = members.iter().fold(0.0, |most, member| member.settings.particle_size.max(most));
+            let spare = members.iter().fold(0.0, |most, member| member.settings.particle_radius.max(most));
             let travel = speed * h;
             if self.leeway < travel {
                 self.leeway = (0.4 * speed * dt).max(travel) + spare;

@@ -16,9 +16,7 @@ use crate::api::{BodyType, Character, Touch};
 use crate::kernels::Kernels;
 use crate::store::{BodyKey, State, for_each_in};
 
-/// A character pushes with at most its mass times this, in m/s².
-const PUSH: f32 = 9.81;
-/// It weighs on a body with at most this many times that body's own weight, which is what contacts can bear.
+/// A character weighs on a body with at most this many times that body's own weight, which is what contacts can bear.
 const HEAVIEST_LOAD: f32 = 20.0;
 
 #[derive(Default)]
@@ -173,7 +171,8 @@ fn shove<S: Geometry>(
 }
 
 fn push<S: Geometry>(state: &mut State<S>, hit: &Hit<S>, mass: f32, velocity: S::Vector) {
-    let strongest = mass * PUSH * state.tolerances.metre * state.dt;
+    // Its own weight, since friction grows with gravity too; but no less than on Earth.
+    let strongest = mass * state.settings.gravity.length().max(state.standard_gravity()) * state.dt;
     shove(state, hit, -hit.normal, velocity, |speed, mobility| (speed / mobility).min(strongest));
 }
 

@@ -47,7 +47,7 @@ fn collide_flag_decides_contact<D: Jointed>() {
     let slider = JointDef::prismatic(floor, block, D::Vector::ZERO, D::xy(0.0, 1.0)).limits(-0.3, 1.0);
     let joint = scene.add_joint(slider).unwrap();
     for (collide, height) in [(false, 0.2), (true, 0.5), (false, 0.2)] {
-        scene.joint_mut(joint).unwrap().set_collide(collide);
+        scene.joint_mut(joint).unwrap().set_collides(collide);
         scene.run(120);
         assert_near("height", scene.get(block).position().y(), height, 0.003);
         assert!(!scene.get(block).is_awake());
@@ -58,10 +58,10 @@ fn collide_flag_decides_contact<D: Jointed>() {
 }
 
 fn drag_on_a_fixed_body_is_inert<D: Jointed>() {
-    let mut rig = Rig::<D>::new(0.0, 0.0, 0.0, |a, _| JointDef::drag(a, D::Vector::ZERO).collide(false));
+    let mut rig = Rig::<D>::new(0.0, 0.0, 0.0, |a, _| JointDef::drag(a, D::Vector::ZERO).collides(false));
     let start = rig.get(rig.base).position();
     rig.set().set_target(D::xy(5.0, 0.0)).unwrap();
-    rig.set().set_collide(true);
+    rig.set().set_collides(true);
     rig.run(5);
     assert_eq!((rig.get(rig.base).position(), rig.read().reaction_force()), (start, D::Vector::ZERO));
 }

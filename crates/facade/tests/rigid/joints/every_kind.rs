@@ -17,7 +17,7 @@ in_both!(
 
 /// Two tumbling bodies with joint number `index` of [`every_kind`], if there is one.
 fn pair<D: Jointed>(def: WorldDef<D>, index: usize) -> Option<(Scene<D>, [BodyId; 2], JointId)> {
-    let mut scene = Scene::with(def.sleep(false));
+    let mut scene = Scene::with(def.can_sleep(false));
     let unit = scene.units_per_metre();
     let a = lopsided(D::skew(-unit, 0.0), unit).mass(5.0).angular_velocity(D::angular(vec3(1.0, 0.5, -1.0)));
     let b = lopsided(D::skew(unit, 0.0), unit).velocity(D::vector(vec3(0.5, 1.0, -0.7) * unit));

@@ -104,7 +104,7 @@ pub(super) struct Rig<D: Dim> {
 impl<D: Jointed> Rig<D> {
     /// The body's centre is at the tilted (`x`, `y`). Sleep is off.
     pub(super) fn new(gravity: f32, x: f32, y: f32, join: impl FnOnce(BodyId, BodyId) -> JointDef<D>) -> Self {
-        Self::with(WorldDef::default().sleep(false).gravity(D::skew(0.0, -gravity)), x, y, join)
+        Self::with(WorldDef::default().can_sleep(false).gravity(D::skew(0.0, -gravity)), x, y, join)
     }
 
     pub(super) fn with(def: WorldDef<D>, x: f32, y: f32, join: impl FnOnce(BodyId, BodyId) -> JointDef<D>) -> Self {

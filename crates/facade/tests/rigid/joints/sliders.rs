@@ -99,7 +99,7 @@ fn wheel_motor_turns_it_within_its_cap<D: Jointed>() {
 }
 
 fn suspension_is_tuned_for_the_chassis<D: Jointed>() {
-    let mut scene = Scene::<D>::with(WorldDef::default().sleep(false).gravity(D::skew(0.0, -GRAVITY)));
+    let mut scene = Scene::<D>::with(WorldDef::default().can_sleep(false).gravity(D::skew(0.0, -GRAVITY)));
     let chassis = scene.add(lopsided(D::Vector::ZERO, 1.0).mass(100.0).lock_rotation());
     let joints = [-1.0, 1.0].map(|x| {
         let hub = scene.add(BodyDef::fixed().at(D::skew(x, 0.0)));

@@ -32,7 +32,7 @@ impl<D: Dim> Scene<D> {
 
     /// Gravity on, sleep off.
     pub(crate) fn new() -> Self {
-        Self::with(WorldDef::default().sleep(false))
+        Self::with(WorldDef::default().can_sleep(false))
     }
 
     /// Gravity and sleep on.
@@ -42,7 +42,7 @@ impl<D: Dim> Scene<D> {
 
     /// Gravity and sleep off.
     pub(crate) fn weightless() -> Self {
-        Self::with(WorldDef::default().sleep(false).gravity(D::Vector::ZERO))
+        Self::with(WorldDef::default().can_sleep(false).gravity(D::Vector::ZERO))
     }
 
     #[track_caller]

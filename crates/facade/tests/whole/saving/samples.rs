@@ -25,7 +25,7 @@ fn version_1_opens_whole<S: Whole>() {
 
     // What was left out must keep its meaning.
     let world = simulation.world();
-    assert_eq!((world.gravity(), world.substeps(), simulation.clock().tick()), (S::xy(0.0, -9.81), 4, DT));
+    assert_eq!((world.gravity(), world.substeps(), simulation.clock().tick_length()), (S::xy(0.0, -9.81), 4, DT));
     let link = world.body(world.joints().next().unwrap().body_b()).unwrap();
     assert_percent("a link's mass", link.mass(), S::WATER * 0.3_f32.powi(S::DIMENSIONS as i32), 0.01);
     assert_eq!(world.collider(link.colliders().next().unwrap()).unwrap().material(), Material::new(1.0, 0.5, 0.0));

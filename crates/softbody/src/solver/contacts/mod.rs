@@ -93,9 +93,9 @@ impl Contacts {
         threaded: bool,
     ) {
         let (level, odometer) = (members[0].settings.simd, self.odometer);
-        let size = |member: &Member| member.plan.skin.spacing.max(2.0 * member.settings.particle_size);
+        let size = |member: &Member| member.plan.skin.spacing.max(2.0 * member.settings.particle_radius);
         let finest = members.iter().map(size).fold(f32::MAX, f32::min);
-        let thinnest = members.iter().map(|member| member.settings.particle_size).fold(f32::MAX, f32::min);
+        let thinnest = members.iter().map(|member| member.settings.particle_radius).fold(f32::MAX, f32::min);
         // Past a few spacings the pairs would be too many to keep, and the cloth may pass through itself.
         let margin = closing.clamp(0.3 * finest, 2.0 * finest);
         // A pair that was left out may use up three quarters of its gap before the next search finds it.

@@ -54,7 +54,7 @@ impl Kernel for Search<'_> {
         self.finds.lists.iter_mut().for_each(Vec::clear);
         self.finds.candidates.iter_mut().for_each(Vec::clear);
         let (members, surfaces, leaves) = (self.members, self.surfaces, &self.tree.leaves);
-        let thickest = members.iter().fold(0.0, |most, member| member.settings.particle_size.max(most));
+        let thickest = members.iter().fold(0.0, |most, member| member.settings.particle_radius.max(most));
         for (a, leaf) in leaves.iter().enumerate().skip(self.share * SHARE).take(SHARE) {
             self.tree.query(simd, &leaf.grown(2.0 * thickest + self.margin), &mut self.finds.neighbours);
             for place in self.finds.neighbours.partition_point(|&b| (b as usize) < a)..self.finds.neighbours.len() {
@@ -63,7 +63,7 @@ impl Kernel for Search<'_> {
                 let (first, second) = (&members[owners[0]].settings, &members[owners[1]].settings);
                 if if owners[0] == owners[1] { first.self_collision } else { first.filter.meets(second.filter) } {
                     let (reach, owners) =
-                        (first.particle_size + second.particle_size + self.margin, owners.map(|at| at as u32));
+                        (first.particle_radius + second.particle_radius + self.margin, owners.map(|at| at as u32));
                     self.vertices_against_facets(simd, [a, b], reach, owners);
                     if a != b {
                         self.vertices_against_facets(simd, [b, a], reach, owners);
@@ -165,7 +165,7 @@ impl Search<'_> {
             let normals = (offset * distance.recip()).or_else(distance.gt(1e-12), Wide3::splat(simd, Vec3::Y));
             for (lane, &(slots, [a, b])) in chunk.iter().enumerate() {
                 let (first, second) = (&self.members[a as usize].settings, &self.members[b as usize].settings);
-                let thickness = first.particle_size + second.particle_size;
+                let thickness = first.particle_radius + second.particle_radius;
                 let (gap, friction) = match a == b {
                     true if at_rest[lane] < SAME_CELL * self.members[a as usize].plan.skin.spacing => {
                         (thickness.min(SHEARED * at_rest[lane]), first.friction)

@@ -61,7 +61,7 @@ fn obstacle<'a>(solids: &'a Solids, solid: &Solid) -> Obstacle<'a> {
 /// Whether a solid could dip between a member's particles.
 fn is_sharp(solid: &Placed<'_>, member: &Member) -> bool {
     let rounding = if let Primitive::Rounded { radius, .. } = solid.primitive { radius } else { 0.0 };
-    let (span, radius) = (1.3 * member.plan.skin.longest, member.settings.particle_size);
+    let (span, radius) = (1.3 * member.plan.skin.longest, member.settings.particle_radius);
     span * span > 8.0 * (rounding + radius) * (1.0 - THINNER) * radius
 }
 
@@ -90,7 +90,7 @@ impl Kernel for Survey<'_> {
     fn run<L: Simd>(self, simd: L) {
         self.nearby.clear();
         let Self { nearby: Nearby { meetings, items, found }, solids, members, particles, tree, margin, dt } = self;
-        let thickest = members.iter().fold(0.0, |most, member| member.settings.particle_size.max(most));
+        let thickest = members.iter().fold(0.0, |most, member| member.settings.particle_radius.max(most));
         for (index, solid) in solids.solids.iter().enumerate() {
             let mover = &solids.movers[solid.mover];
             tree.query(simd, &solid.bounds.grown(margin + thickest + speeds(solid, mover)[1] * dt), found);
@@ -104,7 +104,7 @@ impl Kernel for Survey<'_> {
                     continue;
                 }
                 let (toucher, skin, radius) =
-                    (toucher(Some(mover), 0.0, member), &member.plan.skin, member.settings.particle_size);
+                    (toucher(Some(mover), 0.0, member), &member.plan.skin, member.settings.particle_radius);
                 let views = (&particles.previous[member.first..], &particles.points[member.first..]);
                 let (sharp, sizes) = (is_sharp(&placed.shape, member), [radius, radius + margin]);
                 for &block in own {
@@ -161,7 +161,7 @@ impl Kernel for Repel<'_> {
         let (Self { nearby, solids, members, particles, travel }, mut starts) = (self, [0; 3]);
         for &Meeting { solid, member, ends } in &nearby.meetings {
             let (solid, member) = (solids.solids[solid], &mut members[member]);
-            let (placed, skin, radius) = (obstacle(solids, &solid), &member.plan.skin, member.settings.particle_size);
+            let (placed, skin, radius) = (obstacle(solids, &solid), &member.plan.skin, member.settings.particle_radius);
             let friction = (solid.friction * member.settings.friction).sqrt();
             let mut toucher = toucher(Some(&solids.movers[solid.mover]), friction, member);
             let (previous, points) = (&particles.previous[member.first..], &mut particles.points[member.first..]);
