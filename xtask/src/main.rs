@@ -1,8 +1,10 @@
 //! The project's chores. It has no dependencies, so that it builds in a moment.
 
 mod layers;
+mod manual;
+mod packages;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 const USAGE: &str = "\
@@ -10,9 +12,11 @@ Usage: cargo xtask TASK
 
 Tasks:
   test [ARGS]          Run every test, doctests too; ARGS go to `cargo test`
-  lint                 Check formatting, clippy, the docs, each feature alone, and the layers
+  lint                 Check formatting, clippy, the docs, each feature alone, the layers and the manual
   snapshot [--accept]  Compare each scene with its snapshot, or accept the changes
-  bench [ARGS]         Time the scenes; see `cargo xtask bench --help`";
+  bench [ARGS]         Time the scenes; see `cargo xtask bench --help`
+  soak [OPERATIONS]    Make random calls on a simulation, 10,000,000 unless given
+  package-check        Package every crate, then use the packages and the last commit as a user would";
 
 /// The facade's features, each of which must build alone. The first is none at all.
 const FEATURES: [&str; 8] = ["", "dim2", "dim3", "softbody", "fluid", "gpu", "serde", "parallel"];
@@ -28,6 +32,9 @@ fn main() -> ExitCode {
         ["snapshot"] => snapshot("no"),
         ["snapshot", "--accept"] => snapshot("always"),
         ["bench", ref rest @ ..] => bench(rest),
+        ["soak"] => soak("10000000"),
+        ["soak", operations] => soak(operations),
+        ["package-check"] => packages::check(),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
             Ok(())
@@ -47,6 +54,7 @@ fn lint() -> Outcome {
     run(&mut cargo("fmt --all --check"))?;
     run(&mut peers_cargo("fmt --check"))?;
     layers::check()?;
+    manual::check()?;
     run(&mut cargo("clippy --workspace --all-targets -- -D warnings"))?;
     // With `--all-targets`, a dev-dependency can supply a feature that the library forgot to ask for.
     run(&mut cargo("check --workspace"))?;
@@ -71,6 +79,13 @@ fn bench(arguments: &[&str]) -> Outcome {
     .args(arguments))
 }
 
+fn soak(operations: &str) -> Outcome {
+    let count = operations.replace([',', '_'], "").parse::<u64>().ok().filter(|&count| count > 0);
+    let count = count.ok_or(format!("OPERATIONS must be a whole number over zero, but is `{operations}`"))?;
+    run(cargo("test --package tumult --features serde --test soak -- --nocapture")
+        .env("TUMULT_SOAK", count.to_string()))
+}
+
 /// Flags from the environment would give Tumult a `target-cpu`, or take the peers' away.
 fn without_rustflags(command: &mut Command) -> &mut Command {
     command.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS")
@@ -85,16 +100,38 @@ fn cargo(arguments: &str) -> Command {
 /// Cargo reads the peers' `.cargo/config.toml` only when it starts in their folder.
 fn peers_cargo(arguments: &str) -> Command {
     let mut command = cargo(arguments);
-    command.current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("peers"));
+    command.current_dir(root().join("xtask/peers"));
     command
 }
 
 fn run(command: &mut Command) -> Outcome {
     let arguments: Vec<_> = command.get_args().map(|argument| argument.to_string_lossy()).collect();
-    let line = format!("cargo {}", arguments.join(" "));
+    let program = Path::new(command.get_program()).file_stem().unwrap_or_default().to_string_lossy();
+    let line = format!("{program} {}", arguments.join(" "));
     match command.status() {
         Ok(status) if status.success() => Ok(()),
         Ok(status) => Err(format!("`{line}` ended with {status}")),
         Err(cause) => Err(format!("cannot start `{line}`: {cause}")),
     }
+}
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the workspace")
+}
+
+/// Names the path in an error from the file system.
+fn at<T>(path: &Path, result: std::io::Result<T>) -> Result<T, String> {
+    result.map_err(|cause| format!("{}: {cause}", path.display()))
+}
+
+fn read(path: &Path) -> Result<String, String> {
+    at(path, std::fs::read_to_string(path))
+}
+
+/// What a folder holds, in order.
+fn entries(folder: &Path) -> Result<Vec<PathBuf>, String> {
+    let paths = std::fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<_> = at(folder, paths)?;
+    paths.sort();
+    Ok(paths)
 }
