@@ -3,8 +3,7 @@
 use crate::{Outcome, entries, read, root};
 
 /// The files that include pages as doctests.
-const HOSTS: [&str; 4] =
-    ["crates/facade/src/lib.rs", "crates/bevy/src/lib.rs", "crates/script/src/lib.rs", "examples/src/lib.rs"];
+const HOSTS: [&str; 3] = ["crates/facade/src/lib.rs", "crates/bevy/src/lib.rs", "crates/script/src/lib.rs"];
 
 pub(crate) fn check() -> Outcome {
     let hosts = HOSTS.iter().map(|host| read(&root().join(host))).collect::<Result<String, _>>()?;

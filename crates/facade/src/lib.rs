@@ -113,6 +113,10 @@ mod manual {
     pages! {
         readme "README.md"
         simulation "docs/simulation.md"
+        units "docs/units.md"
+        determinism "docs/determinism.md"
+        migrating "docs/migrating.md"
+        compatibility "docs/compatibility.md"
         bodies "docs/bodies.md"
         joints "docs/joints.md"
         queries "docs/queries.md"
