@@ -10,13 +10,23 @@ use crate::names::Dimension;
 /// Nothing more is drawn once a frame has this many figures.
 const MAX_FIGURES: usize = 1 << 20;
 
+/// Where a script asked to be looked at from, in its worlds' units.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Camera {
+    /// Where the eye is.
+    pub eye: Vec3,
+    /// The point that it looks at.
+    pub target: Vec3,
+}
+
 /// What a script drew in one frame, and how it asked to be looked at. Lengths are in its worlds' units.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Drawing {
     pub(crate) list2d: DrawList<D2>,
     pub(crate) list3d: DrawList<D3>,
     pub(crate) view: Option<Aabb2>,
-    pub(crate) camera: Option<(Vec3, Vec3)>,
+    pub(crate) camera: Option<Camera>,
     pub(crate) y_up: bool,
     /// The colour of the script's own figures, if it set one.
     pub(crate) pen: Option<Color>,
@@ -38,8 +48,8 @@ impl Drawing {
         self.view
     }
 
-    /// The eye and the point that it looks at, if the script called `gfx.setCamera`.
-    pub fn camera(&self) -> Option<(Vec3, Vec3)> {
+    /// Where to look at space from, if the script called `gfx.setCamera`.
+    pub fn camera(&self) -> Option<Camera> {
         self.camera
     }
 

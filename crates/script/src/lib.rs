@@ -27,7 +27,10 @@
 //!
 //! A game that has a Rhai engine of its own registers the module of a [`Bindings`] in it instead.
 //!
-//! The `gpu` feature, which is off by default, makes `newClothGPU` work.
+//! | Feature | Gives | Default |
+//! | --- | --- | --- |
+//! | `parallel` | steps that use rayon's pool | on |
+//! | `gpu` | `newClothGPU` | off |
 
 #![forbid(unsafe_code)]
 
@@ -45,7 +48,7 @@ mod session;
 mod slot;
 
 pub use bindings::Bindings;
-pub use drawing::Drawing;
+pub use drawing::{Camera, Drawing};
 pub use host::{Script, ScriptError};
 pub use limits::Limits;
 pub use pointer::Pointer;

@@ -84,7 +84,7 @@ impl Running for Scripted {
             return Shot { view: view.in_units(self.plane_metre(), !drawing.is_y_up()), ..shot }.into();
         }
         let shot = shot_of(drawing.list3d());
-        let chosen = drawing.camera().and_then(|(eye, target)| View::looking(eye, target));
+        let chosen = drawing.camera().and_then(|camera| View::looking(camera.eye, camera.target));
         Shot { view: chosen.or(self.fitted.map(|views| views.1)).unwrap_or(shot.view), ..shot }.into()
     }
 

@@ -14,6 +14,9 @@ use crate::limits::Limits;
 use crate::pointer::Pointer;
 use crate::slot::lock;
 
+/// How Rhai names the function behind a closure.
+const CLOSURE_PREFIX: &str = "anon$";
+
 /// One run of the script, from a load to the next.
 struct Run {
     sandbox: Sandbox,
@@ -134,15 +137,21 @@ impl Script {
 
     /// The value of some Rhai code, which sees the script's top-level variables and functions, as in a console.
     ///
-    /// A mistake in it does not stop the script.
+    /// A mistake in it does not stop the script. Its closures outlast it, and its variables and named functions do not.
     pub fn evaluate(&mut self, code: &str) -> Result<Dynamic, ScriptError> {
         let Some(Run { sandbox, ast, scope, .. }) = &mut self.run else {
             return Err(ScriptError::of_file(&self.source.path, "the script is not loaded"));
         };
         let (engine, variables) = (sandbox.enter(), scope.len());
         let compiled = engine.compile(code).map_err(Into::into);
-        let value =
-            compiled.and_then(|code| engine.eval_ast_with_scope(scope, &ast.clone_functions_only().merge(&code)));
+        let value = compiled.and_then(|code: AST| {
+            // A closure is only the name of a function, which a later frame looks for in the script.
+            // Rhai's `clone_functions_only_filtered` ignores its filter.
+            let mut closures = code.clone_functions_only();
+            closures.retain_functions(|_, _, name, _| name.starts_with(CLOSURE_PREFIX));
+            ast.combine(closures);
+            engine.eval_ast_with_scope(scope, &ast.clone_functions_only().merge(&code))
+        });
         scope.rewind(variables);
         value.map(Dynamic::flatten).map_err(|error| ScriptError::of_rhai(Path::new("evaluate"), *error))
     }

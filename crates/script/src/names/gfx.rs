@@ -7,7 +7,7 @@ use tumult::math::{Aabb2, Color, D2, D3, DrawList, Figure, Pose};
 
 use super::Dimension;
 use crate::arguments::Arguments;
-use crate::drawing::Drawing;
+use crate::drawing::{Camera, Drawing};
 use crate::library::{Class, Library, Object};
 use crate::slot::Slot;
 
@@ -42,7 +42,7 @@ pub(super) fn register(library: &mut Library) {
         let eye = check::bounded("eye", arguments.vector::<Vec3>()?)?;
         let target = check::bounded("target", arguments.vector::<Vec3>()?)?;
         check::direction("the line from the eye to the target", target - eye)?;
-        drawing.camera = Some((eye, target));
+        drawing.camera = Some(Camera { eye, target });
         Ok(())
     });
     figures::<D3>(&mut class, ["drawLine3D(@from, @to)", "drawSphere(@center, radius)", "drawBox(@center, @size)"]);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tumult::Result;
 use tumult::fluid::Fluid;
-use tumult::math::internal::check;
+use tumult::math::internal::{Pushes, check};
 use tumult::math::{Aabb, Color, D2, D3, DrawList, Environment, Space};
 use tumult::softbody::SoftBody;
 
@@ -31,7 +31,10 @@ pub(super) trait Solver: Send + Sized + 'static {
     fn clear_bounds(&mut self);
     fn paint(&mut self, color: Color) -> Result<()>;
     fn draw(&self, list: &mut DrawList<Self::Space>);
-    fn step(&mut self, dt: f32, pushes: &[Push<Self::Space>], around: Environment<'_, Self::Space>) -> Result<()>;
+    fn apply_acceleration(&mut self, acceleration: Vector<Self>) -> Result<()>;
+    fn attract(&mut self, point: Vector<Self>, radius: f32, strength: f32) -> Result<()>;
+    fn pushes_mut(&mut self) -> &mut Pushes;
+    fn step(&mut self, dt: f32, around: Environment<'_, Self::Space>) -> Result<()>;
 }
 
 macro_rules! solver {
@@ -63,11 +66,16 @@ macro_rules! solver {
             fn draw(&self, list: &mut DrawList<$space>) {
                 self.draw(list)
             }
-            fn step(&mut self, dt: f32, pushes: &[Push<$space>], around: Environment<'_, $space>) -> Result<()> {
-                pushes.iter().try_for_each(|push| match *push {
-                    Push::Uniform(acceleration) => self.apply_acceleration(acceleration),
-                    Push::Toward { point, radius, strength } => self.attract(point, radius, strength),
-                })?;
+            fn apply_acceleration(&mut self, acceleration: Vector<Self>) -> Result<()> {
+                self.apply_acceleration(acceleration)
+            }
+            fn attract(&mut self, point: Vector<Self>, radius: f32, strength: f32) -> Result<()> {
+                self.attract(point, radius, strength)
+            }
+            fn pushes_mut(&mut self) -> &mut Pushes {
+                self.pushes_mut()
+            }
+            fn step(&mut self, dt: f32, around: Environment<'_, $space>) -> Result<()> {
                 self.step_in(dt, around).map(drop)
             }
         }
@@ -80,19 +88,13 @@ solver!(SoftBody<D3>, D3, std::convert::identity);
 solver!(tumult::gpu_cloth::GpuCloth<D2>, D2, std::convert::identity);
 solver!(Fluid<D2>, D2, Ok);
 
-/// The engine clears pushes after a step, but these must act through every step of an update.
-#[derive(Clone, Copy)]
-pub(super) enum Push<S: Space> {
-    Uniform(S::Vector),
-    Toward { point: S::Vector, radius: f32, strength: f32 },
-}
-
 /// A cloth or a fluid, and what it steps in.
 pub(super) struct Particles<T: Solver> {
     pub(super) solver: T,
     world: Option<Slot<Stage<T::Space>>>,
     fields: Option<Slot<FieldSet<T::Space>>>,
-    pushes: Vec<Push<T::Space>>,
+    /// The engine clears pushes after a step, but these must act through every step of an update.
+    lasting: Pushes,
     pace: Pace,
     _claims: [Claim; 2],
 }
@@ -106,28 +108,24 @@ impl<T: Solver> Particles<T> {
         make: impl FnOnce() -> Result<T>,
     ) -> Result<Slot<Self>> {
         let _claims = [session.parts.claim(SOLVER_PARTS)?, session.particles.claim(count)?];
-        let (world, fields, pushes, pace) = Default::default();
-        Ok(Slot::new(noun, Self { solver: make()?, world, fields, pushes, pace, _claims }))
-    }
-
-    fn push(&mut self, push: Push<T::Space>) -> Result<()> {
-        check::within("the count of pushes in an update", self.pushes.len() + 1, 0..=super::MAX_PUSHES)?;
-        self.pushes.push(push);
-        Ok(())
+        let (world, fields, lasting, pace) = Default::default();
+        Ok(Slot::new(noun, Self { solver: make()?, world, fields, lasting, pace, _claims }))
     }
 
     fn update(&mut self, dt: f32) -> Result<f32> {
-        let Self { solver, world, fields, pushes, pace, .. } = self;
+        let Self { solver, world, fields, lasting, pace, .. } = self;
+        lasting.clone_from(solver.pushes_mut());
         let seconds = pace.run(dt, |dt| {
+            solver.pushes_mut().clone_from(lasting);
             Slot::peek(world.as_ref(), |stage| {
                 Slot::peek(fields.as_ref(), |set| {
                     let mut around = stage.map_or_else(Environment::default, |stage| (&mut stage.world).into());
                     around.fields = set.map(|set| &set.fields);
-                    solver.step(dt, pushes, around)
+                    solver.step(dt, around)
                 })
             })
         });
-        pushes.clear();
+        solver.pushes_mut().clear();
         seconds
     }
 }
@@ -163,12 +161,12 @@ pub(super) fn register<S: Dimension, T: Solver<Space = S>>(class: &mut Class<Slo
     });
     class.getter("clearBounds", |particles| particles.solver.clear_bounds());
     class.method("applyForce(@acceleration)", |particles, arguments| {
-        particles.push(Push::Uniform(check::bounded("acceleration", arguments.vector()?)?))
+        particles.solver.apply_acceleration(arguments.vector()?)
     });
     class.method("interactAt(@point, radius, strength)", |particles, arguments| {
-        let point = check::bounded("point", arguments.vector()?)?;
-        let radius = check::positive("radius", arguments.number()?)?;
-        particles.push(Push::Toward { point, radius, strength: check::bounded("strength", arguments.number()?)? })
+        let count = particles.solver.pushes_mut().pointers().len();
+        check::within("the count of pushes in an update", count + 1, 0..=super::MAX_PUSHES)?;
+        particles.solver.attract(arguments.vector()?, arguments.number()?, arguments.number()?)
     });
 
     class.method("setCollideWorld(world)", |particles, arguments| {

@@ -112,9 +112,9 @@ impl<S: Dimension> Stage<S> {
                 None => world.step(dt),
             })?;
             world.events().try_for_each(|event| report(event, session, parts))
-        })?;
+        });
         loads.clear();
-        Ok(seconds)
+        seconds
     }
 }
 

@@ -3,7 +3,7 @@
 use tumult_script::rhai::{Engine, Scope};
 use tumult_script::{Bindings, Drawing, Limits};
 
-use crate::support::{DT, expect, loaded, run, succeed};
+use crate::support::{DT, expect, gpu, loaded, run, succeed, unloaded};
 
 const CURTAIN: &str = r#"
 let physics = Physics();
@@ -106,4 +106,60 @@ fn the_plane_is_shown_so_that_things_fall_down() {
     let script = &mut loaded("let world = Physics().newWorld(0, -10); onRender(|gfx| world.drawDebug(gfx));");
     run(script, 0);
     assert!(script.drawing().is_y_up());
+}
+
+#[test]
+fn a_closure_from_the_console_runs_in_later_frames() {
+    let script = &mut loaded("let log = []; fn worth() { 1 }");
+    _ = succeed(script.evaluate("onUpdate(|dt| log.push(worth()))"));
+    _ = succeed(script.evaluate("fn worth() { 5 }"));
+    run(script, 2);
+    assert_eq!(succeed(script.evaluate("log")).to_string(), "[1, 1]");
+}
+
+#[test]
+fn pushes_act_through_every_step_of_one_update() {
+    loaded(
+        r#"
+        let fluid = Physics().newFluid(1);
+        fluid.setGravity(0, 0);
+        fluid.emit(0, 0, 1);
+        fluid.applyForce(100, 0);
+        fluid.interactAt(0, 1e4, 2e4, 400);
+        for frame in 0..2 {
+            fluid.update(0.1);
+            near(fluid.getParticleVx(0), 10, 0.1);
+            near(fluid.getParticleVy(0), 20, 0.1);
+        }
+        "#,
+    );
+}
+
+#[test]
+fn an_update_that_fails_uses_up_its_forces() {
+    loaded(
+        r#"
+        let world = Physics().newWorld(0, 0, true);
+        let body = world.newBody("dynamic", 0, 0);
+        body.newCircleFixture(10);
+        body.applyForce(1000, 0);
+        try { world.update(-1); } catch {}
+        world.update(0.02);
+        same(body.getLinearVelocityX(), 0);
+        "#,
+    );
+}
+
+#[test]
+fn gpu_cloth_refuses_a_push_too_many_and_goes_on() {
+    let Some(gpu) = gpu() else { return };
+    let source = "let cloth = Physics().newClothGPU(4, 4, 10, 0, 0);
+        for push in 0..64 { cloth.interactAt(0, 0, 50, 1); }
+        onUpdate(|dt| cloth.update(dt));";
+    let script = &mut unloaded(source).gpu(gpu);
+    succeed(script.load());
+    let refusal = script.evaluate("cloth.interactAt(0, 0, 50, 1)").unwrap_err().to_string();
+    assert!(refusal.contains("interactAt") && refusal.contains("is 64"), "{refusal}");
+    run(script, 2);
+    _ = succeed(script.evaluate("cloth.interactAt(0, 0, 50, 1)"));
 }

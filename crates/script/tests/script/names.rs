@@ -74,7 +74,7 @@ fn pointer_and_gfx() {
 
     let drawing = script.drawing();
     assert_eq!(drawing.view(), Some(Aabb2::new(vec2(10.0, 20.0), vec2(40.0, 60.0))));
-    assert_eq!(drawing.camera(), Some((vec3(1.0, 2.0, 3.0), Vec3::ZERO)));
+    assert_eq!(drawing.camera().map(|camera| (camera.eye, camera.target)), Some((vec3(1.0, 2.0, 3.0), Vec3::ZERO)));
     let flat: Vec<_> = drawing.list2d().items().iter().map(|item| (item.figure(), item.pose().position())).collect();
     let line = Figure::Line(vec2(1.0, 2.0), vec2(3.0, 4.0));
     let (circle, rectangle) = (Figure::Ball(7.0), Figure::Cuboid(vec2(3.0, 4.0)));
