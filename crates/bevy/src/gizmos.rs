@@ -13,12 +13,12 @@ use crate::dimension::Dimension;
 use crate::interpolation::Showing;
 use crate::physics::Physics;
 
-/// Draws colliders, joints, cloth and fluid as gizmos. Without Bevy's `GizmoPlugin` it does nothing.
+/// Draws colliders, joints, soft bodies and fluid as gizmos. Without Bevy's `GizmoPlugin` it does nothing.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DebugDrawPlugin<S: Dimension>(PhantomData<S>);
 
 /// What the [`DebugDrawPlugin`] draws.
-#[derive(Resource, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Resource, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct DebugDraw {
     /// Whether it draws at all. It starts on.

@@ -51,13 +51,13 @@ mod sync;
 mod write_back;
 
 pub use components::{
-    Character, CharacterState, Cloth, Collider, Field, Fluid, Force, Impulse, Joint, RigidBody, Velocity,
+    Character, CharacterState, Collider, Field, Fluid, Force, Impulse, Joint, Pin, RigidBody, SoftBody, Velocity,
 };
 pub use dimension::Dimension;
 #[cfg(feature = "gizmos")]
 pub use gizmos::{DebugDraw, DebugDrawPlugin};
 pub use light::{AabbCollider, LightPlugin, Overlap, Overlaps};
-pub use messages::{ClothTorn, Collision, JointBroke, Party, Skipped};
+pub use messages::{Collision, JointBroke, Party, Skipped, SoftBodyTorn};
 pub use physics::Physics;
 pub use plugin::{PhysicsPlugin, PhysicsSystems};
 pub use spatial_query::{CastHit, SpatialFilter, SpatialQuery};
@@ -78,17 +78,19 @@ macro_rules! dimension {
                 };
                 pub use tumult::collide::Material as PhysicsMaterial;
 
-                pub use crate::{ClothTorn, JointBroke, Overlap, Party, PhysicsSystems, Skipped, SpatialFilter};
+                pub use crate::{Overlap, Party, PhysicsSystems, Pin, Skipped, SpatialFilter};
 
                 dimension!(@aliases $space:
-                    PhysicsPlugin Physics RigidBody Collider Velocity Force Impulse Joint Character CharacterState Cloth
-                    Fluid Field Collision CastHit LightPlugin AabbCollider Overlaps
+                    PhysicsPlugin Physics RigidBody Collider Velocity Force Impulse Joint Character CharacterState
+                    SoftBody Fluid Field Collision JointBroke SoftBodyTorn CastHit LightPlugin AabbCollider Overlaps
                 );
                 #[cfg(feature = "gizmos")]
                 dimension!(@aliases $space: DebugDrawPlugin);
                 #[cfg(feature = "gizmos")]
                 pub use crate::DebugDraw;
 
+                /// See [`Pose`](tumult::math::Pose).
+                pub type Pose = tumult::math::Pose<tumult::math::$space>;
                 /// See [`SpatialQuery`](crate::SpatialQuery).
                 pub type SpatialQuery<'w, 's> = crate::SpatialQuery<'w, 's, tumult::math::$space>;
             }

@@ -82,15 +82,25 @@ impl<S: Dimension> AabbCollider<S> {
 }
 
 /// Two [`AabbCollider`]s met or parted. Touching counts, and every beginning gets exactly one end.
-///
-/// The entity with the lower index is first.
-#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Overlap {
     /// They now overlap.
-    Began(Entity, Entity),
+    #[non_exhaustive]
+    Began {
+        /// The entity with the lower index.
+        a: Entity,
+        /// The other.
+        b: Entity,
+    },
     /// They parted, or one was removed.
-    Ended(Entity, Entity),
+    #[non_exhaustive]
+    Ended {
+        /// The entity with the lower index.
+        a: Entity,
+        /// The other.
+        b: Entity,
+    },
 }
 
 /// The [`AabbCollider`]s that overlapped at the last tick.
@@ -176,8 +186,8 @@ fn report<S: Dimension>(
     }
     if overlaps.world.step(time.timestep().as_secs_f32()).is_ok() {
         messages.write_batch(overlaps.world.events().filter_map(|event| match event {
-            BoxEvent::Began { a, b, .. } => Some(pair(a, b, Overlap::Began)),
-            BoxEvent::Ended { a, b, .. } => Some(pair(a, b, Overlap::Ended)),
+            BoxEvent::Began { a, b, .. } => Some(pair(a, b, |a, b| Overlap::Began { a, b })),
+            BoxEvent::Ended { a, b, .. } => Some(pair(a, b, |a, b| Overlap::Ended { a, b })),
             _ => None,
         }));
     }

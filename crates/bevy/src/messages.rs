@@ -105,23 +105,31 @@ impl<S: Dimension> Collision<S> {
 }
 
 /// A joint bore more than its break force or torque. Its [`Joint`] component has been removed.
-#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct JointBroke {
+pub struct JointBroke<S: Dimension> {
     /// The entity that had it.
     pub entity: Entity,
+    /// The entities of its bodies. A drag joint has the same one twice.
+    pub bodies: [Entity; 2],
+    /// The force that it put on its second body, in kg·units/s².
+    pub force: S::Vector,
+    /// The torque that it put on its second body, in kg·units²/s².
+    pub torque: S::Angular,
 }
 
-/// A tear split a particle of a [`Cloth`](crate::Cloth) in two.
-#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+/// A tear split a particle of a [`SoftBody`](crate::SoftBody) in two.
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct ClothTorn {
-    /// The entity with the cloth.
+pub struct SoftBodyTorn<S: Dimension> {
+    /// The entity with the soft body.
     pub entity: Entity,
     /// The index of the particle that was split.
     pub particle: usize,
     /// The index of the new one.
     pub copy: usize,
+    /// Where it happened, in world coordinates.
+    pub position: S::Vector,
 }
 
 /// A component is bad, and counts as absent until it is mended. It is sent once, and logged as a warning too.
@@ -139,21 +147,22 @@ pub struct Skipped {
 pub(crate) fn send<S: Dimension>(
     physics: Res<Physics<S>>,
     mut collisions: MessageWriter<Collision<S>>,
-    (mut breaks, mut tears): (MessageWriter<JointBroke>, MessageWriter<ClothTorn>),
+    (mut breaks, mut tears): (MessageWriter<JointBroke<S>>, MessageWriter<SoftBodyTorn<S>>),
     mut complaints: Complaints<S>,
     mut commands: Commands,
 ) {
-    if !physics.has_ticked {
+    if physics.is_stuck {
         return;
     }
     collisions.write_batch(physics.simulation.events().filter_map(Collision::of));
     for event in physics.simulation.events() {
         match event {
-            Event::JointBroke { joint, user_data, .. } => {
-                let is_ours = |entity: &Entity| physics.joints.get(entity).is_some_and(|link| link.id == joint);
-                if let Some(entity) = Entity::try_from_bits(user_data).filter(is_ours) {
+            Event::JointBroke { joint, user_data, force, torque, .. } => {
+                if let Some(entity) = Entity::try_from_bits(user_data)
+                    && let Some(link) = physics.joints.get(&entity).filter(|link| link.id == joint)
+                {
                     commands.entity(entity).try_remove::<Joint<S>>();
-                    breaks.write(JointBroke { entity });
+                    breaks.write(JointBroke { entity, bodies: link.applied.bodies, force, torque });
                 }
             }
             Event::BodySetAside { user_data, .. } => {
@@ -165,10 +174,10 @@ pub(crate) fn send<S: Dimension>(
         }
     }
     for (id, event) in physics.simulation.soft_events() {
-        if let SoftEvent::Torn { particle, copy, .. } = event
-            && let Some((&entity, _)) = physics.cloths.iter().find(|(_, link)| link.id == id)
+        if let SoftEvent::Torn { particle, copy, position, .. } = event
+            && let Some((&entity, _)) = physics.soft_bodies.iter().find(|(_, link)| link.id == id)
         {
-            tears.write(ClothTorn { entity, particle, copy });
+            tears.write(SoftBodyTorn { entity, particle, copy, position });
         }
     }
 }

@@ -10,7 +10,7 @@ use tumult::softbody::SoftBody;
 use tumult::{Result, Simulation};
 
 use crate::dimension::Dimension;
-use crate::sync::{BodyLink, ClothLink, ColliderLink, FieldLink, FluidLink, JointLink};
+use crate::sync::{BodyLink, ColliderLink, FieldLink, FluidLink, JointLink, SoftBodyLink};
 
 /// The simulation behind the components, for all that they do not offer.
 ///
@@ -19,12 +19,12 @@ use crate::sync::{BodyLink, ClothLink, ColliderLink, FieldLink, FluidLink, Joint
 #[derive(Resource)]
 pub struct Physics<S: Dimension> {
     pub(crate) simulation: Simulation<S>,
-    /// Whether the last tick succeeded, so that the simulation's events are new.
-    pub(crate) has_ticked: bool,
+    /// Whether the last tick failed, so that the simulation's events are old and its forces are unspent.
+    pub(crate) is_stuck: bool,
     pub(crate) bodies: EntityHashMap<BodyLink<S>>,
     pub(crate) colliders: EntityHashMap<ColliderLink<S>>,
     pub(crate) joints: EntityHashMap<JointLink<S>>,
-    pub(crate) cloths: EntityHashMap<ClothLink<S>>,
+    pub(crate) soft_bodies: EntityHashMap<SoftBodyLink<S>>,
     pub(crate) fluids: EntityHashMap<FluidLink<S>>,
     pub(crate) fields: EntityHashMap<FieldLink>,
 }
@@ -41,8 +41,8 @@ fn link<'a, T>(links: &'a EntityHashMap<T>, entity: Entity, noun: &str) -> Resul
 
 impl<S: Dimension> Physics<S> {
     pub(crate) fn new(simulation: Simulation<S>) -> Self {
-        let (bodies, colliders, joints, cloths, fluids, fields) = Default::default();
-        Self { simulation, has_ticked: false, bodies, colliders, joints, cloths, fluids, fields }
+        let (bodies, colliders, joints, soft_bodies, fluids, fields) = Default::default();
+        Self { simulation, is_stuck: false, bodies, colliders, joints, soft_bodies, fluids, fields }
     }
 
     /// The whole simulation, to read. The user data of each body, collider and joint is its entity's `to_bits`.
@@ -77,14 +77,14 @@ impl<S: Dimension> Physics<S> {
         self.simulation.world().joint(link(&self.joints, entity, "joint")?.id)
     }
 
-    /// An entity's cloth, to read its particles, which are in world coordinates.
-    pub fn cloth(&self, entity: Entity) -> Result<&SoftBody<S>> {
-        self.simulation.soft_body(link(&self.cloths, entity, "cloth")?.id)
+    /// An entity's soft body, to read its particles, which are in world coordinates.
+    pub fn soft_body(&self, entity: Entity) -> Result<&SoftBody<S>> {
+        self.simulation.soft_body(link(&self.soft_bodies, entity, "soft body")?.id)
     }
 
-    /// An entity's cloth, to grab, pin or push.
-    pub fn cloth_mut(&mut self, entity: Entity) -> Result<&mut SoftBody<S>> {
-        self.simulation.soft_body_mut(link(&self.cloths, entity, "cloth")?.id)
+    /// An entity's soft body, to grab, pin or push.
+    pub fn soft_body_mut(&mut self, entity: Entity) -> Result<&mut SoftBody<S>> {
+        self.simulation.soft_body_mut(link(&self.soft_bodies, entity, "soft body")?.id)
     }
 
     /// An entity's fluid, to read its particles, which are in world coordinates.
@@ -97,26 +97,33 @@ impl<S: Dimension> Physics<S> {
         self.simulation.fluid_mut(link(&self.fluids, entity, "fluid")?.id)
     }
 
-    /// Where to draw the particles of an entity's cloth or fluid, `fraction` of the way through the last tick.
+    /// Where to draw the particles of an entity's soft body, in world units, `fraction` of the way through the last tick.
     ///
     /// With the `overstep_fraction` of `Time<Fixed>`, they keep up with interpolated transforms.
-    pub fn drawn_soft_particles(&self, entity: Entity, fraction: f32) -> Result<impl Iterator<Item = S::Vector>> {
-        let (cloth, fluid) = (self.cloth(entity).ok(), self.fluid(entity).ok());
-        if cloth.is_none() && fluid.is_none() {
-            return Err(check::invalid("entity", format_args!("{entity} has no cloth or fluid in the simulation")));
-        }
-        let fraction = check::within("fraction", fraction, 0.0..=1.0)?;
-        let drops = fluid.into_iter().flat_map(move |fluid| fluid.positions_between(fraction));
-        Ok(cloth.into_iter().flat_map(move |cloth| cloth.positions_between(fraction)).chain(drops))
+    pub fn drawn_soft_particles(
+        &self,
+        entity: Entity,
+        fraction: f32,
+    ) -> Result<impl ExactSizeIterator<Item = S::Vector>> {
+        Ok(self.soft_body(entity)?.positions_between(check::within("fraction", fraction, 0.0..=1.0)?))
+    }
+
+    /// As [`drawn_soft_particles`](Self::drawn_soft_particles), for an entity's fluid.
+    pub fn drawn_fluid_particles(
+        &self,
+        entity: Entity,
+        fraction: f32,
+    ) -> Result<impl ExactSizeIterator<Item = S::Vector>> {
+        Ok(self.fluid(entity)?.positions_between(check::within("fraction", fraction, 0.0..=1.0)?))
     }
 }
 
 #[cfg(feature = "dim3")]
 impl Physics<tumult::math::D3> {
-    /// Fills `mesh` with the surface of an entity's cloth, at the places that [`drawn_soft_particles`](Self::drawn_soft_particles)
-    /// gives.
-    pub fn drawn_mesh(&self, entity: Entity, fraction: f32, mesh: &mut tumult::softbody::SurfaceMesh) -> Result<()> {
-        self.cloth(entity)?.mesh_between(mesh, check::within("fraction", fraction, 0.0..=1.0)?);
+    /// Fills `mesh` with the surface of an entity's soft body, at the places that
+    /// [`drawn_soft_particles`](Self::drawn_soft_particles) gives.
+    pub fn drawn_mesh(&self, entity: Entity, mesh: &mut tumult::softbody::SurfaceMesh, fraction: f32) -> Result<()> {
+        self.soft_body(entity)?.mesh_between(mesh, check::within("fraction", fraction, 0.0..=1.0)?);
         Ok(())
     }
 }

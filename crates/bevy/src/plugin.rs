@@ -10,7 +10,7 @@ use tumult::{Result, Simulation};
 use crate::complaints::{Complaints, Reported};
 use crate::dimension::Dimension;
 use crate::interpolation::{self, Showing};
-use crate::messages::{self, ClothTorn, Collision, JointBroke, Skipped};
+use crate::messages::{self, Collision, JointBroke, Skipped, SoftBodyTorn};
 use crate::physics::Physics;
 use crate::{sync, write_back};
 
@@ -68,8 +68,8 @@ impl<S: Dimension> Plugin for PhysicsPlugin<S> {
         build_shared::<S>(app, self.interpolation);
         app.insert_resource(Physics::new(simulation))
             .add_message::<Collision<S>>()
-            .add_message::<JointBroke>()
-            .add_message::<ClothTorn>();
+            .add_message::<JointBroke<S>>()
+            .add_message::<SoftBodyTorn<S>>();
         sync::build::<S>(app);
         let write_back = (write_back::bodies::<S>, write_back::nested_bodies::<S>, write_back::characters::<S>).chain();
         app.add_systems(
@@ -94,15 +94,9 @@ pub(crate) fn build_shared<S: Dimension>(app: &mut App, interpolation: bool) {
     app.world_mut().resource_mut::<Showing<S>>().is_interpolating &= interpolation;
 }
 
-fn step<S: Dimension>(
-    mut physics: ResMut<Physics<S>>,
-    time: Res<Time<Fixed>>,
-    mut complaints: Complaints<S>,
-    mut is_stuck: Local<bool>,
-) {
+fn step<S: Dimension>(mut physics: ResMut<Physics<S>>, time: Res<Time<Fixed>>, mut complaints: Complaints<S>) {
     let outcome = tick(&mut physics, time.timestep().as_secs_f32(), &mut complaints);
-    physics.has_ticked = outcome.is_ok();
-    if let (false, Err(error)) = (std::mem::replace(&mut *is_stuck, outcome.is_err()), outcome) {
+    if let (false, Err(error)) = (std::mem::replace(&mut physics.is_stuck, outcome.is_err()), outcome) {
         log::error!("physics stands still: {error}");
     }
 }
@@ -112,11 +106,11 @@ fn tick<S: Dimension>(physics: &mut Physics<S>, seconds: f32, complaints: &mut C
     if simulation.clock().tick_length() != seconds {
         simulation.set_clock(FixedClock::new(seconds, 1)?)?;
     }
-    // A custom field shows itself to be bad only in a tick, which is undone, and whose error names the field.
+    // The game may have sampled a field itself, which spoils no tick.
+    fields.values().for_each(|link| _ = link.take_alarm());
+    // A custom field shows itself to be bad only in a tick, which is undone.
     while let Err(error) = simulation.tick() {
-        let text = error.to_string();
-        let is_culprit = |id| text.contains(&format!("{id:?}")) && simulation.fields().is_active(id) == Ok(true);
-        let Some((&entity, link)) = fields.iter_mut().find(|(_, link)| is_culprit(link.id)) else { return Err(error) };
+        let Some((&entity, link)) = fields.iter_mut().find(|(_, link)| link.take_alarm()) else { return Err(error) };
         simulation.fields_mut().set_active(link.id, false)?;
         link.has_failed = true;
         complaints.judge(entity, "Field", Err(error));

@@ -75,6 +75,12 @@ pub struct SpatialQuery<'w, 's, S: Dimension> {
     living: Query<'w, 's, (), Solid<S>>,
 }
 
+impl<S: Dimension> std::fmt::Debug for SpatialQuery<'_, '_, S> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("SpatialQuery").finish_non_exhaustive()
+    }
+}
+
 impl<S: Dimension> SpatialQuery<'_, '_, S> {
     /// The first collider that `ray` enters. One that holds the ray's origin is not entered.
     pub fn cast_ray(&self, ray: Ray<S>, filter: &SpatialFilter) -> Result<Option<CastHit<S>>> {
@@ -106,15 +112,8 @@ impl<S: Dimension> SpatialQuery<'_, '_, S> {
         self.ask(filter, |world, filter| world.overlap_point(point, filter)).map(parties)
     }
 
-    /// The bodies that `shape` overlaps at a world position, each with one of its colliders that does.
-    pub fn overlap_shape(
-        &self,
-        shape: &Shape<S>,
-        position: S::Vector,
-        rotation: impl Into<S::Rotation>,
-        filter: &SpatialFilter,
-    ) -> Result<Vec<Party>> {
-        let pose = Pose::new(position, rotation.into());
+    /// The bodies that `shape` overlaps at a world pose, each with one of its colliders that does.
+    pub fn overlap_shape(&self, shape: &Shape<S>, pose: Pose<S>, filter: &SpatialFilter) -> Result<Vec<Party>> {
         self.ask(filter, |world, filter| world.overlap_shape(shape, pose, filter)).map(parties)
     }
 

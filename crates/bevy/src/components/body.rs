@@ -81,12 +81,34 @@ impl<S: Dimension> RigidBody<S> {
 
     /// Keeps it from turning at all.
     pub fn lock_rotation(self) -> Self {
-        self.locked_axes(BVec3::TRUE)
+        Self { locked_axes: BVec3::TRUE, ..self }
+    }
+
+    /// Makes it a [`bullet`](field@Self::bullet).
+    pub fn bullet(self) -> Self {
+        Self { bullet: true, ..self }
+    }
+
+    /// Lets [`Field`](crate::Field)s accelerate it.
+    pub fn feels_fields(self) -> Self {
+        Self { feels_fields: true, ..self }
+    }
+
+    /// Keeps it out of the simulation until it is [`enabled`](field@Self::enabled).
+    pub fn disabled(self) -> Self {
+        Self { enabled: false, ..self }
     }
 
     builders! {
-        mass: f32, gravity_scale: f32, linear_damping: f32, angular_damping: f32, locked_axes: BVec3, bullet: bool,
-        feels_fields: bool, can_sleep: bool, enabled: bool, min_substeps: u32,
+        mass: f32, gravity_scale: f32, linear_damping: f32, angular_damping: f32, can_sleep: bool, min_substeps: u32,
+    }
+}
+
+#[cfg(feature = "dim3")]
+impl RigidBody<tumult::math::D3> {
+    /// Keeps it from turning about the world axes that are `true` in `locked`.
+    pub fn lock_axes(self, locked: BVec3) -> Self {
+        Self { locked_axes: locked, ..self }
     }
 }
 
@@ -132,5 +154,7 @@ linear_and_angular! {
 
 linear_and_angular! {
     /// Pushes a body once, in world axes. The next tick applies it and sets it to zero, so add to it.
+    ///
+    /// If the entity has no body in that tick, it is dropped.
     Impulse, "The impulse at the centre of mass, in kg·units/s.", "The angular impulse, in kg·units²/s."
 }

@@ -46,6 +46,11 @@ impl<S: Dimension> Collider<S> {
         Self { shape, offset, material, filter, sensor: false, conveyor, one_way: None, water: None }
     }
 
+    /// Sets its [`offset`](field@Self::offset), in world units before scaling.
+    pub fn at(self, position: S::Vector) -> Self {
+        Self { offset: position, ..self }
+    }
+
     /// Sets the density in kg/m² (2D) or kg/m³ (3D), at any unit scale. The default is water's: 1 or 1000.
     pub fn density(self, density: f32) -> Self {
         Self { material: self.material.with_relative_density(density / ColliderSettings::<S>::WATER), ..self }
@@ -61,12 +66,27 @@ impl<S: Dimension> Collider<S> {
         Self { material: self.material.with_restitution(restitution), ..self }
     }
 
+    /// Sets the rolling resistance of its [`Material`].
+    pub fn rolling_resistance(self, rolling_resistance: f32) -> Self {
+        Self { material: self.material.with_rolling_resistance(rolling_resistance), ..self }
+    }
+
     /// Makes it a [`sensor`](field@Self::sensor).
     pub fn sensor(self) -> Self {
         Self { sensor: true, ..self }
     }
 
-    builders!(offset: S::Vector, material: Material, filter: Filter, conveyor: S::Vector, one_way: S::Vector, water: f32);
+    /// Makes it a sensor full of [`water`](field@Self::water), with a drag of 2 a second.
+    pub fn water(self) -> Self {
+        self.water_with_drag(2.0)
+    }
+
+    /// Makes it [`water`](field@Self::water) in which a body of the same density slows at `drag` a second.
+    pub fn water_with_drag(self, drag: f32) -> Self {
+        Self { water: Some(drag), ..self }
+    }
+
+    builders!(material: Material, filter: Filter, conveyor: S::Vector, one_way: S::Vector);
 }
 
 macro_rules! shapes {

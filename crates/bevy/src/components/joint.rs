@@ -21,7 +21,8 @@ pub struct Joint<S: Dimension> {
     pub bodies: [Entity; 2],
     /// The lower and upper limit of its angle in radians, or of its translation or length in world units.
     pub limits: Option<(f32, f32)>,
-    /// Its motor's speed, in radians or world units a second, and greatest force or torque.
+    /// Its motor's speed, in radians or world units a second, and greatest force in kg·units/s² or torque in
+    /// kg·units²/s².
     pub motor: Option<(f32, f32)>,
     /// Its spring's frequency in hertz, and damping ratio.
     pub spring: Option<(f32, f32)>,
@@ -31,9 +32,10 @@ pub struct Joint<S: Dimension> {
     pub cone: Option<f32>,
     /// How far a 3D wheel is steered, in radians.
     pub steering: Option<f32>,
-    /// The world point that a drag joint pulls toward.
+    /// The world point that a drag joint pulls toward. Unsetting it holds the body where it then is.
     pub target: Option<S::Vector>,
-    /// The pose, relative to the first body, that a motor joint drives the second toward.
+    /// The pose, relative to the first body, that a motor joint drives the second toward. Unsetting it holds the pose that
+    /// it then has.
     pub target_pose: Option<Pose<S>>,
     /// The most force of a drag or motor joint, in kg·units/s².
     pub max_force: Option<f32>,
@@ -44,7 +46,7 @@ pub struct Joint<S: Dimension> {
     /// The torque that breaks it, in kg·units²/s².
     pub break_torque: Option<f32>,
     /// Whether the two bodies collide. By default those that share an anchor, and gears, do not.
-    pub collide: bool,
+    pub collides: bool,
     pub(crate) layout: Layout<S>,
 }
 
@@ -57,6 +59,8 @@ pub struct Layout<S: Dimension> {
     pub(crate) axes: [S::Vector; 2],
     pub(crate) grounds: [S::Vector; 2],
     pub(crate) ratio: f32,
+    /// Whether the builder `axis` was called, which only one kind allows.
+    pub(crate) has_separate_axis: bool,
 }
 
 impl<S: Dimension> Joint<S> {
@@ -77,8 +81,15 @@ impl<S: Dimension> Joint<S> {
             max_torque,
             break_force,
             break_torque,
-            collide: matches!(kind, JointKind::Distance | JointKind::Motor | JointKind::Drag | JointKind::Pulley),
-            layout: Layout { kind, anchors: [anchor; 2], axes, grounds: Default::default(), ratio: 1.0 },
+            collides: matches!(kind, JointKind::Distance | JointKind::Motor | JointKind::Drag | JointKind::Pulley),
+            layout: Layout {
+                kind,
+                anchors: [anchor; 2],
+                axes,
+                grounds: Default::default(),
+                ratio: 1.0,
+                has_separate_axis: false,
+            },
         }
     }
 
@@ -96,11 +107,16 @@ impl<S: Dimension> Joint<S> {
         Self::at(JointKind::Weld, [a, b], anchor)
     }
 
-    /// A rod between a point of each body, each in that one's coordinates. Limits make it a rope.
+    /// A rod between a point of each body, each in that one's coordinates.
     pub fn distance(a: Entity, b: Entity, anchor_a: S::Vector, anchor_b: S::Vector) -> Self {
         let mut joint = Self::at(JointKind::Distance, [a, b], anchor_a);
         joint.layout.anchors[1] = anchor_b;
         joint
+    }
+
+    /// A rope of `length` world units between two such points. It can go slack. It is a distance joint with limits.
+    pub fn rope(a: Entity, b: Entity, anchor_a: S::Vector, anchor_b: S::Vector, length: f32) -> Self {
+        Self::distance(a, b, anchor_a, anchor_b).limits(0.0, length)
     }
 
     /// Drives `b` toward its [`target_pose`](field@Self::target_pose), by a 15 Hz spring.
@@ -123,7 +139,8 @@ impl<S: Dimension> Joint<S> {
         Self { limits: Some((lower, upper)), ..self }
     }
 
-    /// Sets its [`motor`](field@Self::motor).
+    /// Sets its [`motor`](field@Self::motor): radians a second and kg·units²/s² if it turns, or world units a second and
+    /// kg·units/s² if it slides.
     pub fn motor(self, speed: f32, max_force: f32) -> Self {
         Self { motor: Some((speed, max_force)), ..self }
     }
@@ -134,8 +151,8 @@ impl<S: Dimension> Joint<S> {
     }
 
     builders! {
-        rest: f32, cone: f32, steering: f32, target: S::Vector, target_pose: Pose<S>, max_force: f32, max_torque: f32,
-        break_force: f32, break_torque: f32, collide: bool,
+        rest: f32, target: S::Vector, target_pose: Pose<S>, max_force: f32, max_torque: f32,
+        break_force: f32, break_torque: f32, collides: bool,
     }
 }
 
@@ -184,14 +201,22 @@ mod d3 {
             Self::new(JointKind::Revolute, [a, b], anchor, [axis; 2])
         }
 
-        /// A ball and socket at `anchor`. Its limits and motor act on the twist about `axis`, and its cone is about that.
-        pub fn spherical(a: Entity, b: Entity, anchor: Vec3, axis: Vec3) -> Self {
-            Self::new(JointKind::Spherical, [a, b], anchor, [axis; 2])
+        /// A ball and socket at `anchor`. Its limits and motor act on the twist about its [`axis`](Self::axis).
+        pub fn spherical(a: Entity, b: Entity, anchor: Vec3) -> Self {
+            Self::new(JointKind::Spherical, [a, b], anchor, [Vec3::Y; 2])
         }
 
         /// A wheel that turns about `axle`, and slides along `suspension` on a 2 Hz spring. Its motor turns it.
         pub fn wheel(chassis: Entity, wheel: Entity, anchor: Vec3, suspension: Vec3, axle: Vec3) -> Self {
             Self::new(JointKind::Wheel, [chassis, wheel], anchor, [suspension, axle]).spring(2.0, 0.7)
         }
+
+        /// Sets the axis that a spherical joint twists about, and centres its cone on. The default is +Y.
+        pub fn axis(mut self, axis: Vec3) -> Self {
+            (self.layout.axes, self.layout.has_separate_axis) = ([axis; 2], true);
+            self
+        }
+
+        super::builders!(cone: f32, steering: f32);
     }
 }

@@ -11,7 +11,7 @@ pub use character::{Character, CharacterState};
 pub use collider::Collider;
 pub use joint::Joint;
 pub(crate) use joint::Layout;
-pub use particles::{Cloth, Field, Fluid};
+pub use particles::{Field, Fluid, Pin, SoftBody};
 
 /// Gives fields a builder of the same name. That of an optional field takes its value.
 macro_rules! builders {

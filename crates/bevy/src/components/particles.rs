@@ -1,4 +1,4 @@
-//! Cloth, fluid, and the fields that act on them.
+//! Soft bodies, fluid, and the fields that act on them.
 
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
@@ -8,7 +8,7 @@ use tumult::softbody::SoftBodyDef;
 use super::builders;
 use crate::dimension::Dimension;
 
-/// A cloth, a rope or a soft solid. Its particles are in [`Physics::cloth`](crate::Physics::cloth).
+/// A cloth, a rope or a soft solid. Its particles are in [`Physics::soft_body`](crate::Physics::soft_body).
 ///
 /// The entity's transform places and turns it, in place of its definition's `at` and `rotation`, and does not scale it.
 /// Moving the entity later teleports it, unless it is on or under a body that can move: pin it to that instead.
@@ -16,22 +16,41 @@ use crate::dimension::Dimension;
 #[require(Transform)]
 #[non_exhaustive]
 #[must_use]
-pub struct Cloth<S: Dimension> {
+pub struct SoftBody<S: Dimension> {
     /// Its shape and material. After an edit its free particles stay where they are, if there are as many.
     pub def: SoftBodyDef<S>,
-    /// The index of each particle that is pinned to a body, and that body's entity.
-    pub pins: Vec<(usize, Entity)>,
+    /// The particles that are pinned to bodies.
+    pub pins: Vec<Pin>,
 }
 
-impl<S: Dimension> Cloth<S> {
+/// Pins a particle of a [`SoftBody`], where it starts, to a rigid body, which then carries it and feels its pull.
+///
+/// While the body is missing or disabled the particle is free. When it returns, so does the particle, to the same point of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pin {
+    /// The particle's index.
+    pub particle: usize,
+    /// The body's entity.
+    pub body: Entity,
+}
+
+impl Pin {
+    /// One of this particle to this body.
+    pub fn new(particle: usize, body: Entity) -> Self {
+        Self { particle, body }
+    }
+}
+
+impl<S: Dimension> SoftBody<S> {
     /// One of this definition.
     pub fn new(def: SoftBodyDef<S>) -> Self {
         Self { def, pins: Vec::new() }
     }
 
-    /// Pins a particle, where it starts, to a body, which then carries it and feels its pull.
-    pub fn pin_to(mut self, particle: usize, body: Entity) -> Self {
-        self.pins.push((particle, body));
+    /// Adds a [`Pin`].
+    pub fn pin_to_body(mut self, particle: usize, body: Entity) -> Self {
+        self.pins.push(Pin::new(particle, body));
         self
     }
 }
@@ -43,6 +62,8 @@ impl<S: Dimension> Cloth<S> {
 #[must_use]
 pub struct Fluid<S: Dimension> {
     /// Its model, capacity and bounds, which are in world coordinates. An edit keeps its particles, under new ids.
+    ///
+    /// Those past a lowered capacity are discarded.
     pub def: FluidDef<S>,
     /// The full size of the box about the entity that it starts out filling, in world units before scaling.
     ///
@@ -59,7 +80,7 @@ impl<S: Dimension> Fluid<S> {
     builders!(fill: S::Vector);
 }
 
-/// A force field, which acts on cloth, fluid and the bodies that [feel fields](field@crate::RigidBody::feels_fields).
+/// A force field, which acts on soft bodies, fluid and the bodies that [feel fields](field@crate::RigidBody::feels_fields).
 #[derive(Component, Clone, Debug)]
 #[require(Transform)]
 #[non_exhaustive]

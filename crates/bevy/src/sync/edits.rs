@@ -11,7 +11,7 @@ use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
 
 use crate::changes::for_changed;
-use crate::components::{Character, Cloth, Collider, Field, Fluid, Force, Impulse, Joint, RigidBody, Velocity};
+use crate::components::{Character, Collider, Field, Fluid, Force, Impulse, Joint, RigidBody, SoftBody, Velocity};
 use crate::dimension::Dimension;
 use crate::frames::Parents;
 use crate::interpolation::{Moving, Showing};
@@ -37,7 +37,7 @@ pub(crate) struct Edits<S: Dimension> {
 }
 
 /// What is placed by its transform, and found by edits to it.
-type Placed<S> = (With<RigidBody<S>>, With<Character<S>>, With<Collider<S>>, With<Cloth<S>>);
+type Placed<S> = (With<RigidBody<S>>, With<Character<S>>, With<Collider<S>>, With<SoftBody<S>>);
 type Physical<'w, 's, S> =
     Query<'w, 's, (), (Or<(Or<Placed<S>>, With<Joint<S>>, With<Fluid<S>>, With<Field<S>>)>, Allow<Disabled>)>;
 type Ours<S> = (
@@ -45,7 +45,7 @@ type Ours<S> = (
     Character<S>,
     Collider<S>,
     Joint<S>,
-    Cloth<S>,
+    SoftBody<S>,
     Fluid<S>,
     Field<S>,
     Velocity<S>,
@@ -84,7 +84,7 @@ type Column<'w, 's, T, F = ()> = Query<'w, 's, (Entity, Ref<'static, T>), F>;
 type Shaping<'w, 's, S> = (Column<'w, 's, RigidBody<S>>, Column<'w, 's, Character<S>>, Column<'w, 's, Collider<S>>);
 type Transforms<'w, 's, S> = Column<'w, 's, Transform, Or<(Or<Placed<S>>, With<Children>)>>;
 type Movers<'w, 's, S> = Query<'w, 's, (Entity, &'static Moving<S>), Bodiless<S>>;
-type Particles<'w, 's, S> = Query<'w, 's, Entity, Or<(Changed<Cloth<S>>, Changed<Fluid<S>>)>>;
+type Particles<'w, 's, S> = Query<'w, 's, Entity, Or<(Changed<SoftBody<S>>, Changed<Fluid<S>>)>>;
 /// A disabled entity still places and owns what is below it.
 type DisabledParents<S> =
     (With<Disabled>, With<Children>, Or<(Changed<Transform>, Changed<RigidBody<S>>, Changed<Character<S>>)>);

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use bevy_ecs::prelude::*;
 use tumult::Result;
 use tumult::dynamics::{JointDef, JointKind, JointMut};
+use tumult::math::internal::check;
 use tumult::math::{BodyId, JointId};
 
 use super::Edits;
@@ -17,7 +18,7 @@ use crate::physics::Physics;
 pub(crate) struct JointLink<S: Dimension> {
     /// It is stale once a body has gone.
     pub(crate) id: JointId,
-    applied: Joint<S>,
+    pub(crate) applied: Joint<S>,
 }
 
 pub(super) fn sync<S: Dimension>(
@@ -85,9 +86,14 @@ fn needs_remaking<S: Dimension>(old: &Joint<S>, new: &Joint<S>) -> bool {
     (old.bodies, old.layout) != (new.bodies, new.layout)
         || is_unset(|joint| joint.rest)
         || is_unset(|joint| joint.max_force)
+        || (old.target.is_some() && new.target.is_none())
+        || (old.target_pose.is_some() && new.target_pose.is_none())
 }
 
 fn define<S: Dimension>(joint: &Joint<S>, [a, b]: [BodyId; 2], frames: &Frames) -> Result<JointDef<S>> {
+    if joint.layout.has_separate_axis && joint.kind() != JointKind::Spherical {
+        return Err(check::invalid("joint", "only a spherical joint takes a separate axis"));
+    }
     let both = [frames.in_world::<S>(joint.bodies[0])?, frames.in_world::<S>(joint.bodies[1])?];
     let anchors = [0, 1].map(|side| S::flatten(both[side].transform_point(S::lift(joint.layout.anchors[side]))));
     let axes = joint.layout.axes.map(|axis| S::flatten(both[0].rotation * (S::lift(axis) * both[0].scale.signum())));
@@ -114,7 +120,7 @@ fn configure<S: Dimension>(made: &mut JointMut<S>, old: &Joint<S>, new: &Joint<S
         Some((hertz, damping_ratio)) => made.set_spring(hertz, damping_ratio)?,
         None => made.clear_spring(),
     }
-    made.set_collides(new.collide);
+    made.set_collides(new.collides);
     new.limits.map_or(Ok(()), |(lower, upper)| made.set_limits(lower, upper))?;
     new.cone.map_or(Ok(()), |angle| made.set_cone(angle))?;
     new.rest.map_or(Ok(()), |rest| made.set_rest(rest))?;

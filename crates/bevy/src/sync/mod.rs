@@ -19,7 +19,7 @@ pub(crate) use self::colliders::ColliderLink;
 pub(crate) use self::edits::Edits;
 pub(crate) use self::fields::FieldLink;
 pub(crate) use self::joints::JointLink;
-pub(crate) use self::particles::{ClothLink, FluidLink};
+pub(crate) use self::particles::{FluidLink, SoftBodyLink};
 use crate::complaints::forget_on_removal;
 use crate::components::{Character, Impulse};
 use crate::dimension::Dimension;
@@ -34,7 +34,7 @@ pub(crate) fn build<S: Dimension>(app: &mut App) {
         bodies::sync::<S>,
         colliders::sync::<S>,
         joints::sync::<S>,
-        particles::sync_cloths::<S>,
+        particles::sync_soft_bodies::<S>,
         particles::sync_fluids::<S>,
         fields::sync::<S>,
         pushes::set_velocities::<S>,

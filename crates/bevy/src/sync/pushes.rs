@@ -74,7 +74,9 @@ pub(super) fn apply<S: Dimension>(
     for &entity in edits.entities.iter().filter(|&&entity| !forces.contains(entity)) {
         complaints.judge(entity, "Force", Ok(()));
     }
-    for (entity, &Force { linear, angular }) in &forces {
+    // The forces of a tick that failed are still waiting in the engine.
+    let is_stuck = physics.is_stuck;
+    for (entity, &Force { linear, angular }) in forces.iter().filter(|_| !is_stuck) {
         let apply = |body: &mut BodyMut<S>| body.apply_force(linear).and_then(|()| body.apply_torque(angular));
         complaints.judge(entity, "Force", push(&mut physics, entity, (linear, angular), apply));
     }

@@ -13,7 +13,7 @@ fn each_is_reported_once_and_spoils_nothing_else() {
     let shattered = Transform::from_rotation(Quat::from_xyzw(0.0, 0.0, 0.0, 0.0));
     let poison = Field::new(FieldDef::custom(|_| Vec3::NAN));
     type Spoil<'a> = &'a dyn Fn(&mut EntityWorldMut, Entity);
-    let cases: [(Spoil, &str, &str); 15] = [
+    let cases: [(Spoil, &str, &str); 17] = [
         (&|it, _| _ = it.insert(Collider::sphere(-1.0)), "Collider", "radius must be greater than zero"),
         (&|it, _| _ = it.insert(Collider::sphere(1.0).friction(f32::NAN)), "Collider", "friction"),
         (&|it, _| _ = it.insert((Transform::from_scale(Vec3::ZERO), body.1.clone())), "Collider", "greater than zero"),
@@ -25,7 +25,17 @@ fn each_is_reported_once_and_spoils_nothing_else() {
         (&|it, _| _ = it.insert((body.clone(), Impulse::linear(Vec3::NAN))), "Impulse", "must be finite"),
         (&|it, _| _ = it.insert(Character::capsule(1.0, 0.0)), "Character", "radius"),
         (&|it, other| _ = it.insert(Joint::weld(other, other, Vec3::ZERO)), "Joint", "to itself"),
-        (&|it, _| _ = it.insert(Cloth::new(SoftBodyDef::grid(0, 3, 1.0))), "Cloth", "must be"),
+        (&|it, _| _ = it.insert(SoftBody::new(SoftBodyDef::grid(0, 3, 1.0))), "SoftBody", "must be"),
+        (
+            &|it, other| _ = it.insert(Joint::weld(it.id(), other, Vec3::ZERO).axis(Vec3::X)).insert(body.0),
+            "Joint",
+            "spherical",
+        ),
+        (
+            &|it, other| _ = it.insert(SoftBody::new(SoftBodyDef::grid(2, 2, 1.0)).pin_to_body(4, other)),
+            "SoftBody",
+            "index",
+        ),
         (&|it, _| _ = it.insert(Fluid::new(FluidDef::water(0.1)).fill(Vec3::NAN)), "Fluid", "must be finite"),
         (&|it, _| _ = it.insert(Field::new(FieldDef::drag().radius(1.0))), "Field", "radius"),
         (&|it, _| _ = it.insert(poison.clone()), "Field", "must be finite"),
@@ -78,6 +88,33 @@ fn a_loop_of_parents_and_a_flat_parent_are_refused() {
     game.entity(other).insert(ChildOf(looped));
     game.run(3);
     assert_eq!(game.heard::<Skipped>().iter().map(|skipped| skipped.entity).collect::<Vec<_>>(), [squashed, looped]);
+}
+
+#[test]
+fn only_the_custom_field_that_gave_a_bad_answer_is_switched_off() {
+    let mut game = Game::weightless();
+    let leaf = game.spawn((RigidBody::dynamic().feels_fields(), Collider::sphere(0.5), Velocity::default()));
+    let answers = [Vec3::X, Vec3::NAN, Vec3::Y, Vec3::splat(1e30)];
+    let fields = answers.map(|answer| game.spawn(Field::new(FieldDef::custom(move |_| answer))));
+    game.run(50);
+    assert_eq!(
+        game.heard::<Skipped>().iter().map(|skipped| skipped.entity).collect::<Vec<_>>(),
+        [fields[1], fields[3]]
+    );
+    near(game.get::<Velocity>(leaf).linear, vec3(1.0, 1.0, 0.0), 1e-3);
+}
+
+#[test]
+fn a_force_does_not_pile_up_while_physics_stands_still() {
+    let mut game = Game::weightless();
+    let cube = game.cube(0.0, 0.0, 0.0);
+    game.entity(cube).insert(Force::linear(Vec3::X * 1000.0));
+    for tick in [TICK, Duration::from_millis(200), TICK] {
+        game.0.world_mut().resource_mut::<bevy_time::Time<bevy_time::Fixed>>().set_timestep(tick);
+        game.set_frame_time(tick);
+        game.run(10);
+    }
+    near(game.get::<Velocity>(cube).linear, Vec3::X * 20.0 * DT, 1e-4);
 }
 
 struct Log(Mutex<Vec<(std::thread::ThreadId, String)>>);

@@ -36,7 +36,7 @@ fn restitution_and_water_act_as_theory_says() {
     let mut game = Game::new();
     game.floor();
     let ball = game.spawn((at(0.0, 5.5, 0.0), RigidBody::dynamic(), Collider::sphere(0.5).restitution(0.5)));
-    game.spawn((at(20.0, 5.0, 0.0), Collider::cuboid(10.0, 10.0, 10.0).water(4.0)));
+    game.spawn((at(20.0, 5.0, 0.0), Collider::cuboid(10.0, 10.0, 10.0).water_with_drag(4.0)));
     let raft = game.spawn((at(20.0, 10.0, 0.0), RigidBody::dynamic(), Collider::cuboid(3.0, 1.0, 3.0).density(250.0)));
     game.run(75);
     about(game.position(ball).y, 0.5 + 5.0 * 0.25, 0.05);
@@ -84,7 +84,7 @@ fn children_make_one_body_and_can_be_moved_reparented_and_despawned() {
     let mut game = Game::weightless();
     let [body, other] = [0.0, 10.0].map(|z| game.spawn((at(0.0, 0.0, z), RigidBody::dynamic())));
     let arm = game.spawn((at(2.0, 0.0, 0.0).with_rotation(Quat::from_rotation_z(FRAC_PI_2)), ChildOf(body)));
-    let hand = game.spawn((at(1.0, 0.0, 0.0), Collider::cuboid(1.0, 1.0, 1.0).offset(Vec3::X), ChildOf(arm)));
+    let hand = game.spawn((at(1.0, 0.0, 0.0), Collider::cuboid(1.0, 1.0, 1.0).at(Vec3::X), ChildOf(arm)));
     game.spawn((Collider::cuboid(1.0, 1.0, 1.0), ChildOf(body)));
     let center = |game: &Game, body| game.physics().body(body).unwrap().center_of_mass();
     game.run(1);

@@ -3,7 +3,6 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use bevy_tumult::d3::prelude::*;
-use bevy_tumult::tumult::math::Pose;
 
 use crate::support::*;
 
@@ -37,8 +36,8 @@ fn each_kind_holds_its_load() {
     type Make<'a> = &'a dyn Fn(Entity, Entity) -> Joint;
     let joints: [(Make, Vec3); 7] = [
         (&|a, b| Joint::weld(a, b, Vec3::ZERO), start),
-        (&|a, b| Joint::spherical(a, b, Vec3::ZERO, Vec3::NEG_Y).cone(0.5), start),
-        (&|a, b| Joint::distance(a, b, Vec3::ZERO, Vec3::Y * 0.5).limits(0.0, 3.0), Vec3::NEG_Y * 3.5),
+        (&|a, b| Joint::spherical(a, b, Vec3::ZERO).axis(Vec3::NEG_Y).cone(0.5), start),
+        (&|a, b| Joint::rope(a, b, Vec3::ZERO, Vec3::Y * 0.5, 3.0), Vec3::NEG_Y * 3.5),
         (&|a, b| Joint::prismatic(a, b, start, Vec3::Y).spring(1.0, 1.0).rest(1.0), start + Vec3::Y + sag(1.0)),
         (&|a, b| Joint::wheel(a, b, start, Vec3::Y, Vec3::Z).steering(0.3), start + sag(2.0)),
         (&|a, b| Joint::motor_to_pose(a, b).target_pose(pose), Vec3::X * 3.0),
@@ -86,6 +85,27 @@ fn an_overloaded_joint_breaks_once_and_loses_its_component() {
     assert_eq!(game.heard::<JointBroke>(), []);
     game.edit::<RigidBody>(load).mass = Some(2000.0);
     game.run(30);
-    assert_eq!(game.heard::<JointBroke>().iter().map(|broke| broke.entity).collect::<Vec<_>>(), [load]);
+    let [broke] = game.heard::<JointBroke>()[..] else { panic!("it must break once") };
+    assert_eq!((broke.entity, broke.bodies), (load, [ceiling, load]));
+    assert!(broke.force.y > 1500.0 * G && broke.torque.length() < 1.0, "{broke:?}");
     assert!(!game.entity(load).contains::<Joint>() && game.position(load).y < -3.0);
+}
+
+#[test]
+fn a_joint_whose_target_is_unset_holds_its_body_where_it_is() {
+    let far = Vec3::X * 100.0;
+    let joints: [&dyn Fn(Entity, Entity) -> Joint; 2] =
+        [&|_, b| Joint::drag(b, Vec3::ZERO).target(far), &|a, b| Joint::motor_to_pose(a, b).target_pose(Pose::at(far))];
+    for joint in joints {
+        let mut game = Game::weightless();
+        let (base, load) = (game.spawn(RigidBody::fixed()), game.cube(0.0, 0.0, 0.0));
+        game.entity(load).insert(joint(base, load).max_force(1e4));
+        game.run(10);
+        let reached = game.position(load);
+        about(reached.x, 0.2, 0.02);
+        let mut joint = game.edit::<Joint>(load);
+        (joint.target, joint.target_pose) = (None, None);
+        game.run(150);
+        near(game.position(load), reached, 0.02);
+    }
 }

@@ -10,6 +10,15 @@ fn pairs(game: &Game) -> Vec<(Entity, Entity)> {
     game.0.world().resource::<Overlaps>().pairs().collect()
 }
 
+fn heard(game: &mut Game) -> Vec<(&'static str, Entity, Entity)> {
+    let summary = |overlap| match overlap {
+        Overlap::Began { a, b, .. } => ("began", a, b),
+        Overlap::Ended { a, b, .. } => ("ended", a, b),
+        other => panic!("{other:?}"),
+    };
+    game.heard::<Overlap>().into_iter().map(summary).collect()
+}
+
 #[test]
 fn a_mover_passes_through_a_box_at_any_frame_rate() {
     for millis in [4, 20, 100] {
@@ -20,11 +29,11 @@ fn a_mover_passes_through_a_box_at_any_frame_rate() {
         let coin = game.spawn((at(2.1, 0.0, 9.0), AabbCollider::default()));
         let frames = 500 / millis as usize;
         game.run(frames);
-        assert_eq!(game.heard::<Overlap>(), []);
+        assert_eq!(heard(&mut game), []);
         game.run(frames);
-        assert_eq!((game.heard::<Overlap>(), pairs(&game)), (vec![Overlap::Began(player, coin)], vec![(player, coin)]));
+        assert_eq!((heard(&mut game), pairs(&game)), (vec![("began", player, coin)], vec![(player, coin)]));
         game.run(2 * frames);
-        assert_eq!(game.heard::<Overlap>(), [Overlap::Ended(player, coin)]);
+        assert_eq!(heard(&mut game), [("ended", player, coin)]);
         near(game.position(player), Vec3::X * 2.0 * (2.0 - DT), 1e-4);
         about(game.get::<Transform>(player).rotation.to_scaled_axis().z, 2.0 - DT, 1e-3);
     }
@@ -37,12 +46,12 @@ fn scale_parents_filters_and_removal_all_count() {
     let parent = game.spawn(Transform::IDENTITY);
     let a = game.spawn((at(1.0, 0.0, 0.0), AabbCollider::new(Vec2::splat(2.0)), ChildOf(parent)));
     let b = game.spawn((at(-6.4, 0.0, 0.0), AabbCollider::default()));
-    let mut expect = |edit: &dyn Fn(&mut Game), expected: &[Overlap]| {
+    let mut expect = |edit: &dyn Fn(&mut Game), expected: &[(&str, Entity, Entity)]| {
         edit(&mut game);
         game.run(2);
-        assert_eq!(game.heard::<Overlap>(), expected);
+        assert_eq!(heard(&mut game), expected);
     };
-    let (began, ended) = ([Overlap::Began(a, b)], [Overlap::Ended(a, b)]);
+    let (began, ended) = ([("began", a, b)], [("ended", a, b)]);
     expect(&|game| game.edit::<Transform>(parent).scale.x = -2.9, &[]);
     expect(&|game| game.edit::<Transform>(parent).scale.x = -3.0, &began);
     expect(&|game| game.edit::<AabbCollider>(b).filter = Filter::NONE, &ended);

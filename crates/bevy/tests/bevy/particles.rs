@@ -1,4 +1,4 @@
-//! Cloth, fluid and fields.
+//! Soft bodies, fluid and fields.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -13,21 +13,21 @@ fn sheet() -> SoftBodyDef {
 #[test]
 fn cloth_hangs_from_its_transform_and_follows_edits() {
     let mut game = Game::new();
-    let curtain = game.spawn((at(3.0, 5.0, 0.0), Cloth::new(sheet().damping(5.0))));
-    let hem = |game: &Game| game.physics().cloth(curtain).unwrap().positions()[22];
+    let curtain = game.spawn((at(3.0, 5.0, 0.0), SoftBody::new(sheet().damping(5.0))));
+    let hem = |game: &Game| game.physics().soft_body(curtain).unwrap().positions()[22];
     game.run(200);
     near(hem(&game), vec3(3.5, 4.0, 0.0), 0.03);
 
     game.edit::<Transform>(curtain).translation.z = 7.0;
     game.run(1);
     near(hem(&game), vec3(3.5, 4.0, 7.0), 0.03);
-    game.edit::<Cloth>(curtain).def = sheet().stiffness(0.5);
+    game.edit::<SoftBody>(curtain).def = sheet().stiffness(0.5);
     game.run(1);
     near(hem(&game), vec3(3.5, 4.0, 7.0), 0.03);
-    assert_eq!(game.physics().cloth(curtain).unwrap().stiffness(), 0.5);
+    assert_eq!(game.physics().soft_body(curtain).unwrap().stiffness(), 0.5);
 
     let mut mesh = default();
-    game.physics().drawn_mesh(curtain, 1.0, &mut mesh).unwrap();
+    game.physics().drawn_mesh(curtain, &mut mesh, 1.0).unwrap();
     near(mesh.positions()[22], hem(&game), 1e-5);
     near(game.physics().drawn_soft_particles(curtain, 1.0).unwrap().nth(22).unwrap(), hem(&game), 1e-5);
     game.entity(curtain).despawn();
@@ -39,22 +39,48 @@ fn cloth_hangs_from_its_transform_and_follows_edits() {
 fn a_body_carries_the_cloth_that_is_pinned_to_it() {
     let mut game = Game::new();
     let pole = game.spawn((at(0.0, 5.0, 0.0), RigidBody::kinematic(), Velocity::linear(Vec3::X)));
-    let flag = game.spawn((at(0.0, 1.0, 0.0), Cloth::new(sheet().unpinned()).pin_to(0, pole), ChildOf(pole)));
+    let flag = game.spawn((at(0.0, 1.0, 0.0), SoftBody::new(sheet().unpinned()).pin_to_body(0, pole), ChildOf(pole)));
     game.run(50);
-    near(game.physics().cloth(flag).unwrap().positions()[0], vec3(1.0, 6.0, 0.0), 0.03);
+    near(game.physics().soft_body(flag).unwrap().positions()[0], vec3(1.0, 6.0, 0.0), 0.03);
+}
+
+#[test]
+fn a_pin_returns_to_its_point_on_a_body_that_was_away() {
+    for starts_away in [false, true] {
+        let mut game = Game::new();
+        let pole = game.spawn((at(0.0, 5.0, 0.0), RigidBody::fixed()));
+        let flag = SoftBody::new(sheet().unpinned()).pin_to_body(0, pole).pin_to_body(4, pole);
+        let flag = game.spawn((at(0.0, 6.0, 0.0), flag));
+        let particle = |game: &Game, index: usize| game.physics().soft_body(flag).unwrap().positions()[index];
+        game.run(if starts_away { 0 } else { 5 });
+        game.entity(pole).insert(Disabled);
+        game.run(50);
+        game.edit::<SoftBody>(flag).def = sheet().unpinned().stiffness(0.8);
+        game.run(1);
+        assert!(particle(&game, 0).y < 4.0);
+
+        let moved = if starts_away { Vec3::ZERO } else { Vec3::Z * 3.0 };
+        game.edit::<Transform>(pole).translation += moved;
+        game.entity(pole).remove::<Disabled>();
+        game.run(1);
+        assert!(particle(&game, 22).distance(particle(&game, 2)) < 1.2, "it came back whole");
+        game.run(5);
+        near(particle(&game, 0), vec3(0.0, 6.0, 0.0) + moved, 0.01);
+        near(particle(&game, 4), vec3(1.0, 6.0, 0.0) + moved, 0.01);
+    }
 }
 
 #[test]
 fn a_tear_is_reported() {
     let mut game = Game::new();
-    game.listen::<ClothTorn>();
-    let cloth = game.spawn(Cloth::new(sheet().tear_strain(0.3).pin(22)));
+    game.listen::<SoftBodyTorn>();
+    let cloth = game.spawn(SoftBody::new(sheet().tear_strain(0.3).pin(22)));
     game.run(1);
-    game.0.world_mut().resource_mut::<Physics>().cloth_mut(cloth).unwrap().set_position(22, Vec3::Z * 3.0).unwrap();
+    game.0.world_mut().resource_mut::<Physics>().soft_body_mut(cloth).unwrap().set_position(22, Vec3::Z * 3.0).unwrap();
     game.run(10);
-    let tears = game.heard::<ClothTorn>();
-    assert!(!tears.is_empty() && tears.iter().all(|tear| tear.entity == cloth));
-    assert_eq!(game.physics().cloth(cloth).unwrap().particle_count(), 25 + tears.len());
+    let tears = game.heard::<SoftBodyTorn>();
+    assert!(!tears.is_empty() && tears.iter().all(|tear| tear.entity == cloth && tear.position.length() < 4.0));
+    assert_eq!(game.physics().soft_body(cloth).unwrap().particle_count(), 25 + tears.len());
 }
 
 #[test]
@@ -68,6 +94,7 @@ fn fluid_fills_its_box_lands_on_colliders_and_outlives_an_edit() {
     game.edit::<Fluid>(pool).def = FluidDef::new(Water::new(0.1).with_viscosity(0.01));
     game.run(5);
     near(mean(&game), vec3(2.0, 1.0 - 0.5 * G * 0.09, 0.0), 0.02);
+    assert_eq!(game.physics().drawn_fluid_particles(pool, 0.5).unwrap().len(), 64);
     game.run(60);
     assert!((0.0..0.2).contains(&mean(&game).y));
 

@@ -16,11 +16,8 @@ fn a_sprite_keeps_its_layer_and_its_flip() {
     let mut game = Game::with(pixels(300.0));
     game.spawn((at(0.0, -10.0, -5.0), Collider::rectangle(800.0, 20.0)));
     let flipped = at(0.0, 200.0, 3.0).with_rotation(Quat::from_rotation_y(PI)).with_scale(vec3(2.0, 2.0, 0.0));
-    let sprite = game.spawn((
-        flipped,
-        RigidBody::dynamic().lock_rotation(),
-        Collider::capsule(10.0, 5.0).offset(Vec2::Y * 10.0),
-    ));
+    let sprite =
+        game.spawn((flipped, RigidBody::dynamic().lock_rotation(), Collider::capsule(10.0, 5.0).at(Vec2::Y * 10.0)));
     game.set_frame_time(Duration::from_millis(8));
     for frame in 1..=125 {
         // Sorting by depth on every frame is no teleport.

@@ -27,7 +27,7 @@ fn casts_give_entity_point_normal_and_distance() {
         assert_eq!(hit.entity, near_wall);
         about(hit.distance, 3.5, 1e-3);
         near(hit.point + hit.normal, Vec3::X * 3.0, 1e-3);
-        assert_eq!(query.overlap_shape(&Shape::sphere(2.0), Vec3::X * 7.5, Quat::IDENTITY, &all).unwrap().len(), 2);
+        assert_eq!(query.overlap_shape(&Shape::sphere(2.0), Pose::at(Vec3::X * 7.5), &all).unwrap().len(), 2);
     });
 
     // No tick has passed.
