@@ -76,8 +76,13 @@ impl<S: Space> AnyCloth<S> {
         Self::or_on_cpu(on_gpu, def.borrow())
     }
 
-    /// As [`new`](Self::new), given what came of opening a device: `Gpu::open().as_ref()`, or `Ok(&gpu)`.
-    pub fn on(gpu: Result<&Gpu, &Error>, def: impl Borrow<SoftBodyDef<S>>) -> Result<Self> {
+    /// Makes one on `gpu`, even if that is a software adapter, or on the CPU if the GPU refuses the definition.
+    pub fn on(gpu: &Gpu, def: impl Borrow<SoftBodyDef<S>>) -> Result<Self> {
+        Self::on_if_open(Ok(gpu), def)
+    }
+
+    /// As [`on`](Self::on), given what came of opening a device: `Gpu::open().as_ref()`. With an error it is on the CPU.
+    pub fn on_if_open(gpu: Result<&Gpu, &Error>, def: impl Borrow<SoftBodyDef<S>>) -> Result<Self> {
         Self::or_on_cpu(gpu.map_err(Error::clone).and_then(|gpu| GpuCloth::on(gpu, def.borrow())), def.borrow())
     }
 
@@ -121,6 +126,11 @@ impl<S: Space> AnyCloth<S> {
     /// As [`GpuCloth::read_back`]. On the CPU there is nothing to wait for.
     pub fn read_back(&mut self) -> Result<()> {
         self.as_gpu_mut().map_or(Ok(()), GpuCloth::read_back)
+    }
+
+    /// As [`GpuCloth::masses`].
+    pub fn masses(&self) -> impl ExactSizeIterator<Item = f32> {
+        either!(&self.0, cloth => Box::new(cloth.masses()) as Box<dyn ExactSizeIterator<Item = f32> + Send + Sync>)
     }
 
     /// As [`GpuCloth::links`].

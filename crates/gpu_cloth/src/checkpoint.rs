@@ -9,6 +9,7 @@ use tumult_softbody::{SoftBody, SoftBodyDef};
 use crate::cloth::{GpuCloth, check_support};
 use crate::gpu::Gpu;
 use crate::holds::Holds;
+use crate::pack::Pack;
 
 /// A copy of a [`GpuCloth`] as it was last read back. Restoring it is not exact.
 #[derive(Debug)]
@@ -122,6 +123,7 @@ impl<S: Space> GpuCloth<S> {
             _ => return Err(check::invalid("GPU cloth", "it must be a plain grid")),
         };
         check_support(&settings, grid)?;
+        Pack::check_pointers(pushes.pointers().len())?;
         let mut holds = Holds::default();
         for Held { particle, hold, from } in portrait.held {
             match hold {

@@ -23,7 +23,8 @@ const LARGEST_PARTICLE: f32 = 2.0;
 /// A grid of cloth that lives on a GPU, with the methods of a [`SoftBody`](tumult_softbody::SoftBody).
 ///
 /// Particles are read as they were [last read back](Self::read_back), and edits reach the device with the next step. A
-/// call that returns an error has changed nothing. Results can differ between devices, and between runs.
+/// call that returns an error has changed nothing, but for a step whose read-back fails. Results can differ between
+/// devices, and between runs.
 pub struct GpuCloth<S: Space> {
     pub(crate) gpu: Gpu,
     pub(crate) def: GridDef<S>,

@@ -20,7 +20,8 @@ impl<S: Space> GpuCloth<S> {
     /// Advances by `dt` seconds, alone, in one submission. It does not wait for that unless 16 steps are unfinished, or
     /// [reading back](Self::set_read_back_mode) is blocking.
     ///
-    /// A step of zero changes nothing, one over 0.1 s is cut to that, and a negative or NaN one is an error.
+    /// A step of zero changes nothing, one over 0.1 s is cut to that, and a negative or NaN one is an error. If the
+    /// error comes from reading back, the step has been taken.
     pub fn step(&mut self, dt: f32) -> Result<StepReport> {
         self.step_in(dt, Environment::default())
     }
@@ -35,7 +36,8 @@ impl<S: Space> GpuCloth<S> {
     /// As [`step_in`](Self::step_in), but it only records the step. Pass `Environment::default()` to step alone.
     ///
     /// `encoder` must be of the cloth's device. Submit it to the cloth's queue, and before any later step's encoder.
-    /// One encoder can take many steps, of many cloths.
+    /// One encoder can take many steps, of many cloths. If it is dropped instead, the step still counts as taken, and the
+    /// edits that it carried are lost.
     pub fn record_step<'a>(
         &mut self,
         encoder: &mut CommandEncoder,

@@ -109,9 +109,9 @@ impl Pack {
         self.step.pointer_count = self.pointers.len() as u32;
     }
 
-    /// Checks that there is room for one more pointer.
-    pub(crate) fn check_pointers(pushes: &Pushes) -> Result<()> {
-        check::gpu_limit("pointers in a step", pushes.pointers().len() as u64 + 1, MAX_POINTERS.into())
+    /// Checks that a step has room for `count` pointers.
+    pub(crate) fn check_pointers(count: usize) -> Result<()> {
+        check::gpu_limit("pointers in a step", count as u64, MAX_POINTERS.into())
     }
 
     fn accelerate(&mut self, acceleration: Vec3) {

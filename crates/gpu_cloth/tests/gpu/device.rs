@@ -35,20 +35,21 @@ fn gpu_device_lost(_: &Gpu) {
 fn gpu_device_lost_before_the_start() {
     let error = no_adapter();
     assert!(matches!(error, Error::NoGpu { .. }) && error.to_string().starts_with("no usable GPU adapter"));
-    let mut cloth = AnyCloth::on(Err(&error), SoftBodyDef::<D3>::grid(4, 4, 0.1)).unwrap();
+    let mut cloth = AnyCloth::on_if_open(Err(&error), SoftBodyDef::<D3>::grid(4, 4, 0.1)).unwrap();
     assert!(cloth.fallback_reason() == Some(&error) && cloth.as_cpu().is_some() && !cloth.self_collision());
     (0..10).for_each(|_| _ = cloth.step(DT).unwrap());
     under("the hem's height", cloth.positions()[15].y, -0.05);
-    assert!(AnyCloth::on(Err(&error), SoftBodyDef::<D3>::grid(1, 4, 0.1)).is_err());
+    assert!(AnyCloth::on_if_open(Err(&error), SoftBodyDef::<D3>::grid(1, 4, 0.1)).is_err());
 }
 
 fn the_fallback_says_what_it_chose(gpu: &Gpu) {
     let def = SoftBodyDef::<D3>::grid(4, 4, 0.1);
-    let chosen = AnyCloth::on(Ok(gpu), &def).unwrap();
+    let chosen = AnyCloth::on(gpu, &def).unwrap();
     assert!(chosen.as_gpu().is_some() && chosen.fallback_reason().is_none());
-    let tearing = AnyCloth::on(Ok(gpu), def.clone().tear_strain(0.5)).unwrap();
+    let tearing = AnyCloth::on(gpu, def.clone().tear_strain(0.5)).unwrap();
     assert!(tearing.as_cpu().is_some() && tearing.fallback_reason().unwrap().to_string().contains("cannot tear"));
     assert!(chosen.links().eq(tearing.links()) && chosen.triangles() == tearing.triangles());
+    assert!(chosen.masses().len() == 16 && chosen.masses().eq(tearing.masses()));
     let is_software = gpu.adapter_info().device_type == wgpu::DeviceType::Cpu;
     assert_eq!(AnyCloth::new(&def).unwrap().as_cpu().is_some(), is_software);
 }

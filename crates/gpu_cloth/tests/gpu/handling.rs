@@ -96,6 +96,42 @@ fn teleport_disturbs_nothing_and_reset_starts_over<D: Dim>(gpu: &Gpu) {
     assert_eq!(moved.positions(), fresh.positions());
 }
 
+fn everything_follows_a_shift_of_the_origin<D: Dim>(gpu: &Gpu) {
+    let (origin, room) = (D::xyz(32.0, -4.0, 2.0), Aabb::new(D::xyz(-1.0, 1.7, -1.0), D::xyz(4.0, 4.0, 6.0)));
+    let def = D::curtain(6, 6, 0.1).iterations(4).at(D::xyz(1.0, 2.25, 3.0)).bounds(room);
+    let [mut shifted, mut left] = [0, 1].map(|_| GpuCloth::on(gpu, &def).unwrap());
+    let start = left.positions()[0];
+    // Steps are still in flight, and a pin's move and a push are waiting.
+    for cloth in [&mut shifted, &mut left] {
+        (0..10).for_each(|_| _ = cloth.step(DT).unwrap());
+        cloth.set_position(0, start + D::xyz(0.0, 0.01, 0.0)).unwrap();
+        cloth.attract(start + D::xyz(1.0, 0.0, 0.5), 3.0, 60.0).unwrap();
+    }
+    assert!(shifted.shift_origin(D::xyz(f32::NAN, 0.0, 0.0)).is_err());
+    shifted.shift_origin(origin).unwrap();
+    assert_eq!((shifted.bounds(), shifted.origin()), (Some(room.translated(-origin)), left.origin() - origin));
+    let compare = |what, shifted: &mut GpuCloth<D>, left: &mut GpuCloth<D>, steps| {
+        run(shifted, steps);
+        run(left, steps);
+        let expected: Vec<_> = left.positions().iter().map(|&at| at - origin).collect();
+        under(what, furthest(shifted.positions(), &expected), 1e-3);
+        under("their velocities", furthest(shifted.velocities(), left.velocities()), 0.02);
+    };
+    compare("at once", &mut shifted, &mut left, 0);
+    compare("later", &mut shifted, &mut left, 10);
+    under("the pin", (shifted.positions()[0] + origin - start - D::xyz(0.0, 0.01, 0.0)).length(), 1e-5);
+
+    shifted.reset();
+    left.reset();
+    compare("after a reset", &mut shifted, &mut left, 0);
+    for cloth in [&mut shifted, &mut left] {
+        (0..6).for_each(|index| cloth.unpin(index).unwrap());
+    }
+    compare("as they land on the bounds", &mut shifted, &mut left, 8);
+    run(&mut shifted, 30);
+    over("the lowest", -greatest(lifted::<D>(shifted.positions()).iter().map(|at| -at.y)), 5.7);
+}
+
 fn thousands_of_edits_all_arrive<D: Dim>(gpu: &Gpu) {
     let def = SoftBodyDef::<D>::grid(70, 47, 0.1).unpinned().gravity(D::Vector::ZERO).iterations(1);
     let mut cloth = GpuCloth::on(gpu, def).unwrap();
@@ -110,5 +146,6 @@ on_gpu!(both:
     a_grab_follows_exactly_and_throws,
     a_body_carries_its_pins_until_it_is_removed,
     teleport_disturbs_nothing_and_reset_starts_over,
+    everything_follows_a_shift_of_the_origin,
     thousands_of_edits_all_arrive,
 );

@@ -83,7 +83,7 @@ fn gpu_matches_cpu_folded<D: Dim>(gpu: &Gpu) {
 }
 
 fn the_fold_limit_can_be_off_and_be_lowered<D: Dim>(gpu: &Gpu) {
-    let mut cloth = AnyCloth::on(Ok(gpu), folded_back::<D>(60.0).fold_stiffness(0.0).iterations(8)).unwrap();
+    let mut cloth = AnyCloth::on(gpu, folded_back::<D>(60.0).fold_stiffness(0.0).iterations(8)).unwrap();
     run(cloth.as_gpu_mut().unwrap(), 65);
     over("with no fold stiffness", sharpest_fold(&cloth), 140.0);
     cloth.set_max_fold_angle(PI).and(cloth.set_fold_stiffness(1.0)).unwrap();
@@ -174,7 +174,7 @@ fn a_fine_strip_with_no_pins_keeps_its_length<D: Dim>(gpu: &Gpu) {
     over("its stretch with links alone", length(&on_cpu) / 1.43 - 1.0, 0.1);
     under("with stays", length(&on_gpu) / 1.43 - 1.0, 0.03);
 
-    let mut held = AnyCloth::on(Ok(gpu), def.gravity(D::xyz(9.81, 0.0, 0.0))).unwrap();
+    let mut held = AnyCloth::on(gpu, def.gravity(D::xyz(9.81, 0.0, 0.0))).unwrap();
     held.grab(D::Vector::ZERO, 0.001).unwrap();
     run(held.as_gpu_mut().unwrap(), 30);
     under("hanging from a grab", length(&held) / 1.43 - 1.0, 0.02);

@@ -140,7 +140,7 @@ pub(crate) fn on_both<D: Dim>(
     mut script: impl FnMut(&mut AnyCloth<D>),
 ) -> [AnyCloth<D>; 2] {
     [Ok(gpu), Err(&no_adapter())].map(|device| {
-        let mut cloth = AnyCloth::on(device, def).unwrap();
+        let mut cloth = AnyCloth::on_if_open(device, def).unwrap();
         assert_eq!(cloth.fallback_reason(), device.err());
         script(&mut cloth);
         cloth.read_back().unwrap();
