@@ -6,6 +6,7 @@ use tumult_math::{FixedClock, Result};
 
 use super::bodies::set_told_pairs;
 use super::common::{counts, each, placed, roster};
+use super::defaults;
 use super::format::{self, Document, NextIds};
 #[cfg(any(feature = "softbody", feature = "fluid"))]
 use crate::simulation::parts::Parts;
@@ -42,7 +43,7 @@ pub(super) fn build<S: Dimension>(file: &Document) -> Result<Simulation<S>> {
     {
         state.soft_bodies =
             Parts::giving(&roster("soft_bodies", file.soft_bodies.iter().map(|body| body.id), &next.soft_bodies)?);
-        each("soft_bodies", &file.soft_bodies, |body| Ok(state.soft_bodies.add(body.get(world, None)?)))?;
+        each("soft_bodies", &file.soft_bodies, |body| Ok(state.soft_bodies.add(body.get(world, false)?)))?;
     }
     #[cfg(feature = "fluid")]
     {
@@ -62,7 +63,7 @@ pub(super) fn add_gpu_cloths<S: Dimension>(
     let (next, mut gpu) = (file.next_ids.as_ref().map_or(&[][..], |next| &next.gpu_cloths), gpu.cloned());
     simulation.gpu_cloths = Parts::giving(&roster("gpu_cloths", file.gpu_cloths.iter().map(|cloth| cloth.id), next)?);
     each("gpu_cloths", &file.gpu_cloths, |cloth| {
-        let portrait = cloth.get(&simulation.world, Some(false))?.portrait();
+        let portrait = cloth.get(&simulation.world, true)?.portrait();
         let device = gpu.take().map_or_else(tumult_gpu_cloth::Gpu::open, Ok)?;
         Ok(simulation.gpu_cloths.add(tumult_gpu_cloth::GpuCloth::from_portrait(gpu.insert(device), portrait)?))
     })
@@ -70,11 +71,14 @@ pub(super) fn add_gpu_cloths<S: Dimension>(
 }
 
 fn empty<S: Dimension>(file: &Document) -> Result<Simulation<S>> {
-    let mut def = WorldDef::pixels(file.units_per_metre.unwrap_or(1.0)).can_sleep(file.sleep.unwrap_or(true));
-    def = def.substeps(file.substeps.unwrap_or(4)).substep_budget(file.substep_budget.unwrap_or(24_000));
-    def = file.gravity.map(|gravity| gravity.get("gravity")).transpose()?.into_iter().fold(def, WorldDef::gravity);
-    let (mut simulation, usual) = (Simulation::new(def)?, FixedClock::default());
-    let clock = FixedClock::new(file.tick.unwrap_or(usual.tick_length()), file.max_ticks.unwrap_or(usual.max_ticks()))?;
+    let metre = file.units_per_metre.unwrap_or(1.0);
+    let def = WorldDef::pixels(metre)
+        .gravity(file.gravity.map_or(Ok(defaults::gravity::<S>(metre)), |gravity| gravity.get("gravity"))?)
+        .substeps(file.substeps.unwrap_or(defaults::SUBSTEPS))
+        .substep_budget(file.substep_budget.unwrap_or(defaults::SUBSTEP_BUDGET))
+        .can_sleep(file.sleep.unwrap_or(true));
+    let mut simulation = Simulation::new(def)?;
+    let clock = FixedClock::new(file.tick.unwrap_or(defaults::TICK), file.max_ticks.unwrap_or(defaults::MAX_TICKS))?;
     simulation.set_clock(clock.resumed(file.tick_fraction.unwrap_or(0.0))?)?;
     simulation.state.ticks = counts(None, file.ticks)?.1;
     Ok(simulation)

@@ -1,18 +1,18 @@
 //! A simulation as a document.
 
-use tumult_math::internal::{STANDARD_GRAVITY, Vector, check};
-use tumult_math::{FixedClock, Result};
+use tumult_math::Result;
+use tumult_math::internal::check;
 
 use super::bodies::told_pairs;
 use super::format::{self, Document, NextIds};
 use super::shapes::Shared;
 use super::values::{Name, Numbers, unless};
-use super::{FORMAT, VERSION};
+use super::{FORMAT, VERSION, defaults};
 use crate::{Dimension, Simulation};
 
 pub(super) fn describe<S: Dimension>(simulation: &Simulation<S>) -> Result<Document> {
     let (world, fields, clock) = (simulation.world(), simulation.fields(), simulation.clock());
-    let (portrait, metre, usual_clock) = (world.portrait(), world.units_per_metre(), FixedClock::default());
+    let (portrait, metre) = (world.portrait(), world.units_per_metre());
     if portrait.has_pair_filter {
         let reason = "it is a closure, which cannot be saved; clear it, and set it again after loading";
         return Err(check::invalid("pair filter", reason));
@@ -26,12 +26,12 @@ pub(super) fn describe<S: Dimension>(simulation: &Simulation<S>) -> Result<Docum
         version: VERSION,
         dimensions: S::DIMENSIONS as u8,
         units_per_metre: unless(metre, 1.0),
-        gravity: unless(world.gravity(), S::Vector::axis(1) * (-STANDARD_GRAVITY * metre)).map(Numbers::of),
-        substeps: unless(world.substeps(), 4),
-        substep_budget: unless(world.substep_budget(), 24_000),
+        gravity: unless(world.gravity(), defaults::gravity::<S>(metre)).map(Numbers::of),
+        substeps: unless(world.substeps(), defaults::SUBSTEPS),
+        substep_budget: unless(world.substep_budget(), defaults::SUBSTEP_BUDGET),
         sleep: unless(world.can_sleep(), true),
-        tick: unless(clock.tick_length(), usual_clock.tick_length()),
-        max_ticks: unless(clock.max_ticks(), usual_clock.max_ticks()),
+        tick: unless(clock.tick_length(), defaults::TICK),
+        max_ticks: unless(clock.max_ticks(), defaults::MAX_TICKS),
         tick_fraction: unless(clock.pending(), 0.0),
         ticks: unless(simulation.ticks(), 0),
         time: unless(portrait.time, 0.0),
@@ -40,7 +40,7 @@ pub(super) fn describe<S: Dimension>(simulation: &Simulation<S>) -> Result<Docum
         shapes: shared.shapes,
         bodies,
         joints: world.joints().map(|joint| format::Joint::of(world, joint.id())).collect::<Result<_>>()?,
-        fields: fields.definitions().map(format::Field::of::<S>).collect::<Result<_>>()?,
+        fields: fields.definitions().map(|field| format::Field::of(fields, field)).collect::<Result<_>>()?,
         soft_bodies: Vec::new(),
         gpu_cloths: Vec::new(),
         fluids: Vec::new(),

@@ -6,30 +6,31 @@ use tumult_math::internal::{Vector, check};
 
 use super::bodies::WorldIn;
 use super::common::{color, counts, each};
-use super::format;
 use super::values::{Name, Numbers, unless, vectors};
+use super::{defaults, format};
 use crate::Dimension;
 
-/// Defines the conversions of a model, by its size and its other settings with their builders.
+/// Defines the conversions of a model, by its defaults, its size, and its other settings with their builders.
 macro_rules! model {
-    ($model:ident, $size:ident, $($name:ident / $with:ident),+) => {
+    ($model:ident, $defaults:ident, $size:ident, $($name:ident / $with:ident),+) => {
         impl format::$model {
             fn of(model: $model) -> Self {
-                let usual = $model::new(model.$size());
+                let usual = defaults::$defaults(model.$size());
                 Self { $size: model.$size(), $($name: unless(model.$name(), usual.$name())),+ }
             }
 
             fn get(&self) -> FluidModel {
-                let usual = $model::new(self.$size);
+                let usual = defaults::$defaults(self.$size);
                 usual$(.$with(self.$name.unwrap_or(usual.$name())))+.into()
             }
         }
     };
 }
 
-model!(Water, spacing, viscosity / with_viscosity, surface_tension / with_surface_tension);
+model!(Water, water, spacing, viscosity / with_viscosity, surface_tension / with_surface_tension);
 model!(
     Relaxation,
+    relaxation,
     smoothing_radius,
     rest_density / with_rest_density,
     stiffness / with_stiffness,
@@ -39,9 +40,6 @@ model!(
     particle_diameter / with_particle_diameter
 );
 
-const CAPACITY: usize = 100_000;
-const MAX_SUBSTEPS: u32 = 128;
-
 impl format::Fluid {
     pub(super) fn of<S: Dimension>(id: Name, fluid: &Fluid<S>) -> Result<Self> {
         let model = match fluid.model() {
@@ -49,7 +47,6 @@ impl format::Fluid {
             FluidModel::Relaxation(goo) => format::FluidModel::Relaxation(format::Relaxation::of(goo)),
             _ => return Err(check::invalid("fluid", "its model cannot be saved")),
         };
-        let usual = Fluid::<S>::new(FluidDef::water(1.0))?;
         let ((density, gravity, max_substeps), (next_id, time, steps)) = (fluid.hidden_settings(), fluid.counts());
         let (acceleration, pointers) = format::Pointer::of::<S>(fluid.pushes());
         let runs = fluid.ids().chunk_by(|a, b| a.to_bits() + 1 == b.to_bits());
@@ -58,13 +55,13 @@ impl format::Fluid {
         Ok(Self {
             model,
             id: Some(id),
-            capacity: unless(fluid.capacity(), CAPACITY),
-            density: unless(density, usual.hidden_settings().0),
+            capacity: unless(fluid.capacity(), defaults::FLUID_CAPACITY),
+            density: unless(density, defaults::density::<S>()),
             gravity: gravity.map(Numbers::of),
             bounds: fluid.bounds().map(format::Bounds::of),
             filter: format::Filter::of(fluid.filter()),
-            max_substeps: unless(max_substeps, MAX_SUBSTEPS),
-            color: unless(fluid.color(), usual.color()).map(|color| color.to_array()),
+            max_substeps: unless(max_substeps, defaults::FLUID_MAX_SUBSTEPS),
+            color: unless(fluid.color(), defaults::FLUID_COLOR).map(|color| color.to_array()),
             time: unless(time, 0.0),
             steps: unless(steps, 0),
             next_id: unless(next_id, fluid.ids().last().map_or(0, |last| last.to_bits() + 1)),
@@ -79,7 +76,8 @@ impl format::Fluid {
 
     /// The most particles that it can have when it is made.
     pub(super) fn particle_count(&self) -> f64 {
-        (if self.fill.is_empty() { self.positions.len() } else { self.capacity.unwrap_or(CAPACITY) }) as f64
+        (if self.fill.is_empty() { self.positions.len() } else { self.capacity.unwrap_or(defaults::FLUID_CAPACITY) })
+            as f64
     }
 
     pub(super) fn get<S: Dimension>(&self, world: &WorldIn<S>) -> Result<Fluid<S>> {
@@ -89,14 +87,14 @@ impl format::Fluid {
         };
         let mut def = FluidDef::new(model)
             .units_per_metre(world.units_per_metre())
-            .capacity(self.capacity.unwrap_or(CAPACITY))
-            .max_substeps(self.max_substeps.unwrap_or(MAX_SUBSTEPS))
+            .capacity(self.capacity.unwrap_or(defaults::FLUID_CAPACITY))
+            .max_substeps(self.max_substeps.unwrap_or(defaults::FLUID_MAX_SUBSTEPS))
+            .density(self.density.unwrap_or(defaults::density::<S>()))
+            .color(color(self.color, defaults::FLUID_COLOR))
             .filter(format::Filter::get(&self.filter));
-        def = self.density.into_iter().fold(def, FluidDef::density);
         def = self.gravity.map(|gravity| gravity.get("gravity")).transpose()?.into_iter().fold(def, FluidDef::gravity);
         def = self.bounds.as_ref().map(format::Bounds::get).transpose()?.into_iter().fold(def, FluidDef::bounds);
         let mut fluid = Fluid::new(def)?;
-        fluid.set_color(color(self.color, fluid.color()));
         *fluid.pushes_mut() = format::Pointer::get::<S>(self.acceleration, &self.pointers)?;
 
         let (positions, mut velocities) =

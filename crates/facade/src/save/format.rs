@@ -2,9 +2,11 @@
 //!
 //! Every later release must open such a file, so keys may be added here, but never changed or removed.
 
-use serde::{Deserialize, Serialize};
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::values::{Bits, Limit, Name, Numbers};
+use super::values::{Bits, Limit, Name, Numbers, not_null};
 
 /// Defines objects by their `required` keys, their `optional` ones, `lists` that may be left out when empty, and
 /// an optional key that is written `last`.
@@ -16,12 +18,43 @@ macro_rules! records {
         $(last { $last:ident: $last_kind:ty })?
     })+) => {$(
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-        #[serde(deny_unknown_fields, expecting = "an object")]
+        #[serde(deny_unknown_fields, remote = "Self")]
         pub(super) struct $name {
             $(pub(super) $required: $required_kind,)*
-            $(#[serde($(rename = $key,)? skip_serializing_if = "Option::is_none")] pub(super) $optional: Option<$optional_kind>,)*
+            $(
+                #[serde($(rename = $key,)? default, deserialize_with = "not_null", skip_serializing_if = "Option::is_none")]
+                pub(super) $optional: Option<$optional_kind>,
+            )*
             $($(#[serde(default, skip_serializing_if = "Vec::is_empty")] pub(super) $list: Vec<$item>,)*)?
-            $(#[serde(skip_serializing_if = "Option::is_none")] pub(super) $last: Option<$last_kind>,)?
+            $(
+                #[serde(default, deserialize_with = "not_null", skip_serializing_if = "Option::is_none")]
+                pub(super) $last: Option<$last_kind>,
+            )?
+        }
+
+        impl Serialize for $name {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                $name::serialize(self, serializer)
+            }
+        }
+
+        /// What serde derives would also take a list of the values, and so make the order of the keys part of the format.
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                struct Reader;
+                impl<'de> Visitor<'de> for Reader {
+                    type Value = $name;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+                        formatter.write_str("an object")
+                    }
+
+                    fn visit_map<A: MapAccess<'de>>(self, keys: A) -> Result<$name, A::Error> {
+                        $name::deserialize(MapAccessDeserializer::new(keys))
+                    }
+                }
+                deserializer.deserialize_map(Reader)
+            }
         }
     )+};
 }

@@ -4,6 +4,7 @@ mod bodies;
 mod build;
 mod caches;
 mod common;
+mod defaults;
 mod describe;
 #[cfg(feature = "softbody")]
 mod fabric;

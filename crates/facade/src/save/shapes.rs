@@ -9,6 +9,7 @@ use tumult_math::Result;
 use tumult_math::internal::check;
 
 use super::common::{bits, twins};
+use super::defaults;
 use super::format;
 use super::values::{Bits, Name, Numbers, unless, vector, vectors};
 
@@ -97,7 +98,7 @@ impl format::Collider {
             id: Some(Name::of(collider.id())),
             position,
             rotation,
-            density: unless(settings.density(), ColliderSettings::<S>::WATER),
+            density: unless(settings.density(), defaults::density::<S>()),
             friction: unless(material.friction(), 0.5),
             restitution: unless(material.restitution(), 0.0),
             rolling_resistance: unless(material.rolling_resistance(), 0.0),
@@ -115,7 +116,7 @@ impl format::Collider {
 
     pub(super) fn get<S: Geometry>(&self, shared: &[Shape<S>]) -> Result<Collider<S>> {
         let mix = |given: &Option<format::Mix>| given.as_ref().map_or(Mix::Standard, format::Mix::get);
-        let density = self.density.map_or(1.0, |density| density / ColliderSettings::<S>::WATER);
+        let density = self.density.unwrap_or(defaults::density::<S>()) / ColliderSettings::<S>::WATER;
         let material = Material::new(density, self.friction.unwrap_or(0.5), self.restitution.unwrap_or(0.0))
             .with_rolling_resistance(self.rolling_resistance.unwrap_or(0.0))
             .with_friction_mix(mix(&self.friction_mix))

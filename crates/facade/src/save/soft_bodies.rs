@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use tumult_math::internal::{Vector, check};
 use tumult_math::{Aabb, Result, Space};
-use tumult_softbody::internal::{Held, Hold, Kind, Portrait, Settings};
+use tumult_softbody::internal::{Held, Hold, Kind, Portrait, Settings, Structure};
 use tumult_softbody::{SoftBody, SoftBodyDef};
 
 use super::bodies::{WorldIn, body_named};
 use super::common::{color, counts, each};
+use super::defaults;
 use super::format::{self, Fabric, SoftShape};
 use super::values::{Name, Numbers, unless, vector, vectors};
 use crate::Dimension;
@@ -32,8 +33,8 @@ fn is_same<V: Vector>(first: &[V], second: &[V]) -> bool {
 }
 
 impl format::SoftBody {
-    /// If `is_grid`, it is written as one even where its angle would come back a bit different.
-    pub(super) fn of<S: Dimension>(world: &WorldIn<S>, id: Name, body: Portrait<S>, is_grid: bool) -> Result<Self> {
+    /// On the GPU it is written as a grid, even where its angle would come back a bit different.
+    pub(super) fn of<S: Dimension>(world: &WorldIn<S>, id: Name, body: Portrait<S>, is_on_gpu: bool) -> Result<Self> {
         let format::Pose { position, rotation } = format::Pose::of(body.pose);
         let as_made = |shape: &SoftShape, rotation| {
             SoftBody::new(placed::<S>(shape, position, rotation)?).map(|made| made.portrait())
@@ -41,13 +42,14 @@ impl format::SoftBody {
         let grid =
             if let Kind::Grid(grid) = body.made.kind { Some(SoftShape::Grid(format::Grid::of(grid))) } else { None };
         let grid = grid.and_then(|grid| Some((as_made(&grid, rotation).ok()?, grid, rotation)));
-        let (usual, shape, rotation) = match grid.filter(|(usual, ..)| is_grid || usual.made == body.made) {
+        let (usual, shape, rotation) = match grid.filter(|(usual, ..)| is_on_gpu || usual.made == body.made) {
             Some(grid) => grid,
             None => {
                 let fabric = SoftShape::Fabric(Box::new(Fabric::of::<S>(&body.made)));
                 (as_made(&fabric, None)?, fabric, None)
             }
         };
+        let defaults = defaults::soft_body::<S>(&shape, is_on_gpu);
         let (settings, flat) = (body.settings, |vector| Numbers::of(S::flatten(vector)));
         // A pin whose body has gone would fall out in the next step.
         let held = body.held.iter().filter(|held| !matches!(held.hold, Hold::Body(on, _) if world.body(on).is_err()));
@@ -59,25 +61,25 @@ impl format::SoftBody {
         macro_rules! describe {
             ($($plain:ident)+; $($optional:ident)+) => {
                 Self {
-                    $($plain: unless(settings.$plain, usual.settings.$plain),)+
+                    $($plain: unless(settings.$plain, defaults.$plain),)+
                     $($optional: settings.$optional,)+
                     shape,
                     id: Some(id),
                     position,
                     rotation,
-                    pins: unless(&body.pins, &usual.pins).cloned(),
+                    pins: body.pins.iter().copied().ne(0..defaults.pins as u32).then(|| body.pins.clone()),
                     gravity: settings.own_gravity.then(|| flat(settings.gravity)),
-                    // The defaults of these three follow the shape, and may be worked out otherwise one day.
+                    // The defaults of these three follow the shape, and would not come out with the same bits.
                     iterations: Some(settings.iterations),
                     particle_radius: Some(settings.particle_radius),
                     particle_mass: Some(settings.particle_mass),
                     total_mass: None,
-                    self_collision: unless(settings.self_collision, !is_grid),
+                    self_collision: unless(settings.self_collision, defaults.self_collision),
                     filter: format::Filter::of(settings.filter),
                     bounds: settings.bounds.map(|bounds| format::Bounds { min: flat(bounds.min()), max: flat(bounds.max()) }),
                     wind: settings.wind.map(flat),
                     escaped_gas: body.escaped_gas,
-                    color: unless(settings.color, usual.settings.color).map(|color| color.to_array()),
+                    color: unless(settings.color, defaults::SOFT_COLOR).map(|color| color.to_array()),
                     time: unless(body.clock.0, 0.0),
                     steps: unless(body.clock.1, 0),
                     altered: unless(&body.structure, &body.made).map(|now| Box::new(Fabric::of::<S>(now))),
@@ -94,8 +96,8 @@ impl format::SoftBody {
         Ok(numbers!(describe))
     }
 
-    /// `self_collision` is the default for a grid or a fabric.
-    pub(super) fn get<S: Dimension>(&self, world: &WorldIn<S>, self_collision: Option<bool>) -> Result<SoftBody<S>> {
+    pub(super) fn get<S: Dimension>(&self, world: &WorldIn<S>, is_on_gpu: bool) -> Result<SoftBody<S>> {
+        let defaults = defaults::soft_body::<S>(&self.shape, is_on_gpu);
         let mut def = placed::<S>(&self.shape, self.position, self.rotation)?.units_per_metre(world.units_per_metre());
         if let Some(pins) = &self.pins {
             def = pins.iter().fold(def.unpinned(), |def, &pin| def.pin(pin as usize));
@@ -108,10 +110,13 @@ impl format::SoftBody {
         def = self.particle_radius.into_iter().fold(def, SoftBodyDef::particle_radius);
         def = self.particle_mass.into_iter().fold(def, SoftBodyDef::particle_mass);
         def = self.total_mass.into_iter().fold(def, SoftBodyDef::total_mass);
-        def = self.self_collision.or(self_collision).into_iter().fold(def, SoftBodyDef::self_collision);
+        def = def.self_collision(self.self_collision.unwrap_or(defaults.self_collision));
 
         let mut body = SoftBody::new(def)?.portrait();
-        self.apply_settings::<S>(&mut body.settings)?;
+        self.apply_settings::<S>(&mut body.settings, &defaults, &body.made)?;
+        if self.pins.is_none() {
+            body.pins = (0..defaults.pins as u32).collect();
+        }
         if let Some(altered) = &self.altered {
             body.structure = Arc::new(altered.get::<S>()?);
         }
@@ -133,23 +138,47 @@ impl format::SoftBody {
         SoftBody::from_portrait(body)
     }
 
-    fn apply_settings<S: Space>(&self, settings: &mut Settings) -> Result<()> {
+    fn apply_settings<S: Space>(
+        &self,
+        settings: &mut Settings,
+        defaults: &defaults::SoftBody,
+        made: &Structure,
+    ) -> Result<()> {
         macro_rules! apply {
             ($($plain:ident)+; $($optional:ident)+) => {
-                $(settings.$plain = self.$plain.unwrap_or(settings.$plain);)+
-                $(settings.$optional = self.$optional.or(settings.$optional);)+
+                $(settings.$plain = self.$plain.unwrap_or(defaults.$plain);)+
+                $(settings.$optional = self.$optional;)+
             };
         }
         numbers!(apply);
+        settings.gas = settings.gas.or(defaults.gas);
+        if self.particle_radius.is_none() {
+            settings.particle_radius = defaults::particle_radius(spacing(made), settings.units_per_metre);
+        }
+        if self.particle_mass.or(self.total_mass).is_none() && made.kind != Kind::Solid {
+            settings.particle_mass = defaults::PARTICLE_MASS;
+        }
         if let Some(gravity) = self.gravity {
             settings.set_gravity::<S>(gravity.get("gravity")?);
         }
         let bounds: Option<Aabb<S>> = self.bounds.as_ref().map(format::Bounds::get).transpose()?;
         bounds.into_iter().for_each(|bounds| settings.set_bounds(bounds));
         settings.wind = self.wind.map(|wind| wind.lifted::<S>("wind")).transpose()?;
-        (settings.filter, settings.color) = (format::Filter::get(&self.filter), color(self.color, settings.color));
+        (settings.filter, settings.color) =
+            (format::Filter::get(&self.filter), color(self.color, defaults::SOFT_COLOR));
         Ok(())
     }
+}
+
+/// The median length of a link.
+fn spacing(structure: &Structure) -> f32 {
+    if let Kind::Grid(grid) = structure.kind {
+        return grid.spacing;
+    }
+    let length = |&[a, b]: &[u32; 2]| structure.rest[a as usize].distance(structure.rest[b as usize]);
+    let mut lengths: Vec<_> = structure.stretch.iter().map(length).collect();
+    lengths.sort_unstable_by(f32::total_cmp);
+    lengths.get(lengths.len() / 2).copied().unwrap_or(f32::INFINITY)
 }
 
 fn placed<S: Space>(shape: &SoftShape, position: Option<Numbers>, rotation: Option<Numbers>) -> Result<SoftBodyDef<S>> {

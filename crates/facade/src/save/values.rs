@@ -17,6 +17,12 @@ pub(super) fn unless<T: PartialEq>(value: T, default: T) -> Option<T> {
     (value != default).then_some(value)
 }
 
+/// Reads an optional key that is there. Many tools write NaN and infinity as null, which must not pass for the default.
+pub(super) fn not_null<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
+    let given = Option::deserialize(deserializer)?;
+    given.map(Some).ok_or_else(|| de::Error::custom("it is null; give a value, or leave the key out"))
+}
+
 /// A vector or a rotation of either dimension. One number is written bare.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Numbers {

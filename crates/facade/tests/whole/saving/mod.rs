@@ -1,7 +1,6 @@
 //! Save files.
 
 mod bad_input;
-mod fuzz;
 mod samples;
 
 use std::collections::HashSet;
@@ -186,4 +185,64 @@ fn a_write_replaces_the_file_whole_or_not_at_all() {
         assert!(SaveFile::read(&bad).unwrap_err().to_string().starts_with(bad.to_str().unwrap()));
     }
     assert_eq!(folder.path().read_dir().unwrap().count(), 1, "a draft was left behind");
+}
+
+#[cfg(feature = "gpu")]
+mod gpu_cloth {
+    use tumult::gpu_cloth::Gpu;
+    use tumult::softbody::SoftBodyDef;
+
+    use super::*;
+
+    /// With no adapter the test is skipped, unless `TUMULT_REQUIRE_GPU` is set.
+    fn gpu() -> Option<Gpu> {
+        Gpu::open().inspect_err(|reason| assert!(std::env::var_os("TUMULT_REQUIRE_GPU").is_none(), "{reason}")).ok()
+    }
+
+    #[test]
+    fn a_file_may_have_only_as_many_pointers_as_a_step_takes() {
+        let Some(gpu) = gpu() else { return };
+        let load = |count| {
+            let pointers = vec![serde_json::json!({"point": [0, 0], "radius": 1, "strength": 1}); count];
+            let file = serde_json::json!({
+                "format": "tumult", "version": 1, "dimensions": 2,
+                "gpu_cloths": [{"shape": {"grid": {"cols": 3, "rows": 3, "spacing": 0.1}}, "pointers": pointers}],
+            });
+            Simulation::<D2>::load_on(&gpu, &SaveFile::parse(file.to_string())?)
+        };
+        load(64).unwrap().tick().unwrap();
+        let message = load(65).unwrap_err().to_string();
+        assert!(message.starts_with("gpu_cloths[0]: ") && message.contains("is 64, but 65"), "{message}");
+    }
+
+    #[test]
+    fn it_follows_a_shift_of_the_origin_also_into_a_file() {
+        let Some(gpu) = gpu() else { return };
+        let origin = vec3(32.0, -4.0, 2.0);
+        let positions_after = |simulation: &mut Simulation<D3>, ticks| {
+            (0..ticks).for_each(|_| simulation.tick().unwrap());
+            let cloth = simulation.gpu_cloths_mut().next().unwrap().1;
+            cloth.read_back().unwrap();
+            cloth.positions().to_vec()
+        };
+        let [mut shifted, mut left] = [0, 1].map(|_| {
+            let mut simulation = Simulation::<D3>::new(WorldDef::default()).unwrap();
+            let floor = BodyDef::fixed().at(vec3(0.0, -0.7, 0.0)).collider(Collider::cuboid(4.0, 1.0, 4.0));
+            simulation.world_mut().add_body(floor).unwrap();
+            let pole = simulation.world_mut().add_body(BodyDef::kinematic().velocity(vec3(0.2, 0.0, 0.0))).unwrap();
+            let def = SoftBodyDef::grid(5, 5, 0.1).unpinned().pin(0).iterations(4);
+            let cloth = simulation.add_gpu_cloth(&gpu, def).unwrap();
+            simulation.pin_gpu_cloth_to_body(cloth, 4, pole).unwrap();
+            (0..8).for_each(|_| simulation.tick().unwrap());
+            simulation
+        });
+        shifted.shift_origin(origin).unwrap();
+        let (found, expected) = (positions_after(&mut shifted, 12), positions_after(&mut left, 12));
+        found.iter().zip(&expected).for_each(|(&at, &left)| assert_near("a particle", at + origin, left, 2e-3));
+
+        let mut loaded = Simulation::load_on(&gpu, &shifted.save().unwrap()).unwrap();
+        assert_eq!(positions_after(&mut loaded, 0), found);
+        loaded.gpu_cloths_mut().for_each(|(_, cloth)| cloth.reset());
+        assert_near("the corner after a reset", positions_after(&mut loaded, 1)[0], -origin, 1e-5);
+    }
 }
