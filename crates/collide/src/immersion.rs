@@ -11,6 +11,10 @@ use crate::geometry::{Form, Geometry, Part};
 
 type Plane<V> = (V, f32);
 
+/// Each plane can triple the pieces. Past this many, as in a round zone, a piece under `CRUMB` of the whole meets only one.
+const FEW_PLANES: usize = 6;
+const CRUMB: f32 = 0.005;
+
 /// The share of the volume of `form`, at `pose`, that is inside `zone`, and the centroid of that share.
 ///
 /// The pose and the centroid are in the zone's coordinates.
@@ -27,7 +31,8 @@ pub fn immersion<S: Geometry>(zone: &S::Form, form: &S::Form, pose: &Pose<S>) ->
         None => {}
         Some(planes) if planes.is_empty() => share += 1.0,
         Some(planes) => {
-            let (mut whole, mut inside) = (0.0, (0.0, S::Vector::ZERO));
+            let crumb = if planes.len() > FEW_PLANES { CRUMB * S::DIMENSIONS as f32 * volume.amount } else { 0.0 };
+            let (mut whole, mut inside) = (0.0, Inside::<S> { size: 0.0, moment: S::Vector::ZERO, crumb });
             form.for_each_part(|part| {
                 part.facets(|facet| {
                     let mut simplex = [S::Vector::ZERO; 4];
@@ -37,10 +42,10 @@ pub fn immersion<S: Geometry>(zone: &S::Form, form: &S::Form, pose: &Pose<S>) ->
                         .for_each(|(corner, &point)| *corner = pose.transform_vector(point - volume.center));
                     let size = S::facet_area(facet).dot(facet[0] - volume.center);
                     whole += size;
-                    clip::<S>(simplex, size, &planes, &mut inside);
+                    inside.clip(simplex, size, &planes);
                 });
             });
-            (share, moment) = (share + inside.0 / whole, moment + inside.1 / whole);
+            (share, moment) = (share + inside.size / whole, moment + inside.moment / whole);
         }
     });
     (share > 0.0).then(|| (share.min(1.0), center + moment / share))
@@ -64,36 +69,46 @@ fn cutting_planes<S: Geometry>(
     (!is_outside).then_some(planes)
 }
 
-/// Adds to `sum` the size and first moment of the part of a simplex that is behind all `planes`.
-fn clip<S: Geometry>(simplex: [S::Vector; 4], size: f32, planes: &[Plane<S::Vector>], sum: &mut (f32, S::Vector)) {
-    let corners = &simplex[..=S::DIMENSIONS];
-    let heights_over = |&(normal, offset): &Plane<S::Vector>| simplex.map(|corner| normal.dot(corner) - offset);
-    let cuts = |plane: &Plane<S::Vector>| heights_over(plane)[..corners.len()].iter().any(|&height| height > 0.0);
-    match planes.iter().position(cuts) {
-        Some(first) => split::<S>(simplex, heights_over(&planes[first]), size, &planes[first + 1..], sum),
-        None => {
-            sum.0 += size;
-            sum.1 +=
-                corners.iter().fold(S::Vector::ZERO, |total, &corner| total + corner) * (size / corners.len() as f32);
-        }
-    }
+/// The size and first moment of the parts of some simplices that are behind all planes.
+struct Inside<S: Geometry> {
+    size: f32,
+    moment: S::Vector,
+    /// A piece under this size is cut by only one plane.
+    crumb: f32,
 }
 
-/// Splits a simplex where an edge crosses a plane, until no piece does, and goes on with the pieces behind it.
-fn split<S: Geometry>(
-    simplex: [S::Vector; 4],
-    heights: [f32; 4],
-    size: f32,
-    rest: &[Plane<S::Vector>],
-    sum: &mut (f32, S::Vector),
-) {
-    let find = |test: fn(f32) -> bool| heights[..=S::DIMENSIONS].iter().position(|&height| test(height));
-    let Some(inside) = find(|height| height < 0.0) else { return };
-    let Some(outside) = find(|height| height > 0.0) else { return clip::<S>(simplex, size, rest, sum) };
-    let fraction = heights[inside] / (heights[inside] - heights[outside]);
-    for (replaced, share) in [(outside, fraction), (inside, 1.0 - fraction)] {
-        let (mut piece, mut heights) = (simplex, heights);
-        (piece[replaced], heights[replaced]) = (simplex[inside] + (simplex[outside] - simplex[inside]) * fraction, 0.0);
-        split::<S>(piece, heights, size * share, rest, sum);
+impl<S: Geometry> Inside<S> {
+    fn clip(&mut self, simplex: [S::Vector; 4], size: f32, planes: &[Plane<S::Vector>]) {
+        let corners = &simplex[..=S::DIMENSIONS];
+        let middle = corners.iter().fold(S::Vector::ZERO, |total, &corner| total + corner) / corners.len() as f32;
+        let heights_over = |&(normal, offset): &Plane<S::Vector>| simplex.map(|corner| normal.dot(corner) - offset);
+        let (mut first, mut deepest) = (None, (f32::NEG_INFINITY, 0));
+        for (index, plane) in planes.iter().enumerate() {
+            let heights = &heights_over(plane)[..corners.len()];
+            if heights.iter().all(|&height| height >= 0.0) {
+                return;
+            } else if heights.iter().any(|&height| height > 0.0) {
+                let depth = heights.iter().sum();
+                (first, deepest) = (first.or(Some(index)), if depth > deepest.0 { (depth, index) } else { deepest });
+            }
+        }
+        match first {
+            Some(_) if size.abs() < self.crumb => self.split(simplex, heights_over(&planes[deepest.1]), size, &[]),
+            Some(first) => self.split(simplex, heights_over(&planes[first]), size, &planes[first + 1..]),
+            None => (self.size, self.moment) = (self.size + size, self.moment + middle * size),
+        }
+    }
+
+    /// Splits a simplex where an edge crosses a plane, until no piece does, and goes on with the pieces behind it.
+    fn split(&mut self, simplex: [S::Vector; 4], heights: [f32; 4], size: f32, rest: &[Plane<S::Vector>]) {
+        let find = |test: fn(f32) -> bool| heights[..=S::DIMENSIONS].iter().position(|&height| test(height));
+        let Some(inside) = find(|height| height < 0.0) else { return };
+        let Some(outside) = find(|height| height > 0.0) else { return self.clip(simplex, size, rest) };
+        let fraction = heights[inside] / (heights[inside] - heights[outside]);
+        for (replaced, share) in [(outside, fraction), (inside, 1.0 - fraction)] {
+            let (mut piece, mut heights) = (simplex, heights);
+            (piece[replaced], heights[replaced]) = (simplex[inside] + (simplex[outside] - simplex[inside]) * fraction, 0.0);
+            self.split(piece, heights, size * share, rest);
+        }
     }
 }

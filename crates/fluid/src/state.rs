@@ -1,6 +1,7 @@
 //! All that a fluid carries from one step to the next.
 
 use tumult_math::Space;
+use tumult_math::internal::check::MAX_COORDINATE;
 use tumult_math::internal::{Hasher, Pushes, Recollection, STANDARD_GRAVITY, Vector};
 
 use crate::def::FluidDef;
@@ -55,6 +56,12 @@ tumult_math::taped!([S: Space] State<S> { gravity, shifts, densities, pressures,
     def, sizes, ids, positions, velocities, next_id, pushes, time, steps,
 });
 
+/// A particle stops at the edge of the range of coordinates.
+#[inline]
+pub(crate) fn in_range<V: Vector>(position: V) -> V {
+    position.upper(V::splat(-MAX_COORDINATE)).lower(V::splat(MAX_COORDINATE))
+}
+
 impl<S: Space> State<S> {
     pub(crate) fn new(def: FluidDef<S>, sizes: Sizes) -> Self {
         Self {
@@ -95,7 +102,7 @@ impl<S: Space> State<S> {
     pub(crate) fn add(&mut self, position: S::Vector, velocity: S::Vector) {
         self.ids.push(ParticleId(self.next_id));
         self.next_id += 1;
-        self.positions.push(position);
+        self.positions.push(in_range(position));
         self.velocities.push(velocity);
         self.shifts.push(S::Vector::ZERO);
         self.densities.push(self.rest_density());

@@ -14,6 +14,8 @@ use crate::store::{BodyKey, State};
 ///
 /// A load that is carried over to another face would fire a crushed body out sideways.
 pub(super) const SAME_FACE: f32 = 0.8;
+/// A body with this many contacts takes no more that begin deep inside it.
+const CROWD: u32 = 24;
 
 /// A manifold, and what else was learnt while finding it.
 #[derive(Clone, Copy)]
@@ -134,15 +136,26 @@ impl<'a, S: Geometry> Meeting<'a, S> {
     }
 }
 
-impl<S: Geometry> Touch<S> {
-    /// Wakes the bodies that this new touch would move.
-    pub(super) fn wake(&self, state: &mut State<S>, bodies: [BodyKey; 2]) {
+impl<S: Geometry> State<S> {
+    /// Whether a new contact at this `distance` must wait: it is deep, and a body has its fill of contacts already.
+    ///
+    /// A thousand bodies that are made at one point would otherwise put half a million in the solver.
+    #[inline]
+    pub(super) fn is_crowded_out(&self, [a, b]: [BodyKey; 2], distance: f32) -> bool {
+        let is_full = |body| self.touching.colours_of(body) >= CROWD;
+        // A far larger body has room for many small ones.
+        let are_alike = || self.bodies[a].extent <= 2.0 * self.bodies[b].extent;
+        distance < -self.tolerances.speculative && self.bodies[a].is_dynamic() && (is_full(b) || is_full(a) && are_alike())
+    }
+
+    /// Wakes the bodies that a new touch would move.
+    pub(super) fn wake_for(&mut self, touch: &Touch<S>, bodies: [BodyKey; 2]) {
         // Sleepers that are merely found touching, as when a level is loaded asleep, sleep on.
-        let would_move = self.distance < -state.tolerances.slop || self.manifold.conveyor != S::Vector::ZERO;
-        if would_move || state.either_awake(bodies) {
+        let would_move = touch.distance < -self.tolerances.slop || touch.manifold.conveyor != S::Vector::ZERO;
+        if would_move || self.either_awake(bodies) {
             for body in bodies {
-                if state.bodies[body].is_dynamic() {
-                    state.wake_if_asleep(body);
+                if self.bodies[body].is_dynamic() {
+                    self.wake_if_asleep(body);
                 }
             }
         }

@@ -165,7 +165,14 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
             }
         }
         for (key, touch) in scratch.joined.merge(|join| join.0) {
-            touch.wake(state, state.pairs[state.contacts[*key].pair].bodies);
+            let bodies = state.pairs[state.contacts[*key].pair].bodies;
+            if state.is_crowded_out(bodies, touch.distance) {
+                // It is looked at again when it has moved a little further.
+                let anchor = Anchor { slack: 0.0, ..touch.manifold.anchor };
+                state.apart.edit(*key, |lanes, lane| anchor.set(lanes, lane));
+                continue;
+            }
+            state.wake_for(touch, bodies);
             state.join_solver(*key, &ContactState { manifold: touch.manifold, ..ContactState::default() });
             if touch.foreseen { scratch.doubtful.push(*key) } else { state.count_contact(*key, true) }
         }

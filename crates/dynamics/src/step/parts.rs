@@ -206,7 +206,11 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
                 state.touching.edit(key, |lanes, lane| renewal.state.set(lanes, lane));
                 key
             } else {
-                Touch { manifold: renewal.state.manifold, foreseen, distance }.wake(state, state.pairs[pair].bodies);
+                let bodies = state.pairs[pair].bodies;
+                if state.is_crowded_out(bodies, distance) {
+                    continue;
+                }
+                state.wake_for(&Touch { manifold: renewal.state.manifold, foreseen, distance }, bodies);
                 let key = state.add_contact(pair, parts);
                 state.join_solver(key, &renewal.state);
                 key

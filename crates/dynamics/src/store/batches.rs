@@ -292,6 +292,11 @@ impl<T: Pack + Default, O: Key + Default> Batches<T, O> {
         solved_shelves().map(|shelf| self.count(shelf)).sum()
     }
 
+    /// In how many colours an item may move a body.
+    pub(crate) fn colours_of(&self, body: BodyKey) -> u32 {
+        self.taken.get(body.index()).map_or(0, |taken| taken.count_ones())
+    }
+
     /// How many colours are in use in a tier.
     pub(crate) fn colours_in(&self, tier: u8) -> usize {
         self.occupied[usize::from(tier)].count_ones() as usize

@@ -198,3 +198,13 @@ fn wind_weighs_size<D: Dim>() {
         assert_percent(name, scene.get(body).velocity() * (scene.get(body).mass() / DT), D::xy(6.0 * size, 0.0), 0.1);
     }
 }
+
+/// Two balls of one size, with their centres a radius apart, share 5/16 of their volume.
+#[test]
+fn a_ball_half_out_of_a_ball_of_water_is_lifted_by_their_overlap() {
+    let mut scene = Scene::<D3>::new();
+    scene.fix(0.0, 0.0, Collider::sphere(1.0).water_with_drag(0.0));
+    let ball = scene.add(BodyDef::dynamic().at(vec3(1.0, 0.0, 0.0)).collider(Collider::sphere(1.0)));
+    scene.tick();
+    assert_near("the share that is held up", 1.0 + scene.get(ball).velocity().y / (GRAVITY * DT), 5.0 / 16.0, 0.025);
+}

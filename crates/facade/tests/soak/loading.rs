@@ -1,14 +1,40 @@
-//! Seeded damage to files and to caches. Whatever still loads must be sound, and must step.
+//! Seeded damage to files and to caches. Whatever still loads must be sound, and must step, within the caps.
 
 use serde_json::{Value, json};
-use tumult::Simulation;
 use tumult::math::internal::Tape;
+use tumult::{SaveFile, Simulation};
 
-use super::{description, load, played};
-use crate::jumble::Whole;
+use crate::caps::Watchdog;
+use crate::jumble::{Whole, jumble, record};
 use crate::support::*;
 
-in_both!(damaged_descriptions_never_panic, damaged_caches_never_panic);
+in_both!(damaged_descriptions_never_panic, damaged_text_never_panics, damaged_caches_never_panic);
+
+fn played<S: Whole>() -> Simulation<S> {
+    let mut simulation = jumble::<S>();
+    record(&mut simulation, 60);
+    simulation
+}
+
+fn load<S: Whole>(text: impl AsRef<[u8]>) -> tumult::Result<Simulation<S>> {
+    Simulation::load(&SaveFile::parse(text)?)
+}
+
+fn description<S: Whole>(simulation: &Simulation<S>) -> String {
+    simulation.save().unwrap().without_caches().to_json()
+}
+
+/// Runs `attempt` once for each seed, and checks that some but not all of them get through.
+fn fuzz(mut attempt: impl FnMut(&mut Random) -> bool) {
+    let (rounds, mut watchdog) = ((crate::operations() / 2000).max(800) as usize, Watchdog::new());
+    let through = (crate::first_seed()..).take(rounds).filter(|&seed| {
+        watchdog.begin(format!("seed {seed}"));
+        attempt(&mut Random(seed))
+    });
+    let through = through.count();
+    println!("{through} of {rounds} got through");
+    assert!((rounds / 50..rounds - rounds / 50).contains(&through), "the damage is too mild or too harsh to tell");
+}
 
 /// Changes one value, at any depth.
 fn damage(value: &mut Value, random: &mut Random, depth: usize) {
@@ -62,26 +88,43 @@ fn damage(value: &mut Value, random: &mut Random, depth: usize) {
 }
 
 fn exercise<S: Whole>(mut simulation: Simulation<S>) {
+    simulation.world_mut().set_threads(1).unwrap();
     // Values that are each allowed can still make a step give up, but never panic.
     let _ = (0..2).try_for_each(|_| simulation.tick());
     simulation.draw(&mut Default::default(), Default::default());
 }
 
+fn loads<S: Whole>(text: impl AsRef<[u8]>) -> bool {
+    load::<S>(text).inspect(|simulation| simulation.validate().unwrap()).map(exercise).is_ok()
+}
+
 fn damaged_descriptions_never_panic<S: Whole>() {
-    let (sound, mut random): (Value, _) = (serde_json::from_str(&description(&played::<S>(60))).unwrap(), Random(1));
-    let loads = (0..1200).filter(|round| {
+    let sound: Value = serde_json::from_str(&description(&played::<S>())).unwrap();
+    fuzz(|random| {
         let mut value = sound.clone();
-        (0..=round % 2).for_each(|_| damage(&mut value, &mut random, 0));
-        let loaded = load::<S>(value.to_string()).inspect(|simulation| simulation.validate().unwrap());
-        loaded.map(exercise).is_ok()
+        (0..=random.below(2)).for_each(|_| damage(&mut value, random, 0));
+        loads::<S>(value.to_string())
     });
-    let loads = loads.count();
-    assert!((100..1100).contains(&loads), "{loads} loaded, so the damage is too mild or too harsh to tell");
+}
+
+fn damaged_text_never_panics<S: Whole>() {
+    let sound = description(&played::<S>()).into_bytes();
+    fuzz(|random| {
+        let (mut text, [at, from]) = (sound.clone(), [(); 2].map(|()| random.below(sound.len() - 64)));
+        match random.below(5) {
+            0 => text.truncate(at),
+            1 => text[at] ^= 1 << random.below(8),
+            2 => drop(text.drain(at..at + 1 + random.below(8))),
+            3 => drop(text.splice(at..at, sound[from..from + random.below(64)].iter().copied())),
+            _ => drop(text.splice(at..at, vec![b"9[{e-"[random.below(5)]; [1, 7, 40, 5000][random.below(4)]])),
+        }
+        loads::<S>(text)
+    });
 }
 
 /// As if the checksum had been forged to match.
 fn damaged_caches_never_panic<S: Whole>() {
-    let (mut simulation, mut random) = (played::<S>(60), Random(2));
+    let mut simulation = played::<S>();
     let pass = |simulation: &mut Simulation<S>, mut tape: Tape| {
         simulation.world_mut().pass_caches(&mut tape);
         simulation.soft_bodies_mut().for_each(|(_, body)| body.pass_caches(&mut tape));
@@ -91,7 +134,7 @@ fn damaged_caches_never_panic<S: Whole>() {
     let mut described = load::<S>(description(&simulation)).unwrap();
     let (sound, blank) = (pass(&mut simulation, Tape::blank()).unwrap(), described.checkpoint());
     assert!(pass(&mut described, Tape::of(sound.clone())).is_some());
-    let taken = (0..1200).filter(|_| {
+    fuzz(|random| {
         let (mut bytes, mut copy) = (sound.clone(), Simulation::new(WorldDef::default()).unwrap());
         for _ in 0..3 {
             bytes[random.below(sound.len())] ^= 1 << random.below(8);
@@ -99,6 +142,4 @@ fn damaged_caches_never_panic<S: Whole>() {
         copy.restore(&blank).unwrap();
         pass(&mut copy, Tape::of(bytes)).map(|_| exercise(copy)).is_some()
     });
-    let taken = taken.count();
-    assert!((100..1100).contains(&taken), "{taken} were taken, so the damage is too mild or too harsh to tell");
 }

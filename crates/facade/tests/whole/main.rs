@@ -7,6 +7,7 @@ mod frames;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod jumble;
+mod origin;
 mod rollback;
 #[cfg(feature = "serde")]
 mod saving;

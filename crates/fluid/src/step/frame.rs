@@ -7,7 +7,7 @@ use tumult_math::{Aabb3, Space};
 
 use super::clusters::{NOBODY, Patches, Record};
 use crate::model::FluidModel;
-use crate::state::State;
+use crate::state::{State, in_range};
 
 /// No particle goes faster than this many m/s.
 const TOP_SPEED: f32 = 200.0;
@@ -90,7 +90,7 @@ impl Frame {
         for cluster in patches.iter().flat_map(|patch| &patch.clusters) {
             for lane in 0..cluster.count {
                 let index = cluster.source.0[lane] as usize;
-                let position = S::flatten(Vec3::get(&cluster.position, lane) * self.reach + self.origin);
+                let position = in_range(S::flatten(Vec3::get(&cluster.position, lane) * self.reach + self.origin));
                 // Far from the origin, rounding could carry a particle past its guard.
                 let position =
                     state.def.bounds.map_or(position, |bounds| position.upper(bounds.min()).lower(bounds.max()));
