@@ -107,7 +107,8 @@ impl<S: Geometry> Inside<S> {
         let fraction = heights[inside] / (heights[inside] - heights[outside]);
         for (replaced, share) in [(outside, fraction), (inside, 1.0 - fraction)] {
             let (mut piece, mut heights) = (simplex, heights);
-            (piece[replaced], heights[replaced]) = (simplex[inside] + (simplex[outside] - simplex[inside]) * fraction, 0.0);
+            (piece[replaced], heights[replaced]) =
+                (simplex[inside] + (simplex[outside] - simplex[inside]) * fraction, 0.0);
             self.split(piece, heights, size * share, rest);
         }
     }

@@ -9,7 +9,7 @@ use tumult_math::internal::Vector;
 use tumult_math::{D2, D3, Error, Filter, Space};
 
 /// Every number is a small multiple of a power of two, so the model is exact and many boxes just touch.
-const STEP: f32 = 0.25;
+const STEP: f32 = 0.0625;
 
 #[derive(Clone, Copy, Debug)]
 struct Plain {
@@ -32,7 +32,7 @@ fn plains() -> impl Strategy<Value = Plain> {
         |limit: i16| prop::array::uniform3((-limit..=limit).prop_map(|n| f32::from(n) / 2.0)).prop_map(Vec3::from);
     let scales = prop_oneof![20 => vectors(6), 1 => vectors(100)];
     let filters = prop_oneof![Just(Filter::default()), (0..4_u64, 0..4_u64).prop_map(|(a, b)| Filter::new(a, b))];
-    (vectors(20), scales, vectors(4), filters).prop_map(|(position, scale, velocity, filter)| Plain {
+    (vectors(20), scales, vectors(16), filters).prop_map(|(position, scale, velocity, filter)| Plain {
         position,
         scale,
         velocity,

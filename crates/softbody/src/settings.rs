@@ -156,7 +156,7 @@ impl Settings {
             check::not_negative(name, value)?;
         }
         check::within("iterations", self.iterations, 1..=256)?;
-        check::within("particle radius", check::positive("particle size", self.particle_radius)?, 1e-6..=1e6)?;
+        check::within("particle radius", check::positive("particle radius", self.particle_radius)?, 1e-6..=1e6)?;
         check::within("particle mass", check::positive("particle mass", self.particle_mass)?, 1e-9..=1e9)?;
         check::within("max fold angle", check::finite("max fold angle", self.max_fold_angle)?, 0.0..=PI)?;
         check::bounded("wind", self.wind.unwrap_or_default())?;

@@ -22,10 +22,10 @@ pub type AabbWorld3 = AabbWorld<D3>;
 /// use tumult_math::glam::{Vec2, vec2};
 ///
 /// let mut world = AabbWorld2::new();
-/// let player = world.add_box(BoxDef::new(Vec2::ZERO, Vec2::ONE).velocity(vec2(4.0, 0.0)))?;
+/// let player = world.add_box(BoxDef::new(Vec2::ZERO, Vec2::ONE).velocity(vec2(20.0, 0.0)))?;
 /// let coin = world.add_box(BoxDef::new(vec2(2.0, 0.0), Vec2::ONE))?;
 ///
-/// world.step(0.25)?;
+/// world.step(0.1)?;
 /// assert!(matches!(world.pop_event(), Some(BoxEvent::Began { a, b, .. }) if (a.id, b.id) == (player, coin)));
 /// # Ok::<(), tumult_math::Error>(())
 /// ```

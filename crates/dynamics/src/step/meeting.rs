@@ -145,7 +145,9 @@ impl<S: Geometry> State<S> {
         let is_full = |body| self.touching.colours_of(body) >= CROWD;
         // A far larger body has room for many small ones.
         let are_alike = || self.bodies[a].extent <= 2.0 * self.bodies[b].extent;
-        distance < -self.tolerances.speculative && self.bodies[a].is_dynamic() && (is_full(b) || is_full(a) && are_alike())
+        distance < -self.tolerances.speculative
+            && self.bodies[a].is_dynamic()
+            && (is_full(b) || is_full(a) && are_alike())
     }
 
     /// Wakes the bodies that a new touch would move.

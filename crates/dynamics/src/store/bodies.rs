@@ -271,6 +271,8 @@ impl<S: Geometry> State<S> {
         }
         self.weigh(key);
         self.disturb(key);
+        // If its centre of mass has moved far, rounding has moved the body.
+        for_each_in!(collider in self.colliders_of, key, self.refresh_bounds(collider));
         for_each_in!(joint in self.joints_of, key, self.rebuild_joint(joint));
     }
 

@@ -146,7 +146,8 @@ impl<S: Geometry> State<S> {
 
     /// Takes a joint out of the solver.
     pub(crate) fn dismantle_joint(&mut self, key: JointKey) {
-        self.joints[key].parked_angle = self.counted_angle(key);
+        // It is not finite if a body has just overflowed.
+        self.joints[key].parked_angle = Some(self.counted_angle(key)).filter(|angle| angle.is_finite()).unwrap_or(0.0);
         self.pins.remove(key);
         self.linkages.remove(key);
     }

@@ -52,7 +52,7 @@ impl<S: Space> Pushed<S> {
 
 impl<S: Geometry> State<S> {
     pub(crate) fn add_push(&mut self, body: BodyId, push: Push) {
-        if push == Push::default() {
+        if push == Push::default() || !push.impulse.iter().chain(&push.lead).all(|vector| vector.is_finite()) {
             return;
         }
         let index = self.pushed.binary_search_by_key(&body, |pushed| pushed.body).unwrap_or_else(|index| {

@@ -67,7 +67,8 @@ impl<S: Geometry> State<S> {
             let rounding = self.tolerances.slop + 1e-6 * bounds.max().largest();
             ensure!(
                 body.layer().is_none() || self.broad_phase.bounds(key).grown(rounding).contains(&bounds),
-                "{key:?} is outside its box"
+                "{key:?}, at {bounds:?}, is outside its box, {:?}",
+                self.broad_phase.bounds(key)
             );
         }
         let enabled = self.colliders.iter().filter(|(_, collider)| self.bodies[collider.body].settings.enabled);
@@ -115,6 +116,10 @@ impl<S: Geometry> State<S> {
                 if let Some(ContactState { manifold, .. }) = self.touching.get(contact) {
                     let room = manifold.points.as_ref().len() as f32;
                     ensure!((1.0..=room).contains(&manifold.count), "{contact:?} miscounts its points");
+                    ensure!(
+                        manifold.points.as_ref().iter().all(|point| point.force.is_finite()),
+                        "{contact:?} is not finite"
+                    );
                     self.validate_constraint(&self.touching, contact, pair.bodies)?;
                 } else {
                     ensure!(
@@ -156,6 +161,11 @@ impl<S: Geometry> State<S> {
             ensure!(
                 joint.bodies.iter().all(|&body| self.joints_of.of(body).any(|listed| listed == key)),
                 "{key:?} is not listed"
+            );
+            let (force, torque) = self.joint_reaction(key);
+            ensure!(
+                force.is_finite() && torque.is_finite() && self.joint_angle(key).is_finite(),
+                "{key:?} is not finite"
             );
             if self.pins.shelf(key).is_some() {
                 self.validate_constraint(&self.pins, key, joint.bodies)?;

@@ -129,6 +129,18 @@ pub struct Batch<'a, S: Space, T: Pack, R> {
     pub rows: &'a mut R,
 }
 
+/// Starts to fetch the first kilobyte of `rows`. A batch's fill most of a page, where the processor stops guessing.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables, reason = "stable Rust has no such hint there"))]
+fn prefetch<R>(rows: &R) {
+    #[cfg(target_arch = "x86_64")]
+    for offset in (0..size_of::<R>().min(1024)).step_by(64) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: x86-64 includes SSE, and a hint touches no memory.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(rows).cast::<i8>().wrapping_add(offset)) };
+    }
+}
+
 /// Which items a batch holds.
 pub(crate) struct Owners<'a, O> {
     pub(crate) keys: &'a [O; LANES],
@@ -155,6 +167,7 @@ impl<S: Space, T: Pack, O, R> Block<'_, S, T, O, R> {
     pub(crate) fn next_batch(&mut self) -> Option<(Batch<'_, S, T, R>, Owners<'_, O>)> {
         let index = self.next;
         self.next += 1;
+        self.rows.get(self.next).into_iter().for_each(prefetch);
         let (head, state, rows) = (self.heads.get(index)?, self.lanes.get_mut(index)?, self.rows.get_mut(index)?);
         let highest = head.bodies.as_flattened().iter().fold(BodyKey::default(), |highest, &body| highest.max(body));
         assert!(highest.index() < self.body_count);

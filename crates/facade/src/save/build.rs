@@ -85,7 +85,7 @@ fn empty<S: Dimension>(file: &Document) -> Result<Simulation<S>> {
 }
 
 /// Checks, before anything large is made, that this build can hold what the file has.
-pub(super) fn check_fit<S: Dimension>(file: &Document) -> Result<()> {
+fn check_fit<S: Dimension>(file: &Document) -> Result<()> {
     if usize::from(file.dimensions) != S::DIMENSIONS {
         let reason = format_args!("the file is in {}D, and the simulation in {}D", file.dimensions, S::DIMENSIONS);
         return Err(check::save_file("dimensions", reason));

@@ -114,10 +114,11 @@ impl SaveFile {
 impl<S: Dimension> Simulation<S> {
     /// Describes it as it is now, with its solver caches. GPU cloth is described as it was last read back.
     ///
-    /// A closure cannot be saved, so a custom field or a pair filter is an error.
+    /// A closure cannot be saved, so a custom field or a pair filter is an error. So is anything that could not be loaded.
     pub fn save(&self) -> Result<SaveFile> {
         let mut document = describe::describe(self)?;
-        build::check_fit::<S>(&document)?;
+        // What is written must open. At the edge of the range of coordinates, a joint's anchors may not.
+        build::build::<S>(&document)?;
         document.caches = Caches::of(self, &document);
         Ok(SaveFile { document, path: None })
     }

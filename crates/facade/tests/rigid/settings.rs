@@ -84,7 +84,8 @@ fn a_character_pushes_a_crate_under_heavy_gravity<D: Dim>() {
     let mut scene = Scene::<D>::with(WorldDef::default().gravity(D::xy(0.0, -4.0 * GRAVITY)));
     scene.floor();
     let crate_ = scene.add(box_at(1.0, 0.5).lock_rotation());
-    let walker = scene.add_character(CharacterDef::capsule(0.8, 0.3).at(D::xy(0.0, 0.75)).mass(0.8 * D::WATER)).unwrap();
+    let walker =
+        scene.add_character(CharacterDef::capsule(0.8, 0.3).at(D::xy(0.0, 0.75)).mass(0.8 * D::WATER)).unwrap();
     scene.character_mut(walker).unwrap().walk(D::xy(2.0, 0.0)).unwrap();
     scene.run(120);
     assert!(scene.get(crate_).position().x() > 3.0, "the crate is at {:?}", scene.get(crate_).position());

@@ -105,7 +105,8 @@ impl<S: Soaked> Player<S> {
 
     pub(crate) fn steer_character(&mut self) -> Result<()> {
         let (world, dice) = (self.simulation.world_mut(), &mut self.dice);
-        let id = dice.id(world.bodies().map(|body| body.id()).filter(|&id| world.character(id).is_ok()), BodyId::from_bits);
+        let id =
+            dice.id(world.bodies().map(|body| body.id()).filter(|&id| world.character(id).is_ok()), BodyId::from_bits);
         let mut character = world.character_mut(id)?;
         match dice.below(4) {
             0 => character.jump(dice.number(0.0, 6.0)),

@@ -112,8 +112,12 @@ impl<S: Soaked> Player<S> {
             let is_sound = match event {
                 Event::ContactBegan { a, b, .. } => self.open.insert((false, a.collider, b.collider)),
                 Event::ContactEnded { a, b, .. } => self.open.remove(&(false, a.collider, b.collider)),
-                Event::SensorEntered { sensor, visitor, .. } => self.open.insert((true, sensor.collider, visitor.collider)),
-                Event::SensorLeft { sensor, visitor, .. } => self.open.remove(&(true, sensor.collider, visitor.collider)),
+                Event::SensorEntered { sensor, visitor, .. } => {
+                    self.open.insert((true, sensor.collider, visitor.collider))
+                }
+                Event::SensorLeft { sensor, visitor, .. } => {
+                    self.open.remove(&(true, sensor.collider, visitor.collider))
+                }
                 Event::Hit { a, b, .. } => self.open.contains(&(false, a.collider, b.collider)),
                 Event::JointBroke { joint, .. } => self.simulation.world().joint(joint).is_err(),
                 Event::BodySetAside { body, .. } => !self.simulation.world().body(body).unwrap().is_enabled(),
@@ -130,7 +134,11 @@ impl<S: Soaked> Player<S> {
             let id = collider.id();
             listed.extend(collider.visitors().map(|visitor| (true, id, visitor.collider)));
             for other in collider.contacts().map(|contact| contact.other.collider) {
-                listed.insert(if self.open.contains(&(false, other, id)) { (false, other, id) } else { (false, id, other) });
+                listed.insert(if self.open.contains(&(false, other, id)) {
+                    (false, other, id)
+                } else {
+                    (false, id, other)
+                });
             }
         }
         listed
@@ -171,7 +179,9 @@ impl<S: Soaked> Player<S> {
     /// Removes every body, after which every beginning must have had its end.
     fn clear_out(&mut self) {
         let world = self.simulation.world_mut();
-        Vec::from_iter(world.bodies().map(|body| body.id())).into_iter().for_each(|body| world.remove_body(body).unwrap());
+        Vec::from_iter(world.bodies().map(|body| body.id()))
+            .into_iter()
+            .for_each(|body| world.remove_body(body).unwrap());
         world.step(DT).unwrap();
         let ends = world.events().filter_map(|event| match event {
             Event::ContactEnded { a, b, .. } => Some((false, a.collider, b.collider)),

@@ -5,7 +5,7 @@ use std::io::Write;
 use tumult::d3::prelude::*;
 
 /// A device, or else a word on why the test is skipped. CI forbids that.
-fn gpu() -> Option<Gpu> {
+pub(crate) fn gpu() -> Option<Gpu> {
     let skip = |reason: &Error| {
         assert!(std::env::var_os("TUMULT_REQUIRE_GPU").is_none(), "{reason}");
         // Written directly, since the harness hides what a passing test prints.

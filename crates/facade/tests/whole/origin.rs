@@ -29,9 +29,17 @@ fn hammock<S: Whole>(shifts: [S::Vector; 2]) -> [S::Vector; 2] {
     }
     simulation.validate().unwrap();
     let origin = shifts[0] + shifts[1];
-    assert_near("the magnet", simulation.fields().acceleration(FieldSample::at(-origin)).unwrap(), S::xy(0.0, -2.0), 0.01);
-    let mean = |points: &[S::Vector]| points.iter().fold(S::Vector::ZERO, |sum, &at| sum + (at + origin)) / points.len() as f32;
-    let ends = [mean(simulation.fluid(water).unwrap().positions()), mean(simulation.soft_body(sheet).unwrap().positions())];
+    assert_near(
+        "the magnet",
+        simulation.fields().acceleration(FieldSample::at(-origin)).unwrap(),
+        S::xy(0.0, -2.0),
+        0.01,
+    );
+    let mean = |points: &[S::Vector]| {
+        points.iter().fold(S::Vector::ZERO, |sum, &at| sum + (at + origin)) / points.len() as f32
+    };
+    let ends =
+        [mean(simulation.fluid(water).unwrap().positions()), mean(simulation.soft_body(sheet).unwrap().positions())];
     simulation.soft_body_mut(sheet).unwrap().reset();
     assert_near("the sheet once reset", mean(simulation.soft_body(sheet).unwrap().positions()), S::xy(0.0, 1.0), 0.002);
     ends
@@ -68,5 +76,10 @@ fn a_fluid_fills_from_the_floor_when_y_is_down<S: Whole>() {
     let mut simulation = Simulation::<S>::new(WorldDef::default().gravity(S::xy(0.0, GRAVITY))).unwrap();
     let water = simulation.add_fluid(FluidDef::water(0.1).capacity(5)).unwrap();
     simulation.fill_fluid(water, Aabb::new(S::Vector::ZERO, S::Vector::splat(1.0))).unwrap();
-    simulation.fluid(water).unwrap().positions().iter().for_each(|at| assert_near("a particle's Y", at.y(), 0.95, 1e-4));
+    simulation
+        .fluid(water)
+        .unwrap()
+        .positions()
+        .iter()
+        .for_each(|at| assert_near("a particle's Y", at.y(), 0.95, 1e-4));
 }

@@ -231,6 +231,7 @@ impl Bodies {
         };
         state.left_at.clear();
         state.left_at.extend(self.solids.movers.iter().zip(&self.walls).map(left));
+        state.left_at.retain(|left| left.center.is_finite() && left.rotation.is_finite());
         state.left_at.sort_unstable_by_key(|left| left.body);
     }
 }

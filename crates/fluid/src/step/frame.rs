@@ -90,12 +90,18 @@ impl Frame {
         for cluster in patches.iter().flat_map(|patch| &patch.clusters) {
             for lane in 0..cluster.count {
                 let index = cluster.source.0[lane] as usize;
-                let position = in_range(S::flatten(Vec3::get(&cluster.position, lane) * self.reach + self.origin));
+                let (local, velocity) = (Vec3::get(&cluster.position, lane), Vec3::get(&cluster.velocity, lane));
+                if !(local + velocity + cluster.density.0[lane] + cluster.pressure.0[lane]).is_finite() {
+                    // Only a solid of absurd size or speed does this. The particle stops where it was.
+                    (state.shifts[index], state.velocities[index], state.pressures[index]) = Default::default();
+                    continue;
+                }
+                let position = in_range(S::flatten(local * self.reach + self.origin));
                 // Far from the origin, rounding could carry a particle past its guard.
                 let position =
                     state.def.bounds.map_or(position, |bounds| position.upper(bounds.min()).lower(bounds.max()));
                 state.shifts[index] = position - std::mem::replace(&mut state.positions[index], position);
-                state.velocities[index] = S::flatten(Vec3::get(&cluster.velocity, lane) * self.reach);
+                state.velocities[index] = S::flatten(velocity * self.reach);
                 state.densities[index] = cluster.density.0[lane] * density;
                 state.pressures[index] = cluster.pressure.0[lane];
             }

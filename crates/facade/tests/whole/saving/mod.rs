@@ -189,15 +189,10 @@ fn a_write_replaces_the_file_whole_or_not_at_all() {
 
 #[cfg(feature = "gpu")]
 mod gpu_cloth {
-    use tumult::gpu_cloth::Gpu;
     use tumult::softbody::SoftBodyDef;
 
     use super::*;
-
-    /// With no adapter the test is skipped, unless `TUMULT_REQUIRE_GPU` is set.
-    fn gpu() -> Option<Gpu> {
-        Gpu::open().inspect_err(|reason| assert!(std::env::var_os("TUMULT_REQUIRE_GPU").is_none(), "{reason}")).ok()
-    }
+    use crate::gpu::gpu;
 
     #[test]
     fn a_file_may_have_only_as_many_pointers_as_a_step_takes() {
