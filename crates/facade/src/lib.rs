@@ -112,6 +112,7 @@ mod manual {
     }
     pages! {
         readme "README.md"
+        limits "docs/limits.md"
         simulation "docs/simulation.md"
         units "docs/units.md"
         determinism "docs/determinism.md"

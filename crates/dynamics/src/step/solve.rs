@@ -4,8 +4,8 @@ use std::marker::PhantomData;
 
 use tumult_collide::Geometry;
 use tumult_math::SimdLevel;
-use tumult_math::internal::Key;
-use tumult_math::internal::simd::{Kernel, Simd, dispatch, lanes_in};
+use tumult_math::internal::simd::{Kernel, LANES, Simd, dispatch, lanes_in};
+use tumult_math::internal::{Key, Snug};
 
 use super::Step;
 use crate::api::Event;
@@ -63,6 +63,11 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
         self.scratch.solve.hits.open(self.crew);
         self.scratch.solve.broken.open(self.crew);
         for tier in 0..TIERS as u8 {
+            // A large island that has changed its tier leaves no memory behind.
+            let (rows, count) =
+                (&mut self.scratch.solve.dynamic[usize::from(tier)], self.state.dynamic.count(Shelf::Solved(tier)));
+            rows.truncate(count.div_ceil(LANES));
+            rows.trim_to(rows.len());
             if tier == 0 || self.state.dynamic.count(Shelf::Solved(tier)) > 0 {
                 let crew = if self.is_worth_sharing(tier) { &mut *self.crew } else { &mut Crew::alone() };
                 Step { state: self.state, scratch: self.scratch, crew }.solve_tier(tier);

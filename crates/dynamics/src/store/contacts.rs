@@ -208,11 +208,13 @@ impl<S: Geometry> State<S> {
                 self.shelve_pair(pair, true);
                 self.roused.push(pair);
             }
-            self.composites.edit(pair, |lanes, lane| lanes.anchor.slack.0[lane] = f32::NEG_INFINITY);
-            for_each_in!(contact in self.contacts_of, pair, {
+            let first = self.contacts_of.of(pair).next();
+            if self.composites.shelf(pair).is_some() {
+                self.composites.edit(pair, |lanes, lane| lanes.anchor.slack.0[lane] = f32::NEG_INFINITY);
+            } else if let Some(contact) = first {
                 self.apart.edit(contact, |lanes, lane| lanes.slack.0[lane] = f32::NEG_INFINITY);
                 self.touching.edit(contact, |lanes, lane| lanes.manifold.anchor.slack.0[lane] = f32::NEG_INFINITY);
-            });
+            }
         });
     }
 

@@ -123,7 +123,7 @@ impl<S: Geometry> State<S> {
                     self.validate_constraint(&self.touching, contact, pair.bodies)?;
                 } else {
                     ensure!(
-                        self.apart.shelf(contact) == watched && !record.counted,
+                        self.apart.shelf(contact) == watched && !record.counted && self.composites.shelf(key).is_none(),
                         "{contact:?} is on the wrong shelf"
                     );
                 }

@@ -29,14 +29,20 @@ pub(crate) struct Player<S: Soaked> {
 }
 
 fn any_sequence_keeps_a_simulation_sound<S: Soaked>() {
-    let (games, mut watchdog, mut refused) = (crate::operations().div_ceil(2 * GAME), Watchdog::new(), 0);
+    let (games, mut watchdog) = (crate::operations().div_ceil(2 * GAME), Watchdog::new());
+    let (mut refused, mut failed) = (0, Vec::new());
+    // A long run goes on past a failure, to find the others too.
     for seed in (crate::first_seed()..).take(games as usize) {
         watchdog.begin(format!("seed {seed} in {}D", S::DIMENSIONS));
-        let mut player = Player::<S>::new(seed);
-        (0..GAME).for_each(|number| player.take_turn(number));
-        refused += player.refused;
-        player.clear_out();
+        let game = std::panic::catch_unwind(|| {
+            let mut player = Player::<S>::new(seed);
+            (0..GAME).for_each(|number| player.take_turn(number));
+            player.clear_out();
+            player.refused
+        });
+        game.map_or_else(|_| failed.push(seed), |count| refused += count);
     }
+    assert!(failed.is_empty(), "these seeds failed: {failed:?}");
     println!("{}D: {} operations, of which {refused} were refused", S::DIMENSIONS, games * GAME);
     assert!((games * GAME / 50..games * GAME / 2).contains(&refused), "the values are too mild or too harsh to tell");
 }
