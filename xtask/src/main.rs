@@ -61,6 +61,7 @@ fn lint() -> Outcome {
     for feature in FEATURES {
         run(cargo("clippy --package tumult --no-default-features --features").args([feature, "--", "-D", "warnings"]))?;
     }
+    run(&mut cargo("clippy --package bevy_tumult --features gizmos -- -D warnings"))?;
     run(cargo("doc --workspace --no-deps").env("RUSTDOCFLAGS", "-D warnings"))
 }
 

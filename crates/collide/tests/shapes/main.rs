@@ -7,3 +7,4 @@ mod manifolds;
 mod masses;
 mod random;
 mod reference;
+mod sifting;

@@ -43,7 +43,10 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
             let rotation = S::Rotation::from_turn(motion.angular * -since).compose(motion.rotation);
             let point = first.position() + motion.shift - motion.linear * since + rotation.rotate(arm);
             let [a, b] = pair.colliders.each(|collider| state.party(collider));
-            state.pending.push_back(Event::Hit { a, b, point, normal: rotation.rotate(normal), speed, impulse });
+            // Otherwise a body has overflowed, and is about to be set aside.
+            if point.is_finite() && (speed + impulse).is_finite() {
+                state.pending.push_back(Event::Hit { a, b, point, normal: rotation.rotate(normal), speed, impulse });
+            }
         }
     }
 }

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use tumult_collide::Geometry;
 use tumult_math::SimdLevel;
 use tumult_math::internal::simd::{Kernel, LANES, Simd, dispatch, lanes_in};
-use tumult_math::internal::{Key, Snug};
+use tumult_math::internal::{Key, Snug, Vector};
 
 use super::Step;
 use crate::api::Event;
@@ -135,7 +135,8 @@ impl<S: Geometry, K: Kernels<S>> Step<'_, '_, S, K> {
     pub(super) fn break_joints(&mut self) {
         let state = &mut *self.state;
         for &key in self.scratch.solve.broken.merge(|&key| key) {
-            let (force, torque) = state.joint_reaction(key);
+            let is_finite = |(force, torque): &(S::Vector, S::Angular)| force.is_finite() && torque.is_finite();
+            let (force, torque) = Some(state.joint_reaction(key)).filter(is_finite).unwrap_or_default();
             let (joint, user_data) = (state.joints.id(key), state.joints[key].settings.user_data);
             let [a, b] = state.joints[key].bodies;
             let (body_a, body_b) = (state.bodies.get(a).map(|_| state.bodies.id(a)), state.bodies.id(b));

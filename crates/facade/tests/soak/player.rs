@@ -40,7 +40,13 @@ fn any_sequence_keeps_a_simulation_sound<S: Soaked>() {
             player.clear_out();
             player.refused
         });
-        game.map_or_else(|_| failed.push(seed), |count| refused += count);
+        match game {
+            Ok(count) => refused += count,
+            Err(_) => {
+                eprintln!("that was seed {seed} in {}D", S::DIMENSIONS);
+                failed.push(seed);
+            }
+        }
     }
     assert!(failed.is_empty(), "these seeds failed: {failed:?}");
     println!("{}D: {} operations, of which {refused} were refused", S::DIMENSIONS, games * GAME);
@@ -124,8 +130,13 @@ impl<S: Soaked> Player<S> {
                 Event::SensorLeft { sensor, visitor, .. } => {
                     self.open.remove(&(true, sensor.collider, visitor.collider))
                 }
-                Event::Hit { a, b, .. } => self.open.contains(&(false, a.collider, b.collider)),
-                Event::JointBroke { joint, .. } => self.simulation.world().joint(joint).is_err(),
+                Event::Hit { a, b, point, normal, speed, impulse, .. } => {
+                    self.open.contains(&(false, a.collider, b.collider))
+                        && (point + normal * (speed + impulse)).is_finite()
+                }
+                Event::JointBroke { joint, force, torque, .. } => {
+                    self.simulation.world().joint(joint).is_err() && force.is_finite() && torque.is_finite()
+                }
                 Event::BodySetAside { body, .. } => !self.simulation.world().body(body).unwrap().is_enabled(),
                 _ => false,
             };
