@@ -1,6 +1,6 @@
 //! Merges the manifolds that many parts of one pair of shapes make. A box on a mesh may touch dozens of triangles.
 //!
-//! Those with like normals pool their points. A point is dropped only if it is no deeper than the plane of those kept,
+//! Those with like normals pool their points. A point is dropped only if it lies among those kept and no deeper,
 //! so a flat face needs one manifold, and a bump gets as many as it takes.
 
 use tumult_math::Pose;
@@ -37,6 +37,8 @@ pub struct Merger<S: Geometry> {
     pub cosine: f32,
     /// How far below the points that are kept a dropped one may be.
     pub depth: f32,
+    /// How far outside them it may be.
+    pub width: f32,
 }
 
 impl<S: Geometry> Merger<S> {
@@ -77,40 +79,63 @@ impl<S: Geometry> Merger<S> {
         }
     }
 
-    /// Gives `collision` the deepest point and those that span the most area. Only the points below them stay in `pool`.
+    /// Gives `collision` a deepest point and those that span the most area. The points that they cover leave `pool`.
     fn take_outline(&self, pool: &mut Vec<Candidate<S>>, collision: &mut Collision<S>) {
-        let normal = collision.normal;
-        let (deepest, _) = best(pool, |other| -other.gap);
-        let from_deepest = |other: &Candidate<S>| {
-            let offset = other.point.on_a - deepest.point.on_a;
+        let (normal, room) = (collision.normal, collision.points.as_ref().len());
+        // Of those that are about as deep, one at the rim.
+        let (lowest, _) = best(pool, |other| -other.gap);
+        let (start, _) = best(pool, |other| match other.gap <= lowest.gap + self.depth {
+            true => (other.point.on_a - lowest.point.on_a).length_squared(),
+            false => -1.0,
+        });
+        let offset = |other: &Candidate<S>| {
+            let offset = other.point.on_a - start.point.on_a;
             offset - normal * normal.dot(offset)
         };
-        // Each direction has the rise of the gap along it. A spread under `depth` is no spread.
-        let mut keep = |corner: Candidate<S>, length: f32, rise: f32| {
-            let spreads = length > self.depth && collision.count < collision.points.as_ref().len();
-            if spreads {
-                collision.push_local(corner.point.on_a, corner.point.on_b);
-            }
-            if spreads { rise / length } else { 0.0 }
+        let unit = |vector: S::Vector| vector.direction().map_or(S::Vector::ZERO, |(unit, _)| unit);
+        let (opposite, _) = best(pool, |other| offset(other).length_squared());
+        let along = unit(offset(&opposite));
+        let beside = |other: &Candidate<S>| offset(other) - along * along.dot(offset(other));
+        let across = unit(beside(&best(pool, |other| beside(other).length_squared()).0));
+        let place = |other: &Candidate<S>| Place {
+            along: along.dot(offset(other)),
+            across: across.dot(offset(other)),
+            rise: other.gap - start.gap,
         };
-        keep(deepest, f32::INFINITY, 0.0);
-        let unit = |vector: S::Vector| vector.direction().unwrap_or((S::Vector::ZERO, 0.0));
-        let (opposite, _) = best(pool, |other| from_deepest(other).length_squared());
-        let (along, length) = unit(from_deepest(&opposite));
-        let slope = keep(opposite, length, opposite.gap - deepest.gap);
 
-        let beside = |other: &Candidate<S>| from_deepest(other) - along * along.dot(from_deepest(other));
-        let above = |other: &Candidate<S>| other.gap - deepest.gap - slope * along.dot(from_deepest(other));
-        let (across, _) = unit(beside(&best(pool, |other| beside(other).length_squared()).0));
-        let [left, right] = [across, -across].map(|side| {
-            let (flank, width) = best(pool, |other| side.dot(from_deepest(other)));
-            keep(flank, width, above(&flank))
+        collision.push_local(start.point.on_a, start.point.on_b);
+        let mut keep = |corner: Candidate<S>, spread: f32| {
+            let is_kept = spread > self.width && collision.count < room;
+            is_kept.then(|| collision.push_local(corner.point.on_a, corner.point.on_b)).map(|()| place(&corner))
+        };
+        let end = keep(opposite, place(&opposite).along);
+        let flanks = [1.0, -1.0].map(|side| {
+            let (flank, spread) = best(pool, |other| side * place(other).across);
+            keep(flank, spread)
         });
         pool.retain(|other| {
-            let aside = across.dot(from_deepest(other));
-            above(other) < aside * if aside > 0.0 { left } else { -right } - self.depth
+            let point = place(other);
+            !self.is_covered(point, end, flanks[usize::from(point.across < 0.0)])
         });
     }
+
+    /// Whether a point is over the triangle of the start, the end and a flank, or what there is of it.
+    fn is_covered(&self, point: Place, end: Option<Place>, flank: Option<Place>) -> bool {
+        let of_flank = flank.map_or(0.0, |flank| point.across / flank.across);
+        let (flank, end) = (flank.unwrap_or_default(), end.unwrap_or_default());
+        let along = point.along - of_flank * flank.along;
+        let of_end = if end.along > 0.0 { along / end.along } else { 0.0 };
+        (-self.width..=(1.0 - of_flank) * end.along + self.width).contains(&along)
+            && point.rise >= of_flank * flank.rise + of_end * end.rise - self.depth
+    }
+}
+
+/// Where a point is from the start of an outline.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    along: f32,
+    across: f32,
+    rise: f32,
 }
 
 /// The first candidate with the highest score, and that score.

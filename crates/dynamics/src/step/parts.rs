@@ -90,7 +90,7 @@ impl<S: Geometry> Bench<'_, S> {
         if self.findings.len() > 1 {
             let rolls = a.form.rolling_radius() + b.form.rolling_radius() + a.radius + b.radius > 0.0;
             let pose = sweeps[1].start.relative_to(&sweeps[0].start);
-            let merger = Merger { pose, cosine: ALIKE[usize::from(rolls)], depth: 0.02 * reuse };
+            let merger = Merger { pose, cosine: ALIKE[usize::from(rolls)], depth: 0.02 * reuse, width: 0.5 * reuse };
             merger.merge(&mut self.findings, &mut self.pool);
         }
         // A part that leaves its contact to a neighbour does so for as long as that contact is reused.

@@ -28,9 +28,7 @@ fn a_plank_on_a_fine_hump_or_hollow_rests_on_it<D: Dim>() {
             let plank = scene.add(def.collider(D::block(2.0, 0.2, 1.0)));
             scene.run(480);
             assert_near(&format!("its underside on a {name}"), scene.get(plank).position().y() - 0.1, height, 0.002);
-            // On a smooth hump it rocks on, as a real one would, but it must not gain by the merging.
-            let spin = scene.worst(120, |scene| scene.get(plank).angular_velocity().length());
-            assert_under(&format!("its spin on a {name}"), spin, if curve < 0.0 { 0.1 } else { 1e-6 });
+            assert!(!scene.get(plank).is_awake(), "it still moves on a {name} of curve {curve}");
         }
     }
 }
