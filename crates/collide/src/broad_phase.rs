@@ -7,7 +7,7 @@
 use tumult_core::{Archivable, ArchivableList, Archive, Key, clone_in_place};
 use tumult_math::{Aabb, Vector};
 
-use crate::bvh::Bvh;
+use crate::bvh::{BoxDistance, BuildMemory, Bvh};
 use crate::geometry::Geometry;
 
 tumult_core::define_key! {
@@ -57,12 +57,14 @@ impl<S: Geometry> Archivable for Proxy<S> {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct LayerTree<S: Geometry> {
-    tree: S::Bvh,
+    tree: Bvh<S>,
     /// Edits since the last rebuild. An insertion counts as four moves.
     edits: usize,
 }
+
+clone_in_place!([S: Geometry] LayerTree<S> { tree, edits });
 
 /// The fat boxes of all enabled colliders.
 #[derive(Default)]
@@ -70,7 +72,7 @@ pub struct BroadPhase<S: Geometry> {
     proxies: Vec<Proxy<S>>,
     layers: [LayerTree<S>; 4],
     moved: Vec<ColliderKey>,
-    workspace: Scratch<<S::Bvh as Bvh<S>>::Workspace>,
+    workspace: Scratch<BuildMemory<S>>,
 }
 
 clone_in_place!([S: Geometry] BroadPhase<S> { proxies, layers, moved, workspace });
@@ -192,7 +194,7 @@ impl<S: Geometry> BroadPhase<S> {
             }
         }
         if in_bulk {
-            self.layers[BroadPhaseLayer::Awake as usize].tree.refit(&mut self.workspace.0);
+            self.layers[BroadPhaseLayer::Awake as usize].tree.refit();
         }
     }
 
@@ -218,6 +220,12 @@ impl<S: Geometry> BroadPhase<S> {
     #[inline]
     pub fn fat_aabb(&self, key: ColliderKey) -> &Aabb<S> {
         &self.proxies[key.index()].bounds
+    }
+
+    /// Starts to fetch a collider's fat box.
+    #[inline]
+    pub fn prefetch(&self, key: ColliderKey) {
+        tumult_core::prefetch(&self.proxies[key.index()]);
     }
 
     /// The tree that a collider is in, if its box there is the right one.
@@ -268,16 +276,11 @@ impl<S: Geometry> BroadPhase<S> {
         }
     }
 
-    /// Visits the colliders whose fat boxes `cost` no more than a limit, which `visit` may lower.
+    /// Visits the colliders whose fat boxes are within a limit, which `visit` may lower.
     #[inline]
-    pub fn search(
-        &self,
-        mut limit: f32,
-        cost: impl Fn(&Aabb<S>) -> f32,
-        mut visit: impl FnMut(ColliderKey, f32) -> f32,
-    ) {
+    pub fn search(&self, mut limit: f32, from: &impl BoxDistance<S>, mut visit: impl FnMut(ColliderKey, f32) -> f32) {
         for layer_tree in &self.layers {
-            limit = layer_tree.tree.search(limit, &cost, |leaf, limit| visit(ColliderKey::new(leaf as usize), limit));
+            limit = layer_tree.tree.search(limit, from, |leaf, limit| visit(ColliderKey::new(leaf as usize), limit));
         }
     }
 

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use tumult_core::Result;
 use tumult_math::{Aabb, Figure, Pose, SimdLevel, Vector};
 
-use crate::bvh::Bvh;
+use crate::bvh::BoxDistance;
 use crate::mass::ShapeProperties;
 use crate::narrow_phase::{CollideSettings, ContactManifold, ManifoldSpace};
 use crate::ray::RayInterval;
@@ -20,8 +20,6 @@ pub trait Geometry: ManifoldSpace {
     type ShapeData: ShapeData<Self>;
     /// One convex piece of a shape.
     type Piece<'a>: ConvexPiece<Self>;
-    /// The bounding volume hierarchy.
-    type Bvh: Bvh<Self>;
 
     /// A circle or sphere, unchecked. A radius of zero makes a point.
     fn ball_data(radius: f32) -> Self::ShapeData;
@@ -86,10 +84,9 @@ pub trait ShapeData<S: Geometry>: Clone + Debug + Send + Sync + 'static {
         visit(PieceIndex::default());
     }
 
-    /// Visits the pieces whose boxes `cost` no more than a limit, roughly the cheapest first. `visit` may lower the
-    /// limit.
+    /// Visits the pieces whose boxes are within a limit, roughly the nearest first. `visit` may lower the limit.
     #[inline]
-    fn search(&self, limit: f32, _cost: impl Fn(&Aabb<S>) -> f32, mut visit: impl FnMut(PieceIndex, f32) -> f32) {
+    fn search(&self, limit: f32, _from: &impl BoxDistance<S>, mut visit: impl FnMut(PieceIndex, f32) -> f32) {
         visit(PieceIndex::default(), limit);
     }
 
@@ -147,6 +144,10 @@ pub trait ShapeData<S: Geometry>: Clone + Debug + Send + Sync + 'static {
     fn shared_id(&self) -> Option<usize> {
         None
     }
+
+    /// Starts to fetch the vertices of a convex shape that keeps them elsewhere.
+    #[inline]
+    fn prefetch(&self) {}
 
     /// Whether it is a circle or a sphere.
     #[inline]

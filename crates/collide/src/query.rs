@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 use tumult_core::Key;
 use tumult_math::{Aabb, Pose, Vector};
 
+use crate::bvh::{BoxDistance, FromPoint};
 use crate::geometry::{Geometry, ShapeData};
 use crate::narrow_phase::{CollideSettings, ContactManifold};
 pub use crate::ray::{Crossing, RayInterval, SlabRay};
@@ -72,27 +73,19 @@ impl<'a, S: Geometry> ShapeQuery<'a, S> {
             S::Vector::splat(0.01 * self.tolerances.slop + 1e-6 * origin.largest()),
         );
         if self.shape.class() == ShapeClass::Surface {
-            return self.shape.search(
-                limit,
-                |bounds| slab_ray.distance_to(bounds),
-                |piece, limit| {
-                    self.shape
-                        .ray_interval(piece, origin, direction)
-                        .map_or(limit, |interval| report(interval.entry, self.surface_index(piece), false, limit))
-                },
-            );
+            return self.shape.search(limit, &slab_ray, |piece, limit| {
+                self.shape
+                    .ray_interval(piece, origin, direction)
+                    .map_or(limit, |interval| report(interval.entry, self.surface_index(piece), false, limit))
+            });
         }
 
         // Pieces that share an edge make one interval, even if that goes on past the limit.
         let mut intervals = SmallVec::<[RayInterval<S::Vector>; 8]>::new();
-        self.shape.search(
-            f32::MAX,
-            |bounds| slab_ray.distance_to(bounds),
-            |piece, limit| {
-                intervals.extend(self.shape.ray_interval(piece, origin, direction));
-                limit
-            },
-        );
+        self.shape.search(f32::MAX, &slab_ray, |piece, limit| {
+            intervals.extend(self.shape.ray_interval(piece, origin, direction));
+            limit
+        });
         intervals.sort_unstable_by(|a, b| a.entry.distance.total_cmp(&b.entry.distance));
         intervals.dedup_by(|next, kept| {
             let joins = next.entry.distance
@@ -114,31 +107,23 @@ impl<'a, S: Geometry> ShapeQuery<'a, S> {
         } else {
             0.0
         };
-        self.shape.search(
-            limit,
-            |bounds| bounds.distance_to(point),
-            |piece, limit| {
-                let settings = CollideSettings::distance(self.tolerances, limit + seam);
-                let ContactManifold { normal, distance, .. } = S::collide(
-                    &self.shape.piece(piece),
-                    &dot.piece(PieceIndex::default()),
-                    &Pose::at(point),
-                    &settings,
-                );
-                let inside = distance <= seam && self.shape.class() != ShapeClass::Surface;
-                let distance = if distance <= seam { 0.0 } else { distance };
-                if distance <= limit {
-                    best = Some(LocalHit {
-                        distance,
-                        point: point - normal * distance,
-                        normal,
-                        piece: self.surface_index(piece),
-                        inside,
-                    });
-                }
-                distance.min(limit)
-            },
-        );
+        self.shape.search(limit, &FromPoint(point), |piece, limit| {
+            let settings = CollideSettings::distance(self.tolerances, limit + seam);
+            let ContactManifold { normal, distance, .. } =
+                S::collide(&self.shape.piece(piece), &dot.piece(PieceIndex::default()), &Pose::at(point), &settings);
+            let inside = distance <= seam && self.shape.class() != ShapeClass::Surface;
+            let distance = if distance <= seam { 0.0 } else { distance };
+            if distance <= limit {
+                best = Some(LocalHit {
+                    distance,
+                    point: point - normal * distance,
+                    normal,
+                    piece: self.surface_index(piece),
+                    inside,
+                });
+            }
+            distance.min(limit)
+        });
         best
     }
 
@@ -171,67 +156,62 @@ impl<'a, S: Geometry> ShapeQuery<'a, S> {
     ) -> Option<LocalHit<S::Vector>> {
         let (bounds, slop) = (moving.bounds(start).grown(self.tolerances.slop), self.tolerances.slop);
         let (slab_ray, mut best) = (SlabRay::<S>::new(bounds.center(), direction, bounds.size() * 0.5), None);
-        self.shape.search(
-            limit,
-            |bounds| slab_ray.distance_to(bounds),
-            |index, limit| {
-                // Only the stretch beside the piece is swept, which keeps a long cast as precise as a short one.
-                let piece = self.shape.piece(index);
-                let piece_bounds: Aabb<S> = piece.bounds(&Pose::IDENTITY);
-                let skipped = slab_ray.distance_to(&piece_bounds);
-                if skipped > limit {
-                    return limit;
-                }
-                let beside = (piece_bounds.size() + bounds.size()).length();
-                let length = (limit - skipped).min(beside);
-                let from = Pose::<S>::new(start.position() + direction * skipped, start.rotation());
-                let sweeps =
-                    [&Sweep::linear(Pose::IDENTITY, S::Vector::ZERO), &Sweep::linear(from, direction * length)];
-                let slack = 0.02 * slop + 4e-7 * from.position().largest();
-                let mut inside = false;
-                let target = |gap: f32| {
-                    inside = gap < -slack;
-                    (!inside).then_some(0.0)
-                };
-                let time = ToiInput::<S> { pieces: [piece, *moving], sweeps, tolerances: self.tolerances }
-                    .time_of_impact(target, slack);
-                let Some(time) = time.map(|(time, _)| time).or(inside.then_some(0.0)) else { return limit };
+        self.shape.search(limit, &slab_ray, |index, limit| {
+            // Only the stretch beside the piece is swept, which keeps a long cast as precise as a short one.
+            let piece = self.shape.piece(index);
+            let piece_bounds: Aabb<S> = piece.bounds(&Pose::IDENTITY);
+            let skipped = slab_ray.distance_to(&piece_bounds);
+            if skipped > limit {
+                return limit;
+            }
+            let beside = (piece_bounds.size() + bounds.size()).length();
+            let length = (limit - skipped).min(beside);
+            let from = Pose::<S>::new(start.position() + direction * skipped, start.rotation());
+            let sweeps = [&Sweep::linear(Pose::IDENTITY, S::Vector::ZERO), &Sweep::linear(from, direction * length)];
+            let slack = 0.02 * slop + 4e-7 * from.position().largest();
+            let mut inside = false;
+            let target = |gap: f32| {
+                inside = gap < -slack;
+                (!inside).then_some(0.0)
+            };
+            let time = ToiInput::<S> { pieces: [piece, *moving], sweeps, tolerances: self.tolerances }
+                .time_of_impact(target, slack);
+            let Some(time) = time.map(|(time, _)| time).or(inside.then_some(0.0)) else { return limit };
 
-                let pose = sweeps[1].pose_at(time);
-                // A step's manifold would favour a nearby face over the edge that is really touched.
-                let near = self.tolerances.speculative;
-                let settings = CollideSettings {
-                    contact_distance: near,
-                    point_distance: 0.2 * slop + slack,
-                    ..CollideSettings::distance(self.tolerances, near)
-                };
-                let manifold = S::collide(&piece, moving, &pose, &settings);
-                let (normal, points) = (manifold.normal, manifold.points());
-                let onward = Sweep::linear(pose, direction * beside);
-                if !inside && !self.runs_into(piece, moving, &onward, normal, 2.0 * slack) {
-                    return limit;
+            let pose = sweeps[1].pose_at(time);
+            // A step's manifold would favour a nearby face over the edge that is really touched.
+            let near = self.tolerances.speculative;
+            let settings = CollideSettings {
+                contact_distance: near,
+                point_distance: 0.2 * slop + slack,
+                ..CollideSettings::distance(self.tolerances, near)
+            };
+            let manifold = S::collide(&piece, moving, &pose, &settings);
+            let (normal, points) = (manifold.normal, manifold.points());
+            let onward = Sweep::linear(pose, direction * beside);
+            if !inside && !self.runs_into(piece, moving, &onward, normal, 2.0 * slack) {
+                return limit;
+            }
+            let point = match points.iter().map(|point| point.on_a).reduce(|sum, point| sum + point) {
+                Some(sum) => sum / points.len() as f32 + normal * piece.radius(),
+                None => {
+                    pose.transform_point(moving.support(pose.inverse_transform_vector(-normal)))
+                        - normal * moving.radius()
                 }
-                let point = match points.iter().map(|point| point.on_a).reduce(|sum, point| sum + point) {
-                    Some(sum) => sum / points.len() as f32 + normal * piece.radius(),
-                    None => {
-                        pose.transform_point(moving.support(pose.inverse_transform_vector(-normal)))
-                            - normal * moving.radius()
-                    }
-                };
-                // A manifold draws curves as polygons, so its middle can be a little off both surfaces.
-                let point = pose.transform_point(self.project_onto(moving, pose.inverse_transform_point(point)));
-                let point =
-                    if self.shape.class() == ShapeClass::Surface { point } else { self.project_onto(&piece, point) };
-                // A touch on an internal edge yields to a neighbour's touch at the same moment, which has the true
-                // normal.
-                let distance = skipped + time * length;
-                let rank = distance + if points.is_empty() { 2.0 * slack } else { 0.0 };
-                if best.is_none() || rank < limit {
-                    best = Some(LocalHit { distance, point, normal, piece: self.surface_index(index), inside });
-                }
-                rank.min(limit)
-            },
-        );
+            };
+            // A manifold draws curves as polygons, so its middle can be a little off both surfaces.
+            let point = pose.transform_point(self.project_onto(moving, pose.inverse_transform_point(point)));
+            let point =
+                if self.shape.class() == ShapeClass::Surface { point } else { self.project_onto(&piece, point) };
+            // A touch on an internal edge yields to a neighbour's touch at the same moment, which has the true
+            // normal.
+            let distance = skipped + time * length;
+            let rank = distance + if points.is_empty() { 2.0 * slack } else { 0.0 };
+            if best.is_none() || rank < limit {
+                best = Some(LocalHit { distance, point, normal, piece: self.surface_index(index), inside });
+            }
+            rank.min(limit)
+        });
         best
     }
 

@@ -1,6 +1,9 @@
 //! Where a line enters and leaves a convex shape, in either dimension.
 
+use tumult_math::glam::Vec4;
 use tumult_math::{Aabb, Space, Vector};
+
+use crate::bvh::{BoxDistance, BoxQuad};
 
 /// A place where a line crosses a surface.
 #[derive(Clone, Copy, Debug)]
@@ -119,6 +122,9 @@ impl<V: Vector> RayInterval<V> {
     }
 }
 
+/// Rounding must not make a ray miss a box that it grazes.
+const SLACK: f32 = 1.000_001;
+
 /// A ray made ready for slab tests against many boxes, each grown by `reach`.
 #[derive(Clone, Copy)]
 pub struct SlabRay<S: Space> {
@@ -136,14 +142,26 @@ impl<S: Space> SlabRay<S> {
         reciprocal.components_mut().iter_mut().for_each(|along| *along = along.recip().clamp(-1e20, 1e20));
         Self { origins: [origin + reach, origin - reach], reciprocal }
     }
+}
 
-    /// How far the ray goes before it is in `bounds`: infinity if it never is.
+/// The distance is how far the ray goes before it is in the box.
+impl<S: Space> BoxDistance<S> for SlabRay<S> {
     #[inline]
-    pub fn distance_to(&self, bounds: &Aabb<S>) -> f32 {
+    fn distance_to(&self, bounds: &Aabb<S>) -> f32 {
         let (low, high) =
             ((bounds.min() - self.origins[0]) * self.reciprocal, (bounds.max() - self.origins[1]) * self.reciprocal);
         let entry = low.lower(high).components().iter().fold(0.0, |entry: f32, &near| entry.upper(near));
         let exit = low.upper(high).components().iter().fold(f32::INFINITY, |exit, &far| exit.lower(far));
-        if entry <= exit * 1.000_001 { entry } else { f32::INFINITY }
+        if entry <= exit * SLACK { entry } else { f32::INFINITY }
+    }
+
+    #[inline]
+    fn distances_to(&self, boxes: &BoxQuad) -> Vec4 {
+        let (mut entry, mut exit) = (Vec4::ZERO, Vec4::INFINITY);
+        for (axis, &reciprocal) in self.reciprocal.components().iter().enumerate() {
+            let to = |side: usize| (boxes.0[axis][side] - self.origins[side].components()[axis]) * reciprocal;
+            (entry, exit) = (entry.max(to(0).min(to(1))), exit.min(to(0).max(to(1))));
+        }
+        Vec4::select(entry.cmple(exit * SLACK), entry, Vec4::INFINITY)
     }
 }

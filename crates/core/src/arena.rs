@@ -95,6 +95,12 @@ impl<K: Key, T> Pool<K, T> {
         self.slots.get(key.index())?.as_ref()
     }
 
+    /// Starts to fetch the slot of `key`, without waiting to see whether it is alive.
+    #[inline]
+    pub fn prefetch(&self, key: K) {
+        self.slots.get(key.index()).into_iter().for_each(crate::prefetch);
+    }
+
     /// How many items are alive.
     pub fn len(&self) -> usize {
         self.len

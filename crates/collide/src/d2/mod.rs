@@ -15,7 +15,6 @@ use crate::shape::{Shape, ShapeDesc};
 impl Geometry for D2 {
     type ShapeData = shapes::ShapeData2;
     type Piece<'a> = piece::Piece2<'a>;
-    type Bvh = crate::bvh::d2::ParryTree;
 
     fn ball_data(radius: f32) -> Self::ShapeData {
         shapes::Circle(radius).into()

@@ -24,7 +24,6 @@ use crate::sweep::RelativeSweep;
 impl Geometry for D3 {
     type ShapeData = shapes::ShapeData3;
     type Piece<'a> = piece::Piece3<'a>;
-    type Bvh = crate::bvh::d3::ParryTree;
 
     fn ball_data(radius: f32) -> Self::ShapeData {
         shapes::Sphere(radius).into()

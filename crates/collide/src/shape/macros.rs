@@ -92,11 +92,11 @@ macro_rules! shape_kinds {
                 fn search(
                     &self,
                     limit: f32,
-                    cost: impl Fn(&Aabb<$space>) -> f32,
+                    from: &impl $crate::bvh::BoxDistance<$space>,
                     mut visit: impl FnMut(PieceIndex, f32) -> f32,
                 ) {
                     match self {
-                        $(Self::$composite(shape) => shape.search(limit, cost, visit),)+
+                        $(Self::$composite(shape) => shape.search(limit, from, visit),)+
                         _ => _ = visit(PieceIndex::default(), limit),
                     }
                 }
@@ -121,6 +121,11 @@ macro_rules! shape_kinds {
 
                 fn shared_id(&self) -> Option<usize> {
                     match self { $(Self::$kind(shape) => shape.shared_id()),+ }
+                }
+
+                #[inline]
+                fn prefetch(&self) {
+                    match self { $(Self::$kind(shape) => shape.prefetch()),+ }
                 }
 
                 #[inline]

@@ -89,6 +89,14 @@ impl<S: Geometry> BodyFinalizer<S> {
                 let sound = head.filled & !flags.broken;
                 lanes_in(head.filled & flags.broken).for_each(|lane| self.broken.local(worker).push(head.owners[lane]));
                 fast.extend(lanes_in(sound & flags.fast).map(|lane| head.owners[lane]));
+                // Each level is fetched for all lanes at once, so that the waits overlap.
+                let owners = || lanes_in(sound & flags.out_of_room).map(|lane| head.owners[lane]);
+                let colliders = || owners().filter_map(|body| state.colliders_of.of(body).next());
+                for key in colliders() {
+                    state.colliders.prefetch(key);
+                    state.broad_phase.prefetch(key);
+                }
+                colliders().for_each(|key| state.colliders[key].shape.prefetch());
                 for lane in lanes_in(sound & flags.out_of_room) {
                     let body = batch.bodies.body(Side::B, lane);
                     batch.state.room.0[lane] = renew_boxes(state, head.owners[lane], &body, &mut boxes);

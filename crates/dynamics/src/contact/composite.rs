@@ -13,7 +13,7 @@ use tumult_math::Vector;
 use tumult_math::simd::{Pack, lanes_in};
 
 use crate::contact::data::{CompositeCache, ContactState, Manifold};
-use crate::contact::ghost_collisions::{COPLANAR_COSINE, Tiles};
+use crate::contact::ghost_collisions::{COPLANAR_COSINE, tiles_of};
 use crate::contact::narrow_phase::NarrowPhase;
 use crate::contact::pair_context::{NewManifold, PairContext};
 use crate::contact::pieces::PieceLists;
@@ -78,14 +78,7 @@ impl<S: Geometry> CompositePhase<S> {
         );
         let (dt, level, tolerances, collided) = (state.dt, state.settings.simd, &state.tolerances, AtomicUsize::new(0));
         let angle = state.settings.solver.recycle_angle();
-        let tiles = Tiles {
-            pairs: &state.pairs,
-            pairs_of: &state.pairs_of,
-            bodies: &state.bodies,
-            islands: &state.islands,
-            island_of: &state.island_of,
-            sliding_speed: 0.2 * state.tolerances.sleep_speed,
-        };
+        let tiles = tiles_of!(state);
         state.composites.visit_awake(2, &state.solver_bodies, scheduler, |batches, worker| {
             let (nearby, manifolds) = (&mut scratch.nearby.local(worker), &mut scratch.manifolds.local(worker));
             let mut lists = PieceLists { nearby, manifolds, pool: &mut scratch.pool.local(worker), level };

@@ -7,11 +7,10 @@ use tumult_collide::Geometry;
 use tumult_collide::broad_phase::ColliderKey;
 use tumult_collide::shape::{ConvexPiece, PieceIndex, ShapeData};
 use tumult_collide::tolerances::Tolerances;
-use tumult_core::{Arena, BodyId, Key, Pool};
+use tumult_core::{Key, Pool};
 use tumult_math::simd::Pack;
 use tumult_math::{Pose, Vector};
 
-use crate::body::data::Body;
 use crate::collider::data::ColliderData;
 use crate::contact::data::{ContactData, Pair};
 use crate::island::data::Island;
@@ -24,19 +23,34 @@ use crate::state::State;
 pub(crate) const COPLANAR_COSINE: f32 = 0.999_999;
 
 /// What a worker needs to tell whether a contact could be on a seam.
-pub(crate) struct Tiles<'a, S: Geometry> {
+pub(crate) struct Tiles<'a> {
     pub(crate) pairs: &'a Pool<PairKey, Pair>,
     pub(crate) pairs_of: &'a AdjacencyLists<ColliderKey, PairKey, 2>,
-    pub(crate) bodies: &'a Arena<BodyId, BodyKey, Body<S>>,
+
     pub(crate) islands: &'a Pool<IslandKey, Island>,
     pub(crate) island_of: &'a [Option<IslandKey>],
     pub(crate) sliding_speed: f32,
 }
 
-impl<S: Geometry> Tiles<'_, S> {
+/// The [`Tiles`] of a state. It borrows field by field, so that the caller can go on to change the contacts.
+macro_rules! tiles_of {
+    ($state:expr) => {
+        $crate::contact::ghost_collisions::Tiles {
+            pairs: &$state.pairs,
+            pairs_of: &$state.pairs_of,
+
+            islands: &$state.islands,
+            island_of: &$state.island_of,
+            sliding_speed: 0.2 * $state.tolerances.sleep_speed,
+        }
+    };
+}
+pub(crate) use tiles_of;
+
+impl Tiles<'_> {
     /// Whether a pair is with an immovable collider while another such is near, or is of bodies that slide and are in no heap.
     #[inline]
-    pub(crate) fn are_near(
+    pub(crate) fn are_near<S: Geometry>(
         &self,
         pair: PairKey,
         bodies: [BodyKey; 2],
@@ -45,7 +59,7 @@ impl<S: Geometry> Tiles<'_, S> {
         let is_in_heap =
             |body: BodyKey| self.island_of[body.index()].is_some_and(|key| self.islands[key].demand.is_heap);
         if self.island_of[bodies[0].index()].is_none() {
-            let is_tile = |other| other != pair && !self.bodies[self.pairs[other].bodies[0]].is_dynamic();
+            let is_tile = |other| other != pair && self.island_of[self.pairs[other].bodies[0].index()].is_none();
             return self.pairs_of.of(self.pairs[pair].colliders[1]).any(is_tile);
         } else if bodies.into_iter().any(is_in_heap) {
             return false;

@@ -3,24 +3,29 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use arrayvec::ArrayVec;
 use tumult_collide::Geometry;
 use tumult_collide::broad_phase::ColliderKey;
+use tumult_collide::shape::ShapeData;
 use tumult_collide::tolerances::Tolerances;
 use tumult_core::{Arena, ArrayMapExt, ColliderId, PerWorker, Pool, Result};
 use tumult_math::Vector;
-use tumult_math::simd::{Pack, lanes_in};
+use tumult_math::simd::{LANES, Pack, lanes_in};
 
 use crate::collider::data::ColliderData;
 use crate::contact::crowds::CROWD_PUSH_GROWTH;
 use crate::contact::data::{CachedRelativePose, ContactData, ContactLanes, ContactState, Manifold};
-use crate::contact::ghost_collisions::{COPLANAR_COSINE, Tiles};
+use crate::contact::ghost_collisions::{COPLANAR_COSINE, tiles_of};
 use crate::contact::pair_context::{NewManifold, PairContext};
 use crate::contact::recycling::{StaleWhen, stale_lanes};
 use crate::contact::warm_start::{WARM_START_COSINE, pass_on_point_forces};
 use crate::keys::ContactKey;
-use crate::solver::body_access::BodyAccess;
+use crate::solver::body_access::{BodyAccess, Chunk};
 use crate::solver::kernels::Kernels;
 use crate::step::context::StepContext;
+
+/// About this many stale contacts are fetched together.
+const WINDOW: usize = 16;
 
 /// What became of a contact that was in the solver.
 #[derive(Clone, Copy)]
@@ -49,6 +54,43 @@ struct Narrow<'a, S: Geometry> {
 }
 
 impl<S: Geometry> Narrow<'_, S> {
+    /// Takes a chunk's batches a few at a time, and calls `visit` with each and the lanes that `stale` picks from it.
+    ///
+    /// A contact leads to its colliders, and those to their vertices, and each is likely out of the cache. Fetching one level for
+    /// all the lanes at once overlaps the waits.
+    #[inline]
+    fn visit_stale<T: Pack>(
+        &self,
+        mut chunk: Chunk<S, T, ContactKey>,
+        stale: impl Fn(&BodyAccess<S>, &mut T::Lanes) -> u8,
+        mut visit: impl FnMut(ContactKey, (&BodyAccess<S>, usize), &mut T::Lanes),
+    ) {
+        let (mut batches, mut keys) = (ArrayVec::<_, WINDOW>::new(), ArrayVec::<_, { WINDOW + LANES }>::new());
+        loop {
+            while keys.len() < WINDOW
+                && let Some((bodies, state, head)) = chunk.next()
+            {
+                let lanes = head.filled & stale(&bodies, state);
+                if lanes != 0 {
+                    keys.extend(
+                        lanes_in(lanes).map(|lane| head.owners[lane]).inspect(|&key| self.contacts.prefetch(key)),
+                    );
+                    batches.push((bodies, state, head, lanes));
+                }
+            }
+            if keys.is_empty() {
+                return;
+            }
+            let colliders = || keys.iter().flat_map(|&key| self.contacts[key].colliders);
+            colliders().for_each(|key| self.colliders.prefetch(key));
+            colliders().for_each(|key| self.colliders[key].shape.prefetch());
+            keys.clear();
+            for (bodies, state, head, lanes) in batches.drain(..) {
+                lanes_in(lanes).for_each(|lane| visit(head.owners[lane], (&bodies, lane), state));
+            }
+        }
+    }
+
     /// Collides a contact. `hint` is its last normal if it was apart, and nothing if it was in the solver.
     #[inline(never)]
     fn collide(
@@ -89,14 +131,7 @@ impl<S: Geometry> NarrowPhase<S> {
         let push_growth = 1.0 + dt * CROWD_PUSH_GROWTH;
         let narrow =
             Narrow { colliders: &state.colliders, contacts: &state.contacts, tolerances: &state.tolerances, dt };
-        let tiles = Tiles {
-            pairs: &state.pairs,
-            pairs_of: &state.pairs_of,
-            bodies: &state.bodies,
-            islands: &state.islands,
-            island_of: &state.island_of,
-            sliding_speed: 0.2 * state.tolerances.sleep_speed,
-        };
+        let tiles = tiles_of!(state);
         let is_among_tiles = |key: ContactKey, at: (&BodyAccess<S>, usize)| {
             let ContactData { pair, colliders, .. } = narrow.contacts[key];
             tiles.are_near(pair, colliders.each(|key| narrow.colliders[key].body), at)
@@ -104,51 +139,55 @@ impl<S: Geometry> NarrowPhase<S> {
 
         state.apart.visit_awake(16, &state.solver_bodies, context.scheduler, |batches, worker| {
             let (mut joined, mut count) = (joined.local(worker), 0);
-            for (bodies, state, head) in batches {
-                for lane in lanes_in(head.filled & stale_lanes::<S, K>(level, &bodies, state, StaleWhen::Closer, dt)) {
-                    let (key, at) = (head.owners[lane], (&bodies, lane));
-                    match narrow.collide(key, at, Some(Pack::get(&state.normal, lane))) {
-                        Ok(touch) => {
-                            joined.push((narrow.contacts[key].colliders, key, touch));
-                            if is_among_tiles(key, at) {
-                                seams.local(worker).push(key);
-                            }
+            let stale = |bodies: &BodyAccess<S>, state: &mut _| {
+                stale_lanes::<S, K>(level, bodies, state, StaleWhen::Closer, dt)
+            };
+            narrow.visit_stale(batches, stale, |key, at @ (_, lane), state| {
+                match narrow.collide(key, at, Some(Pack::get(&state.normal, lane))) {
+                    Ok(touch) => {
+                        joined.push((narrow.contacts[key].colliders, key, touch));
+                        if is_among_tiles(key, at) {
+                            seams.local(worker).push(key);
                         }
-                        Err(cache) => cache.set(state, lane),
                     }
-                    count += 1;
+                    Err(cache) => cache.set(state, lane),
                 }
-            }
+                count += 1;
+            });
             collided.fetch_add(count, Ordering::Relaxed);
         });
 
         state.touching.visit_awake(8, &state.solver_bodies, context.scheduler, |batches, worker| {
             let (mut changed, mut count) = (changed.local(worker), 0);
-            for (bodies, state, head) in batches {
+            let stale = |bodies: &BodyAccess<S>, state: &mut ContactLanes<S>| {
                 let push_speeds = &mut state.manifold.push_speed.0;
                 *push_speeds = push_speeds.map(|speed| (speed * push_growth).lower(narrow.tolerances.push_speed));
-                let (caches, rule) = (&state.manifold.cache, StaleWhen::AnywhereOrTurned(&state.manifold.axes, angle));
-                for lane in lanes_in(head.filled & stale_lanes::<S, K>(level, &bodies, caches, rule, dt)) {
-                    let (key, at) = (head.owners[lane], (&bodies, lane));
-                    match narrow.collide(key, at, None) {
-                        Ok(NewManifold { mut manifold, speculative, distance }) => {
-                            if distance < -narrow.tolerances.speculative {
-                                manifold.push_speed = manifold.push_speed.lower(state.manifold.push_speed.0[lane]);
-                            }
-                            let is_proven =
-                                renew(state, lane, manifold) > COPLANAR_COSINE && state.impulse.0[lane] > 0.0;
-                            if !is_proven && is_among_tiles(key, at) {
-                                seams.local(worker).push(key);
-                            }
-                            if speculative || !narrow.contacts[key].counted {
-                                changed.push((key, if speculative { Change::Speculative } else { Change::Touched }));
-                            }
+                stale_lanes::<S, K>(
+                    level,
+                    bodies,
+                    &state.manifold.cache,
+                    StaleWhen::AnywhereOrTurned(&state.manifold.axes, angle),
+                    dt,
+                )
+            };
+            narrow.visit_stale(batches, stale, |key, at @ (_, lane), state| {
+                match narrow.collide(key, at, None) {
+                    Ok(NewManifold { mut manifold, speculative, distance }) => {
+                        if distance < -narrow.tolerances.speculative {
+                            manifold.push_speed = manifold.push_speed.lower(state.manifold.push_speed.0[lane]);
                         }
-                        Err(cache) => changed.push((key, Change::Parted(cache))),
+                        let is_proven = renew(state, lane, manifold) > COPLANAR_COSINE && state.impulse.0[lane] > 0.0;
+                        if !is_proven && is_among_tiles(key, at) {
+                            seams.local(worker).push(key);
+                        }
+                        if speculative || !narrow.contacts[key].counted {
+                            changed.push((key, if speculative { Change::Speculative } else { Change::Touched }));
+                        }
                     }
-                    count += 1;
+                    Err(cache) => changed.push((key, Change::Parted(cache))),
                 }
-            }
+                count += 1;
+            });
             collided.fetch_add(count, Ordering::Relaxed);
         });
         context.counters.collided += collided.into_inner();

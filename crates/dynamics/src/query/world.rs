@@ -1,6 +1,7 @@
 //! Asking what is where.
 
 use tumult_collide::broad_phase::{BroadPhaseLayer, ColliderKey};
+use tumult_collide::bvh::FromPoint;
 use tumult_collide::query::{LocalHit, ShapeQuery, SlabRay};
 use tumult_collide::shape::{ShapeClass, ShapeData, shape_data};
 use tumult_collide::{Geometry, Shape};
@@ -33,25 +34,21 @@ impl<S: Geometry> State<S> {
     #[inline]
     fn crossings(&self, ray: &Ray<S>, filter: &QueryFilter, mut visit: impl FnMut(Find<S>, f32) -> f32) {
         let beam = SlabRay::<S>::new(ray.origin(), ray.direction(), S::Vector::ZERO);
-        self.broad_phase.search(
-            ray.length(),
-            |bounds| beam.distance_to(bounds),
-            |key, mut limit| {
-                let (probe, pose) = self.probe(key);
-                probe.cast_ray(
-                    pose.inverse_transform_point(ray.origin()),
-                    pose.inverse_transform_vector(ray.direction()),
-                    limit,
-                    |found| {
-                        if (filter.exits || !found.inside) && filter.sees(self, key) {
-                            limit = visit((key, found), limit);
-                        }
-                        limit
-                    },
-                );
-                limit
-            },
-        );
+        self.broad_phase.search(ray.length(), &beam, |key, mut limit| {
+            let (probe, pose) = self.probe(key);
+            probe.cast_ray(
+                pose.inverse_transform_point(ray.origin()),
+                pose.inverse_transform_vector(ray.direction()),
+                limit,
+                |found| {
+                    if (filter.exits || !found.inside) && filter.sees(self, key) {
+                        limit = visit((key, found), limit);
+                    }
+                    limit
+                },
+            );
+            limit
+        });
     }
 
     fn ray_hit(&self, ray: &Ray<S>, find: &Find<S>) -> RayHit<S> {
@@ -158,23 +155,18 @@ impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
             (&self.state, solid(shape)?, check::pose(Pose::new(path.origin(), rotation.into()))?);
         let bounds = shape.bounds(&start);
         let (beam, mut first) = (SlabRay::<S>::new(bounds.center(), path.direction(), bounds.size() * 0.5), None);
-        state.broad_phase.search(
-            path.length(),
-            |bounds| beam.distance_to(bounds),
-            |key, mut limit| {
-                if filter.sees(state, key) {
-                    let (probe, pose) = state.probe(key);
-                    let (start, direction) =
-                        (start.relative_to(&pose), pose.inverse_transform_vector(path.direction()));
-                    shape.for_each_piece(|piece| {
-                        if let Some(found) = probe.cast_shape(&piece, &start, direction, limit) {
-                            limit = keep_nearer::<S>(&mut first, (key, found));
-                        }
-                    });
-                }
-                limit
-            },
-        );
+        state.broad_phase.search(path.length(), &beam, |key, mut limit| {
+            if filter.sees(state, key) {
+                let (probe, pose) = state.probe(key);
+                let (start, direction) = (start.relative_to(&pose), pose.inverse_transform_vector(path.direction()));
+                shape.for_each_piece(|piece| {
+                    if let Some(found) = probe.cast_shape(&piece, &start, direction, limit) {
+                        limit = keep_nearer::<S>(&mut first, (key, found));
+                    }
+                });
+            }
+            limit
+        });
         Ok(first.map(|find| {
             let ((body, collider, point, normal), LocalHit { distance, piece, inside, .. }) =
                 (state.in_world(&find), find.1);
@@ -201,18 +193,14 @@ impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
     ) -> Result<Option<ClosestPoint<S>>> {
         let (state, point, mut nearest) = (&self.state, check::bounded("point", point)?, None);
         let max_distance = check::within("greatest distance", max_distance, 0.0..=f32::INFINITY)?;
-        state.broad_phase.search(
-            max_distance,
-            |bounds| bounds.distance_to(point),
-            |key, limit| {
-                let (probe, pose) = state.probe(key);
-                let found = filter
-                    .sees(state, key)
-                    .then(|| probe.closest_point(pose.inverse_transform_point(point), limit))
-                    .flatten();
-                found.map_or(limit, |found| keep_nearer::<S>(&mut nearest, (key, found)))
-            },
-        );
+        state.broad_phase.search(max_distance, &FromPoint(point), |key, limit| {
+            let (probe, pose) = state.probe(key);
+            let found = filter
+                .sees(state, key)
+                .then(|| probe.closest_point(pose.inverse_transform_point(point), limit))
+                .flatten();
+            found.map_or(limit, |found| keep_nearer::<S>(&mut nearest, (key, found)))
+        });
         Ok(nearest.map(|find| {
             let ((body, collider, on_it, normal), LocalHit { distance, inside, .. }) = (state.in_world(&find), find.1);
             ClosestPoint { body, collider, point: if inside { point } else { on_it }, normal, distance, inside }

@@ -18,7 +18,7 @@
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
-use tumult_core::{Key, Scheduler, Worker};
+use tumult_core::{Key, Scheduler, Worker, prefetch};
 use tumult_math::Space;
 use tumult_math::simd::{LANES, Pack, Quad, Simd, Wide, from_quads, to_quads};
 
@@ -128,18 +128,6 @@ pub struct Batch<'a, S: Space, T: Pack, R> {
     pub rows: &'a mut R,
 }
 
-/// Starts to fetch the first kilobyte of `rows`. A batch's fill most of a page, where the processor stops guessing.
-#[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables, reason = "stable Rust has no such hint there"))]
-fn prefetch<R>(rows: &R) {
-    #[cfg(target_arch = "x86_64")]
-    for offset in (0..size_of::<R>().min(1024)).step_by(64) {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        // SAFETY: x86-64 includes SSE, and a hint touches no memory.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(rows).cast::<i8>().wrapping_add(offset)) };
-    }
-}
-
 /// What a batch needs for one step: where its bodies are in the group's copy, and its kernel's rows.
 #[derive(Clone, Default)]
 #[repr(C)]
@@ -182,11 +170,18 @@ pub(crate) struct Block<'a, S: Space, T: Pack, O, R> {
 type HeadedBatch<'a, S, T, O, R> = (Batch<'a, S, T, R>, &'a Head<O>);
 
 impl<S: Space, T: Pack, O, R> Block<'_, S, T, O, R> {
+    /// Starts to fetch the lanes of the batch after the next, for a pass that is the first to read them.
+    #[inline(always)]
+    pub(crate) fn prefetch_lanes(&self) {
+        self.lanes.get(self.next + 1).into_iter().for_each(prefetch);
+    }
+
     /// The next batch. It borrows the block, so that two accesses are never open at once.
     #[inline(always)]
     pub(crate) fn next_batch(&mut self) -> Option<HeadedBatch<'_, S, T, O, R>> {
         let index = self.next;
         self.next += 1;
+        // A batch's rows fill most of a page, where the processor stops guessing.
         if let Some(next) = self.slots.get(self.next) {
             prefetch(next);
         }
@@ -284,6 +279,7 @@ impl<'a, S: Space, T: Pack, O> Iterator for Chunk<'a, S, T, O> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let head = self.heads.next()?;
+        self.lanes.as_slice().get(1).into_iter().for_each(prefetch);
         Some((self.records.access(&head.bodies, [0; 2]), self.lanes.next()?, head))
     }
 }

@@ -261,6 +261,9 @@ impl<S: Geometry, C: ConstraintKernel<S>, O: Key> Kernel for ConstraintJob<'_, S
                     || {
                         while let Some((mut $batch, $head)) = block.next_batch() {
                             $body;
+                            if pass == ConstraintPass::Prepare {
+                                block.prefetch_lanes();
+                            }
                         }
                     },
                 )

@@ -6,8 +6,7 @@ use tumult_core::{Key, Result};
 use tumult_math::glam::Vec2;
 use tumult_math::{Aabb2, D2, Figure, Pose2, check};
 
-use crate::bvh::Bvh;
-use crate::bvh::d2::ParryTree;
+use crate::bvh::{BoxDistance, Bvh};
 use crate::d2::piece::Piece2;
 use crate::mass::ShapeProperties;
 use crate::ray::RayInterval;
@@ -45,7 +44,7 @@ struct Segment {
 #[derive(Debug)]
 pub struct Chain {
     segments: Vec<Segment>,
-    tree: ParryTree,
+    tree: Bvh<D2>,
     bounds: Aabb2,
     points: Arc<[Vec2]>,
 }
@@ -72,7 +71,7 @@ impl Chain {
             .iter()
             .map(|segment| Aabb2::from_points(segment.ends).grown(0.01 * segment.ends[0].distance(segment.ends[1])));
         Ok(Self {
-            tree: ParryTree::build((0..).zip(boxes)),
+            tree: Bvh::build((0..).zip(boxes)),
             bounds: Aabb2::from_points(points.iter().copied()),
             segments,
             points: points.into(),
@@ -118,8 +117,8 @@ impl ShapeData<D2> for Arc<Chain> {
     }
 
     #[inline]
-    fn search(&self, limit: f32, cost: impl Fn(&Aabb2) -> f32, mut visit: impl FnMut(PieceIndex, f32) -> f32) {
-        self.tree.search(limit, cost, |leaf, limit| visit(PieceIndex::new(leaf as usize), limit));
+    fn search(&self, limit: f32, from: &impl BoxDistance<D2>, mut visit: impl FnMut(PieceIndex, f32) -> f32) {
+        self.tree.search(limit, from, |leaf, limit| visit(PieceIndex::new(leaf as usize), limit));
     }
 
     #[inline]

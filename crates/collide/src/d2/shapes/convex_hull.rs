@@ -104,6 +104,11 @@ impl ShapeData<D2> for Arc<ConvexPolygon> {
         Figure::Polygon(self.outline.clone())
     }
 
+    #[inline]
+    fn prefetch(&self) {
+        tumult_core::prefetch(&self.vectors);
+    }
+
     fn shared_id(&self) -> Option<usize> {
         Some(Arc::as_ptr(self).addr())
     }

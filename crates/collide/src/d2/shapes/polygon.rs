@@ -8,8 +8,7 @@ use tumult_math::glam::{DVec2, Vec2};
 use tumult_math::{Aabb2, D2, Figure, Pose2, check};
 
 use super::convex_hull::{ConvexPolygon, edges, twice_area, without_straight_corners};
-use crate::bvh::Bvh;
-use crate::bvh::d2::ParryTree;
+use crate::bvh::{BoxDistance, Bvh};
 use crate::d2::piece::Piece2;
 use crate::mass::{MassData, ShapeProperties};
 use crate::ray::{Crossing, RayInterval};
@@ -32,7 +31,7 @@ const MAX_CORNERS: usize = 2048;
 #[derive(Debug)]
 pub struct ConcavePolygon {
     pieces: Vec<ConvexPolygon>,
-    tree: ParryTree,
+    tree: Bvh<D2>,
     properties: ShapeProperties<D2>,
     outline: Arc<[Vec2]>,
     /// The outline as it was given.
@@ -76,8 +75,8 @@ impl ShapeData<D2> for Arc<ConcavePolygon> {
     }
 
     #[inline]
-    fn search(&self, limit: f32, cost: impl Fn(&Aabb2) -> f32, mut visit: impl FnMut(PieceIndex, f32) -> f32) {
-        self.tree.search(limit, cost, |leaf, limit| visit(PieceIndex::new(leaf as usize), limit));
+    fn search(&self, limit: f32, from: &impl BoxDistance<D2>, mut visit: impl FnMut(PieceIndex, f32) -> f32) {
+        self.tree.search(limit, from, |leaf, limit| visit(PieceIndex::new(leaf as usize), limit));
     }
 
     #[inline]
@@ -140,8 +139,7 @@ fn decompose(points: Vec<Vec2>) -> Result<DataOf<D2>> {
     }
     let volume = pieces.iter().map(|piece| piece.properties.mass_data).fold(MassData::default(), MassData::combined);
     let inner_radius = pieces.iter().map(|piece| piece.properties.inner_radius).fold(f32::MAX, f32::min);
-    let tree =
-        ParryTree::build((0..).zip(pieces.iter().map(|piece| Aabb2::from_points(piece.outline.iter().copied()))));
+    let tree = Bvh::build((0..).zip(pieces.iter().map(|piece| Aabb2::from_points(piece.outline.iter().copied()))));
     let properties = ShapeProperties { mass_data: volume, inner_radius };
     Ok(Arc::new(ConcavePolygon { pieces, tree, properties, outline: outline.into(), source: points.into() }).into())
 }

@@ -55,6 +55,11 @@ impl ShapeData<D3> for Arc<Hull> {
         self.to_figure()
     }
 
+    #[inline]
+    fn prefetch(&self) {
+        tumult_core::prefetch(&**self);
+    }
+
     fn shared_id(&self) -> Option<usize> {
         Some(Arc::as_ptr(self).addr())
     }

@@ -7,6 +7,7 @@ use tumult_core::{ArrayMapExt, Key, Result};
 use tumult_math::glam::{UVec2, Vec2, Vec3, Vec3Swizzles, vec3};
 use tumult_math::{Aabb3, D3, Figure, Pose3, check};
 
+use crate::bvh::BoxDistance;
 use crate::d3::piece::Piece3;
 use crate::d3::triangle::{Surface, Triangle, all_around};
 use crate::mass::ShapeProperties;
@@ -105,16 +106,11 @@ impl HeightField {
     }
 
     /// Visits the triangles whose cells cost no more than a limit, by halving the grid. Returns the last limit.
-    fn search_cells(
-        &self,
-        limit: f32,
-        cost: &impl Fn(&Aabb3) -> f32,
-        visit: &mut impl FnMut(usize, f32) -> f32,
-    ) -> f32 {
+    fn search_cells(&self, limit: f32, from: &impl BoxDistance<D3>, visit: &mut impl FnMut(usize, f32) -> f32) -> f32 {
         let cost_of = |[first, end]: [UVec2; 2]| {
             let [low, high] = [first, end].each(|corner| self.bounds.min().xz() + self.cell * corner.as_vec2());
             let slack = 1e-3 * self.cell.min_element();
-            cost(
+            from.distance_to(
                 &Aabb3::new(vec3(low.x, self.bounds.min().y, low.y), vec3(high.x, self.bounds.max().y, high.y))
                     .grown(slack),
             )
@@ -188,8 +184,8 @@ impl ShapeData<D3> for Arc<HeightField> {
     }
 
     #[inline]
-    fn search(&self, limit: f32, cost: impl Fn(&Aabb3) -> f32, mut visit: impl FnMut(PieceIndex, f32) -> f32) {
-        self.search_cells(limit, &cost, &mut |index, limit| visit(PieceIndex::new(index), limit));
+    fn search(&self, limit: f32, from: &impl BoxDistance<D3>, mut visit: impl FnMut(PieceIndex, f32) -> f32) {
+        self.search_cells(limit, from, &mut |index, limit| visit(PieceIndex::new(index), limit));
     }
 
     #[inline]

@@ -7,8 +7,7 @@ use tumult_core::{ArrayMapExt, Key, Result};
 use tumult_math::glam::Vec3;
 use tumult_math::{Aabb3, D3, Figure, Pose3, check};
 
-use crate::bvh::Bvh;
-use crate::bvh::d3::ParryTree;
+use crate::bvh::{BoxDistance, Bvh};
 use crate::d3::piece::Piece3;
 use crate::d3::triangle::{Surface, Triangle, all_around};
 use crate::d3::volume::enclosed_volume;
@@ -42,7 +41,7 @@ pub struct Mesh {
     rings: Vec<u32>,
     ring_starts: Vec<u32>,
     /// The triangles that have an area.
-    tree: ParryTree,
+    tree: Bvh<D3>,
     bounds: Aabb3,
     properties: ShapeProperties<D3>,
 }
@@ -71,8 +70,7 @@ impl Mesh {
         // Grown a little, because the tree is built by volume and a level triangle has none.
         let grown = |bounds: Aabb3| bounds.grown(0.002 * bounds.size().max_element());
         let leaves = triangles.iter().zip(0..).filter(|(triangle, _)| has_area(triangle));
-        let tree =
-            ParryTree::build(leaves.map(|(triangle, leaf)| (leaf, grown(Aabb3::from_points(corners(triangle))))));
+        let tree = Bvh::build(leaves.map(|(triangle, leaf)| (leaf, grown(Aabb3::from_points(corners(triangle))))));
 
         let (rings, ring_starts) = rings(vertices.len(), &solid);
         let volume = is_closed(&triangles).then(|| enclosed_volume(&vertices, &solid)).flatten();
@@ -140,8 +138,8 @@ impl ShapeData<D3> for Arc<Mesh> {
     }
 
     #[inline]
-    fn search(&self, limit: f32, cost: impl Fn(&Aabb3) -> f32, mut visit: impl FnMut(PieceIndex, f32) -> f32) {
-        self.tree.search(limit, cost, |leaf, limit| visit(PieceIndex::new(leaf as usize), limit));
+    fn search(&self, limit: f32, from: &impl BoxDistance<D3>, mut visit: impl FnMut(PieceIndex, f32) -> f32) {
+        self.tree.search(limit, from, |leaf, limit| visit(PieceIndex::new(leaf as usize), limit));
     }
 
     #[inline]
