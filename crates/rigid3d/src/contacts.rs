@@ -192,7 +192,8 @@ fn prepare<L: Simd, const N: usize>(simd: L, Batch { bodies, state, rows }: &mut
 
     let anchor = [anchor[0] * weights.recip_or_zero(), anchor[1] * weights.recip_or_zero()];
     for (relax_row, arm_b) in rows.relax_rows.iter_mut().zip(arms_b).filter(|_| N > 1) {
-        relax_row.twist_radius.store((arm_b - anchor[1]).length() * MEAN_RADIUS);
+        // Rounding leaves a lone point off its own anchor, and its bits would then depend on the other lanes.
+        relax_row.twist_radius.store(count.gt(1.0).select((arm_b - anchor[1]).length() * MEAN_RADIUS, 0.0));
     }
     let arms = [anchor[0] + normal * radii[0], anchor[1] - normal * radii[1]];
     rows.friction.prepare(state, &rows.inv_mass, (normal, axes_a), arms, step);

@@ -2,7 +2,7 @@
 
 use tumult_collide::Geometry;
 use tumult_collide::broad_phase::ColliderKey;
-use tumult_core::Result;
+use tumult_core::{Key, Result};
 use tumult_math::{Vector, check};
 
 use crate::contact::data::Pair;
@@ -26,6 +26,20 @@ const THRONG: usize = 2;
 const CROWD_MEMORY: u64 = 120;
 /// A body with this many contacts takes no more that begin deep inside it.
 const CROWD: u32 = 24;
+
+/// The normal for two balls at one point. It differs from pair to pair, or a crowd would part into a column.
+#[cold]
+pub(crate) fn parting_direction<V: Vector>([a, b]: [ColliderKey; 2]) -> V {
+    // Multiples of the fractional parts of √2, √3 and √5 fall evenly over a cube.
+    const STEPS: [u32; 3] = [0x6a09_e667, 0xbb67_ae85, 0x3c6e_f372];
+    let (mut direction, turn) = (V::ZERO, a.index().wrapping_sub(b.index()) as u32);
+    direction
+        .components_mut()
+        .iter_mut()
+        .zip(STEPS)
+        .for_each(|(part, step)| *part = step.wrapping_mul(turn) as i32 as f32);
+    direction / direction.length()
+}
 
 impl<S: Geometry> State<S> {
     /// Whether a new contact at this `distance` must wait: it is deep or within a crowd, and a body has its fill of contacts.

@@ -13,7 +13,7 @@ use tumult_math::Vector;
 use tumult_math::simd::{LANES, Pack, lanes_in};
 
 use crate::collider::data::ColliderData;
-use crate::contact::crowds::CROWD_PUSH_GROWTH;
+use crate::contact::crowds::{CROWD_PUSH_GROWTH, parting_direction};
 use crate::contact::data::{CachedRelativePose, ContactData, ContactLanes, ContactState, Manifold};
 use crate::contact::ghost_collisions::{COPLANAR_COSINE, tiles_of};
 use crate::contact::pair_context::{NewManifold, PairContext};
@@ -102,7 +102,12 @@ impl<S: Geometry> Narrow<'_, S> {
         let ContactData { colliders, pieces, .. } = self.contacts[key];
         let pair_context = PairContext::new(colliders.each(|key| &self.colliders[key]), at, self.tolerances, self.dt);
         match pair_context.collide(pieces, hint.unwrap_or(S::Vector::ZERO), |_| hint.is_none()) {
-            Ok(found) => Ok(pair_context.touch(&found)),
+            Ok(mut found) => {
+                if pair_context.are_concentric_balls() {
+                    found.manifold.normal = parting_direction(colliders);
+                }
+                Ok(pair_context.touch(&found))
+            }
             Err(separation) => Err(pair_context.cache(separation.normal, separation.slack)),
         }
     }

@@ -128,6 +128,13 @@ impl<'a, S: Geometry> PairContext<'a, S> {
         cache_between(&self.bodies, normal, self.colliders[1].arm, slack)
     }
 
+    /// Whether any normal is as good as another.
+    #[inline]
+    pub(crate) fn are_concentric_balls(&self) -> bool {
+        self.sweeps[0].start.position() == self.sweeps[1].start.position()
+            && self.colliders.iter().all(|collider| collider.shape.is_ball())
+    }
+
     /// The first body's rotation.
     #[inline]
     pub(crate) fn axes(&self) -> S::Rotation {

@@ -81,7 +81,8 @@ struct Component {
     /// How many of its bodies lie in a heap that has sagged already.
     heaped: u32,
     demand: Demand,
-    is_jointed: bool,
+    /// How many of its bodies the joints of a lattice pull on.
+    pulled: u32,
     /// How many of its bodies are links. Each sub-step of those costs too much to take more for their size.
     links: u32,
     is_restless: bool,
@@ -260,7 +261,7 @@ impl Reviewer {
             let component = &mut components[place as usize];
             (component.size, component.leader) = (component.size + 1, component.leader.min(key));
             component.supports += u32::from(readings[local.index()].is_supported);
-            component.is_jointed |= readings[local.index()].pulled > 0.0;
+            component.pulled += u32::from(readings[local.index()].pulled > 0.0);
             component.contacts += u32::from(readings[local.index()].contacts);
             component.links += u32::from(readings[local.index()].is_link);
             component.mass += records.frames[local].inverse_mass.recip();
@@ -282,7 +283,7 @@ impl Reviewer {
             // A force beyond the whole island's weight is a blow, which is over before more sub-steps could help.
             let mut borne = (reading.pressed * per_gravity).lower(component.mass * heaviness);
             // A new stack's load takes time to reach its foot, and meanwhile it would sag. Some support must bear the mean.
-            if component.is_new && reading.is_supported && !component.is_jointed {
+            if component.is_new && reading.is_supported && component.pulled == 0 {
                 borne = borne.upper(component.mass * gravity / component.supports as f32);
             }
             let pressed = on_contact(borne * inverse_mass);
@@ -321,7 +322,8 @@ impl Reviewer {
         for component in self.components.iter_mut().filter(|component| component.elapsed > 0.0) {
             let Component { island, leader, size, load, contacts, tumbling, heaped, .. } = *component;
             let is_loose = tumbling * TUMBLING_SHARE > contacts || 2 * heaped > size;
-            let is_heap = (is_large(component) || !component.is_jointed) && is_loose && load > settings.base_load();
+            let is_lattice = if is_large(component) { 4 * component.pulled > size } else { component.pulled > 0 };
+            let is_heap = !is_lattice && is_loose && load > settings.base_load();
             // A stack sinks by the square of its depth over its sub-steps. The root allows for one that stands on a raft.
             let depth = if component.supports == 0 {
                 0.0

@@ -4,11 +4,8 @@
 //! satisfy the joints. A *relax* at those poses then takes away the velocities that would open them. That keeps momentum, and
 //! energy to second order, where projecting the velocities alone would lose it.
 
-use tumult_core::Key;
 use tumult_math::glam::DMat3;
 
-use crate::island::union_find::UnionFind;
-use crate::keys::BodyKey;
 use crate::mechanism::conservation::Ledger;
 use crate::mechanism::contact::DirectContact;
 use crate::mechanism::joint::DirectJoint;
@@ -53,19 +50,6 @@ impl<const N: usize> Assembly<N> {
         self.links.clear();
         self.joints.clear();
         self.contacts.clear();
-    }
-
-    /// Finds the joints that close loops, with all immovable links taken as one.
-    pub(crate) fn find_loops(&mut self, union_find: &mut UnionFind) {
-        let Self { movable, joints, .. } = self;
-        union_find.reset(*movable + 1);
-        for by_locks in [true, false] {
-            for joint in joints.iter_mut().filter(|joint| joint.holds(by_locks)) {
-                let [a, b] = joint.ends.map(|end| union_find.root(BodyKey::new(end.min(*movable))));
-                joint.closes_loop = a == b;
-                union_find.join(a, b);
-            }
-        }
     }
 
     /// Makes the rows, once it has all its parts.

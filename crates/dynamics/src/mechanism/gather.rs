@@ -78,7 +78,7 @@ struct Tally {
 #[derive(Default)]
 pub(crate) struct Gatherer {
     pub(crate) members: Vec<Member>,
-    pub(crate) union_find: UnionFind,
+    union_find: UnionFind,
     candidates: Vec<Member>,
     tallies: Vec<Tally>,
     eventful: Vec<(BodyKey, Event)>,

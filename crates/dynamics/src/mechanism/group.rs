@@ -17,6 +17,7 @@ use crate::mechanism::assembly::Assembly;
 use crate::mechanism::gather::{Gatherer, Part};
 use crate::mechanism::joint::DirectJoint;
 use crate::mechanism::link::Link;
+use crate::mechanism::loops::LoopFinder;
 use crate::mechanism::spatial::Spatial;
 use crate::mechanism::surroundings::{Scenery, Scratch};
 use crate::mechanism::weights::Timing;
@@ -59,6 +60,7 @@ pub(crate) struct Assemblies<S: Geometry, const N: usize> {
     /// For each movable link of each assembly that has joints. It is empty if nothing in the group is iterated.
     exchanges: Vec<Exchange>,
     gatherer: Gatherer,
+    loop_finder: LoopFinder,
     /// For each body of the group's copy: the last assembly that it is in, from 1, and its link there.
     links_of: Vec<[usize; 2]>,
     scratch: Scratch<S>,
@@ -88,7 +90,7 @@ impl<S: Geometry, const N: usize> Assemblies<S, N> {
         contact_slots: &mut [Slot<C>],
         records: &SolverBodies<S>,
     ) {
-        let (Self { all, count, gatherer, links_of, exchanges, .. }, state) = (self, scenery.state);
+        let (Self { all, count, gatherer, loop_finder, links_of, exchanges, .. }, state) = (self, scenery.state);
         *count = 0;
         if gatherer.members.is_empty() {
             return;
@@ -142,7 +144,7 @@ impl<S: Geometry, const N: usize> Assemblies<S, N> {
             surroundings.add_pairs_apart(assembly, scenery, |body| {
                 link_of(body).filter(|link| link[0] == *count).map(|link| link[1])
             });
-            assembly.find_loops(&mut gatherer.union_find);
+            loop_finder.find_loops(&mut assembly.joints, assembly.movable);
             assembly.add_rows();
         }
 

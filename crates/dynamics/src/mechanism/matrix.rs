@@ -1,25 +1,11 @@
 //! A sparse symmetric matrix of N × N blocks, one row of them for each body, and its factorisation as L·D·Lᵀ.
-//!
-//! Eliminating a body joins all its remaining neighbours to each other. Leaves go first, so a tree has no such fill-in and takes
-//! linear time (Baraff, "Linear-Time Dynamics using Lagrange Multipliers", 1996). Loops follow in order of least degree.
 
-use std::ops::Range;
-
-use smallvec::SmallVec;
+use crate::mechanism::elimination::{Elimination, Pivot};
 
 pub(crate) type Block<const N: usize> = [[f64; N]; N];
 
 /// A pivot is at least this share of its entry before elimination. Less than that is rounding.
 const LEAST_PIVOT: f64 = 1e-15;
-const UNRANKED: usize = usize::MAX;
-
-/// A body's turn in the elimination.
-#[derive(Clone)]
-struct Pivot {
-    node: usize,
-    /// Its blocks with the nodes that come later.
-    later: Range<usize>,
-}
 
 #[derive(Default)]
 pub(crate) struct BlockMatrix<const N: usize> {
@@ -27,76 +13,27 @@ pub(crate) struct BlockMatrix<const N: usize> {
     pub(crate) diagonal: Vec<Block<N>>,
     /// Each has the rows of the earlier node, and the columns of the later. Once factored, it is L⁻¹ times that.
     pub(crate) blocks: Vec<Block<N>>,
-    later_nodes: Vec<usize>,
-    pivots: Vec<Pivot>,
-    /// Each node's place among the pivots.
-    ranks: Vec<usize>,
+    order: Elimination,
     floors: Vec<[f64; N]>,
-    neighbours: Vec<SmallVec<[usize; 4]>>,
-    stack: Vec<usize>,
 }
 
 impl<const N: usize> BlockMatrix<N> {
-    /// Starts afresh with `count` nodes and blocks between these `pairs` of them, and chooses the order of elimination.
+    /// Starts afresh with `count` nodes and blocks between these `pairs` of them.
     pub(crate) fn reset(&mut self, count: usize, pairs: impl Iterator<Item = [usize; 2]>) {
         self.diagonal.resize(count, [[0.0; N]; N]);
         self.floors.resize(count, [0.0; N]);
-        self.neighbours.resize_with(self.neighbours.len().max(count), SmallVec::new);
-        self.ranks.clear();
-        self.ranks.resize(count, UNRANKED);
-        self.later_nodes.clear();
-        self.pivots.clear();
-        pairs.for_each(|[a, b]| self.connect(a, b));
-        for degree in 1.. {
-            self.stack.extend((0..count).filter(|&node| self.ranks[node] == UNRANKED));
-            if self.stack.is_empty() {
-                break;
-            }
-            while let Some(node) = self.stack.pop() {
-                if self.ranks[node] == UNRANKED && self.neighbours[node].len() <= degree {
-                    self.eliminate(node);
-                }
-            }
-        }
-        self.blocks.resize(self.later_nodes.len(), [[0.0; N]; N]);
-    }
-
-    fn connect(&mut self, a: usize, b: usize) {
-        let (few, other) = if self.neighbours[a].len() < self.neighbours[b].len() { (a, b) } else { (b, a) };
-        if !self.neighbours[few].contains(&other) {
-            self.neighbours[a].push(b);
-            self.neighbours[b].push(a);
-        }
-    }
-
-    fn eliminate(&mut self, node: usize) {
-        let start = self.later_nodes.len();
-        self.later_nodes.extend_from_slice(&self.neighbours[node]);
-        self.neighbours[node].clear();
-        let later = start..self.later_nodes.len();
-        for index in later.clone() {
-            let other = self.later_nodes[index];
-            let place = self.neighbours[other].iter().rposition(|&listed| listed == node);
-            self.neighbours[other].swap_remove(place.expect("neighbours list each other"));
-            (start..index).for_each(|earlier| self.connect(self.later_nodes[earlier], other));
-            self.stack.push(other);
-        }
-        self.ranks[node] = self.pivots.len();
-        self.pivots.push(Pivot { node, later });
+        self.order.plan(count, pairs, usize::MAX);
+        self.blocks.resize(self.order.later_nodes.len(), [[0.0; N]; N]);
     }
 
     pub(crate) fn has_block(&self, a: usize, b: usize) -> bool {
-        let (earlier, later) = if self.ranks[b] < self.ranks[a] { (b, a) } else { (a, b) };
-        self.later_nodes[self.pivots[self.ranks[earlier]].later.clone()].contains(&later)
+        self.order.find(a, b).is_some()
     }
 
-    /// Where the block between two connected nodes is, and whether `b` is the earlier, which has its rows.
+    /// The place of the block between two joined nodes, and whether it has the second's rows.
     #[inline]
     pub(crate) fn find(&self, a: usize, b: usize) -> (usize, bool) {
-        let is_flipped = self.ranks[b] < self.ranks[a];
-        let (earlier, later) = if is_flipped { (b, a) } else { (a, b) };
-        let mut places = self.pivots[self.ranks[earlier]].later.clone();
-        (places.find(|&place| self.later_nodes[place] == later).expect("the nodes are connected"), is_flipped)
+        self.order.find(a, b).expect("joined nodes have a block")
     }
 
     /// Sets the blocks on the diagonal, and zeroes the rest.
@@ -111,8 +48,8 @@ impl<const N: usize> BlockMatrix<N> {
         for (floors, block) in self.floors.iter_mut().zip(&self.diagonal) {
             *floors = std::array::from_fn(|axis| LEAST_PIVOT * block[axis][axis]);
         }
-        for rank in 0..self.pivots.len() {
-            let Pivot { node, later } = self.pivots[rank].clone();
+        for rank in 0..self.order.pivots.len() {
+            let Pivot { node, later } = self.order.pivots[rank].clone();
             let own = factor_block(self.diagonal[node], &self.floors[node]);
             self.diagonal[node] = own;
             for place in later.clone() {
@@ -124,9 +61,9 @@ impl<const N: usize> BlockMatrix<N> {
                     }
                 }
                 self.blocks[place] = block;
-                subtract_product(&mut self.diagonal[self.later_nodes[place]], [&block, &block], &own);
+                subtract_product(&mut self.diagonal[self.order.later_nodes[place]], [&block, &block], &own);
                 for other in later.start..place {
-                    let (between, is_flipped) = self.find(self.later_nodes[other], self.later_nodes[place]);
+                    let (between, is_flipped) = self.find(self.order.later_nodes[other], self.order.later_nodes[place]);
                     let other = self.blocks[other];
                     let pair = if is_flipped { [&block, &other] } else { [&other, &block] };
                     subtract_product(&mut self.blocks[between], pair, &own);
@@ -138,7 +75,7 @@ impl<const N: usize> BlockMatrix<N> {
     /// Replaces the right-hand side by the solution.
     #[inline(always)]
     pub(crate) fn solve(&self, values: &mut [[f64; N]]) {
-        for Pivot { node, later } in &self.pivots {
+        for Pivot { node, later } in &self.order.pivots {
             let (own, mut value) = (&self.diagonal[*node], values[*node]);
             for row in 0..N {
                 for below in row + 1..N {
@@ -147,18 +84,18 @@ impl<const N: usize> BlockMatrix<N> {
             }
             values[*node] = value;
             for place in later.clone() {
-                let mut sum = values[self.later_nodes[place]];
+                let mut sum = values[self.order.later_nodes[place]];
                 for row in 0..N {
                     add_scaled(&mut sum, &self.blocks[place][row], -value[row] * own[row][row]);
                 }
-                values[self.later_nodes[place]] = sum;
+                values[self.order.later_nodes[place]] = sum;
             }
         }
-        for Pivot { node, later } in self.pivots.iter().rev() {
+        for Pivot { node, later } in self.order.pivots.iter().rev() {
             let (own, mut value) = (&self.diagonal[*node], values[*node]);
             for place in later.clone() {
                 for (value, row) in value.iter_mut().zip(&self.blocks[place]) {
-                    *value -= dot(row, &values[self.later_nodes[place]]);
+                    *value -= dot(row, &values[self.order.later_nodes[place]]);
                 }
             }
             for row in (0..N).rev() {

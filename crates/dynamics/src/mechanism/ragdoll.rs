@@ -23,17 +23,17 @@ const MOST_SLENDERNESS: f32 = 30.0;
 const MOST_LEVERAGE: f32 = 10.0;
 
 impl<S: Geometry> State<S> {
+    pub(crate) fn is_stocky(&self, body: BodyKey) -> bool {
+        let inertia = self.bodies[body].mass.unit_inertia;
+        inertia.mean() <= MOST_SLENDERNESS * inertia.least() && self.bodies[body].extent > 4.0 * self.tolerances.slop
+    }
+
     pub(crate) fn is_ragdoll(&self, walk: &Walk) -> bool {
-        let is_stocky = |&body: &BodyKey| {
-            let inertia = self.bodies[body].mass.unit_inertia;
-            inertia.mean() <= MOST_SLENDERNESS * inertia.least()
-                && self.bodies[body].extent > 4.0 * self.tolerances.slop
-        };
         let is_inner = |key: JointKey| self.joints[key].bodies.iter().all(|&body| walk.place_of(body).is_some());
         BONES.contains(&walk.bodies().len())
             && walk.joints().len() + 1 == walk.bodies().len()
             && walk.joints().iter().all(|&key| is_inner(key) && self.is_limp(key))
-            && walk.bodies().iter().all(is_stocky)
+            && walk.bodies().iter().all(|&body| self.is_stocky(body))
     }
 
     fn is_limp(&self, key: JointKey) -> bool {

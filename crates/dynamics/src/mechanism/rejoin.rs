@@ -43,6 +43,7 @@ impl<const N: usize> Rejoiner<N> {
             let Some(body) = rewound.get(index).copied().or_else(of_joint) else { continue };
             if state.joints_of.of(body).any(|joint| !state.joints[joint].is_in_lattice)
                 && self.walk.find_mechanism(state, body)
+                && (index < rewound.len() || !self.is_lying_limp(state))
             {
                 self.read(state);
                 let is_stopped = |body| {
@@ -58,6 +59,17 @@ impl<const N: usize> Rejoiner<N> {
             }
         }
         self.walk.clear();
+    }
+
+    /// Whether the mechanism in hand is a slow ragdoll. A joint of that is held open by a limb that is wedged, and closing it would only
+    /// wedge the limb deeper.
+    fn is_lying_limp<S: Geometry>(&self, state: &State<S>) -> bool {
+        let excess = |&body: &BodyKey| {
+            let speed = state.solver_bodies.motions[body].linear.length_squared();
+            state.bodies[body].mass.mass * (speed - state.tolerances.bounce_speed.powi(2))
+        };
+        self.walk.joints().iter().all(|&joint| state.joints[joint].is_iterated)
+            && self.walk.bodies().iter().map(excess).sum::<f32>() < 0.0
     }
 
     fn read<S: Geometry>(&mut self, state: &State<S>) {

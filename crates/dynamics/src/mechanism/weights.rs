@@ -21,9 +21,11 @@ pub(crate) enum Firmness {
     Lock,
     Limit,
     Motor,
-    /// A contact, or a lock or a limit that closes a loop. It may contradict the rest, so it is a stiff spring. A row of weight w·m
+    /// A contact. It may contradict the rest, so it is a stiff spring. A row of weight w·m
     /// that is nearly contradicted can drive bodies √w / 2 times as fast as its target.
     Elastic,
+    /// A lock or a limit on a loop. This many in a row give as much as one that is elastic.
+    Looped(f64),
 }
 
 impl Firmness {
@@ -40,6 +42,7 @@ impl Firmness {
             Self::Limit => 1e5,
             Self::Motor => 2e4,
             Self::Elastic => 64.0,
+            Self::Looped(length) => (Self::Elastic.multiple() * length).min(Self::Limit.multiple()),
         }
     }
 }

@@ -40,8 +40,8 @@ pub(crate) struct DirectJoint<const N: usize> {
     dofs: [AxisState; N],
     parts: ArrayVec<Part, 24>,
     rows: Range<usize>,
-    /// Whether its holds close a loop of others.
-    pub(crate) closes_loop: bool,
+    /// If it is on a loop, how many joints share the give of each.
+    pub(crate) loop_length: Option<f64>,
     /// Whether one cap is on the length of the linear springs' impulse, and one on the angular. Caps on each would bend it.
     caps_length: [bool; 2],
     /// The impulse, and the angular impulse about its anchor, that it may pass in a step.
@@ -71,7 +71,7 @@ impl<const N: usize> DirectJoint<N> {
             dofs: std::array::from_fn(|index| lane.dofs[index]),
             parts: ArrayVec::new(),
             rows: 0..0,
-            closes_loop: false,
+            loop_length: None,
             caps_length: [joint.kind != JointKind::Generic, frames.has_arc()],
             strength: lane.strength.map(|most| f64::from(most) * timing.dt),
             total: Spatial::default(),
@@ -84,12 +84,9 @@ impl<const N: usize> DirectJoint<N> {
         }
     }
 
-    /// Whether it has locks, or else limits, that could disagree with others. Teeth only mesh, and cannot.
-    pub(crate) fn holds(&self, by_locks: bool) -> bool {
-        let has_locks = self.dofs.iter().any(AxisState::is_locked);
-        !self.frames.kind.is_toothed()
-            && has_locks == by_locks
-            && (has_locks || self.dofs.iter().any(AxisState::is_limited))
+    /// Whether it has locks or limits that could disagree with others. Teeth only mesh, and cannot.
+    pub(crate) fn holds(&self) -> bool {
+        !self.frames.kind.is_toothed() && self.dofs.iter().any(|dof| dof.is_locked() || dof.is_limited())
     }
 
     /// Whether it pulls on fixed points.
@@ -115,7 +112,7 @@ impl<const N: usize> DirectJoint<N> {
 
     /// Whether this step has opened it, as only a blow that is too sharp for the shortest move can.
     pub(crate) fn has_opened(&self, slop: f64) -> bool {
-        self.gap() > self.first_gap + if self.closes_loop { 2.0 * slop } else { OPEN * slop }
+        self.gap() > self.first_gap + if self.loop_length.is_some() { 2.0 * slop } else { OPEN * slop }
     }
 
     /// Whether a motor drives it, and is not stalled.
@@ -131,7 +128,7 @@ impl<const N: usize> DirectJoint<N> {
         for (dof, axis) in self.dofs.into_iter().enumerate() {
             let mut add = |role: Role, slot: usize| {
                 let firmness = match role {
-                    Role::Lock | Role::Limit(_) if self.closes_loop => Firmness::Elastic,
+                    Role::Lock | Role::Limit(_) if let Some(length) = self.loop_length => Firmness::Looped(length),
                     Role::Lock | Role::Spring => Firmness::Lock,
                     Role::Limit(_) => Firmness::Limit,
                     Role::Motor | Role::Sway => Firmness::Motor,
@@ -201,7 +198,7 @@ impl<const N: usize> DirectJoint<N> {
         timing.closing_speed(
             part.error,
             is_linear,
-            self.closes_loop.then_some(if is_linear { 1.0 } else { self.reach }),
+            self.loop_length.map(|length| if is_linear { length } else { length * self.reach }),
         )
     }
 
