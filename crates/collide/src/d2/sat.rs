@@ -26,7 +26,11 @@ pub(super) fn collide(a: &Piece2, b: &Piece2, pose: &Pose2, settings: &CollideSe
         if is_circle(b) { with_circle(a, pose.position(), b.radius, settings) } else { polygons(a, b, pose, settings) };
     match a.ghost_vertices {
         Some(ghost_vertices) if manifold.count > 0 && is_ghost_collision(a, ghost_vertices, manifold.normal) => {
-            let on_face = if is_circle(b) { None } else { on_segment_face(a, b, pose, manifold.distance, settings) };
+            let on_face = if is_circle(b) {
+                across_valley(a, ghost_vertices, (pose.position(), b.radius), settings)
+            } else {
+                on_segment_face(a, b, pose, manifold.distance, settings)
+            };
             on_face.unwrap_or(ContactManifold { count: 0, ..manifold })
         }
         _ => manifold,
@@ -194,6 +198,24 @@ fn is_ghost_collision(segment: &Piece2, ghost_vertices: &[Vec2; 2], normal: Vec2
     }
     let end = usize::from(normal.dot(segment.vertices[1] - segment.vertices[0]) > 0.0);
     !falls_away(normal, ghost_vertices[end] - segment.vertices[end])
+}
+
+/// The manifold of a circle that is just past a segment's end, if a valley lies there.
+///
+/// The segment's line runs on under the other side, so it does no harm. Without it, the circle would roll into the segment unseen, be
+/// lifted out, and rock for ever.
+fn across_valley(
+    segment: &Piece2,
+    ghost_vertices: &[Vec2; 2],
+    (center, radius): (Vec2, f32),
+    settings: &CollideSettings<D2>,
+) -> Option<ContactManifold<D2>> {
+    let (face, height) = best_of(segment, |vertex, normal| normal.dot(center - vertex));
+    let (normal, [from, to]) = (segment.normals[face], segment.edge(0));
+    let end = usize::from((center - from).dot(to - from) > 0.0);
+    let is_valley = !falls_away(normal, ghost_vertices[end] - segment.vertices[end]);
+    (is_valley && (-settings.slop..settings.slop).contains(&(height - radius)))
+        .then(|| ContactManifold::with_ball(center - normal * height, normal, height - radius, settings))
 }
 
 /// The manifold on the segment's own face, unless that is much deeper than the true `distance`.

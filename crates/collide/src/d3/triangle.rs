@@ -41,15 +41,18 @@ impl Triangle<'_> {
         (b - a).cross(c - a)
     }
 
-    /// The unit normal on the side that `direction` points to, and the corners wound anticlockwise about it.
+    /// The unit normal on the side that `direction` points to.
+    #[inline]
+    pub(super) fn up_toward(&self, direction: Vec3) -> Vec3 {
+        let normal = self.cross().normalize_or(Vec3::Y);
+        if normal.dot(direction) >= 0.0 { normal } else { -normal }
+    }
+
+    /// That normal, and the corners wound anticlockwise about it.
     #[inline]
     pub(super) fn side_toward(&self, direction: Vec3) -> (Vec3, FacePolygon) {
-        let ([a, b, c], normal) = (self.corners, self.cross().normalize_or(Vec3::Y));
-        if normal.dot(direction) >= 0.0 {
-            (normal, FacePolygon::from_slice(&[a, b, c]))
-        } else {
-            (-normal, FacePolygon::from_slice(&[a, c, b]))
-        }
+        let ([a, b, c], up) = (self.corners, self.up_toward(direction));
+        (up, FacePolygon::from_slice(&if up.dot(self.cross()) >= 0.0 { [a, b, c] } else { [a, c, b] }))
     }
 
     /// Whether `point` is straight over or under the triangle.
@@ -126,17 +129,27 @@ impl Triangle<'_> {
     /// On an edge or a vertex it is only if no neighbouring vertex is higher along the normal. Otherwise the edge is
     /// internal, and the contact is a ghost collision that would catch a body that slides over it.
     pub(super) fn accepts_normal(&self, normal: Vec3) -> bool {
+        self.top_feature(normal).is_none_or(|(top, edge_to)| {
+            self.surface.falls_away_at(self.indices[top], edge_to, self.corners[top], normal)
+        })
+    }
+
+    /// Whether a contact along `normal` is on an edge beyond which the surface rises over this triangle's plane, whose normal is `up`.
+    pub(super) fn is_in_valley(&self, normal: Vec3, up: Vec3) -> bool {
+        self.top_feature(normal).is_some_and(|(top, edge_to)| {
+            edge_to.is_some() && !self.surface.falls_away_at(self.indices[top], edge_to, self.corners[top], up)
+        })
+    }
+
+    /// The corner that is highest along `normal`, with the vertex at the other end if a whole edge is. The whole face gives nothing.
+    #[inline]
+    fn top_feature(&self, normal: Vec3) -> Option<(usize, Option<u32>)> {
         let heights = self.corners.each(|corner| normal.dot(corner - self.corners[0]));
         let top = (0..3).max_by(|&a, &b| heights[a].total_cmp(&heights[b])).unwrap_or_default();
-        let level = |other: usize| falls_away(-normal, self.corners[other] - self.corners[top]);
-        let (next, last) = ((top + 1) % 3, (top + 2) % 3);
-        let edge_to = match (level(next), level(last)) {
-            (true, true) => return true,
-            (true, false) => Some(self.indices[next]),
-            (false, true) => Some(self.indices[last]),
-            (false, false) => None,
-        };
-        self.surface.falls_away_at(self.indices[top], edge_to, self.corners[top], normal)
+        let level = |other: &usize| falls_away(-normal, self.corners[*other] - self.corners[top]);
+        let mut ends = [(top + 1) % 3, (top + 2) % 3].into_iter().filter(level);
+        let edge_to = ends.next().map(|end| self.indices[end]);
+        ends.next().is_none().then_some((top, edge_to))
     }
 }
 

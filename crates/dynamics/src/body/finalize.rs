@@ -49,9 +49,11 @@ impl<S: Geometry, B: BodyKernel<S>> Kernel for Finish<'_, '_, S, B> {
         let state = &mut *batch.state;
         (state.force, state.torque) = Default::default();
 
-        // Being pushed out of an overlap moves a body without giving it a velocity, and counts for half.
+        // Being pushed out of an overlap moves a body without giving it a velocity, and counts for half. Being wedged gives it
+        // a velocity without moving it, and counts for a quarter.
         let extent = state.extent.load(simd);
-        let speed = (speeds[0] + speeds[1] * extent).max((moved[0] + moved[1] * extent) * (0.5 / dt));
+        let (velocity, progress) = (speeds[0] + speeds[1] * extent, (moved[0] + moved[1] * extent) * dt.recip());
+        let speed = velocity.min(progress).max(progress * 0.5).max(velocity * 0.25);
         let rest_time = state.rest_time.load(simd);
         let rest_time = speed.lt(sleep_speed).select(rest_time + dt, rest_time.min(0.0));
         state.rest_time.store(rest_time);

@@ -3,8 +3,9 @@
 use tumult_collide::Geometry;
 use tumult_collide::narrow_phase::ContactPoint;
 use tumult_math::Vector;
+use tumult_math::simd::Pack;
 
-use crate::contact::data::ContactState;
+use crate::contact::data::{ContactLanes, ContactState};
 
 /// The cosine of the angle within which a new manifold bears the load of the last.
 ///
@@ -57,4 +58,16 @@ pub(crate) fn pass_on_forces<'a, S: Geometry, T: AsMut<ContactState<S>>>(
     state.rolling_torque += old.rolling_torque;
     state.impulse += old.impulse;
     Some(receiver)
+}
+
+/// Scales the forces in a lane down, if need be, until the normal force is `most`.
+pub(crate) fn limit_warm_start<S: Geometry>(lanes: &mut ContactLanes<S>, lane: usize, most: f32) {
+    let mut state = ContactState::get(lanes, lane);
+    let share = most / state.manifold.points.as_ref().iter().map(|point| point.force).sum::<f32>();
+    if share < 1.0 {
+        state.manifold.points.as_mut().iter_mut().for_each(|point| point.force *= share);
+        (state.friction_force, state.twist_torque) = (state.friction_force * share, state.twist_torque * share);
+        state.rolling_torque = state.rolling_torque * share;
+        state.set(lanes, lane);
+    }
 }

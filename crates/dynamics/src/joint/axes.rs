@@ -18,6 +18,7 @@ const FREE: AxisState = AxisState {
     locked: 0.0,
     rest: 0.0,
     limits: [-AxisState::UNLIMITED, AxisState::UNLIMITED],
+    old_stops: [[AxisState::UNLIMITED; 2]; 2],
     spring_rate: 0.0,
     spring_damping: 0.0,
     spring_mass: 0.0,
@@ -93,6 +94,7 @@ impl AxisState {
         Self {
             coordinate: old.coordinate,
             carried_mass: old.carried_mass,
+            old_stops: if holds_alike { old.old_stops } else { FREE.old_stops },
             last_speed: if lasts[1] { old.last_speed } else { 0.0 },
             forces: [0, 1, 2].map(|part| if lasts[part] { old.forces[part] } else { 0.0 }),
             ..self

@@ -107,7 +107,9 @@ packed! {
         pub rest: f32,
         /// The least and greatest coordinate.
         pub limits: [f32; 2],
-        /// The spring's frequency in radians a second, or 0.
+        /// Where its lock or its limits were in the last step and in the one before, if the joint is solved directly.
+pub old_stops: [[f32; 2]; 2],
+/// The spring's frequency in radians a second, or 0.
         pub spring_rate: f32,
         /// The spring's damping ratio.
         pub spring_damping: f32,
@@ -135,6 +137,12 @@ packed! {
 impl AxisState {
     /// A limit that is never reached, yet is safe to multiply.
     pub const UNLIMITED: f32 = 1e20;
+
+    /// The least and greatest coordinate that its lock or its limits allow.
+    #[inline]
+    pub(crate) fn stops(&self) -> [f32; 2] {
+        if self.is_locked() { [self.rest; 2] } else { self.limits }
+    }
 
     #[inline]
     pub(crate) fn is_locked(&self) -> bool {

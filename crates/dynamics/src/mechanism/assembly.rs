@@ -236,9 +236,11 @@ impl<const N: usize> Assembly<N> {
         self.system.solve(self.timing.level);
         for _ in (1..most_rounds).filter(|_| self.has_moving_bounds) {
             let (rows, mut has_moved) = (&mut self.system.rows, false);
-            self.contacts.iter().for_each(|contact| has_moved |= contact.bound_friction(rows));
+            if !self.system.has_softened {
+                self.contacts.iter().for_each(|contact| has_moved |= contact.bound_friction(rows));
+            }
             self.joints
-                .iter()
+                .iter_mut()
                 .filter(|_| is_move)
                 .for_each(|joint| has_moved |= joint.cap_springs(rows, self.timing.h));
             if !has_moved {

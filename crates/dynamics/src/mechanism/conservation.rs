@@ -14,6 +14,7 @@ const LEAST_MOMENT: f64 = 0.02;
 
 /// Energy wavers from move to move, and taking away each rise would drain it. So this share of it may be lost and gained back.
 const MOST_CREDIT: f64 = 0.005;
+const MOST_DEBT: f64 = 0.01;
 /// A few roundings of a coordinate, as a share of it.
 const ROUNDING: f64 = 16.0 * f32::EPSILON as f64;
 
@@ -60,12 +61,15 @@ impl Ledger {
         links.iter_mut().for_each(|link| link.energy_credit = credit);
         if excess > 0.0 {
             let own: f64 = links.iter().map(|link| energy(link, link.velocity - carried(link))).sum();
-            // A rigid assembly has no motion of its own to give up, and then its spin must.
-            let spin = if own > excess { rigid.angular } else { DVec3::ZERO };
+            // A rigid assembly has no motion of its own to give up. It owes the rest, and only past a limit must its spin pay.
+            let debt = (excess - own).clamp(0.0, MOST_DEBT * now);
+            let spin = if excess - own <= MOST_DEBT * now { rigid.angular } else { DVec3::ZERO };
             let carried = |link: &Link| Spatial::new(rigid.linear + spin.cross(link.pose.center - center), spin);
             let own: f64 = links.iter().map(|link| energy(link, link.velocity - carried(link))).sum();
-            let scale = (1.0 - excess / own).max(0.0).sqrt();
-            links.iter_mut().for_each(|link| link.velocity = carried(link) + (link.velocity - carried(link)) * scale);
+            let (scale, credit) = ((1.0 - (excess - debt) / own).max(0.0).sqrt(), -debt / links.len() as f64);
+            for link in links {
+                (link.velocity, link.energy_credit) = (carried(link) + (link.velocity - carried(link)) * scale, credit);
+            }
         }
     }
 

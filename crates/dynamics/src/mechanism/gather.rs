@@ -7,12 +7,13 @@
 
 use tumult_collide::Geometry;
 use tumult_core::Key;
+use tumult_math::Vector;
 use tumult_math::simd::{LANES, Pack, lanes_in};
 
 use crate::body::records::SolverBodies;
 use crate::island::data::group_size;
 use crate::island::union_find::UnionFind;
-use crate::keys::BodyKey;
+use crate::keys::{BodyKey, ContactKey};
 use crate::mechanism::eventful::{Event, Judge, is_slender};
 use crate::solver::body_access::Slot;
 use crate::solver::colored_set::ColoredSet;
@@ -26,8 +27,13 @@ const FEW_CONTACTS: u32 = 4;
 /// Otherwise it takes those at which iteration would see less than one over this of the mass.
 const LOPSIDED: f32 = 12.0;
 /// Contacts may close this many loops in an assembly, and join two mechanisms of up to this many links in all.
-const MOST_LOOPS: u32 = 8;
-const MOST_JOINED_LINKS: u32 = 32;
+const ROOM: [u32; 2] = [8, 32];
+/// The same for those that the kernels would gain energy on: within one assembly, which may not give way to them, or of a body that
+/// turns by over this many radians in a step.
+const URGENT_ROOM: [u32; 2] = [32, 48];
+/// The cost of those grows too fast in a longer mechanism, such as a chain in a heap.
+const URGENT_LINKS: u32 = 24;
+const WHIRLING_TURN: f32 = 0.4;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Part {
@@ -78,6 +84,8 @@ struct Tally {
 #[derive(Default)]
 pub(crate) struct Gatherer {
     pub(crate) members: Vec<Member>,
+    /// The places of the links' contacts that are left to the kernels, each with its lighter body's mass.
+    pub(crate) refused: Vec<(usize, f32)>,
     union_find: UnionFind,
     candidates: Vec<Member>,
     tallies: Vec<Tally>,
@@ -95,18 +103,23 @@ impl Gatherer {
         records: &SolverBodies<S>,
     ) {
         self.members.clear();
+        self.refused.clear();
         self.find_eventful(state, sets, slots.1, records);
         if self.eventful.is_empty() && sets.direct_joints.len() == 0 {
             return;
         }
-        let contacts = || members_of(&sets.contacts, slots.1, |key| Part::Contact(state.contacts[key].colliders));
-        let joints = || members_of(&sets.direct_joints, slots.0, |_| Part::Joint);
+        let contacts =
+            || members_of(&sets.contacts, slots.1, |_| true, |key| Part::Contact(state.contacts[key].colliders));
+        let joints = || members_of(&sets.direct_joints, slots.0, |_| true, |_| Part::Joint);
         self.tallies.clear();
         self.tallies.resize(records.frames.all.len(), Tally::default());
         if !self.eventful.is_empty() {
-            let points = || members_of(&sets.point_joints, iterated.0, |_| Part::Joint);
-            let iterated = || points().chain(members_of(&sets.generic_joints, iterated.1, |_| Part::Joint));
-            let linking = members_of(&sets.contacts, slots.1, |_| Part::Body).chain(joints()).chain(iterated());
+            let points = || members_of(&sets.point_joints, iterated.0, |_| true, |_| Part::Joint);
+            let iterated = || points().chain(members_of(&sets.generic_joints, iterated.1, |_| true, |_| Part::Joint));
+            // A pair with a shape of many pieces has several contacts, but adds one loop at most.
+            let is_first = |key: ContactKey| state.contacts_of.of(state.contacts[key].pair).next() == Some(key);
+            let linking =
+                members_of(&sets.contacts, slots.1, is_first, |_| Part::Body).chain(joints()).chain(iterated());
             self.choose_whole(sets, linking, iterated());
         }
         self.union_find.reset(self.tallies.len());
@@ -138,10 +151,18 @@ impl Gatherer {
             let [a, b] = contact.locals.map(|body| self.tallies[body.index()]);
             let lighter =
                 contact.locals.iter().map(|&body| records.frames[body].inverse_mass).fold(0.0, f32::max).recip();
-            let is_wanted = a.contacts.max(b.contacts) <= FEW_CONTACTS || a.mass.min(b.mass) > LOPSIDED * lighter;
-            if is_wanted && self.has_room_for(&contact) {
+            let is_whirling =
+                contact.locals.iter().any(|&body| records.motions[body].angular.length() * state.dt > WHIRLING_TURN);
+            let is_inner = self.union_find.root(contact.locals[0]) == self.union_find.root(contact.locals[1]);
+            let is_urgent =
+                (is_whirling || is_inner) && self.root_tallies(&contact).iter().all(|root| root.links <= URGENT_LINKS);
+            let is_wanted =
+                is_urgent || a.contacts.max(b.contacts) <= FEW_CONTACTS || a.mass.min(b.mass) > LOPSIDED * lighter;
+            if is_wanted && self.has_room_for(&contact, if is_urgent { URGENT_ROOM } else { ROOM }) {
                 contact.locals.iter().for_each(|body| self.tallies[body.index()].is_taken = true);
                 self.take(contact);
+            } else {
+                self.refused.push((contact.place, lighter));
             }
         }
         self.candidates = candidates;
@@ -270,12 +291,12 @@ impl Gatherer {
         self.members.last().is_some_and(|last| last.locals == member.locals)
     }
 
-    fn has_room_for(&mut self, contact: &Member) -> bool {
+    fn has_room_for(&mut self, contact: &Member, [most_loops, most_links]: [u32; 2]) -> bool {
         let [a, b] = self.root_tallies(contact);
         if self.union_find.root(contact.locals[0]) == self.union_find.root(contact.locals[1]) {
-            a.loops < MOST_LOOPS || self.repeats_last_pair(contact)
+            a.loops < most_loops || self.repeats_last_pair(contact)
         } else {
-            a.links.min(b.links) == 0 || (a.links + b.links <= MOST_JOINED_LINKS && a.loops + b.loops <= MOST_LOOPS)
+            a.links.min(b.links) == 0 || (a.links + b.links <= most_links && a.loops + b.loops <= most_loops)
         }
     }
 
@@ -298,10 +319,11 @@ impl Gatherer {
 fn members_of<T: Pack + Default, O: Key + Default, R>(
     set: &ColoredSet<T, O>,
     slots: &[Slot<R>],
+    is_wanted: impl Fn(O) -> bool + Copy,
     part: impl Fn(O) -> Part + Copy,
 ) -> impl Iterator<Item = Member> {
     set.batches().zip(slots).enumerate().flat_map(move |(batch, ((head, _), slot))| {
-        lanes_in(head.filled).map(move |lane| {
+        lanes_in(head.filled).filter(move |&lane| is_wanted(head.owners[lane])).map(move |lane| {
             let (ends, locals) = (head.ends(lane), [slot.bodies[0][lane], slot.bodies[1][lane]]);
             Member {
                 assembly: BodyKey::default(),

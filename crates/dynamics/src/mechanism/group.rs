@@ -10,6 +10,7 @@ use tumult_math::simd::{LANES, Pack};
 
 use crate::body::data::{BodyLanes, BodyState};
 use crate::body::records::SolverBodies;
+use crate::contact::warm_start::limit_warm_start;
 use crate::joint::data::GenericJoint;
 use crate::keys::BodyKey;
 use crate::mechanism::advance::Mover;
@@ -95,6 +96,14 @@ impl<S: Geometry, const N: usize> Assemblies<S, N> {
         if gatherer.members.is_empty() {
             return;
         }
+        for &(place, mass) in &gatherer.refused {
+            // The direct solver may have left it a force that suits a whole mechanism, and would fire one link off.
+            limit_warm_start(
+                sets.contacts.batch_mut(place / LANES).1,
+                place % LANES,
+                mass * step.tolerances.push_speed * step.rate,
+            );
+        }
         links_of.clear();
         links_of.resize(records.frames.all.len(), [0; 2]);
         let mut taken = 0;
@@ -123,7 +132,7 @@ impl<S: Geometry, const N: usize> Assemblies<S, N> {
             let (is_jointed, settings) = (members[0].part == Part::Joint, &state.settings);
             let own_step = if is_jointed { *step } else { state.sub_step(substeps) };
             assembly.movable = assembly.links.len();
-            assembly.timing = Timing::new(&own_step, &settings.solver, settings.simd, assembly.movable);
+            assembly.timing = Timing::new(&own_step, &settings.solver, settings.simd, &assembly.links);
             for member in members.iter().filter(|member| member.part != Part::Body) {
                 let ends = [0, 1].map(|side| match member.movable[side] {
                     true => links_of[member.locals[side].index()][1],

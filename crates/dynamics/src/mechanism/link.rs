@@ -22,6 +22,8 @@ pub(crate) struct Link {
     /// How far its cores reach from its centre, and how far it may stray from where it was looked for.
     pub(crate) arm: f64,
     pub(crate) leeway: f64,
+    /// How far its surface reaches.
+    pub(crate) extent: f32,
     /// Its inertia and the inverse in its own axes, and a bound below its least moment. In 2D they are the same about all axes.
     own_inertia: DMat3,
     own_inverse: DMat3,
@@ -89,6 +91,7 @@ impl Link {
         let mut link = Self {
             mass: f64::from(frame.inverse_mass).recip(),
             leeway: state.safe_travel.into(),
+            extent: state.extent,
             own_inertia,
             own_inverse,
             least_inertia: if is_uneven { trace(&own_inverse).recip() } else { own_inertia.z_axis.z },

@@ -81,7 +81,7 @@ impl<const N: usize> Rejoiner<N> {
         }
         let step = state.sub_step(1);
         assembly.movable = assembly.links.len();
-        assembly.timing = Timing::new(&step, &settings.solver, settings.simd, assembly.movable);
+        assembly.timing = Timing::new(&step, &settings.solver, settings.simd, &assembly.links);
         for &key in self.walk.joints() {
             let ends = state.joints[key].bodies.map(|body| {
                 self.walk.place_of(body).unwrap_or_else(|| {

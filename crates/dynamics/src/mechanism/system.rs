@@ -16,6 +16,10 @@ use crate::mechanism::matrix::{Block, BlockMatrix, add_outer, add_scaled, dot};
 /// So many rounds go all the way, which changes many rows at once but may cycle. Later ones search along the line.
 const FULL_ROUNDS: usize = 5;
 const MOST_ROUNDS: usize = 12;
+/// Hundreds of stiff rows that jam each other may outlast those. An unfinished answer can be wild, so the bounded rows are then made
+/// softer by this factor, up to so many times, though no softer than their own bodies. That soon ends the search.
+const SOFTENING: f64 = 16.0;
+const MOST_SOFTENINGS: usize = 4;
 /// A row keeps its clamp while that makes it wrong by less than this speed. Otherwise rows that bear nothing would flicker.
 const TOLERANCE: f64 = 3e-5;
 
@@ -103,7 +107,7 @@ impl<const N: usize> Row<N> {
     }
 
     #[inline(always)]
-    fn unclamped(&self, speed: f64) -> f64 {
+    pub(crate) fn unclamped(&self, speed: f64) -> f64 {
         self.base - self.weight * (speed - self.target)
     }
 
@@ -118,11 +122,16 @@ impl<const N: usize> Row<N> {
         if self.clamp == 0 { self.weight } else { 0.0 }
     }
 
+    #[inline(always)]
+    fn clamp_at(&self, speed: f64) -> i8 {
+        i8::from(self.unclamped(speed) > self.bounds[1]) - i8::from(self.unclamped(speed) < self.bounds[0])
+    }
+
     /// Corrects its clamp for its speed, and returns whether that changes its impulse.
     #[inline(always)]
     fn reclamp(&mut self, is_searching: bool) -> bool {
         let (impulse, [lower, upper]) = (self.unclamped(self.speed), self.bounds);
-        let clamp = i8::from(impulse > upper) - i8::from(impulse < lower);
+        let clamp = self.clamp_at(self.speed);
         if clamp == self.clamp || lower == upper {
             return false;
         }
@@ -152,7 +161,10 @@ pub(crate) struct System<const N: usize> {
     pub(crate) changes: Vec<[f64; N]>,
     /// Whether the masses and Jacobians are those in the factors.
     pub(crate) is_factored: bool,
+    /// Whether the last solve had to soften rows.
+    pub(crate) has_softened: bool,
     trial: Vec<[f64; N]>,
+    wrong_rows: Vec<usize>,
     matrix: BlockMatrix<N>,
 }
 
@@ -218,14 +230,25 @@ impl<const N: usize> System<N> {
             /// It has no lanes, but its loops over blocks gain from wider registers. The order of its sums stays the same.
             #[inline(always)]
             fn run<L: Simd>(self, _: L) {
-                self.0.find_active_set();
+                let Self(system) = self;
+                system.has_softened = false;
+                for _ in 0..=MOST_SOFTENINGS {
+                    if system.find_active_set() {
+                        break;
+                    }
+                    system.has_softened = true;
+                    for row in system.rows.iter_mut().filter(|row| row.bounds != UNBOUNDED) {
+                        row.weight = (row.weight / SOFTENING).max(row.own_mass.min(row.weight));
+                    }
+                }
             }
         }
         dispatch(level, Solve(self));
     }
 
+    /// Returns whether it found one.
     #[inline(always)]
-    fn find_active_set(&mut self) {
+    fn find_active_set(&mut self) -> bool {
         for row in &mut self.rows {
             row.first_speed = row.speed_at(&self.velocities);
             if row.bounds[0] == row.bounds[1] {
@@ -255,9 +278,10 @@ impl<const N: usize> System<N> {
                 has_changed |= row.reclamp(round + 1 >= FULL_ROUNDS);
             }
             if !has_changed {
-                break;
+                return true;
             }
         }
+        false
     }
 
     /// Solves with the active set as it stands, for the trial velocities.
@@ -306,14 +330,23 @@ impl<const N: usize> System<N> {
     /// Both ends of the line satisfy M·Δv = Jᵀ·λ for their modelled impulses. So the cost's slope is the sum over the rows of the
     /// change in speed times what the modelled impulse is out by.
     #[inline(never)]
-    fn search_line(&self) -> f64 {
+    fn search_line(&mut self) -> f64 {
+        let Self { rows, wrong_rows, .. } = self;
+        // A row whose clamp is right at both ends is right all along.
+        let is_wrong = |row: &Row<N>| {
+            row.clamp_at(row.speed) != row.clamp
+                || row.clamp_at(row.trial[0]) != row.clamp
+                || (row.impulse - row.modelled(row.speed)).abs() > 1e-3 * TOLERANCE * row.own_mass
+        };
+        wrong_rows.clear();
+        wrong_rows.extend((0..rows.len()).filter(|&index| rows[index].bounds != UNBOUNDED && is_wrong(&rows[index])));
         let slope = |share: f64| -> f64 {
             let of_row = |row: &Row<N>| {
                 let (faster, more) = (row.trial[0] - row.speed, row.trial[1] - row.impulse);
                 let impulse = row.unclamped(row.speed + share * faster).max(row.bounds[0]).min(row.bounds[1]);
                 faster * (row.impulse + share * more - impulse)
             };
-            self.rows.iter().filter(|row| row.bounds != UNBOUNDED).map(of_row).sum()
+            wrong_rows.iter().map(|&index| of_row(&rows[index])).sum()
         };
         if slope(1.0) <= 0.0 {
             return 1.0;

@@ -2,6 +2,7 @@
 
 use tumult_math::{STANDARD_GRAVITY, SimdLevel, Space};
 
+use crate::contact::pair_context::slop_for;
 use crate::mechanism::link::Link;
 use crate::mechanism::spatial::{Spatial, trace};
 use crate::settings::SolverSettings;
@@ -103,6 +104,7 @@ pub(crate) struct Timing {
     pub(crate) shortest: f64,
     /// The length of the sub-steps in which bodies fly.
     pub(crate) substep: f64,
+    /// The world's, or less for small links.
     pub(crate) slop: f64,
     standard_gravity: f64,
     pub(crate) bounce_speed: f64,
@@ -115,10 +117,15 @@ pub(crate) struct Timing {
 }
 
 impl Timing {
-    /// For an assembly of so many links. Its moves, summed over those, stay within an island's work.
-    pub(crate) fn new<S: Space>(step: &SubStep<S>, settings: &SolverSettings, level: SimdLevel, links: usize) -> Self {
+    /// For an assembly of these movable links. Its moves, summed over those, stay within an island's work.
+    pub(crate) fn new<S: Space>(
+        step: &SubStep<S>,
+        settings: &SolverSettings,
+        level: SimdLevel,
+        links: &[Link],
+    ) -> Self {
         let (h, dt, tolerances) = (f64::from(step.h), f64::from(step.dt), &step.tolerances);
-        let least_h = h.min(1.0 / 60.0 / (f64::from(settings.island_work()) / links as f64).min(MOST_MOVES));
+        let least_h = h.min(1.0 / 60.0 / (f64::from(settings.island_work()) / links.len() as f64).min(MOST_MOVES));
         Self {
             h,
             rate: h.recip(),
@@ -128,7 +135,7 @@ impl Timing {
             shortest: least_h,
             substep: h,
             standard_gravity: (STANDARD_GRAVITY * tolerances.metre).into(),
-            slop: tolerances.slop.into(),
+            slop: slop_for(links.iter().map(|link| link.extent).fold(f32::INFINITY, f32::min), tolerances).into(),
             bounce_speed: tolerances.bounce_speed.into(),
             push_speed: tolerances.push_speed.into(),
             most_speeds: [

@@ -80,7 +80,7 @@ impl<S: Geometry> State<S> {
         let usual_count = (count * self.settings.substeps) as f32 / self.base_substeps() as f32;
         let rate = usual_count / (1.0 / 60.0);
         // At their stiffest, contacts hardly damp a heavy body on a light one. Many sub-steps can spare stiffness for that.
-        let contact_rate = rate * (8.0 / usual_count).sqrt().clamp(0.55, 1.0);
+        let contact_rate = rate * (8.0 / usual_count).sqrt().clamp(0.78, 1.0);
         SubStep {
             h,
             dt,

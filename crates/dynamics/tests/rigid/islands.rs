@@ -17,6 +17,7 @@ in_both!(
     a_heavy_load_is_borne_in_a_large_island,
     a_far_box_changes_no_bounce,
     crowd_at_one_point,
+    balls_made_at_one_point_make_no_column,
     a_crowd_within_the_limit_parts_calmly,
     colliders_added_one_by_one_give_the_same_mass,
     solver_settings_are_used_and_checked,
@@ -195,6 +196,15 @@ fn a_far_box_changes_no_bounce<D: Dim>() {
         balls.map(|ball| scene.get(ball).position())
     });
     assert_eq!(alone, watched);
+}
+
+fn balls_made_at_one_point_make_no_column<D: Dim>() {
+    let mut scene = Scene::<D>::new();
+    scene.floor();
+    (0..30).for_each(|_| _ = scene.add(BodyDef::dynamic().at(D::xy(0.0, 1.0)).collider(D::round(0.2))));
+    // Packed, they would be 2.3 m across in 2D.
+    let top = |scene: &Scene<D>| scene.bodies().map(|body| body.position().y()).fold(0.0, f32::max);
+    assert_under("height", scene.worst(240, top), 2.5);
 }
 
 fn crowd_at_one_point<D: Dim>() {

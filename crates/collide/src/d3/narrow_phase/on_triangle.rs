@@ -49,6 +49,17 @@ pub(super) fn collide(
     if let Piece3::Ball(_) = a {
         if manifold.distance <= settings.contact_distance && (interior || accepts_normal(toward)) {
             manifold.push(center, nearest, pose);
+        } else if manifold.distance <= settings.contact_distance {
+            // Past a valley the triangle's plane runs on under the other side, and does no harm. Without it, the ball would roll into
+            // the triangle unseen, be lifted out, and rock for ever.
+            let up = triangle.up_toward(center - nearest);
+            let height = up.dot(center - nearest);
+            if (height - a.radius()).abs() < settings.slop
+                && in_mesh.is_in_valley(-pose.inverse_transform_vector(toward), pose.inverse_transform_vector(up))
+            {
+                manifold = ContactManifold::new(-up, height - a.radius());
+                manifold.push(center, center - up * height, pose);
+            }
         }
         return manifold;
     }

@@ -10,8 +10,14 @@ use crate::mechanism::weights::{Firmness, Weigher};
 
 /// Friction's bound follows the normal impulse to this share.
 const FRICTION_TOLERANCE: f64 = 0.02;
-/// Slower than this, in the slop or in radians a second, friction has stuck.
+/// Speeds here are in the slop a second, and spins in this many radians a second.
+const UNIT_SPIN: f64 = 0.05;
+/// Slower than this, friction that was at its bound has stuck.
 const STUCK: f64 = 0.02;
+/// Friction that sticks takes up its whole bound in one solve at this speed.
+const YIELDING: f64 = 1.0;
+/// It is no softer than this many times its own bodies' mass.
+const LEAST_FIRMNESS: f64 = 32.0;
 
 impl DirectContact {
     /// Adds the rows, after those of its points, for moves of `h` seconds.
@@ -34,7 +40,7 @@ impl DirectContact {
             let weights @ [rigid, _] =
                 weigher.weight(Firmness::Elastic, &self.jacobian::<N>(resists, axes[0]), self.ends, links);
             let (impulse, bound) = (self.friction_forces[resists as usize] * h, self.bound(resists, rows));
-            self.frictions.push(Friction { resists, first_row: rows.len(), count, axes, rigid });
+            self.frictions.push(Friction { resists, first_row: rows.len(), count, axes, rigid, firm_rows: count });
             let row = |&axis: &DVec3| {
                 Row::new(edge, self.jacobian(resists, axis), weights, [-bound, bound], impulse.dot(axis))
             };
@@ -57,9 +63,11 @@ impl DirectContact {
     pub(super) fn aim_friction<const N: usize>(&self, rows: &mut [Row<N>], ratio: f64, slip: DVec3) {
         for friction in &self.frictions {
             let bound = ratio * self.bound(friction.resists, rows);
-            for (row, axis) in rows[friction.first_row..][..friction.count].iter_mut().zip(friction.axes) {
+            for (index, (row, axis)) in
+                rows[friction.first_row..][..friction.count].iter_mut().zip(friction.axes).enumerate()
+            {
                 // Going on from its last impulse, a row that sticks is a stiff spring, and does not creep.
-                let base = if row.weight == friction.rigid { (ratio * row.impulse).clamp(-bound, bound) } else { 0.0 };
+                let base = if index < friction.firm_rows { (ratio * row.impulse).clamp(-bound, bound) } else { 0.0 };
                 (row.base, row.given, row.bounds) = (base, 0.0, [-bound, bound]);
                 row.target = if friction.resists == Resists::Sliding { slip.dot(axis) } else { 0.0 };
             }
@@ -97,6 +105,18 @@ impl DirectContact {
         }
     }
 
+    #[inline]
+    fn unit_speed(&self, friction: &Friction) -> f64 {
+        if friction.resists == Resists::Sliding { self.slop } else { UNIT_SPIN }
+    }
+
+    /// The weight of a row that may stick. One that is firmer than its bound calls for flickers between the two ends of that.
+    #[inline]
+    fn firm_weight<const N: usize>(&self, friction: &Friction, row: &Row<N>, bound: f64) -> f64 {
+        let slip = YIELDING * self.unit_speed(friction);
+        (bound / slip).max(LEAST_FIRMNESS * row.own_mass).min(friction.rigid)
+    }
+
     fn align<const N: usize>(&self, friction: &mut Friction, rows: &mut [Row<N>], links: &[Link]) {
         let (bound, [a, b]) = (self.bound(friction.resists, rows), self.ends.map(|end| links[end].moving));
         let (impulse, slides) = (friction.impulse(rows), friction.resists == Resists::Sliding);
@@ -107,18 +127,20 @@ impl DirectContact {
             b.angular - a.angular
         };
         let speed = slip.length();
-        let slips = speed > if slides { STUCK * self.slop } else { STUCK };
+        let least = if rows[friction.first_row].clamp == 0 { YIELDING } else { STUCK };
+        let slips = speed > least * self.unit_speed(friction);
         if let Some(first) = if slips { -slip } else { impulse }.try_normalize().filter(|_| friction.count > 1) {
             let second = if slides { self.normal.cross(first) } else { first.any_orthonormal_vector() };
             friction.axes = [first, second, first.cross(second)];
         }
+        friction.firm_rows = if slips { 1 } else { friction.count };
         for (index, row) in rows[friction.first_row..][..friction.count].iter_mut().enumerate() {
-            let (axis, is_viscous) = (friction.axes[index], index > 0 && slips);
+            let (axis, firm) = (friction.axes[index], self.firm_weight(friction, row, bound));
             (row.jacobian, row.impulse, row.given) =
                 (self.jacobian(friction.resists, axis), impulse.dot(axis), impulse.dot(axis));
             row.target = if slides { self.conveyor.dot(axis) } else { 0.0 };
             (row.weight, row.base) =
-                if is_viscous { ((bound / speed).min(friction.rigid), 0.0) } else { (friction.rigid, row.given) };
+                if index < friction.firm_rows { (firm, row.given) } else { ((bound / speed).min(firm), 0.0) };
             if friction.count > 1 {
                 row.clamp = i8::from(index == 0 && (slips || row.clamp != 0));
             }
@@ -130,7 +152,11 @@ impl DirectContact {
         let mut is_wrong = false;
         for friction in &self.frictions {
             let bound = self.bound(friction.resists, rows);
-            for row in &mut rows[friction.first_row..][..friction.count] {
+            for (index, row) in rows[friction.first_row..][..friction.count].iter_mut().enumerate() {
+                let firm = self.firm_weight(friction, row, bound);
+                if index < friction.firm_rows && firm > 4.0 * row.weight {
+                    (row.weight, is_wrong) = (firm, true);
+                }
                 let held = if row.clamp == 0 { row.impulse.abs().max(bound) } else { row.bounds[1] };
                 is_wrong |= (held - bound).abs() > FRICTION_TOLERANCE * held.max(bound);
                 if row.bounds[1] == 0.0 {

@@ -54,7 +54,10 @@ struct Friction {
     first_row: usize,
     count: usize,
     axes: [DVec3; 3],
+    /// The most that a row may weigh.
     rigid: f64,
+    /// How many of its rows are firm: all while it sticks, and otherwise the one along the slip.
+    firm_rows: usize,
 }
 
 /// What two colliders have done to each other in this step.

@@ -44,6 +44,8 @@ pub(crate) struct DirectJoint<const N: usize> {
     pub(crate) loop_length: Option<f64>,
     /// Whether one cap is on the length of the linear springs' impulse, and one on the angular. Caps on each would bend it.
     caps_length: [bool; 2],
+    /// Whether those have been softened to their caps in the solve in hand.
+    is_softened: [bool; 2],
     /// The impulse, and the angular impulse about its anchor, that it may pass in a step.
     strength: [f64; 2],
     /// What it has given its second body in this step, and in the last move with its relax.
@@ -77,6 +79,7 @@ impl<const N: usize> DirectJoint<N> {
             total: Spatial::default(),
             latest: Spatial::lift::<S>(lane.force, lane.torque) * timing.h,
             first_gap: 0.0,
+            is_softened: [false; 2],
             is_breaking: false,
             is_broken: false,
             frames,
@@ -162,6 +165,8 @@ impl<const N: usize> DirectJoint<N> {
                     rigid,
                     last_speed,
                     settled_speed: 0.0,
+                    stored: 0.0,
+                    pace: role.pace(slot, &axis, timing.dt),
                 });
             };
             if axis.is_locked() {
@@ -193,10 +198,10 @@ impl<const N: usize> DirectJoint<N> {
 
     /// The speed at which a lock or a limit closes an error.
     #[inline]
-    fn closing(&self, part: &Part, timing: &Timing) -> f64 {
+    fn closing(&self, part: &Part, error: f64, timing: &Timing) -> f64 {
         let is_linear = usize::from(part.dof) < linear_dofs(N);
         timing.closing_speed(
-            part.error,
+            error,
             is_linear,
             self.loop_length.map(|length| if is_linear { length } else { length * self.reach }),
         )
@@ -204,20 +209,22 @@ impl<const N: usize> DirectJoint<N> {
 
     /// Sets its rows for a move, which is `ratio` times as long as the last.
     pub(crate) fn aim_move(&mut self, rows: &mut [Row<N>], timing: &Timing, ratio: f64) {
-        self.is_breaking = false;
+        (self.is_breaking, self.is_softened) = (false, [false; 2]);
         for (index, row) in rows[self.rows.clone()].iter_mut().enumerate() {
             self.parts[index].curvature *= ratio;
             let (part, h) = (&self.parts[index], timing.h);
             let axis = &self.dofs[usize::from(part.dof)];
             let caps_length = self.caps_length[usize::from(usize::from(part.dof) >= linear_dofs(N))];
+            // What is being moved is where it should be at the end of the step.
+            let (error, mut stored) = (part.error + part.pace * timing.left, 0.0);
             (row.base, row.given) = (0.0, 0.0);
             row.bounds = if self.is_broken { [0.0; 2] } else { part.role.bounds(axis, caps_length, h) };
             let speed = match part.role {
-                Role::Limit(side) if part.error * f64::from(side) > 0.0 => -part.error / h,
-                Role::Lock | Role::Limit(_) => self.closing(part, timing),
+                Role::Limit(side) if error * f64::from(side) > 0.0 => part.pace - error / h,
+                Role::Lock | Role::Limit(_) => part.pace + self.closing(part, error, timing),
                 Role::Spring => {
-                    (row.weight, row.base) = spring(part, axis, timing);
-                    axis.spring_speed.into()
+                    (row.weight, row.base, stored) = spring(part, error, axis, h);
+                    part.pace
                 }
                 // A motor stops at a limit. Pushing against each other, the limit would give.
                 Role::Motor if axis.is_limited() && axis.motor_speed != 0.0 && part.slot == part.dof => {
@@ -227,7 +234,7 @@ impl<const N: usize> DirectJoint<N> {
                 Role::Motor => axis.motor_speed.into(),
                 Role::Sway => part.last_speed,
             };
-            row.target = speed - part.curvature;
+            (row.target, self.parts[index].stored) = (speed - part.curvature, stored);
         }
     }
 
@@ -246,9 +253,7 @@ impl<const N: usize> DirectJoint<N> {
             } else {
                 [0.0; 2]
             });
-            if part.role == Role::Motor {
-                row.target = row.speed_at(velocities);
-            }
+            row.target = if part.role == Role::Motor { row.speed_at(velocities) } else { part.pace };
         }
     }
 
@@ -287,7 +292,7 @@ impl<const N: usize> DirectJoint<N> {
             (row.jacobian, row.given, row.base) = (self.measure.jacobians[slot], row.impulse, row.impulse);
             match part.role {
                 Role::Limit(side) if row.impulse == 0.0 && part.error * f64::from(side) > 0.0 => row.fix(0.0),
-                Role::Lock | Role::Limit(_) => row.target = 0.0,
+                Role::Lock | Role::Limit(_) => row.target = part.pace,
                 Role::Spring => {
                     (part.last_speed, row.target) = (row.speed + part.curvature, row.speed + part.curvature)
                 }
@@ -306,10 +311,12 @@ impl<const N: usize> DirectJoint<N> {
                 Role::Sway => part.last_speed = row.speed + LAG * (part.last_speed - row.speed),
                 Role::Spring => {
                     let speeds = [std::mem::replace(&mut part.settled_speed, row.speed), part.last_speed, row.speed];
-                    work += speeds.into_iter().map(|speed| row.impulse * speed).fold(f64::MIN, f64::max);
+                    let most = speeds.into_iter().map(|speed| row.impulse * speed).fold(f64::MIN, f64::max);
+                    // A stiff spring's speeds are mostly its errors, but it can give no more than it holds.
+                    work += most.min(part.stored + (row.impulse * part.pace).max(0.0));
                 }
                 Role::Motor => work += (row.impulse * row.target).max(0.0),
-                Role::Lock | Role::Limit(_) => {}
+                Role::Lock | Role::Limit(_) => work += (row.impulse * part.pace).max(0.0),
             }
         }
         work
@@ -366,6 +373,8 @@ impl<const N: usize> DirectJoint<N> {
         for (dof, kept) in lanes.dofs.iter_mut().enumerate().take(N) {
             forces[dof].set(&mut kept.forces, lane);
             kept.coordinate.0[lane] = self.measure.coordinates[dof] as f32;
+            let axis = &self.dofs[dof];
+            [axis.stops(), axis.old_stops[0]].set(&mut kept.old_stops, lane);
         }
         force.set(&mut lanes.force, lane);
         torque.set(&mut lanes.torque, lane);

@@ -3,7 +3,6 @@
 use crate::joint::data::AxisState;
 use crate::mechanism::jacobian::CONE;
 use crate::mechanism::system::UNBOUNDED;
-use crate::mechanism::weights::Timing;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
@@ -38,6 +37,22 @@ impl Role {
                 [-f64::from(axis.spring_cap) * h, f64::from(axis.spring_cap) * h]
             }
             _ => UNBOUNDED,
+        }
+    }
+
+    /// The speed of what a row holds to, in a step of `dt`.
+    ///
+    /// A lock or a limit that was moved the same way before this step and the last is being wound, and carries its load along. One that
+    /// was moved once has only been put elsewhere.
+    pub(super) fn pace(self, slot: usize, axis: &AxisState, dt: f64) -> f64 {
+        let end = usize::from(self == Self::Limit(-1));
+        let [now, last, before] = [axis.stops()[end], axis.old_stops[0][end], axis.old_stops[1][end]].map(f64::from);
+        match self {
+            Self::Spring => axis.spring_speed.into(),
+            Self::Lock | Self::Limit(_) if slot < CONE && before.abs() < AxisState::UNLIMITED.into() => {
+                (now - last).clamp((last - before).min(0.0), (last - before).max(0.0)) / dt
+            }
+            _ => 0.0,
         }
     }
 
@@ -78,23 +93,30 @@ pub(super) struct Part {
     pub(super) last_speed: f64,
     /// Its speed after the last relax.
     pub(super) settled_speed: f64,
+    /// The speed at which the game moves its lock, its limit or its target.
+    pub(super) pace: f64,
+    /// The energy in a spring, and in the mass that it lends, as the move in hand began.
+    pub(super) stored: f64,
 }
 
-/// The weight and the base impulse of a spring in a move.
+/// The weight and the base impulse of a spring in a move, and the energy that it has stored.
 ///
 /// Implicit Euler gives λ = −h·k·x − (h·c + h²·k)·v′, which is stable at any stiffness but damps by h²·k. Giving back the share α
 /// of that at the last speed makes it a lent mass, which takes no energy. α is near 1 for a spring that the sub-steps can follow,
 /// and near 0 for one that they cannot, which then does not ring.
 #[inline]
-pub(super) fn spring(part: &Part, axis: &AxisState, timing: &Timing) -> (f64, f64) {
-    let (h, rate, speed) = (timing.h, f64::from(axis.spring_rate), f64::from(axis.spring_speed));
+pub(super) fn spring(part: &Part, error: f64, axis: &AxisState, h: f64) -> (f64, f64, f64) {
+    let (rate, speed) = (f64::from(axis.spring_rate), part.pace);
     let mass = f64::from(if axis.spring_mass > 0.0 { axis.spring_mass } else { axis.carried_mass });
     let (stiffness, damping) = (mass * rate * rate, 2.0 * mass * rate * f64::from(axis.spring_damping));
     let lent = h * h * stiffness;
     let kept = 1.0 / (1.0 + 4.0 * lent / f64::from(axis.carried_mass).max(1e-300));
-    // A target that moves is where it should be at the end of the step.
-    let error = part.error + speed * timing.left;
+
     let (weight, base) = (h * damping + lent, kept * lent * (part.last_speed - speed) - h * stiffness * error);
     let share = if weight > part.rigid { part.rigid / weight } else { 1.0 };
-    (weight * share, base * share)
+    (
+        weight * share,
+        base * share,
+        0.5 * share * (stiffness * error * error + kept * lent * (part.last_speed - speed).powi(2)),
+    )
 }

@@ -19,28 +19,31 @@ impl<const N: usize> DirectJoint<N> {
     }
 
     /// Holds its springs to their caps, and returns whether that changes anything.
-    pub(crate) fn cap_springs(&self, rows: &mut [Row<N>], h: f64) -> bool {
+    ///
+    /// A stiff spring's impulse leans toward the way in which its bodies are heaviest. Cut down to the cap, it would pull askew, and do
+    /// work round a loop. So the spring is first softened until it would give the cap, and only then is its impulse cut.
+    pub(crate) fn cap_springs(&mut self, rows: &mut [Row<N>], h: f64) -> bool {
         let (rows, mut is_capped) = (&mut rows[self.rows.clone()], false);
         for (group, dof) in [0, linear_dofs(N)].into_iter().enumerate() {
-            if self.caps_length[group] && self.dofs[dof].is_spring_capped() {
-                let is_member = |part: &Part| {
-                    part.role == Role::Spring && (usize::from(part.dof) >= linear_dofs(N)) == (group == 1)
-                };
-                let squares = self
-                    .parts
-                    .iter()
-                    .zip(&*rows)
-                    .filter(|(part, _)| is_member(part))
-                    .map(|(_, row)| row.impulse * row.impulse);
-                let share = f64::from(self.dofs[dof].spring_cap) * h / squares.sum::<f64>().sqrt();
-                if share < 0.999_999 {
-                    self.parts
-                        .iter()
-                        .zip(&mut *rows)
-                        .filter(|(part, _)| is_member(part))
-                        .for_each(|(_, row)| row.fix(row.impulse * share));
-                    is_capped = true;
-                }
+            if !(self.caps_length[group] && self.dofs[dof].is_spring_capped()) {
+                continue;
+            }
+            let is_member =
+                |part: &Part| part.role == Role::Spring && (usize::from(part.dof) >= linear_dofs(N)) == (group == 1);
+            let members = || (0..self.parts.len()).filter(|&index| is_member(&self.parts[index]));
+            let cap = f64::from(self.dofs[dof].spring_cap) * h;
+            let share_of = |impulse: fn(&Row<N>) -> f64| {
+                (cap / members().map(|index| impulse(&rows[index]).powi(2)).sum::<f64>().sqrt()).min(1.0)
+            };
+            let (share, softer) = (share_of(|row| row.impulse), share_of(|row| row.unclamped(row.first_speed)));
+            if std::mem::take(&mut self.is_softened[group]) {
+                members().for_each(|index| rows[index].fix(rows[index].impulse * share));
+                is_capped |= share < 0.999_999;
+            } else if share < 0.999_999 {
+                members().for_each(|index| {
+                    (rows[index].weight, rows[index].base) = (rows[index].weight * softer, rows[index].base * softer)
+                });
+                (self.is_softened[group], is_capped) = (true, true);
             }
         }
         is_capped

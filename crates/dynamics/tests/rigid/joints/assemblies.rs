@@ -2,7 +2,13 @@
 
 use super::*;
 
-in_both!(car_drives_brakes_and_sleeps, car_drives_alike_in_short_substeps, ragdoll_falls_and_sleeps);
+in_both!(
+    car_drives_brakes_and_sleeps,
+    car_drives_alike_in_short_substeps,
+    ragdoll_falls_and_sleeps,
+    a_heap_of_ragdolls_sleeps,
+    a_far_box_changes_no_ragdoll
+);
 
 /// Joints about the untilted axes.
 trait Upright: Dim {
@@ -71,7 +77,8 @@ fn car_drives_brakes_and_sleeps<D: Upright>() {
     assert_percent("sag", scene.joint(axles[0]).unwrap().translation(), GRAVITY / (2.0 * TAU).powi(2), 5.0);
 }
 
-fn ragdoll_falls_and_sleeps<D: Upright>() {
+/// Throws a ragdoll whose feet are this high.
+fn ragdoll<D: Upright>(scene: &mut Scene<D>, height: f32, random: &mut Random) -> Vec<BodyId> {
     // Each part's parent, centre, length and radius. It hangs from its upper end, or the head from its lower.
     let parts = [
         (0, 0.0, 1.75, 0.05, 0.1),
@@ -84,21 +91,53 @@ fn ragdoll_falls_and_sleeps<D: Upright>() {
         (0, 0.1, 0.75, 0.3, 0.07),
         (8, 0.1, 0.3, 0.3, 0.06),
     ];
+    let torso =
+        BodyDef::dynamic().at(D::xy(0.0, 1.3 + height)).velocity(random.vector(4.0)).collider(D::pill(0.35, 0.15));
+    let mut bodies = vec![scene.add(torso)];
+    let friction = 0.02 * scene.get(bodies[0]).mass();
+    for (index, (parent, x, y, length, radius)) in parts.into_iter().enumerate() {
+        let part = scene.add(BodyDef::dynamic().at(D::xy(x, y + height)).collider(D::pill(length, radius)));
+        let end = (0.5 * length + radius) * if index == 0 { -1.0 } else { 1.0 };
+        scene.add_joint(D::socket(bodies[parent], part, D::xy(x, y + height + end)).motor(0.0, friction)).unwrap();
+        bodies.push(part);
+    }
+    bodies
+}
+
+fn ragdoll_falls_and_sleeps<D: Upright>() {
     for seed in 0..5 {
-        let (mut scene, mut random) = (Scene::<D>::sleepy(), Random(seed));
+        let mut scene = Scene::<D>::sleepy();
         scene.floor();
-        let torso = BodyDef::dynamic().at(D::xy(0.0, 1.8)).velocity(random.vector(4.0)).collider(D::pill(0.35, 0.15));
-        let mut bodies = vec![scene.add(torso)];
-        let friction = 0.02 * scene.get(bodies[0]).mass();
-        for (index, (parent, x, y, length, radius)) in parts.into_iter().enumerate() {
-            let part = scene.add(BodyDef::dynamic().at(D::xy(x, y + 0.5)).collider(D::pill(length, radius)));
-            let end = (0.5 * length + radius) * if index == 0 { -1.0 } else { 1.0 };
-            scene.add_joint(D::socket(bodies[parent], part, D::xy(x, y + 0.5 + end)).motor(0.0, friction)).unwrap();
-            bodies.push(part);
-        }
+        ragdoll(&mut scene, 0.5, &mut Random(seed));
         let widest = |scene: &Scene<D>| scene.joints().map(|joint| joint.translation()).fold(0.0, f32::max);
         assert_under("gap in the fall", scene.worst(600, widest), 0.08);
         assert_under("gap at rest", widest(&scene), 0.01);
         assert!(scene.bodies().all(|body| !body.is_awake()), "ragdoll {seed} is awake");
+    }
+}
+
+fn a_heap_of_ragdolls_sleeps<D: Upright>() {
+    for seed in 0..3 {
+        let (mut scene, mut random) = (Scene::<D>::sleepy(), Random(seed));
+        scene.floor();
+        (0..6).for_each(|index| _ = ragdoll(&mut scene, 0.5 + 2.0 * index as f32, &mut random));
+        scene.run(1200);
+        let fastest = |scene: &Scene<D>| scene.bodies().map(|body| body.velocity().length()).fold(0.0, f32::max);
+        assert_under("a twitch", scene.worst(2400, fastest), 0.5);
+        assert!(scene.bodies().all(|body| !body.is_awake()), "heap {seed} is awake");
+    }
+}
+
+fn a_far_box_changes_no_ragdoll<D: Upright>() {
+    for seed in 0..10 {
+        let [alone, watched] = [false, true].map(|has_box| {
+            let mut scene = Scene::<D>::new();
+            scene.floor();
+            let bones = ragdoll(&mut scene, 1.0, &mut Random(seed));
+            has_box.then(|| scene.add(box_at(50.0, 0.5)));
+            scene.run(200);
+            Vec::from_iter(bones.into_iter().map(|bone| scene.get(bone).position()))
+        });
+        assert_eq!(alone, watched);
     }
 }

@@ -9,6 +9,8 @@ in_both!(
     joints_outlast_disabling_and_retyping,
     removing_a_body_removes_its_joints,
     kinematic_base_wakes_and_carries,
+    a_rope_that_is_wound_in_speeds_up_a_whirling_load,
+    a_rope_that_is_shortened_once_flings_nothing,
 );
 
 fn only_a_changed_setting_wakes<D: Jointed>() {
@@ -107,4 +109,30 @@ fn kinematic_base_wakes_and_carries<D: Jointed>() {
     rig.edit(base).set_velocity(D::skew(1.0, 0.0)).unwrap();
     rig.run(60);
     assert_near("centre", rig.moved().center_of_mass(), D::skew(2.0, 0.0), 1e-3);
+}
+
+fn load_on_a_rope<D: Jointed>(scene: &mut Scene<D>, speed: f32) -> (BodyId, JointId) {
+    let (hook, load) = (scene.add(BodyDef::fixed()), scene.add(ball_at(0.0, -10.0).velocity(D::xy(speed, 0.0))));
+    (load, scene.add_joint(JointDef::rope(hook, load, D::xy(0.0, 0.0), D::xy(0.0, -10.0), 10.0)).unwrap())
+}
+
+fn a_rope_that_is_wound_in_speeds_up_a_whirling_load<D: Jointed>() {
+    let mut scene = Scene::<D>::weightless();
+    let (load, rope) = load_on_a_rope(&mut scene, 5.0);
+    for step in 1..=150 {
+        scene.joint_mut(rope).unwrap().set_limits(0.0, 10.0 - 2.0 * DT * step as f32).unwrap();
+        scene.tick();
+    }
+    // Its angular momentum is kept at half the radius, and it comes in at 2 m/s.
+    assert_percent("speed", scene.get(load).velocity().length(), 10.0_f32.hypot(2.0), 1.0);
+    assert_near("radius", scene.get(load).position().length(), 5.0, 0.005);
+}
+
+fn a_rope_that_is_shortened_once_flings_nothing<D: Jointed>() {
+    let mut scene = Scene::<D>::new();
+    let (load, rope) = load_on_a_rope(&mut scene, 0.0);
+    scene.run(10);
+    scene.joint_mut(rope).unwrap().set_limits(0.0, 8.0).unwrap();
+    assert_under("height", scene.worst(120, |scene| scene.get(load).position().y() + 8.0), 0.01);
+    assert_near("at the end", scene.get(load).position().y(), -8.0, 0.005);
 }

@@ -8,6 +8,9 @@ in_both!(
     a_taut_bridge_bears_a_load_and_sleeps,
     joints_that_contradict_each_other_stay_calm,
     a_net_holds_as_it_gains_and_loses_loops,
+    a_welded_cantilever_is_rigid_at_any_length,
+    like_welds_bear_alike,
+    a_chain_that_falls_in_a_heap_gains_no_energy,
 );
 
 /// A bar of 2 kg a metre.
@@ -89,7 +92,7 @@ fn joints_that_contradict_each_other_stay_calm<D: Jointed>() {
     assert!(scene.bodies().all(|body| !body.is_awake()));
 }
 
-/// It has 121 loops, and so is iterated, until rows of its joints are switched off.
+/// It is wide, and so is iterated, until rows of its joints are switched off.
 fn a_net_holds_as_it_gains_and_loses_loops<D: Jointed>() {
     let (mut scene, mut knots, mut across) = (Scene::<D>::new(), Vec::new(), Vec::new());
     for index in 0..13 * 12 {
@@ -109,4 +112,87 @@ fn a_net_holds_as_it_gains_and_loses_loops<D: Jointed>() {
         assert_under("gap", scene.worst(120, widest_gap), 0.005);
         assert_near("the last knot", scene.get(knots[155]).position(), D::xy(11.0, -12.0), 0.02);
     }
+}
+
+#[test]
+fn a_long_bridge_on_two_ropes_hangs_calmly() {
+    let (mut scene, planks) = (Scene::<D3>::new(), 100);
+    let place = |index: i32| vec3(0.5 * index as f32, -0.001 * (index * (planks - index)) as f32, 0.0);
+    let bank = scene.add(BodyDef::fixed());
+    let mut last = bank;
+    for index in 0..=planks {
+        let along = place(index + 1) - place(index);
+        let plank = BodyDef::dynamic().at(place(index) + 0.5 * along).rotation(D3::turned(along.y.atan2(along.x)));
+        let next = if index < planks { scene.add(plank.mass(5.0).collider(D3::block(0.45, 0.06, 2.0))) } else { bank };
+        for z in [-0.9, 0.9] {
+            scene.add_joint(D3::pin(last, next, place(index).with_z(z))).unwrap();
+        }
+        last = next;
+    }
+    // A parabola this shallow is within millimetres of a catenary.
+    assert_under("speed", scene.worst(300, fastest), 0.3);
+    assert_under("gap", widest_gap(&scene), 0.001);
+}
+
+fn fastest<D: Dim>(scene: &Scene<D>) -> f32 {
+    scene.bodies().map(|body| body.velocity().length()).fold(0.0, f32::max)
+}
+
+/// Welds 50 kg blocks of 0.5 m to their neighbours, column by column from the origin.
+fn welded_wall<D: Jointed>(scene: &mut Scene<D>, columns: usize, rows: usize) -> Vec<BodyId> {
+    let mut blocks = Vec::new();
+    for index in 0..columns * rows {
+        let (x, y) = (0.5 * (index / rows) as f32, 0.25 + 0.5 * (index % rows) as f32);
+        blocks.push(scene.add(BodyDef::dynamic().at(D::xy(x, y)).mass(50.0).collider(D::cube(0.5))));
+        if index >= rows {
+            scene.add_joint(JointDef::weld(blocks[index - rows], blocks[index], D::xy(x - 0.25, y))).unwrap();
+        }
+        if index % rows > 0 {
+            scene.add_joint(JointDef::weld(blocks[index - 1], blocks[index], D::xy(x, y - 0.25))).unwrap();
+        }
+    }
+    blocks
+}
+
+fn a_welded_cantilever_is_rigid_at_any_length<D: Jointed>() {
+    for columns in [10, 34, 60] {
+        let mut scene = Scene::<D>::sleepy();
+        let (wall, blocks) = (scene.add(BodyDef::fixed()), welded_wall(&mut scene, columns, 3));
+        for &block in &blocks[..3] {
+            let anchor = scene.get(block).position();
+            scene.add_joint(JointDef::weld(wall, block, anchor)).unwrap();
+        }
+        let tip = blocks[3 * columns - 3];
+        assert_under("sag", scene.worst(120, |scene| 0.25 - scene.get(tip).position().y()), 0.01);
+        assert!(!scene.get(tip).is_awake());
+    }
+}
+
+fn like_welds_bear_alike<D: Jointed>() {
+    let mut scene = Scene::<D>::new();
+    let (posts, sign) = (scene.add(BodyDef::fixed()), scene.add(box_at(-5.0, 5.0).mass(100.0)));
+    let welds = [-5.5, -4.5].map(|x| scene.add_joint(JointDef::weld(posts, sign, D::xy(x, 5.0))).unwrap());
+    scene.floor();
+    welded_wall(&mut scene, 9, 9);
+    scene.run(60);
+    for weld in welds {
+        assert_percent("its share", scene.joint(weld).unwrap().reaction_force().y(), 50.0 * GRAVITY, 2.0);
+    }
+    // Each column stands on the floor, and its lowest weld bears the eight blocks above.
+    let most = scene.joints().map(|joint| joint.reaction_force().length()).fold(0.0, f32::max);
+    assert_percent("the most in the wall", most, 8.0 * 50.0 * GRAVITY, 10.0);
+}
+
+fn a_chain_that_falls_in_a_heap_gains_no_energy<D: Jointed>() {
+    let (mut scene, mut last) = (Scene::<D>::new(), None);
+    scene.floor();
+    let step = D::vector(vec3(0.01, 0.2, 0.003));
+    for index in 0..50 {
+        let top = D::xy(0.0, 0.5) + step * index as f32;
+        let link = scene.add(BodyDef::dynamic().at(top + step * 0.5).mass(0.3).collider(D::block(0.05, 0.2, 0.05)));
+        last.replace(link).map(|last| scene.add_joint(D::pin(last, link, top)).unwrap());
+    }
+    let start = energy(&scene);
+    assert_under("energy", scene.worst(240, energy) / start, 1.02);
+    assert_under("gap", widest_gap(&scene), 0.01);
 }
