@@ -125,6 +125,14 @@ packed! {
     }
 }
 
+impl<S: Space> BodyLanes<S> {
+    /// The inner radius of a dynamic body's thinnest collider.
+    #[inline]
+    pub(crate) fn inner_radius(&self, lane: usize) -> f32 {
+        2.0 * self.safe_travel.0[lane]
+    }
+}
+
 /// A linear quantity with its angular one.
 pub(crate) type Spatial<S> = (<S as Space>::Vector, <S as Space>::Angular);
 

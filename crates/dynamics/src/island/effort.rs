@@ -95,7 +95,7 @@ impl<S: Geometry> State<S> {
     /// Takes note that a body has been placed in a stack, under this share of standard gravity. Until its first review, all of its
     /// island is taken to stand on it, or thin bodies would be squashed and spring back.
     fn expect_stack(&mut self, body: BodyKey, gravity: f32) {
-        let inner_radius = self.dynamic.read(body, |lanes, lane| 2.0 * lanes.safe_travel.0[lane]);
+        let inner_radius = self.dynamic.read(body, |lanes, lane| lanes.inner_radius(lane));
         if let Some((island, inner_radius)) = self.island_of[body.index()].zip(inner_radius) {
             let weights = self.islands[island].body_count as f32
                 * gravity

@@ -289,7 +289,7 @@ impl Reviewer {
             let pressed = on_contact(borne * inverse_mass);
             let is_mechanism = 4 * component.links > component.size;
             let smallness =
-                if is_mechanism { 1.0 } else { smallness(2.0 * lanes.safe_travel.0[lane], state.tolerances.metre) };
+                if is_mechanism { 1.0 } else { smallness(lanes.inner_radius(lane), state.tolerances.metre) };
             load.observe(
                 on_contact(borne * inverse_mass * smallness.upper(1.0))
                     .upper(reading.pulled * per_gravity * inverse_mass)

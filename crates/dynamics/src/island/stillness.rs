@@ -44,7 +44,7 @@ impl<S: Geometry> State<S> {
             (stray * (SHIVER * footing as f32).upper(1.0) * rest_time.upper(1.0), (0.5 * rest_time).upper(sleep_time));
 
         let Stillness { center, rotation, time } = Stillness::<S>::get(&lanes.stillness, lane);
-        let reach = (frame.arm + 2.0 * lanes.safe_travel.0[lane]).lower(lanes.extent.0[lane]);
+        let reach = (frame.arm + lanes.inner_radius(lane)).lower(lanes.extent.0[lane]);
         let moved =
             (frame.center - center).length() + frame.rotation.compose(rotation.inverse()).to_turn().length() * reach;
         let stillness = if moved <= leeway {

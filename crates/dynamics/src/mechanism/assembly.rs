@@ -20,6 +20,8 @@ pub(crate) const MOST_TURN: f64 = 0.25;
 /// The most times that a solve is repeated for the curvature of its rows, and for the bounds of friction, caps and breaks.
 const NEWTON_ROUNDS: usize = 8;
 const BOUNDING_ROUNDS: usize = 3;
+/// In one solve, so many joints break one by one.
+const SINGLE_BREAKS: usize = 8;
 /// Newton's method stops once the curvature changes by under this share, and by under this share of the slop.
 const CURVATURE_TOLERANCE: f64 = 0.03;
 const GAP_TOLERANCE: f64 = 0.05;
@@ -145,7 +147,10 @@ impl<const N: usize> Assembly<N> {
             self.links[..self.movable].iter_mut().for_each(|link| link.kick(h, self.timing.most_speeds));
             last_change = 0.0;
         }
-        while self.break_a_joint() {
+        for round in 0.. {
+            if !self.break_joints(round) {
+                break;
+            }
             self.solve_move(BOUNDING_ROUNDS);
             self.look_ahead();
         }
@@ -222,7 +227,10 @@ impl<const N: usize> Assembly<N> {
             .zip(&self.links)
             .for_each(|(velocity, link)| *velocity = link.velocity.pack());
         self.solve(false, BOUNDING_ROUNDS);
-        while self.break_a_joint() {
+        for round in 0.. {
+            if !self.break_joints(round) {
+                break;
+            }
             self.solve(false, BOUNDING_ROUNDS);
         }
         for (link, change) in self.links.iter_mut().zip(&self.system.changes) {
@@ -250,9 +258,16 @@ impl<const N: usize> Assembly<N> {
         }
     }
 
-    /// Breaks the joint that the solve in hand overloads most, if there is one. That may spare the rest.
-    fn break_a_joint(&mut self) -> bool {
+    /// Breaks the joint that the solve in hand overloads most, which may spare the rest, and returns whether there is one. Each costs a
+    /// solve, so in later rounds it breaks all that are overloaded.
+    fn break_joints(&mut self, round: usize) -> bool {
         let (rows, joints) = (&mut self.system.rows, self.joints.iter_mut().filter(|_| self.has_moving_bounds));
+        if round >= SINGLE_BREAKS {
+            return joints
+                .filter_map(|joint| joint.breaking_share(rows).map(|share| joint.break_at(rows, share)))
+                .count()
+                > 0;
+        }
         let overloaded = joints.filter_map(|joint| Some((joint.breaking_share(rows)?, joint)));
         let worst = overloaded.min_by(|a, b| a.0.total_cmp(&b.0));
         worst.map(|(share, joint)| joint.break_at(rows, share)).is_some()

@@ -207,7 +207,7 @@ impl Gatherer {
                     let movable = &bodies[usize::from(head.movable[0] >> lane & 1 == 0)..];
                     movable.iter().fold((f32::INFINITY, false), |(thinnest, any_slender), &body| {
                         let (lanes, lane) = lane_of(body);
-                        let inner_radius = 2.0 * lanes.safe_travel.0[lane];
+                        let inner_radius = lanes.inner_radius(lane);
                         (thinnest.min(inner_radius), any_slender || is_slender(records.frames[body].arm, inner_radius))
                     })
                 };

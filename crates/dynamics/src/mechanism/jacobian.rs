@@ -69,6 +69,8 @@ pub(crate) struct JointFrames {
     cone: Option<Cone>,
     /// The rotation of the second frame in the first that its angular springs seek by the shortest arc, if they do.
     arc: Option<DQuat>,
+    /// Whether a motor shares the arc's rows, which must then measure the spin itself.
+    has_arc_motor: bool,
     /// In 2D: its angle at the start of the step.
     first_angle: f64,
     /// Gears whose axles are nearer than this have no line between them, only their hinges' errors.
@@ -104,6 +106,7 @@ impl JointFrames {
             has_angles: lane.counts_turns > 0.0,
             cone,
             arc: joint.arc_target().map(lift),
+            has_arc_motor: lane.dofs[first..].iter().any(|dof| dof.motor_cap > 0.0),
             first_angle: 0.0,
             coaxial: 4.0 * slop,
             bend_radius: 0.2 * slop,
@@ -235,8 +238,15 @@ impl JointFrames {
         if let Some(arc) = self.arc {
             let (frame, error) = (first * arc, arc.conjugate() * relative);
             let sine = error.xyz().length();
-            let turn = error.xyz() * (2.0 * libm::atan2(sine, error.w.abs()) / sine.max(1e-300)).copysign(error.w);
-            (0..3).for_each(|index| measure.set(ARC + index, turn[index], about(frame * DVec3::AXES[index])));
+            let angle = 2.0 * libm::atan2(sine, error.w.abs());
+            let turn = error.xyz() * (angle / sine.max(1e-300)).copysign(error.w);
+            // A spin ω changes the turn φ by ω − φ × ω / 2 + c·φ × (φ × ω). Pulling along ω alone, springs that differ by axis would do work
+            // round a loop.
+            let c = if sine < 1e-3 { 1.0 / 12.0 } else { (1.0 - 0.5 * angle * error.w.abs() / sine) / (angle * angle) };
+            for (index, axis) in DVec3::AXES.into_iter().enumerate() {
+                let across = if self.has_arc_motor { DVec3::ZERO } else { turn.cross(axis) };
+                measure.set(ARC + index, turn[index], about(frame * (axis + 0.5 * across + c * turn.cross(across))));
+            }
         }
     }
 

@@ -2,11 +2,16 @@
 //!
 //! Loops add fill-in to the factors. Little comes of a narrow thing such as a bridge or a truss, however long, but a sheet of n bodies
 //! would take time by n·√n, and a block by n². So the joints of such a *lattice* are iterated.
+//!
+//! But a tree of welds is as rigid as a lattice of them. So a weld that cannot break is *spare* if others hold its bodies together, and
+//! only those are iterated if that is enough.
 
 use tumult_collide::Geometry;
+use tumult_core::Key;
 
-use crate::joint::data::AxisState;
-use crate::keys::JointKey;
+use crate::island::union_find::UnionFind;
+use crate::joint::data::{AxisState, GenericJoint};
+use crate::keys::{BodyKey, JointKey};
 use crate::mechanism::elimination::Elimination;
 use crate::mechanism::springs::SpringTuner;
 use crate::mechanism::walk::Walk;
@@ -14,15 +19,20 @@ use crate::state::State;
 
 /// A mechanism with up to this many independent loops is no lattice. Loops through immovable bodies add no fill-in, and do not count.
 const FEW_LOOPS: usize = 64;
-/// The products of blocks for each body past which one is: if it is a net of stocky bodies on pivots, which iteration does well, and
-/// otherwise.
-const MOST_WORK: [usize; 2] = [12, 64];
+/// A net of stocky bodies on pivots, which iteration does well, is a lattice past this many products of blocks for each body.
+const NET_WORK: usize = 12;
+/// Any other keeps all its joints up to this many for each body, and is a lattice only past that and this many in all.
+const CHEAP_WORK: usize = 64;
+const MOST_WORK: usize = 400_000;
 
 #[derive(Default)]
 pub(crate) struct Surveyor {
     walk: Walk,
     tuner: SpringTuner,
     elimination: Elimination,
+    union_find: UnionFind,
+    /// For each joint of the mechanism in hand, whether it is a spare weld.
+    spare: Vec<bool>,
 }
 
 impl Surveyor {
@@ -34,11 +44,12 @@ impl Surveyor {
             if !self.walk.find_mechanism(state, start) {
                 continue;
             }
-            let (is_lattice, joints) = (self.is_lattice(state), self.walk.joints());
+            let is_lattice = self.is_lattice(state);
             let is_ragdoll = state.is_ragdoll(&self.walk);
-            for &key in joints {
+            for (&key, &is_spare) in self.walk.joints().iter().zip(&self.spare) {
                 let joint = &mut state.joints[key];
-                let (is_iterated, bodies) = ((is_lattice || is_ragdoll) && joint.may_be_iterated(), joint.bodies);
+                let (is_iterated, bodies) =
+                    ((is_lattice || is_ragdoll || is_spare) && joint.may_be_iterated(), joint.bodies);
                 joint.is_in_lattice = is_lattice;
                 if std::mem::replace(&mut joint.is_iterated, is_iterated) != is_iterated {
                     state.fill_lane(key);
@@ -56,22 +67,42 @@ impl Surveyor {
         self.walk.clear();
     }
 
-    /// Whether the mechanism in hand is a lattice.
+    /// Whether the mechanism in hand is a lattice. If it is none only without its spare welds, it marks those.
     fn is_lattice<S: Geometry>(&mut self, state: &State<S>) -> bool {
-        let (walk, count) = (&self.walk, self.walk.bodies().len());
+        let Self { walk, elimination, union_find, spare, .. } = self;
+        let (count, joints) = (walk.bodies().len(), walk.joints());
+        spare.clear();
+        spare.resize(joints.len(), false);
         let ends = |&key: &JointKey| {
             let [a, b] = state.joints[key].bodies.map(|body| walk.place_of(body));
             Some([a?, b?])
         };
-        let pairs = || walk.joints().iter().filter_map(ends);
-        let is_pivot = |&key: &JointKey| {
-            state
-                .joint_lane(key)
-                .is_none_or(|lane| !lane.dofs[S::DIMENSIONS..3 * S::DIMENSIONS - 3].iter().any(AxisState::is_locked))
-        };
-        pairs().count() >= count + FEW_LOOPS && {
-            let is_net = walk.joints().iter().all(is_pivot) && walk.bodies().iter().all(|&body| state.is_stocky(body));
-            !self.elimination.plan(count, pairs(), count * MOST_WORK[usize::from(!is_net)])
+        if joints.iter().filter_map(ends).count() < count + FEW_LOOPS {
+            return false;
         }
+        let angles = S::DIMENSIONS..3 * S::DIMENSIONS - 3;
+        let is_pivot = |&key: &JointKey| {
+            state.joint_lane(key).is_none_or(|lane| !lane.dofs[angles.clone()].iter().any(AxisState::is_locked))
+        };
+        if joints.iter().all(is_pivot) && walk.bodies().iter().all(|&body| state.is_stocky(body)) {
+            return !elimination.plan(count, joints.iter().filter_map(ends), count * NET_WORK);
+        } else if elimination.plan(count, joints.iter().filter_map(ends), count * CHEAP_WORK) {
+            return false;
+        }
+
+        union_find.reset(count);
+        for (key, is_spare) in joints.iter().zip(&mut *spare) {
+            let is_solid = |lane: GenericJoint<S>| {
+                lane.dofs[..angles.end].iter().all(AxisState::is_locked)
+                    && lane.strength.iter().all(|&most| most >= AxisState::UNLIMITED)
+            };
+            if let Some(ends) = ends(key).filter(|_| state.joint_lane(*key).is_some_and(is_solid)) {
+                let [a, b] = ends.map(|end| union_find.root(BodyKey::new(end)));
+                *is_spare = a == b;
+                union_find.join(a, b);
+            }
+        }
+        let needed = joints.iter().zip(&*spare).filter(|(_, is_spare)| !**is_spare).filter_map(|(key, _)| ends(key));
+        !elimination.plan(count, needed, MOST_WORK.max(count * CHEAP_WORK))
     }
 }

@@ -8,8 +8,9 @@ in_both!(
     a_taut_bridge_bears_a_load_and_sleeps,
     joints_that_contradict_each_other_stay_calm,
     a_net_holds_as_it_gains_and_loses_loops,
-    a_welded_cantilever_is_rigid_at_any_length,
+    a_welded_cantilever_is_rigid_at_any_size,
     like_welds_bear_alike,
+    a_large_breakable_wall_stands,
     a_chain_that_falls_in_a_heap_gains_no_energy,
 );
 
@@ -139,30 +140,31 @@ fn fastest<D: Dim>(scene: &Scene<D>) -> f32 {
 }
 
 /// Welds 50 kg blocks of 0.5 m to their neighbours, column by column from the origin.
-fn welded_wall<D: Jointed>(scene: &mut Scene<D>, columns: usize, rows: usize) -> Vec<BodyId> {
+fn welded_wall<D: Jointed>(scene: &mut Scene<D>, [columns, rows]: [usize; 2], strength: Option<f32>) -> Vec<BodyId> {
+    let weld = |a, b, at| strength.into_iter().fold(JointDef::weld(a, b, at), JointDef::break_force);
     let mut blocks = Vec::new();
     for index in 0..columns * rows {
         let (x, y) = (0.5 * (index / rows) as f32, 0.25 + 0.5 * (index % rows) as f32);
         blocks.push(scene.add(BodyDef::dynamic().at(D::xy(x, y)).mass(50.0).collider(D::cube(0.5))));
         if index >= rows {
-            scene.add_joint(JointDef::weld(blocks[index - rows], blocks[index], D::xy(x - 0.25, y))).unwrap();
+            scene.add_joint(weld(blocks[index - rows], blocks[index], D::xy(x - 0.25, y))).unwrap();
         }
         if index % rows > 0 {
-            scene.add_joint(JointDef::weld(blocks[index - 1], blocks[index], D::xy(x, y - 0.25))).unwrap();
+            scene.add_joint(weld(blocks[index - 1], blocks[index], D::xy(x, y - 0.25))).unwrap();
         }
     }
     blocks
 }
 
-fn a_welded_cantilever_is_rigid_at_any_length<D: Jointed>() {
-    for columns in [10, 34, 60] {
+fn a_welded_cantilever_is_rigid_at_any_size<D: Jointed>() {
+    for [columns, rows] in [[10, 3], [34, 3], [60, 3], [40, 25]] {
         let mut scene = Scene::<D>::sleepy();
-        let (wall, blocks) = (scene.add(BodyDef::fixed()), welded_wall(&mut scene, columns, 3));
-        for &block in &blocks[..3] {
+        let (wall, blocks) = (scene.add(BodyDef::fixed()), welded_wall(&mut scene, [columns, rows], None));
+        for &block in &blocks[..rows] {
             let anchor = scene.get(block).position();
             scene.add_joint(JointDef::weld(wall, block, anchor)).unwrap();
         }
-        let tip = blocks[3 * columns - 3];
+        let tip = blocks[rows * (columns - 1)];
         assert_under("sag", scene.worst(120, |scene| 0.25 - scene.get(tip).position().y()), 0.01);
         assert!(!scene.get(tip).is_awake());
     }
@@ -173,7 +175,7 @@ fn like_welds_bear_alike<D: Jointed>() {
     let (posts, sign) = (scene.add(BodyDef::fixed()), scene.add(box_at(-5.0, 5.0).mass(100.0)));
     let welds = [-5.5, -4.5].map(|x| scene.add_joint(JointDef::weld(posts, sign, D::xy(x, 5.0))).unwrap());
     scene.floor();
-    welded_wall(&mut scene, 9, 9);
+    welded_wall(&mut scene, [9, 9], None);
     scene.run(60);
     for weld in welds {
         assert_percent("its share", scene.joint(weld).unwrap().reaction_force().y(), 50.0 * GRAVITY, 2.0);
@@ -181,6 +183,14 @@ fn like_welds_bear_alike<D: Jointed>() {
     // Each column stands on the floor, and its lowest weld bears the eight blocks above.
     let most = scene.joints().map(|joint| joint.reaction_force().length()).fold(0.0, f32::max);
     assert_percent("the most in the wall", most, 8.0 * 50.0 * GRAVITY, 10.0);
+}
+
+fn a_large_breakable_wall_stands<D: Jointed>() {
+    let mut scene = Scene::<D>::sleepy();
+    scene.floor();
+    welded_wall(&mut scene, [24, 24], Some(1.5 * 24.0 * 50.0 * GRAVITY));
+    scene.run(60);
+    assert_eq!(scene.joints().count(), 2 * 24 * 23);
 }
 
 fn a_chain_that_falls_in_a_heap_gains_no_energy<D: Jointed>() {
