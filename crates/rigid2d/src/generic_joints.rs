@@ -17,7 +17,7 @@ pub enum GenericJoints {}
 /// What an impulse gives the second body, and the opposite of what it gives the first.
 #[derive(Clone, Copy, Default)]
 struct Wrench {
-    linear: [Lanes2; 2],
+    linear: Lanes2,
     angular: [Lanes; 2],
 }
 
@@ -31,6 +31,8 @@ pub struct Rows {
     warm_start_correction: Wrench,
     /// The centres at the start of the step.
     centers: [Lanes2; 2],
+    /// The angle at the start of the step.
+    first_angle: Lanes,
     arm_b: Lanes2,
     /// The second body's impulse, and angular impulse about its anchor, over the step.
     total_linear: Lanes2,
@@ -41,18 +43,16 @@ type GenericJointBatch<'a> = Batch<'a, D2, GenericJoint<D2>, Rows>;
 
 impl Wrench {
     #[inline(always)]
-    fn set<L: Simd>(&mut self, linear: [Wide2<L>; 2], angular: [Wide<L>; 2]) {
-        for side in 0..2 {
-            self.linear[side].store(linear[side]);
-            self.angular[side].store(angular[side]);
-        }
+    fn set<L: Simd>(&mut self, linear: Wide2<L>, angular: [Wide<L>; 2]) {
+        self.linear.store(linear);
+        self.angular[0].store(angular[0]);
+        self.angular[1].store(angular[1]);
     }
 
     #[inline(always)]
     fn apply<L: Simd>(&self, inv_mass: &InvMass, velocities: &mut Velocities<L>) {
         let simd = velocities.a.angular.simd();
-        velocities.a.linear -= self.linear[0].load(simd) * inv_mass.linear[0].load(simd);
-        velocities.b.linear += self.linear[1].load(simd) * inv_mass.linear[1].load(simd);
+        velocities.push(inv_mass, self.linear.load(simd));
         velocities.twist(inv_mass, self.angular[0].load(simd), self.angular[1].load(simd));
     }
 }
@@ -63,43 +63,41 @@ impl Rows {
     fn sum<L: Simd>(&self, mut base: Wrench, impulses: [Wide<L>; 3]) -> Wrench {
         let simd = impulses[0].simd();
         for (direction, impulse) in self.directions.iter().zip(impulses) {
+            base.linear.store(base.linear.load(simd) + direction.linear.load(simd) * impulse);
             for side in 0..2 {
-                base.linear[side].store(base.linear[side].load(simd) + direction.linear[side].load(simd) * impulse);
                 base.angular[side].store(base.angular[side].load(simd) + direction.angular[side].load(simd) * impulse);
             }
         }
         base
     }
 
-    /// Finds the coordinates, directions and responses, after the bodies have moved by `a` and `b`.
+    /// Finds the linear coordinates, the directions and the responses, after the bodies have moved by `a` and `b`.
     #[inline(always)]
     fn measure<L: Simd>(&mut self, state: &GenericJointLanes<D2>, a: DeltaPose<L>, b: DeltaPose<L>) {
         let simd = a.shift.x.simd();
         let arms = [a.rotation.rotate(state.anchors[0].load(simd)), b.rotation.rotate(state.anchors[1].load(simd))];
         let gap = (self.centers[1].load(simd) - self.centers[0].load(simd)) + (b.shift - a.shift) + (arms[1] - arms[0]);
-        let (frame_a, frame_b) =
-            (a.rotation.rotate(state.axes[0].load(simd)), b.rotation.rotate(state.axes[1].load(simd)));
-        let (length, zero) = (gap.length(), Wide2::splat(simd, Vec2::ZERO));
+        let (mut first, zero) = (a.rotation.rotate(state.axes[0].load(simd)), Wide2::splat(simd, Vec2::ZERO));
         self.arm_b.store(arms[1]);
 
-        let first =
-            (gap * length.recip_or_zero()).or_else(JacobianKind::Distance.lanes(simd, state) & length.gt(0.0), frame_a);
+        let rods = JacobianKind::Distance.lanes(simd, state);
+        if rods.any() {
+            let length = gap.length();
+            first = (gap * length.recip_or_zero()).or_else(rods & length.gt(0.0), first);
+        }
         for (index, axis) in [first, first.perp()].into_iter().enumerate() {
-            self.directions[index].set([axis; 2], [(arms[0] + gap).cross(axis), arms[1].cross(axis)]);
+            self.directions[index].set(axis, [(arms[0] + gap).cross(axis), arms[1].cross(axis)]);
             self.dofs.coordinates[index].store(gap.dot(axis));
         }
 
-        let relative = frame_a.unrotate(frame_b);
-        let last = JacobianKind::Pose.lanes(simd, state).select(0.0, self.dofs.coordinates[2].load(simd));
-        self.directions[2].set([zero; 2], [Wide::splat(simd, 1.0); 2]);
-        self.dofs.coordinates[2].store(relative.y.atan2(relative.x).unwrapped(last));
+        self.directions[2].set(zero, [Wide::splat(simd, 1.0); 2]);
 
+        let inverse_mass = self.inv_mass.linear[0].load(simd) + self.inv_mass.linear[1].load(simd);
         for i in 0..3 {
             for j in 0..=i {
-                let (p, q, mut response) = (&self.directions[i], &self.directions[j], zero.x);
+                let (p, q) = (&self.directions[i], &self.directions[j]);
+                let mut response = if i == j && i < 2 { inverse_mass } else { zero.x };
                 for side in 0..2 {
-                    response += p.linear[side].load(simd).dot(q.linear[side].load(simd))
-                        * self.inv_mass.linear[side].load(simd);
                     response += p.angular[side].load(simd)
                         * q.angular[side].load(simd)
                         * self.inv_mass.angular[side].load(simd);
@@ -122,7 +120,7 @@ impl Rows {
         let (Velocities { a, b }, simd) = (*velocities, velocities.a.angular.simd());
         let mut speeds = [a.angular; 3];
         for (speed, Wrench { linear, angular }) in speeds.iter_mut().zip(&self.directions) {
-            *speed = (linear[1].load(simd).dot(b.linear) - linear[0].load(simd).dot(a.linear))
+            *speed = linear.load(simd).dot(b.linear - a.linear)
                 + (angular[1].load(simd) * b.angular - angular[0].load(simd) * a.angular);
         }
         let changes = self.dofs.solve(&state.dofs, speeds, step, biased);
@@ -142,6 +140,11 @@ impl ConstraintKernel<D2> for GenericJoints {
         rows.centers[1].store(b.center);
         (rows.total_linear, rows.total_angular) = Default::default();
         rows.dofs.begin(simd, &state.dofs, step.h);
+        let relative =
+            a.rotation.rotate(state.axes[0].load(simd)).unrotate(b.rotation.rotate(state.axes[1].load(simd)));
+        let last = JacobianKind::Pose.lanes(simd, state).select(0.0, rows.dofs.coordinates[2].load(simd));
+        rows.first_angle.store(relative.y.atan2(relative.x).unwrapped(last));
+        rows.dofs.coordinates[2] = rows.first_angle;
         let shift = Wide2::splat(simd, Vec2::ZERO);
         rows.measure(state, DeltaPose { shift, rotation: a.rotation }, DeltaPose { shift, rotation: b.rotation });
     }
@@ -171,13 +174,14 @@ impl ConstraintKernel<D2> for GenericJoints {
         let (mut velocities, impulses) = (Velocities::gather(simd, bodies), rows.dofs.impulses(simd));
         let undone = rows.sum(Wrench::default(), [-impulses[0], -impulses[1], -impulses[2]]);
         let (a, b) = (DeltaPose::gather(simd, bodies, Side::A), DeltaPose::gather(simd, bodies, Side::B));
+        rows.dofs.coordinates[2].store(rows.first_angle.load(simd) + (velocities.b.turn - velocities.a.turn));
         rows.measure(state, a, b);
         rows.warm_start_correction = rows.sum(undone, impulses);
         rows.solve(state, &mut velocities, step, false);
         velocities.scatter(bodies);
 
         let applied = rows.sum(Wrench::default(), rows.dofs.impulses(simd));
-        let linear = applied.linear[1].load(simd);
+        let linear = applied.linear.load(simd);
         rows.total_linear.store(rows.total_linear.load(simd) + linear);
         rows.total_angular
             .store(rows.total_angular.load(simd) + applied.angular[1].load(simd) - rows.arm_b.load(simd).cross(linear));

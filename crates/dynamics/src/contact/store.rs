@@ -118,10 +118,12 @@ impl<S: Geometry> State<S> {
         };
         debug_assert!(state.manifold.count >= 1.0, "a contact in the solver has a point");
         self.apart.remove(key);
+        let normal = || state.manifold.axes.rotate(state.manifold.cache.normal);
         if self.bodies[bodies[0]].is_dynamic() {
             self.link_islands(bodies);
-            self.expect_contact_load(bodies, || state.manifold.axes.rotate(state.manifold.cache.normal));
+            self.expect_contact_load(bodies, normal);
         }
+        self.expect_blow(bodies, normal);
         self.touching.insert(key, self.ends(bodies, FIRST_COLORS[class]), self.constraint_set(bodies), state);
     }
 

@@ -24,6 +24,8 @@ pub(crate) struct Demand {
     pub(crate) depth_tier: u8,
     /// The tier that it takes as a heap, for the size of its bodies.
     pub(crate) size_tier: u8,
+    /// The tier for its ragdolls: the second, or more just after a blow. Each review lowers it by one.
+    pub(crate) bone_tier: u8,
     /// The most sub-steps that the user asks for any of its bodies.
     pub(crate) min_substeps: u8,
     pub(crate) is_heap: bool,
@@ -37,6 +39,7 @@ impl Demand {
         Self {
             load_tier: self.load_tier.max(other.load_tier),
             min_substeps: self.min_substeps.max(other.min_substeps),
+            bone_tier: self.bone_tier.max(other.bone_tier),
             depth_tier: self.depth_tier,
             size_tier: self.size_tier,
             is_heap: self.is_heap,
@@ -68,7 +71,7 @@ pub(crate) struct Group {
     pub(crate) stirred_until: u64,
 }
 
-archivable!([] Demand { load_tier, depth_tier, size_tier, min_substeps, is_heap, is_crushed });
+archivable!([] Demand { load_tier, depth_tier, size_tier, bone_tier, min_substeps, is_heap, is_crushed });
 archivable!([] Island { body_count, group, demand, stirred_until, is_unplaced });
 archivable!([] Group { tier, body_count, island_count, stirred_until });
 

@@ -12,11 +12,14 @@ use tumult_math::{STANDARD_GRAVITY, Vector};
 
 use crate::island::data::{Demand, Island, TIERS};
 use crate::island::load::{BodyLoad, on_contact, smallness, tier_for};
+use crate::joint::data::Structure;
 use crate::keys::{BodyKey, IslandKey};
 use crate::state::State;
 
 /// A stack under a far heavier body may take this many times the usual work, if that pays for the top tier. With too few sub-steps it does not sag but bursts.
 const CRUSHED_WORK: u64 = 16;
+/// A ragdoll that strikes something may close on it by this many slops in a sub-step.
+const BLOW_TRAVEL: f32 = 5.0;
 
 impl<S: Geometry> State<S> {
     /// The sub-steps of the lowest tier in this step. A step longer than a sixtieth of a second has more, so that they are no longer.
@@ -34,7 +37,7 @@ impl<S: Geometry> State<S> {
         let affordable = (work / (u64::from(body_count) * u64::from(substeps))).max(2).ilog2() as u8;
         let affordable = affordable.max(demand.depth_tier.saturating_add(1));
         let loaded = if demand.is_heap && !demand.is_crushed { demand.size_tier } else { demand.load_tier };
-        [asked, loaded.min(affordable).max(asked)].map(|tier| tier.min(TIERS - 1))
+        [asked, loaded.max(demand.bone_tier).min(affordable).max(asked)].map(|tier| tier.min(TIERS - 1))
     }
 
     /// An island's tier if it may spend `cap` extra sub-steps of one body, and how many it then spends.
@@ -90,6 +93,18 @@ impl<S: Geometry> State<S> {
         if !bodies.into_iter().any(|body| self.solver_bodies.body(body).is_moving() || self.is_solved_directly(body)) {
             self.expect_stack(bodies[light], self.settings.gravity.dot(normal()).abs() / self.standard_gravity());
         }
+    }
+
+    /// Takes note of a new contact, if it is a ragdoll's. The bone that is struck stops at once, and the next learns of that a sub-step
+    /// later, so their joint opens by about twice what they travel in one.
+    #[inline]
+    pub(crate) fn expect_blow(&mut self, bodies: [BodyKey; 2], normal: impl Fn() -> S::Vector) {
+        let Some(bone) = bodies.into_iter().find(|&body| self.structure_of(body) == Structure::Ragdoll) else { return };
+        let [a, b] = bodies.each(|body| self.solver_bodies.motions[body].linear);
+        let travel = (a - b).dot(normal()) / (60.0 * self.settings.substeps as f32);
+        let is_too_far = |tier: &u8| travel > BLOW_TRAVEL * self.tolerances.slop * f32::from(1_u8 << tier);
+        let bone_tier = (0..TIERS - 1).take_while(is_too_far).count() as u8;
+        self.raise_demand(bone, Demand { bone_tier, ..Demand::default() });
     }
 
     /// Takes note that a body has been placed in a stack, under this share of standard gravity. Until its first review, all of its

@@ -15,6 +15,7 @@ use crate::island::data::{Demand, Island, STIRRED_STEPS, group_size};
 use crate::island::load::{BodyLoad, on_contact, smallness, tier_for};
 
 use crate::island::union_find::UnionFind;
+use crate::joint::data::Structure;
 use crate::keys::{BodyKey, IslandKey};
 use crate::solver::body_access::Slot;
 use crate::solver::colored_set::{BodyPair, ColoredSet};
@@ -85,6 +86,8 @@ struct Component {
     pulled: u32,
     /// How many of its bodies are links. Each sub-step of those costs too much to take more for their size.
     links: u32,
+    /// How many are in ragdolls.
+    bones: u32,
     is_restless: bool,
     /// Whether it gets a new island. One that has most of its island's bodies keeps that.
     splits_off: bool,
@@ -212,25 +215,21 @@ impl Reviewer {
         for_each_item(&sets.direct_joints, &solver.direct_joints, |ends, bodies, _, _| {
             link(ends, bodies, &|reading, _, _| reading.is_link = true)
         });
-        // A joint with no force to read is in a ragdoll.
-        let mut pull = |ends, bodies, force: Option<S::Vector>| {
-            link(ends, bodies, &|reading, own, other| {
-                reading.is_bone = force.is_none();
-                let Some(force) = force else { return };
-                reading.pulled = reading.pulled.upper(force.length());
+        let pull = |force: Option<S::Vector>| {
+            move |reading: &mut BodyReading, own: f32, other: f32| {
+                reading.pulled = reading.pulled.upper(force.unwrap_or_default().length());
                 reading.joined = reading.joined.upper(if other > 0.0 { own / other } else { 0.0 });
-            });
+            }
         };
         for_each_item(&sets.point_joints, &solver.point_joints, |ends, bodies, lanes, lane| {
-            pull(ends, bodies, lanes.map(|lanes| Pack::get(&lanes.force, lane)));
+            link(ends, bodies, &pull(lanes.map(|lanes| Pack::get(&lanes.force, lane))));
         });
         for_each_item(&sets.generic_joints, &solver.generic_joints, |ends, bodies, lanes, lane| {
-            let is_in_lattice = state
-                .joints_of
-                .of(ends.bodies[usize::from(ends.movable[1])])
-                .next()
-                .is_some_and(|key| state.joints[key].is_in_lattice);
-            pull(ends, bodies, lanes.filter(|_| is_in_lattice).map(|lanes| Pack::get(&lanes.force, lane)));
+            match state.structure_of(ends.bodies[usize::from(ends.movable[1])]) {
+                Structure::Lattice => link(ends, bodies, &pull(lanes.map(|lanes| Pack::get(&lanes.force, lane)))),
+                Structure::Ragdoll => link(ends, bodies, &|reading, _, _| reading.is_bone = true),
+                Structure::Linkage => link(ends, bodies, &|reading, _, _| reading.is_link = true),
+            }
         });
     }
 
@@ -264,6 +263,7 @@ impl Reviewer {
             component.pulled += u32::from(readings[local.index()].pulled > 0.0);
             component.contacts += u32::from(readings[local.index()].contacts);
             component.links += u32::from(readings[local.index()].is_link);
+            component.bones += u32::from(readings[local.index()].is_bone);
             component.mass += records.frames[local].inverse_mass.recip();
         });
     }
@@ -337,6 +337,11 @@ impl Reviewer {
                 load_tier: tier_for(load, settings),
                 depth_tier,
                 size_tier: size_tier * u8::from(is_heap),
+                bone_tier: state.islands[island]
+                    .demand
+                    .bone_tier
+                    .saturating_sub(1)
+                    .max(u8::from(4 * component.bones > size)),
                 is_heap,
                 ..component.demand
             };

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use tumult_collide::Geometry;
 use tumult_math::Vector;
 
-use crate::joint::data::{AxisState, GenericJoint, JacobianKind};
+use crate::joint::data::{AxisState, GenericJoint, JacobianKind, Structure};
 use crate::joint::generic::{AxisMotion, Drive, RotationDrive};
 use crate::joint::settings::{JointKind, JointSettings, Spring, Stiffness};
 use crate::keys::JointKey;
@@ -132,16 +132,7 @@ impl<S: Geometry> State<S> {
                 }
             }
             JointKind::Wheel => {
-                let chassis = joint.bodies[0];
-                let is_wheel = |other: &JointKey| {
-                    self.joints[*other].kind == JointKind::Wheel && self.joints[*other].bodies[0] == chassis
-                };
-                let spring_mass = if mass_of(0) > 0.0 {
-                    mass_of(0) / self.joints_of.of(chassis).filter(is_wheel).count() as f32
-                } else {
-                    0.0
-                };
-                linear[1] = AxisState { spring_mass, ..resting }.sprung(spring).limited(limits);
+                linear[1] = resting.sprung(spring).limited(limits);
                 angular[0] = FREE.driven(motor);
             }
             JointKind::Motor => {
@@ -192,6 +183,14 @@ impl<S: Geometry> State<S> {
                     None => angular = [main, swing, swing],
                 }
             }
+        }
+
+        if joint.structure == Structure::Ragdoll {
+            let friction = self.least_bone_friction(key);
+            angular
+                .iter_mut()
+                .filter(|dof| !dof.is_locked())
+                .for_each(|dof| dof.motor_cap = dof.motor_cap.max(friction));
         }
 
         let mut dofs = [FREE; 6];

@@ -12,6 +12,16 @@ use crate::joint::generic::{AxisTable, Drive};
 use crate::joint::settings::{JointKind, JointSettings};
 use crate::keys::BodyKey;
 
+/// What kind of mechanism a joint is in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Structure {
+    /// One that is solved directly, but for any spare welds.
+    #[default]
+    Linkage,
+    Ragdoll,
+    Lattice,
+}
+
 /// A joint between two bodies, the first of which may be the ground.
 #[derive(Clone, Debug)]
 pub(crate) struct Joint<S: Space> {
@@ -28,7 +38,7 @@ pub(crate) struct Joint<S: Space> {
     pub(crate) table: Option<Arc<AxisTable<S>>>,
     /// What the last survey of its mechanism found. Until the first it is iterated, since that lane is the cheaper to fill.
     pub(crate) is_iterated: bool,
-    pub(crate) is_in_lattice: bool,
+    pub(crate) structure: Structure,
 }
 
 impl<S: Space> Joint<S> {
@@ -57,14 +67,22 @@ impl<S: Space> Joint<S> {
         match self.kind {
             JointKind::Gear | JointKind::RackAndPinion => false,
             JointKind::Distance | JointKind::Pulley | JointKind::Drag => S::DIMENSIONS == 2,
-            _ => !self.is_point_joint(),
+            _ => !self.is_point_joint() || (S::DIMENSIONS == 2 && !self.is_iterated),
         }
     }
 
     /// The rotation of its second frame in its first that it seeks by the shortest arc, if it does.
     pub(crate) fn arc_target(&self) -> Option<S::Rotation> {
         let driven = self.table.as_ref().and_then(|table| table.rotation_drive).map(|drive| drive.target);
-        driven.or((self.kind == JointKind::Motor).then_some(S::Rotation::IDENTITY))
+        // A twist jumps where the swing passes a half turn, and a spring on it would gain energy there.
+        let bends = S::DIMENSIONS == 3 && self.has_spring() && self.settings.cone != Some(0.0);
+        match self.kind {
+            JointKind::Motor => Some(S::Rotation::IDENTITY),
+            JointKind::Weld | JointKind::Spherical if bends => {
+                Some(S::Rotation::from_turn(S::Angular::axis(0) * self.settings.rest.unwrap_or(0.0)))
+            }
+            _ => driven,
+        }
     }
 
     /// Whether the iterating kernels can do all that it does.

@@ -392,7 +392,7 @@ impl<S: Geometry> JointDef<S> {
             parked_angle,
             table,
             is_iterated: true,
-            is_in_lattice: false,
+            structure: Default::default(),
         })
     }
 }

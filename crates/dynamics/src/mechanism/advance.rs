@@ -7,6 +7,7 @@
 use tumult_collide::Geometry;
 
 use crate::mechanism::assembly::{Assembly, MOST_TURN};
+use crate::mechanism::conservation::refinement;
 use crate::mechanism::surroundings::{Scenery, Scratch, Surroundings};
 use crate::mechanism::system::Row;
 
@@ -45,15 +46,16 @@ impl<S: Geometry, const N: usize> Mover<S, N> {
                 h.min(until(arrivals.fold(left, f64::min)))
             };
 
+            let turn = MOST_TURN / refinement(&assembly.links[..assembly.movable]);
             assembly.timing.shortest = shortest;
             assembly.links.iter_mut().for_each(|link| link.moving = link.velocity);
-            let mut h = look(assembly, evenly(MOST_TURN / assembly.turn_rate()));
+            let mut h = look(assembly, evenly(turn / assembly.turn_rate()));
             // A blow may send a body at something that it was leaving, and which therefore had no contact.
             for _ in 0..2 {
                 if !assembly.resolve_impacts(saved_rows, spare_blows) {
                     break;
                 }
-                h = look(assembly, evenly(MOST_TURN / assembly.turn_rate()));
+                h = look(assembly, evenly(turn / assembly.turn_rate()));
             }
             let mut has_looked_again = false;
             loop {

@@ -6,6 +6,7 @@
 
 use tumult_math::glam::DMat3;
 
+use crate::keys::JointKey;
 use crate::mechanism::conservation::Ledger;
 use crate::mechanism::contact::DirectContact;
 use crate::mechanism::joint::DirectJoint;
@@ -100,6 +101,19 @@ impl<const N: usize> Assembly<N> {
         self.system.is_factored = false;
     }
 
+    /// A joint whose springs should be tuned again, since what they carry may have changed shape.
+    ///
+    /// Changing a stiffness does work. So that is done only while a motor works anyway, or the springs are servos and the links slow.
+    pub(crate) fn detuned_joint(&self) -> Option<JointKey> {
+        let Self { links, movable, joints, system, timing, .. } = self;
+        let sprung = joints.iter().find(|joint| joint.tuned_springs().next().is_some()).filter(|_| joints.len() > 1)?;
+        let is_calm = joints.iter().flat_map(DirectJoint::tuned_springs).all(|is_servo| is_servo)
+            && links[..*movable]
+                .iter()
+                .all(|link| link.top_speed(link.velocity - links[0].velocity) < timing.bounce_speed);
+        (is_calm || joints.iter().any(|joint| joint.is_running(&system.rows))).then_some(sprung.key)
+    }
+
     /// How fast its fastest lever turns at the links' moving velocities, in radians a second.
     pub(crate) fn turn_rate(&self) -> f64 {
         let spins =
@@ -147,13 +161,10 @@ impl<const N: usize> Assembly<N> {
             self.links[..self.movable].iter_mut().for_each(|link| link.kick(h, self.timing.most_speeds));
             last_change = 0.0;
         }
-        for round in 0.. {
-            if !self.break_joints(round) {
-                break;
-            }
-            self.solve_move(BOUNDING_ROUNDS);
-            self.look_ahead();
-        }
+        self.break_overloaded(|assembly| {
+            assembly.solve_move(BOUNDING_ROUNDS);
+            assembly.look_ahead();
+        });
         None
     }
 
@@ -189,7 +200,8 @@ impl<const N: usize> Assembly<N> {
     }
 
     pub(crate) fn make_move(&mut self) {
-        let (ledger, h) = (Ledger::open(&mut self.links[..self.movable], self.is_free), self.timing.h);
+        let (ledger, h) =
+            (Ledger::open(&mut self.links[..self.movable], self.is_free, self.timing.most_speeds), self.timing.h);
         self.links.iter_mut().for_each(|link| link.make_move(h));
         for joint in &mut self.joints {
             joint.tally(&self.system.rows, true);
@@ -227,12 +239,7 @@ impl<const N: usize> Assembly<N> {
             .zip(&self.links)
             .for_each(|(velocity, link)| *velocity = link.velocity.pack());
         self.solve(false, BOUNDING_ROUNDS);
-        for round in 0.. {
-            if !self.break_joints(round) {
-                break;
-            }
-            self.solve(false, BOUNDING_ROUNDS);
-        }
+        self.break_overloaded(|assembly| assembly.solve(false, BOUNDING_ROUNDS));
         for (link, change) in self.links.iter_mut().zip(&self.system.changes) {
             link.velocity += unlocked(link, change);
         }
@@ -255,6 +262,15 @@ impl<const N: usize> Assembly<N> {
                 break;
             }
             self.system.solve(self.timing.level);
+        }
+    }
+
+    /// Breaks joints, and solves again, until none is overloaded.
+    fn break_overloaded(&mut self, solve: impl Fn(&mut Self)) {
+        let mut round = 0;
+        while self.break_joints(round) {
+            solve(self);
+            round += 1;
         }
     }
 

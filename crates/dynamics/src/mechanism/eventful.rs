@@ -19,6 +19,8 @@ use crate::solver::softness::LEAST_BOUNCE;
 const SLENDER: f32 = 8.0;
 /// A turn may move a slender body's cores by this share of its inner radius in a step.
 const SLENDER_TURNING: f32 = 0.25;
+/// Bodies in flight may move against each other by this share of their inner radius in a step.
+const GLANCING: f32 = 0.1;
 /// A body carries one that has under this share of its mass, and may let it creep at this share of the sleep speed.
 const CARRIER: f32 = 0.25;
 const CREEP: f32 = 0.01;
@@ -32,15 +34,20 @@ const PRECESSING_TURN: f32 = 0.25;
 /// Why bodies need the direct solver, by how much trouble that is worth.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Event {
+    /// It counts only among bodies that touch nothing immovable, whose angular momentum the held levers would change.
+    Glance,
     Motion,
     Bounce,
     HardBounce,
 }
 
 impl Event {
-    /// The most linked bodies that are taken for it, and the most loops among them. The cost grows faster than either.
-    pub(crate) fn most(self) -> [u32; 2] {
+    /// The most linked bodies that are taken for it, and the most loops among them. The cost grows faster than either, but soon
+    /// ends if nothing `is_held` against the rest.
+    pub(crate) fn most(self, is_held: bool) -> [u32; 2] {
         match self {
+            Self::Glance | Self::Motion if !is_held => [12, 24],
+            Self::Glance => [0, 0],
             Self::Motion => [8, 3],
             Self::Bounce => [32, 6],
             Self::HardBounce => [32, 32],
@@ -122,7 +129,12 @@ impl<S: Geometry> Judge<'_, S> {
             } else {
                 false
             };
-        is_eventful.then_some(Event::Motion)
+        let is_glancing = || {
+            frame_a.inverse_mass > 0.0
+                && (speed + turning) * dt > GLANCING * thinnest
+                && self.closing((lanes, lane), bodies, thinnest).fastest > 0.0
+        };
+        if is_eventful { Some(Event::Motion) } else { is_glancing().then_some(Event::Glance) }
     }
 
     fn closing(

@@ -28,11 +28,11 @@ const FEW_CONTACTS: u32 = 4;
 const LOPSIDED: f32 = 12.0;
 /// Contacts may close this many loops in an assembly, and join two mechanisms of up to this many links in all.
 const ROOM: [u32; 2] = [8, 32];
-/// The same for those that the kernels would gain energy on: within one assembly, which may not give way to them, or of a body that
-/// turns by over this many radians in a step.
+/// The same for those that the kernels would gain energy on: within one assembly, which may not give way to them, or of a whirling body.
 const URGENT_ROOM: [u32; 2] = [32, 48];
 /// The cost of those grows too fast in a longer mechanism, such as a chain in a heap.
 const URGENT_LINKS: u32 = 24;
+/// A body whirls if it turns by over this many radians in a step.
 const WHIRLING_TURN: f32 = 0.4;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,6 +72,8 @@ struct Tally {
     is_weighed: bool,
     /// Whether it is taken with all that it is linked to. At first only roots know that, and how many bodies and constraints they stand for.
     is_whole: bool,
+    /// Whether something immovable is among those.
+    is_held: bool,
     size: u32,
     edges: u32,
     links: u32,
@@ -108,18 +110,19 @@ impl Gatherer {
         if self.eventful.is_empty() && sets.direct_joints.len() == 0 {
             return;
         }
-        let contacts =
-            || members_of(&sets.contacts, slots.1, |_| true, |key| Part::Contact(state.contacts[key].colliders));
-        let joints = || members_of(&sets.direct_joints, slots.0, |_| true, |_| Part::Joint);
+        let contacts = || members_of(&sets.contacts, slots.1, |key| Some(Part::Contact(state.contacts[key].colliders)));
+        let joints = || members_of(&sets.direct_joints, slots.0, |_| Some(Part::Joint));
         self.tallies.clear();
         self.tallies.resize(records.frames.all.len(), Tally::default());
         if !self.eventful.is_empty() {
-            let points = || members_of(&sets.point_joints, iterated.0, |_| true, |_| Part::Joint);
-            let iterated = || points().chain(members_of(&sets.generic_joints, iterated.1, |_| true, |_| Part::Joint));
+            let points = || members_of(&sets.point_joints, iterated.0, |_| Some(Part::Joint));
+            let iterated = || points().chain(members_of(&sets.generic_joints, iterated.1, |_| Some(Part::Joint)));
             // A pair with a shape of many pieces has several contacts, but adds one loop at most.
-            let is_first = |key: ContactKey| state.contacts_of.of(state.contacts[key].pair).next() == Some(key);
-            let linking =
-                members_of(&sets.contacts, slots.1, is_first, |_| Part::Body).chain(joints()).chain(iterated());
+            let first = |key: ContactKey| {
+                let is_touching = |&other: &ContactKey| state.touching.solver_set(other).is_some();
+                (state.contacts_of.of(state.contacts[key].pair).find(is_touching) == Some(key)).then_some(Part::Body)
+            };
+            let linking = members_of(&sets.contacts, slots.1, first).chain(joints()).chain(iterated());
             self.choose_whole(sets, linking, iterated());
         }
         self.union_find.reset(self.tallies.len());
@@ -231,17 +234,22 @@ impl Gatherer {
         let Self { members, union_find, tallies, eventful, .. } = self;
         let bodies = (1..=sets.bodies.len()).map(BodyKey::new);
         union_find.reset(tallies.len());
-        linking.filter(|member| member.movable == [true; 2]).for_each(|member| {
-            union_find.join(member.locals[0], member.locals[1]);
-            tallies[member.locals[1].index()].edges += 1;
-        });
+        for member in linking {
+            if member.movable == [true; 2] {
+                union_find.join(member.locals[0], member.locals[1]);
+                tallies[member.locals[1].index()].edges += 1;
+            } else {
+                tallies[member.own_body().index()].is_held = true;
+            }
+        }
         for body in bodies.clone() {
-            let edges = std::mem::take(&mut tallies[body.index()].edges);
+            let (edges, is_held) = (std::mem::take(&mut tallies[body.index()].edges), tallies[body.index()].is_held);
             let root = &mut tallies[union_find.root(body).index()];
-            (root.size, root.edges) = (root.size + 1, root.edges + edges);
+            (root.size, root.edges, root.is_held) = (root.size + 1, root.edges + edges, root.is_held || is_held);
         }
         for &(body, event) in &*eventful {
-            let (root, [most, loops]) = (&mut tallies[union_find.root(body).index()], event.most());
+            let root = &mut tallies[union_find.root(body).index()];
+            let [most, loops] = event.most(root.is_held);
             root.is_whole |= root.size <= most && root.edges < root.size + loops;
         }
         iterated.for_each(|joint| tallies[union_find.root(joint.own_body()).index()].is_whole = false);
@@ -316,23 +324,23 @@ impl Gatherer {
     }
 }
 
+/// The constraints of a set that have a `part`.
 fn members_of<T: Pack + Default, O: Key + Default, R>(
     set: &ColoredSet<T, O>,
     slots: &[Slot<R>],
-    is_wanted: impl Fn(O) -> bool + Copy,
-    part: impl Fn(O) -> Part + Copy,
+    part: impl Fn(O) -> Option<Part> + Copy,
 ) -> impl Iterator<Item = Member> {
     set.batches().zip(slots).enumerate().flat_map(move |(batch, ((head, _), slot))| {
-        lanes_in(head.filled).filter(move |&lane| is_wanted(head.owners[lane])).map(move |lane| {
-            let (ends, locals) = (head.ends(lane), [slot.bodies[0][lane], slot.bodies[1][lane]]);
-            Member {
+        lanes_in(head.filled).filter_map(move |lane| {
+            let (part, ends) = (part(head.owners[lane])?, head.ends(lane));
+            Some(Member {
                 assembly: BodyKey::default(),
-                part: part(head.owners[lane]),
+                part,
                 bodies: ends.bodies,
                 place: batch * LANES + lane,
-                locals,
+                locals: [slot.bodies[0][lane], slot.bodies[1][lane]],
                 movable: ends.movable,
-            }
+            })
         })
     })
 }

@@ -222,6 +222,7 @@ impl<S: Geometry, const N: usize> Assemblies<S, N> {
                     lanes.rest_time.0[lane] = lanes.rest_time.0[lane].min(0.0);
                 }
             }
+            reports.detuned_joints.local(worker).extend(mover.assembly.detuned_joint());
             for link in &links[..*movable] {
                 let (lanes, lane) = lane_of(link.body, sets);
                 (lanes.uneven.0[lane], lanes.energy_credit.0[lane]) =

@@ -22,25 +22,20 @@ impl<const N: usize> Assembly<N> {
         }
         self.contacts.iter_mut().for_each(|contact| contact.read_forces(&self.system.rows, self.timing.rate));
         saved.clone_from(&self.system.rows);
-        self.links.iter_mut().for_each(|link| (link.kicked, link.moving) = (link.velocity, link.velocity));
-        let ledger = Ledger::open(&mut self.links[..self.movable], self.is_free);
-        let (mut bounces, mut work) = self.strike(self.timing.substep);
+        let mut bounces = self.strike(self.timing.substep);
         while bounces && *spare_blows > 0 && self.is_struck() {
-            let blow = self.strike(0.0);
-            (bounces, work, *spare_blows) = (blow.0, work + blow.1, *spare_blows - 1);
+            (bounces, *spare_blows) = (self.strike(0.0), *spare_blows - 1);
         }
-        if !self.is_driven {
-            ledger.balance(&mut self.links[..self.movable], work, self.timing.h);
-        }
-        self.links.iter_mut().for_each(|link| link.moving = link.velocity);
         // The blows have turned the friction's rows, so the contacts' are made afresh.
         self.system.rows.clone_from(saved);
         self.add_contact_rows();
         true
     }
 
-    /// Gives one blow, which motors resist with the impulse of `h` seconds. Returns whether anything bounced, and a bound on its work.
-    fn strike(&mut self, h: f64) -> (bool, f64) {
+    /// Gives one blow, which motors resist with the impulse of `h` seconds. Returns whether anything bounced.
+    fn strike(&mut self, h: f64) -> bool {
+        self.links.iter_mut().for_each(|link| (link.kicked, link.moving) = (link.velocity, link.velocity));
+        let ledger = Ledger::open(&mut self.links[..self.movable], self.is_free, self.timing.most_speeds);
         let (Self { links, joints, contacts, system, timing, is_free, .. }, mut bounces) = (&mut *self, false);
         system.velocities.iter_mut().zip(&*links).for_each(|(velocity, link)| *velocity = link.velocity.pack());
         joints.iter_mut().for_each(|joint| joint.aim_blow(&mut system.rows, &system.velocities, timing, h));
@@ -56,9 +51,15 @@ impl<const N: usize> Assembly<N> {
                 self.contacts.iter_mut().for_each(|contact| contact.align_friction(&mut self.system.rows, &self.links));
             }
         }
-        let Self { links, joints, contacts, system, timing, .. } = self;
+        let Self { links, movable, joints, contacts, system, timing, is_driven, .. } = self;
         contacts.iter_mut().for_each(|contact| contact.settle(&system.rows, links, timing, true));
         let of_joints: f64 = joints.iter().map(|joint| joint.blow_work(&system.rows)).sum();
-        (bounces, of_joints + contacts.iter().map(|contact| contact.blow_work(&system.rows)).sum::<f64>())
+        let of_contacts: f64 = contacts.iter().map(|contact| contact.blow_work(&system.rows)).sum();
+        // With friction a bounce can gain energy, and a run of them would compound that.
+        if !*is_driven {
+            ledger.balance(&mut links[..*movable], of_joints + of_contacts, timing.h);
+        }
+        links.iter_mut().for_each(|link| link.moving = link.velocity);
+        bounces
     }
 }

@@ -10,6 +10,7 @@ use tumult_math::Space;
 use tumult_math::glam::{DQuat, DVec2, DVec3};
 
 use crate::joint::data::{GenericJoint, JacobianKind, Joint};
+use crate::joint::settings::JointKind;
 use crate::mechanism::spatial::{BodyPose, Spatial, about, along, lift_rotation, linear_dofs, rotate};
 
 /// Under this sine, the direction of a swing is only rounding error.
@@ -69,8 +70,8 @@ pub(crate) struct JointFrames {
     cone: Option<Cone>,
     /// The rotation of the second frame in the first that its angular springs seek by the shortest arc, if they do.
     arc: Option<DQuat>,
-    /// Whether a motor shares the arc's rows, which must then measure the spin itself.
-    has_arc_motor: bool,
+    /// Whether a motor has the arc's rows, which must then measure the spin itself.
+    pub(crate) has_arc_motor: bool,
     /// In 2D: its angle at the start of the step.
     first_angle: f64,
     /// Gears whose axles are nearer than this have no line between them, only their hinges' errors.
@@ -106,7 +107,7 @@ impl JointFrames {
             has_angles: lane.counts_turns > 0.0,
             cone,
             arc: joint.arc_target().map(lift),
-            has_arc_motor: lane.dofs[first..].iter().any(|dof| dof.motor_cap > 0.0),
+            has_arc_motor: joint.kind == JointKind::Generic && lane.dofs[first..].iter().any(|dof| dof.motor_cap > 0.0),
             first_angle: 0.0,
             coaxial: 4.0 * slop,
             bend_radius: 0.2 * slop,

@@ -44,6 +44,8 @@ pub(crate) struct Link {
     /// Its velocity for the move in hand, before and after the solve.
     pub(crate) kicked: Spatial,
     pub(crate) moving: Spatial,
+    /// The velocity that the caps on speed took from it in the move in hand.
+    pub(crate) capped: Spatial,
     /// The impulse that forces gave it in the last move.
     pub(crate) last_kick: Spatial,
     /// That of gravity and forces, and that of the constraints that are iterated.
@@ -156,13 +158,11 @@ impl Link {
         let tame = |velocity: DVec3, part: usize| {
             let velocity = if self.damping[part] > 0.0 { velocity / (1.0 + h * self.damping[part]) } else { velocity };
             // The body kernel sees an overflow too, and has the body set aside.
-            if velocity.length_squared() < f32::MAX.into() {
-                velocity.clamp_length_max(most[part])
-            } else {
-                DVec3::ZERO
-            }
+            if velocity.length_squared() < f32::MAX.into() { velocity } else { DVec3::ZERO }
         };
-        self.kicked = Spatial::new(tame(free.linear, 0), tame(free.angular, 1)) + self.iterated * h;
+        let damped = Spatial::new(tame(free.linear, 0), tame(free.angular, 1));
+        let allowed = damped.capped(most);
+        (self.kicked, self.capped) = (allowed + self.iterated * h, damped - allowed);
         self.moving = self.kicked;
         self.update_precession(h);
     }

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use tumult_collide::Geometry;
 use tumult_math::{Inertia, Vector};
 
-use crate::joint::data::{AxisState, JacobianKind};
+use crate::joint::data::{AxisState, JacobianKind, Structure};
 use crate::keys::{BodyKey, JointKey};
 use crate::mechanism::walk::Walk;
 use crate::state::State;
@@ -21,11 +21,20 @@ const MOST_MASS_RATIO: f32 = 10.0;
 const MOST_SLENDERNESS: f32 = 30.0;
 /// The most that the square of a lever may be, over the square of its bone's radius of gyration. A rod's end has 3 to 4.5.
 const MOST_LEVERAGE: f32 = 10.0;
+/// A joint has at least this share of the friction that would hold its lesser bone up. The kernels' contact levers lag by about that
+/// many radians, which would otherwise keep a head rolling for ever.
+const LEAST_FRICTION: f32 = 0.01;
 
 impl<S: Geometry> State<S> {
     pub(crate) fn is_stocky(&self, body: BodyKey) -> bool {
         let inertia = self.bodies[body].mass.unit_inertia;
         inertia.mean() <= MOST_SLENDERNESS * inertia.least() && self.bodies[body].extent > 4.0 * self.tolerances.slop
+    }
+
+    /// What the last survey found a body's mechanism to be.
+    #[inline]
+    pub(crate) fn structure_of(&self, body: BodyKey) -> Structure {
+        self.joints_of.of(body).next().map_or(Structure::Linkage, |key| self.joints[key].structure)
     }
 
     pub(crate) fn is_ragdoll(&self, walk: &Walk) -> bool {
@@ -34,6 +43,13 @@ impl<S: Geometry> State<S> {
             && walk.joints().len() + 1 == walk.bodies().len()
             && walk.joints().iter().all(|&key| is_inner(key) && self.is_limp(key))
             && walk.bodies().iter().all(|&body| self.is_stocky(body))
+    }
+
+    /// The torque of friction that a ragdoll's joint has at least.
+    pub(crate) fn least_bone_friction(&self, key: JointKey) -> f32 {
+        let [a, b] =
+            self.joints[key].bodies.map(|body| self.bodies.get(body).map_or(0.0, |bone| bone.mass.mass * bone.extent));
+        LEAST_FRICTION * self.settings.gravity.length() * a.min(b)
     }
 
     fn is_limp(&self, key: JointKey) -> bool {

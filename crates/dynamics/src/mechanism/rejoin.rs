@@ -6,10 +6,11 @@
 use tumult_collide::Geometry;
 use tumult_math::{Pose, Vector};
 
-use crate::joint::data::Joint;
+use crate::joint::data::{Joint, Structure};
 use crate::keys::{BodyKey, JointKey};
 use crate::lists::for_each_in;
 use crate::mechanism::assembly::{Assembly, unlocked};
+use crate::mechanism::conservation::Ledger;
 use crate::mechanism::joint::DirectJoint;
 use crate::mechanism::link::Link;
 use crate::mechanism::matrix::Block;
@@ -41,11 +42,11 @@ impl<const N: usize> Rejoiner<N> {
             let movable = |joint: &Joint<S>| joint.bodies[usize::from(state.bodies[joint.bodies[1]].is_dynamic())];
             let of_joint = || state.joints.get(opened[index - rewound.len()]).map(movable);
             let Some(body) = rewound.get(index).copied().or_else(of_joint) else { continue };
-            if state.joints_of.of(body).any(|joint| !state.joints[joint].is_in_lattice)
+            if state.joints_of.of(body).any(|joint| state.joints[joint].structure != Structure::Lattice)
                 && self.walk.find_mechanism(state, body)
-                && (index < rewound.len() || !self.is_lying_limp(state))
             {
                 self.read(state);
+
                 let is_stopped = |body| {
                     let mut pairs = state
                         .colliders_of
@@ -59,17 +60,6 @@ impl<const N: usize> Rejoiner<N> {
             }
         }
         self.walk.clear();
-    }
-
-    /// Whether the mechanism in hand is a slow ragdoll. A joint of that is held open by a limb that is wedged, and closing it would only
-    /// wedge the limb deeper.
-    fn is_lying_limp<S: Geometry>(&self, state: &State<S>) -> bool {
-        let excess = |&body: &BodyKey| {
-            let speed = state.solver_bodies.motions[body].linear.length_squared();
-            state.bodies[body].mass.mass * (speed - state.tolerances.bounce_speed.powi(2))
-        };
-        self.walk.joints().iter().all(|&joint| state.joints[joint].is_iterated)
-            && self.walk.bodies().iter().map(excess).sum::<f32>() < 0.0
     }
 
     fn read<S: Geometry>(&mut self, state: &State<S>) {
@@ -96,7 +86,7 @@ impl<const N: usize> Rejoiner<N> {
     }
 
     fn close_gaps(&mut self, is_pinned: impl Fn(BodyKey) -> bool) {
-        let Assembly { links, movable, joints, system, timing, .. } = &mut self.assembly;
+        let Assembly { links, movable, joints, system, timing, is_free, .. } = &mut self.assembly;
         let whole: f64 = links.iter().map(|link| link.mass).sum();
         system.velocities.fill([0.0; N]);
         for (block, link) in system.masses.iter_mut().zip(&*links) {
@@ -104,6 +94,8 @@ impl<const N: usize> Rejoiner<N> {
             (0..linear_dofs(N)).for_each(|axis| block[axis][axis] = mass);
         }
         self.own_masses.clone_from(&system.masses);
+        let is_adrift = *is_free && !links.iter().any(|link| is_pinned(link.body));
+        let ledger = is_adrift.then(|| Ledger::open(links, true, timing.most_speeds));
         for _ in 0..ROUNDS {
             let gap = joints.iter_mut().map(|joint| joint.aim_to_rejoin(&mut system.rows, links)).fold(0.0, f64::max);
             if gap < TOLERANCE * timing.slop {
@@ -124,13 +116,15 @@ impl<const N: usize> Rejoiner<N> {
             links
                 .iter_mut()
                 .zip(&system.changes)
-                .for_each(|(link, change)| link.pose = link.pose.advanced(unlocked(link, change), MOST_TURN / turn));
+                .for_each(|(link, change)| link.arrive(link.pose.advanced(unlocked(link, change), MOST_TURN / turn)));
         }
+        ledger.inspect(|ledger| ledger.balance(links, 0.0, timing.h));
     }
 
     fn write<S: Geometry>(&self, state: &mut State<S>) {
-        for Link { body, pose, .. } in &self.assembly.links[..self.assembly.movable] {
-            let frame = state.solver_bodies.frames[*body];
+        for Link { body, pose, velocity, .. } in &self.assembly.links[..self.assembly.movable] {
+            let (frame, motion) = (state.solver_bodies.frames[*body], &mut state.solver_bodies.motions[*body]);
+            (motion.linear, motion.angular) = velocity.flatten::<S>();
             let (shift, turn) = Spatial::new(pose.center - S::lift(frame.center).as_dvec3(), pose.turn).flatten::<S>();
             if (shift, turn) != Default::default() && shift.is_finite() && turn.is_finite() {
                 state.place_center(*body, Pose::new(frame.center + shift, S::flatten_rotation(pose.rotation)));

@@ -44,6 +44,12 @@ impl Spatial {
         }
     }
 
+    /// With its parts no longer than these.
+    #[inline(always)]
+    pub(crate) fn capped(self, most: [f64; 2]) -> Self {
+        Self::new(self.linear.clamp_length_max(most[0]), self.angular.clamp_length_max(most[1]))
+    }
+
     #[inline(always)]
     pub(crate) fn dot(self, other: Self) -> f64 {
         self.linear.dot(other.linear) + self.angular.dot(other.angular)

@@ -1,8 +1,8 @@
 //! Finds the mass that each spring of a mechanism moves, so that it has the frequency that it was given.
 //!
 //! A joint whose cutting would part the mechanism is a *bridge*, and carries each side as one rigid body. Any other carries its two
-//! bodies, with all that hangs from them by bridges. This is done only when the mechanism is edited: a stiffness that followed the
-//! pose could pump energy.
+//! bodies, with all that hangs from them by bridges. This is done when the mechanism is edited, and as it moves if that
+//! cannot pump energy into it.
 
 use tumult_collide::Geometry;
 use tumult_core::Key;

@@ -8,17 +8,24 @@
 
 use tumult_collide::Geometry;
 use tumult_core::Key;
+use tumult_math::Inertia;
 
 use crate::island::union_find::UnionFind;
-use crate::joint::data::{AxisState, GenericJoint};
+use crate::joint::data::{AxisState, GenericJoint, Structure};
+use crate::joint::settings::JointKind;
 use crate::keys::{BodyKey, JointKey};
 use crate::mechanism::elimination::Elimination;
 use crate::mechanism::springs::SpringTuner;
+use crate::mechanism::suspension::SuspensionTuner;
 use crate::mechanism::walk::Walk;
 use crate::state::State;
 
 /// A mechanism with up to this many independent loops is no lattice. Loops through immovable bodies add no fill-in, and do not count.
 const FEW_LOOPS: usize = 64;
+/// A net of ropes between round knots is a lattice from this many. Finding which of its ropes are taut would take many solves.
+const FEW_ROPE_LOOPS: usize = 8;
+/// The most that a knot's mean moment of inertia may be, over the bound on its least. A sphere has 3.
+const KNOT_SLENDERNESS: f32 = 4.5;
 /// A net of stocky bodies on pivots, which iteration does well, is a lattice past this many products of blocks for each body.
 const NET_WORK: usize = 12;
 /// Any other keeps all its joints up to this many for each body, and is a lattice only past that and this many in all.
@@ -29,6 +36,7 @@ const MOST_WORK: usize = 400_000;
 pub(crate) struct Surveyor {
     walk: Walk,
     tuner: SpringTuner,
+    suspension: SuspensionTuner,
     elimination: Elimination,
     union_find: UnionFind,
     /// For each joint of the mechanism in hand, whether it is a spare weld.
@@ -44,20 +52,23 @@ impl Surveyor {
             if !self.walk.find_mechanism(state, start) {
                 continue;
             }
-            let is_lattice = self.is_lattice(state);
-            let is_ragdoll = state.is_ragdoll(&self.walk);
+            let structure = self.classify(state);
             for (&key, &is_spare) in self.walk.joints().iter().zip(&self.spare) {
                 let joint = &mut state.joints[key];
                 let (is_iterated, bodies) =
-                    ((is_lattice || is_ragdoll || is_spare) && joint.may_be_iterated(), joint.bodies);
-                joint.is_in_lattice = is_lattice;
-                if std::mem::replace(&mut joint.is_iterated, is_iterated) != is_iterated {
+                    ((structure != Structure::Linkage || is_spare) && joint.may_be_iterated(), joint.bodies);
+                if (joint.structure, joint.is_iterated) != (structure, is_iterated) {
+                    (joint.structure, joint.is_iterated) = (structure, is_iterated);
                     state.fill_lane(key);
                 }
-                if is_iterated && is_lattice && bodies.iter().all(|&body| self.walk.place_of(body).is_some()) {
+                if is_iterated
+                    && structure == Structure::Lattice
+                    && bodies.iter().all(|&body| self.walk.place_of(body).is_some())
+                {
                     state.expect_joint_load(bodies);
                 }
             }
+            self.suspension.tune(state, &self.walk);
             if S::DIMENSIONS == 2 {
                 self.tuner.tune::<S, 3>(state, &self.walk)
             } else {
@@ -67,8 +78,8 @@ impl Surveyor {
         self.walk.clear();
     }
 
-    /// Whether the mechanism in hand is a lattice. If it is none only without its spare welds, it marks those.
-    fn is_lattice<S: Geometry>(&mut self, state: &State<S>) -> bool {
+    /// Finds what the mechanism in hand is. If it is a linkage only without its spare welds, it marks those.
+    fn classify<S: Geometry>(&mut self, state: &State<S>) -> Structure {
         let Self { walk, elimination, union_find, spare, .. } = self;
         let (count, joints) = (walk.bodies().len(), walk.joints());
         spare.clear();
@@ -77,17 +88,31 @@ impl Surveyor {
             let [a, b] = state.joints[key].bodies.map(|body| walk.place_of(body));
             Some([a?, b?])
         };
-        if joints.iter().filter_map(ends).count() < count + FEW_LOOPS {
-            return false;
+        let inner_joints = joints.iter().filter_map(ends).count();
+        let is_rope = |key: &&JointKey| {
+            state.joints[**key].kind == JointKind::Distance && state.joints[**key].settings.limits.is_some()
+        };
+        let is_knot = |&body: &BodyKey| {
+            let inertia = state.bodies[body].mass.unit_inertia;
+            state.is_stocky(body) && inertia.mean() <= KNOT_SLENDERNESS * inertia.least()
+        };
+        if inner_joints >= count + FEW_ROPE_LOOPS
+            && joints.iter().filter(is_rope).count() >= inner_joints
+            && walk.bodies().iter().all(is_knot)
+        {
+            return Structure::Lattice;
+        } else if inner_joints < count + FEW_LOOPS {
+            return if state.is_ragdoll(walk) { Structure::Ragdoll } else { Structure::Linkage };
         }
+        let verdict = |fits: bool| if fits { Structure::Linkage } else { Structure::Lattice };
         let angles = S::DIMENSIONS..3 * S::DIMENSIONS - 3;
         let is_pivot = |&key: &JointKey| {
             state.joint_lane(key).is_none_or(|lane| !lane.dofs[angles.clone()].iter().any(AxisState::is_locked))
         };
         if joints.iter().all(is_pivot) && walk.bodies().iter().all(|&body| state.is_stocky(body)) {
-            return !elimination.plan(count, joints.iter().filter_map(ends), count * NET_WORK);
+            return verdict(elimination.plan(count, joints.iter().filter_map(ends), count * NET_WORK));
         } else if elimination.plan(count, joints.iter().filter_map(ends), count * CHEAP_WORK) {
-            return false;
+            return Structure::Linkage;
         }
 
         union_find.reset(count);
@@ -103,6 +128,6 @@ impl Surveyor {
             }
         }
         let needed = joints.iter().zip(&*spare).filter(|(_, is_spare)| !**is_spare).filter_map(|(key, _)| ends(key));
-        !elimination.plan(count, needed, MOST_WORK.max(count * CHEAP_WORK))
+        verdict(elimination.plan(count, needed, MOST_WORK.max(count * CHEAP_WORK)))
     }
 }

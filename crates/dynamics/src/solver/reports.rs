@@ -28,11 +28,17 @@ pub(crate) struct SolverReports<S: Space> {
     pub(crate) broken_joints: PerWorker<JointKey>,
     /// Those that a blow has opened.
     pub(crate) opened_joints: PerWorker<JointKey>,
+    /// Those whose springs must be tuned to a new pose.
+    pub(crate) detuned_joints: PerWorker<JointKey>,
 }
 
 impl<S: Space> SolverReports<S> {
     pub(crate) fn open(&mut self, scheduler: &Scheduler) {
         _ = (self.hits.open(scheduler), self.meetings.open(scheduler), self.guarded.open(scheduler));
-        _ = (self.broken_joints.open(scheduler), self.opened_joints.open(scheduler));
+        _ = (
+            self.broken_joints.open(scheduler),
+            self.opened_joints.open(scheduler),
+            self.detuned_joints.open(scheduler),
+        );
     }
 }

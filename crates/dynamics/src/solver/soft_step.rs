@@ -119,7 +119,6 @@ impl<S: Geometry, K: Kernels<S>> SoftStep<S, K> {
         self.constraints(ConstraintPass::Finish, group, passes);
         let reports = (passes.reports, passes.scheduler.worker());
         in_dimension!(S, self.assemblies, finish(&scenery, group, &mut self.bodies.records, reports));
-        passes.report_open_joints(group);
     }
 
     fn mechanisms(&mut self, pass: MechanismPass, scenery: &Scenery<S>, passes: &Passes<S>) {
@@ -174,23 +173,6 @@ impl<S: Geometry, K: Kernels<S>> SoftStep<S, K> {
 }
 
 impl<S: Geometry> Passes<'_, '_, S> {
-    fn report_open_joints(&self, group: &GroupSets<S>) {
-        for (head, lanes) in group.generic_joints.batches() {
-            let is_open = |&lane: &usize| {
-                lanes.dofs[..S::DIMENSIONS]
-                    .iter()
-                    .any(|dof| dof.coordinate.0[lane].abs() > 2.0 * self.step.tolerances.slop)
-            };
-            for key in lanes_in(head.filled)
-                .filter(is_open)
-                .map(|lane| head.owners[lane])
-                .filter(|&key| !self.state.joints[key].is_in_lattice)
-            {
-                self.reports.opened_joints.local(self.scheduler.worker()).push(key);
-            }
-        }
-    }
-
     fn run<C: ConstraintKernel<S>, O: Key + Default>(
         &mut self,
         pass: ConstraintPass,

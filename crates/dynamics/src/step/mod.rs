@@ -120,6 +120,9 @@ impl<S: Geometry, K: Kernels<S>> Workspace<S, K> {
             kinematic.arrive_at_targets(context);
         });
         context.stage(Stage::Solver, |context| {
+            for &key in reports.detuned_joints.merge(|&key| key) {
+                context.state.joints[key].bodies.into_iter().for_each(|body| context.state.mark_unsurveyed(body));
+            }
             reports.broken_joints.merge(|&key| key).iter().for_each(|&key| context.state.break_joint(key));
         });
         context.stage(Stage::Continuous, |context| {

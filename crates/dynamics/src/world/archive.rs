@@ -15,6 +15,7 @@ use crate::character::data::{Character, Touch};
 use crate::contact::data::{ContactData, Pair};
 use crate::event::{Event, Party};
 use crate::joint::data::Joint;
+use crate::joint::data::Structure;
 use crate::keys::BodyKey;
 use crate::solver::colored_set::BodyPair;
 use crate::state::State;
@@ -60,7 +61,7 @@ impl<S: Space> Archivable for Joint<S> {
             frames,
             parked_angle,
             is_iterated,
-            is_in_lattice,
+            structure,
             table,
             kind: _,
             bodies: _,
@@ -69,7 +70,12 @@ impl<S: Space> Archivable for Joint<S> {
             settings: _,
         } = self;
         (*frames, *parked_angle) = archive.value((*frames, *parked_angle));
-        [*is_iterated, *is_in_lattice] = archive.value([*is_iterated, *is_in_lattice]);
+        *is_iterated = archive.value(*is_iterated);
+        *structure = match archive.value(*structure as u8) {
+            0 => Structure::Linkage,
+            1 => Structure::Ragdoll,
+            _ => Structure::Lattice,
+        };
         // A description has a 2D rotation only as an angle, which rounds it.
         if let Some(drive) = table.as_mut().and_then(|table| Arc::make_mut(table).rotation_drive.as_mut()) {
             drive.target = archive.value(Pose::<S>::new(Default::default(), drive.target)).rotation();

@@ -3,7 +3,7 @@
 use tumult_math::glam::DVec3;
 
 use crate::joint::data::JacobianKind;
-use crate::mechanism::jacobian::ARC;
+
 use crate::mechanism::joint::DirectJoint;
 use crate::mechanism::joint::part::Role;
 use crate::mechanism::link::{Link, lent};
@@ -34,7 +34,7 @@ impl<const N: usize> DirectJoint<N> {
         }
         for (part, row) in self.parts.iter_mut().zip(&mut rows[self.rows.clone()]) {
             let (slot, is_linear) = (usize::from(part.slot), usize::from(part.dof) < linear_dofs(N));
-            if matches!(part.role, Role::Motor | Role::Sway) || slot >= ARC {
+            if matches!(part.role, Role::Motor | Role::Sway) {
                 continue;
             }
             let error = self.measure.coordinates[slot] - part.role.datum(slot, &self.dofs[usize::from(part.dof)]);

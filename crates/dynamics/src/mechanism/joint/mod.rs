@@ -24,6 +24,9 @@ use crate::mechanism::weights::{Firmness, Timing, Weigher};
 
 /// A motor that gives all it has may lag by this speed, in radians or world units a second.
 const MOTOR_SLIP: f64 = 1e-4;
+
+/// The least damping ratio of a servo.
+const SERVO_DAMPING: f32 = 0.25;
 /// A joint is open by this share of the slop.
 const OPEN: f64 = 0.2;
 
@@ -90,6 +93,12 @@ impl<const N: usize> DirectJoint<N> {
     /// Whether it has locks or limits that could disagree with others. Teeth only mesh, and cannot.
     pub(crate) fn holds(&self) -> bool {
         !self.frames.kind.is_toothed() && self.dofs.iter().any(|dof| dof.is_locked() || dof.is_limited())
+    }
+
+    /// For each of its springs that is tuned to what it carries, whether that is a servo: it turns, and is well damped.
+    pub(crate) fn tuned_springs(&self) -> impl Iterator<Item = bool> {
+        let tuned = self.dofs.iter().enumerate().filter(|(_, dof)| dof.spring_rate > 0.0 && dof.spring_mass == 0.0);
+        tuned.map(|(index, dof)| index >= linear_dofs(N) && dof.spring_damping >= SERVO_DAMPING)
     }
 
     /// Whether it pulls on fixed points.
@@ -178,9 +187,10 @@ impl<const N: usize> DirectJoint<N> {
                 (axis.limits[0] > -AxisState::UNLIMITED).then(|| add(Role::Limit(1), dof));
                 (axis.limits[1] < AxisState::UNLIMITED).then(|| add(Role::Limit(-1), dof));
             }
-            let driven_slot = if self.frames.has_arc() && dof >= first { ARC + dof - first } else { dof };
-            (axis.spring_rate > 0.0).then(|| add(Role::Spring, driven_slot));
-            (axis.motor_cap > 0.0).then(|| add(Role::Motor, driven_slot));
+            let slot =
+                |is_arc: bool| if is_arc && self.frames.has_arc() && dof >= first { ARC + dof - first } else { dof };
+            (axis.spring_rate > 0.0).then(|| add(Role::Spring, slot(true)));
+            (axis.motor_cap > 0.0).then(|| add(Role::Motor, slot(self.frames.has_arc_motor)));
             if (1..first).contains(&dof) {
                 matches!(self.frames.kind, JacobianKind::Distance | JacobianKind::Pulley).then(|| add(Role::Sway, dof));
                 (self.frames.kind == JacobianKind::Pulley).then(|| add(Role::Sway, ARC + dof));
@@ -309,6 +319,11 @@ impl<const N: usize> DirectJoint<N> {
         for (part, row) in self.parts.iter_mut().zip(&rows[self.rows.clone()]) {
             match part.role {
                 Role::Sway => part.last_speed = row.speed + LAG * (part.last_speed - row.speed),
+                // At its cap it holds next to nothing, and the slack in the bound below would add up.
+                Role::Spring if row.clamp != 0 => {
+                    part.settled_speed = row.speed;
+                    work += row.impulse * part.last_speed
+                }
                 Role::Spring => {
                     let speeds = [std::mem::replace(&mut part.settled_speed, row.speed), part.last_speed, row.speed];
                     let most = speeds.into_iter().map(|speed| row.impulse * speed).fold(f64::MIN, f64::max);
