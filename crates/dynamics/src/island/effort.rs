@@ -11,7 +11,7 @@ use tumult_math::simd::Pack;
 use tumult_math::{STANDARD_GRAVITY, Vector};
 
 use crate::island::data::{Demand, Island, TIERS};
-use crate::island::load::{BodyLoad, on_contact, smallness, tier_for};
+use crate::island::load::{BodyLoad, on_contact, on_joint, smallness, straining_ratio, tier_for};
 use crate::joint::data::Structure;
 use crate::keys::{BodyKey, IslandKey};
 use crate::state::State;
@@ -125,7 +125,7 @@ impl<S: Geometry> State<S> {
     /// Takes note of a joint between dynamic bodies. A slack chain goes taut within a step, so its weight counts before it pulls.
     pub(crate) fn expect_joint_load(&mut self, bodies: [BodyKey; 2]) {
         let (light, ratio) = self.mass_ratio(bodies);
-        self.expect_load(bodies[light], ratio, false);
+        self.expect_load(bodies[light], on_joint(ratio), on_joint(ratio) > straining_ratio(&self.settings.solver));
     }
 
     fn expect_load(&mut self, body: BodyKey, weights: f32, is_crushed: bool) {

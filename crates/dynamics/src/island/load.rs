@@ -43,10 +43,24 @@ pub(crate) fn on_contact(weights: f32) -> f32 {
     weights * (weights / 16.0).clamp(1.0, 4.0)
 }
 
+/// The load to expect where a joint ties a body to one this many times heavier, which may jerk it.
+///
+/// If the sub-steps were raised only once it had, the stretched joints would stiffen, and throw the heavy body back.
+#[inline]
+pub(crate) fn on_joint(mass_ratio: f32) -> f32 {
+    mass_ratio * mass_ratio.lower(16.0)
+}
+
 /// How many times its load counts for a body of this inner radius. Sag does not shrink with size, so one under 10 cm thick must be stiffer.
 #[inline]
 pub(crate) fn smallness(inner_radius: f32, metre: f32) -> f32 {
     (0.05 * metre / inner_radius).lower(50.0)
+}
+
+/// A joint that bears this many times its lighter body's weight needs sub-steps as badly as a contact under a far heavier body.
+#[inline]
+pub(crate) fn straining_ratio(settings: &SolverSettings) -> f32 {
+    settings.base_load() * settings.high_mass_ratio()
 }
 
 /// The first tier at which a load is bearable.

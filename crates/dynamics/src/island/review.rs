@@ -12,7 +12,7 @@ use crate::body::data::BodyLanes;
 use crate::body::records::SolverBodies;
 use crate::island::data::TIERS;
 use crate::island::data::{Demand, Island, STIRRED_STEPS, group_size};
-use crate::island::load::{BodyLoad, on_contact, smallness, tier_for};
+use crate::island::load::{BodyLoad, on_contact, on_joint, smallness, straining_ratio, tier_for};
 
 use crate::island::union_find::UnionFind;
 use crate::joint::data::Structure;
@@ -42,7 +42,7 @@ struct BodyReading {
     /// The greatest force of a contact or a joint in which it is the lighter body.
     pressed: f32,
     pulled: f32,
-    /// The greatest mass that is joined to it, as a multiple of its own.
+    /// The load to expect from the greatest mass that is joined to it, in its own weights.
     joined: f32,
     /// Whether a far heavier body presses it hard.
     is_crushed: bool,
@@ -52,6 +52,8 @@ struct BodyReading {
     is_supported: bool,
     /// Whether it is in a ragdoll, which lies as a heap does.
     is_bone: bool,
+    /// Whether it is in a lattice, taut or slack.
+    is_meshed: bool,
     /// Whether it has a joint that is solved directly.
     is_link: bool,
     contacts: u16,
@@ -82,8 +84,8 @@ struct Component {
     /// How many of its bodies lie in a heap that has sagged already.
     heaped: u32,
     demand: Demand,
-    /// How many of its bodies the joints of a lattice pull on.
-    pulled: u32,
+    /// How many of its bodies are in lattices.
+    meshed: u32,
     /// How many of its bodies are links. Each sub-step of those costs too much to take more for their size.
     links: u32,
     /// How many are in ragdolls.
@@ -217,8 +219,9 @@ impl Reviewer {
         });
         let pull = |force: Option<S::Vector>| {
             move |reading: &mut BodyReading, own: f32, other: f32| {
+                reading.is_meshed = true;
                 reading.pulled = reading.pulled.upper(force.unwrap_or_default().length());
-                reading.joined = reading.joined.upper(if other > 0.0 { own / other } else { 0.0 });
+                reading.joined = reading.joined.upper(if other > 0.0 { on_joint(own / other) } else { 0.0 });
             }
         };
         for_each_item(&sets.point_joints, &solver.point_joints, |ends, bodies, lanes, lane| {
@@ -260,7 +263,7 @@ impl Reviewer {
             let component = &mut components[place as usize];
             (component.size, component.leader) = (component.size + 1, component.leader.min(key));
             component.supports += u32::from(readings[local.index()].is_supported);
-            component.pulled += u32::from(readings[local.index()].pulled > 0.0);
+            component.meshed += u32::from(readings[local.index()].is_meshed);
             component.contacts += u32::from(readings[local.index()].contacts);
             component.links += u32::from(readings[local.index()].is_link);
             component.bones += u32::from(readings[local.index()].is_bone);
@@ -283,7 +286,7 @@ impl Reviewer {
             // A force beyond the whole island's weight is a blow, which is over before more sub-steps could help.
             let mut borne = (reading.pressed * per_gravity).lower(component.mass * heaviness);
             // A new stack's load takes time to reach its foot, and meanwhile it would sag. Some support must bear the mean.
-            if component.is_new && reading.is_supported && component.pulled == 0 {
+            if component.is_new && reading.is_supported && component.meshed == 0 {
                 borne = borne.upper(component.mass * gravity / component.supports as f32);
             }
             let pressed = on_contact(borne * inverse_mass);
@@ -298,7 +301,9 @@ impl Reviewer {
             );
             // Masses can also grow by steps, with no two neighbours far apart.
             let is_far_lighter = component.mass * inverse_mass > settings.high_mass_ratio() * component.size as f32;
-            if reading.is_crushed || (pressed > settings.base_load() && is_far_lighter) {
+            let is_strained = reading.joined > straining_ratio(settings)
+                || (is_far_lighter && reading.pulled * per_gravity * inverse_mass > straining_ratio(settings));
+            if reading.is_crushed || is_strained || (pressed > settings.base_load() && is_far_lighter) {
                 load.crush_memory = settings.load_memory();
             }
             load.set(&mut lanes.load, lane);
@@ -322,7 +327,7 @@ impl Reviewer {
         for component in self.components.iter_mut().filter(|component| component.elapsed > 0.0) {
             let Component { island, leader, size, load, contacts, tumbling, heaped, .. } = *component;
             let is_loose = tumbling * TUMBLING_SHARE > contacts || 2 * heaped > size;
-            let is_lattice = if is_large(component) { 4 * component.pulled > size } else { component.pulled > 0 };
+            let is_lattice = if is_large(component) { 4 * component.meshed > size } else { component.meshed > 0 };
             let is_heap = !is_lattice && is_loose && load > settings.base_load();
             // A stack sinks by the square of its depth over its sub-steps. The root allows for one that stands on a raft.
             let depth = if component.supports == 0 {

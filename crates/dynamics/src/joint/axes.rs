@@ -45,6 +45,17 @@ fn turn_nearest(angle: f32, [lower, upper]: [f32; 2]) -> f32 {
     [near, near + TAU, near - TAU].into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(near)
 }
 
+impl<S: Geometry> GenericJoint<S> {
+    /// Whether a 2D hinge has nothing that acts on its angle, and cannot break.
+    fn is_bare_hinge(&self) -> bool {
+        let angle = &self.dofs[2];
+        !angle.is_locked()
+            && !angle.is_limited()
+            && angle.spring_rate + angle.motor_cap == 0.0
+            && self.strength.iter().all(|&most| most >= AxisState::UNLIMITED)
+    }
+}
+
 impl AxisState {
     fn limited(self, limits: Option<[f32; 2]>) -> Self {
         match limits {
@@ -205,6 +216,11 @@ impl<S: Geometry> State<S> {
             // A point joint has counted no turns.
             let uncounted = limits.filter(|_| self.has_lane(key));
             dofs[S::DIMENSIONS].coordinate = uncounted.map_or(angle, |limits| turn_nearest(angle, limits));
+        } else if S::DIMENSIONS == 2 && joint.kind == JointKind::Revolute && old.is_some_and(|old| old.is_bare_hinge())
+        {
+            // A wheel that has spun freely is not wound back by the limits or the spring that it is then given.
+            let nearest = limits.or(spring.has_spring().then_some([resting.rest; 2]));
+            dofs[2].coordinate = nearest.map_or(dofs[2].coordinate, |range| turn_nearest(dofs[2].coordinate, range));
         }
         let (force, torque) = self.joint_reaction(key);
         GenericJoint {

@@ -40,7 +40,7 @@ impl<S: Geometry> State<S> {
     /// The angle that the solver last measured, for a joint that counts whole turns.
     fn counted_angle(&self, key: JointKey) -> f32 {
         let joint = &self.joints[key];
-        if joint.kind == JointKind::Gear || joint.is_point_joint() {
+        if joint.kind == JointKind::Gear || (S::DIMENSIONS == 3 && joint.is_point_joint()) {
             return 0.0;
         }
         self.read_joint_lane(key, |lanes, lane| lanes.dofs[S::DIMENSIONS].coordinate.0[lane])

@@ -28,7 +28,8 @@ const FEW_CONTACTS: u32 = 4;
 const LOPSIDED: f32 = 12.0;
 /// Contacts may close this many loops in an assembly, and join two mechanisms of up to this many links in all.
 const ROOM: [u32; 2] = [8, 32];
-/// The same for those that the kernels would gain energy on: within one assembly, which may not give way to them, or of a whirling body.
+/// The same for those that the kernels would gain energy on: within one assembly, which may not give way to them, or of a whirling body. Also
+/// those of a far heavier load, for which the kernels would take many sub-steps.
 const URGENT_ROOM: [u32; 2] = [32, 48];
 /// The cost of those grows too fast in a longer mechanism, such as a chain in a heap.
 const URGENT_LINKS: u32 = 24;
@@ -124,6 +125,9 @@ impl Gatherer {
             };
             let linking = members_of(&sets.contacts, slots.1, first).chain(joints()).chain(iterated());
             self.choose_whole(sets, linking, iterated());
+            if self.members.is_empty() && sets.direct_joints.len() == 0 {
+                return;
+            }
         }
         self.union_find.reset(self.tallies.len());
         for joint in joints() {
@@ -159,9 +163,10 @@ impl Gatherer {
             let is_inner = self.union_find.root(contact.locals[0]) == self.union_find.root(contact.locals[1]);
             let is_urgent =
                 (is_whirling || is_inner) && self.root_tallies(&contact).iter().all(|root| root.links <= URGENT_LINKS);
+            let is_crushing = [a, b].iter().any(|side| !side.is_jointed && side.mass > LOPSIDED * lighter);
             let is_wanted =
                 is_urgent || a.contacts.max(b.contacts) <= FEW_CONTACTS || a.mass.min(b.mass) > LOPSIDED * lighter;
-            if is_wanted && self.has_room_for(&contact, if is_urgent { URGENT_ROOM } else { ROOM }) {
+            if is_wanted && self.has_room_for(&contact, if is_urgent || is_crushing { URGENT_ROOM } else { ROOM }) {
                 contact.locals.iter().for_each(|body| self.tallies[body.index()].is_taken = true);
                 self.take(contact);
             } else {

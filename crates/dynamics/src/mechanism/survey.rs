@@ -8,11 +8,10 @@
 
 use tumult_collide::Geometry;
 use tumult_core::Key;
-use tumult_math::Inertia;
 
 use crate::island::union_find::UnionFind;
 use crate::joint::data::{AxisState, GenericJoint, Structure};
-use crate::joint::settings::JointKind;
+
 use crate::keys::{BodyKey, JointKey};
 use crate::mechanism::elimination::Elimination;
 use crate::mechanism::springs::SpringTuner;
@@ -22,10 +21,6 @@ use crate::state::State;
 
 /// A mechanism with up to this many independent loops is no lattice. Loops through immovable bodies add no fill-in, and do not count.
 const FEW_LOOPS: usize = 64;
-/// A net of ropes between round knots is a lattice from this many. Finding which of its ropes are taut would take many solves.
-const FEW_ROPE_LOOPS: usize = 8;
-/// The most that a knot's mean moment of inertia may be, over the bound on its least. A sphere has 3.
-const KNOT_SLENDERNESS: f32 = 4.5;
 /// A net of stocky bodies on pivots, which iteration does well, is a lattice past this many products of blocks for each body.
 const NET_WORK: usize = 12;
 /// Any other keeps all its joints up to this many for each body, and is a lattice only past that and this many in all.
@@ -88,20 +83,7 @@ impl Surveyor {
             let [a, b] = state.joints[key].bodies.map(|body| walk.place_of(body));
             Some([a?, b?])
         };
-        let inner_joints = joints.iter().filter_map(ends).count();
-        let is_rope = |key: &&JointKey| {
-            state.joints[**key].kind == JointKind::Distance && state.joints[**key].settings.limits.is_some()
-        };
-        let is_knot = |&body: &BodyKey| {
-            let inertia = state.bodies[body].mass.unit_inertia;
-            state.is_stocky(body) && inertia.mean() <= KNOT_SLENDERNESS * inertia.least()
-        };
-        if inner_joints >= count + FEW_ROPE_LOOPS
-            && joints.iter().filter(is_rope).count() >= inner_joints
-            && walk.bodies().iter().all(is_knot)
-        {
-            return Structure::Lattice;
-        } else if inner_joints < count + FEW_LOOPS {
+        if joints.iter().filter_map(ends).count() < count + FEW_LOOPS {
             return if state.is_ragdoll(walk) { Structure::Ragdoll } else { Structure::Linkage };
         }
         let verdict = |fits: bool| if fits { Structure::Linkage } else { Structure::Lattice };

@@ -81,6 +81,8 @@ impl<S: Geometry> State<S> {
         let rate = usual_count / (1.0 / 60.0);
         // At their stiffest, contacts hardly damp a heavy body on a light one. Many sub-steps can spare stiffness for that.
         let contact_rate = rate * (8.0 / usual_count).sqrt().clamp(0.78, 1.0);
+        // A warm start lags, and at their stiffest that undoes the damping of joints altogether.
+        let joint_rate = rate * (8.0 / usual_count).sqrt().clamp(0.7, 1.0);
         SubStep {
             h,
             dt,
@@ -88,7 +90,7 @@ impl<S: Geometry> State<S> {
             gravity: self.settings.gravity,
             contact: Softness::new(contact_rate * settings.contact_stiffness(), settings.contact_damping(), h),
             wall_contact: Softness::new(contact_rate * settings.wall_stiffness(), settings.contact_damping(), h),
-            joint: Softness::new(rate * settings.joint_stiffness(), settings.joint_damping(), h),
+            joint: Softness::new(joint_rate * settings.joint_stiffness(), settings.joint_damping(), h),
             max_spin: settings.max_turn() * rate.max(h.recip()),
             trust: (dt / TRUSTED_STEP).min(1.0),
             tolerances: self.tolerances,

@@ -3,7 +3,7 @@
 mod command;
 mod doctored;
 
-use tumult_laws::{Case, Law, Objection, map_in_parallel, start};
+use tumult_laws::{Case, Family, Law, Objection, map_in_parallel, start};
 
 /// The laws that hold on the full run. Add each as soon as it does.
 const CURED: &[Law] = &[Law::IslandsAreIndependent];
@@ -20,6 +20,21 @@ fn the_cured_laws_hold() {
         }
         let void = verdicts.iter().filter(|verdict| verdict.is_err()).count();
         assert!(void < cases.len() / 10, "{void} scenes of {} in {dimensions}D prove nothing", law.name());
+    }
+}
+
+/// Each of these mechanisms once broke its law, for a cause of its own.
+#[test]
+fn mechanisms_that_were_cured_stay_so() {
+    let cured = [
+        (Law::NoFreeEnergy, 3, &[699, 1035, 1131, 1190, 1378][..]),
+        (Law::MomentumIsKept, 2, &[368, 564, 736, 953, 2815]),
+        (Law::MomentumIsKept, 3, &[93, 253, 456, 460, 918, 2224]),
+    ];
+    for (law, dimensions, seeds) in cured {
+        for case in seeds.iter().flat_map(|&seed| Case::series(law, dimensions, Some(Family::Mechanisms), seed, 1)) {
+            assert_eq!(case.judge(&start).1, Ok(()), "`{case}`");
+        }
     }
 }
 

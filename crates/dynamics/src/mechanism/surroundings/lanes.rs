@@ -6,7 +6,7 @@ use tumult_core::Worker;
 use tumult_math::simd::{LANES, Pack};
 
 use crate::contact::data::{ContactData, ContactState, Pair};
-use crate::contact::warm_start::pass_on_forces;
+use crate::contact::warm_start::{limit_warm_start, pass_on_forces};
 use crate::keys::BodyKey;
 use crate::mechanism::assembly::Assembly;
 use crate::mechanism::contact::{DirectContact, Tally};
@@ -91,7 +91,7 @@ impl<S: Geometry> Surroundings<S> {
     /// Keeps the contacts' forces in their pairs' lanes for the next step, and reports what met and which bodies need no CCD.
     pub(crate) fn finish<const N: usize>(
         &mut self,
-        Assembly { links, contacts, system, timing, .. }: &mut Assembly<N>,
+        Assembly { links, joints, contacts, system, timing, .. }: &mut Assembly<N>,
         (sets, state): (&mut GroupSets<S>, &State<S>),
         (reports, worker): (&SolverReports<S>, Worker),
         Scratch { fresh, .. }: &mut Scratch<S>,
@@ -118,8 +118,18 @@ impl<S: Geometry> Surroundings<S> {
             let whole: f32 = fresh.iter().map(force).sum();
             for (fresh, &(place, _)) in fresh.iter().zip(own_places) {
                 let share = if whole > 0.0 { force(fresh) / whole } else { (pair.lanes as f32).recip() };
-                ContactState { impulse: impulse as f32 * share, ..fresh.state }
-                    .set(sets.contacts.batch_mut(place / LANES).1, place % LANES);
+                let (rate, lanes) = (sets.substeps as f32 / state.dt, sets.contacts.batch_mut(place / LANES).1);
+                ContactState { impulse: impulse as f32 * share, ..fresh.state }.set(lanes, place % LANES);
+                if joints.is_empty() {
+                    // The kernels may have it next, and would keep up the force of a short move for a whole sub-step.
+                    let lighter = pair
+                        .ends
+                        .iter()
+                        .map(|&end| links[end].mass)
+                        .filter(|&mass| mass > 0.0)
+                        .fold(f64::INFINITY, f64::min);
+                    limit_warm_start(lanes, place % LANES, lighter as f32 * state.tolerances.push_speed * rate);
+                }
             }
 
             let is_near = own.iter().any(|contact| contact.separation() < state.tolerances.speculative.into());

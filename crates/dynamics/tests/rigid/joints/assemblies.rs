@@ -7,7 +7,9 @@ in_both!(
     car_drives_alike_in_short_substeps,
     ragdoll_falls_and_sleeps,
     a_heap_of_ragdolls_sleeps,
-    a_far_box_changes_no_ragdoll
+    a_far_box_changes_no_ragdoll,
+    a_welded_load_is_sprung_with_its_chassis,
+    heaped_ragdolls_do_not_tangle
 );
 
 /// Joints about the untilted axes.
@@ -77,6 +79,14 @@ fn car_drives_brakes_and_sleeps<D: Upright>() {
     assert_percent("sag", scene.joint(axles[0]).unwrap().translation(), GRAVITY / (2.0 * TAU).powi(2), 5.0);
 }
 
+fn a_welded_load_is_sprung_with_its_chassis<D: Upright>() {
+    let (mut scene, chassis, axles) = car::<D>(1);
+    let load = scene.add(box_at(0.0, 1.6).mass(3000.0));
+    scene.add_joint(JointDef::<D>::weld(chassis, load, D::xy(0.0, 1.0))).unwrap();
+    scene.run(300);
+    assert_percent("sag", scene.joint(axles[0]).unwrap().translation(), GRAVITY / (2.0 * TAU).powi(2), 5.0);
+}
+
 /// Throws a ragdoll whose feet are this high.
 fn ragdoll<D: Upright>(scene: &mut Scene<D>, height: f32, random: &mut Random) -> Vec<BodyId> {
     // Each part's parent, centre, length and radius. It hangs from its upper end, or the head from its lower.
@@ -125,6 +135,29 @@ fn a_heap_of_ragdolls_sleeps<D: Upright>() {
         let fastest = |scene: &Scene<D>| scene.bodies().map(|body| body.velocity().length()).fold(0.0, f32::max);
         assert_under("a twitch", scene.worst(2400, fastest), 0.5);
         assert!(scene.bodies().all(|body| !body.is_awake()), "heap {seed} is awake");
+    }
+}
+
+fn heaped_ragdolls_do_not_tangle<D: Upright>() {
+    for seed in 0..20 {
+        let (mut scene, mut random) = (Scene::<D>::new(), Random(seed));
+        scene.floor();
+        (0..4).for_each(|index| _ = ragdoll(&mut scene, 0.5 + 2.0 * index as f32, &mut random));
+        scene.run(300);
+        assert_under("gap", scene.joints().map(|joint| joint.translation()).fold(0.0, f32::max), 0.02);
+    }
+}
+
+#[test]
+fn a_ragdoll_with_no_friction_of_its_own_sleeps() {
+    for seed in 0..10 {
+        let mut scene = Scene::<D3>::sleepy();
+        scene.floor();
+        ragdoll(&mut scene, 0.5, &mut Random(seed));
+        let joints = Vec::from_iter(scene.joints().map(|joint| joint.id()));
+        joints.into_iter().for_each(|joint| scene.joint_mut(joint).unwrap().set_motor(0.0, 0.0).unwrap());
+        scene.run(1200);
+        assert!(scene.bodies().all(|body| !body.is_awake()), "ragdoll {seed} is awake");
     }
 }
 

@@ -12,6 +12,9 @@ in_both!(
     like_welds_bear_alike,
     a_large_breakable_wall_stands,
     a_chain_that_falls_in_a_heap_gains_no_energy,
+    a_servo_follows_what_its_arm_becomes,
+    a_rope_net_bears_a_heavy_knot,
+    a_bare_hinge_counts_its_turns
 );
 
 /// A bar of 2 kg a metre.
@@ -205,4 +208,57 @@ fn a_chain_that_falls_in_a_heap_gains_no_energy<D: Jointed>() {
     let start = energy(&scene);
     assert_under("energy", scene.worst(240, energy) / start, 1.02);
     assert_under("gap", widest_gap(&scene), 0.01);
+}
+
+fn a_servo_follows_what_its_arm_becomes<D: Jointed>() {
+    let mut scene = Scene::<D>::new();
+    let frame = scene.add(BodyDef::fixed());
+    let [upper, fore] =
+        [[[0.0, 0.0], [1.0, 0.0]], [[1.0, 0.0], [0.0, 0.0]]].map(|[from, to]| bar(&mut scene, from, to));
+    let shoulder = scene.add_joint(D::upright_hinge(frame, upper, D::xy(0.0, 0.0)).spring(5.0, 1.0)).unwrap();
+    scene.add_joint(D::upright_hinge(upper, fore, D::xy(1.0, 0.0)).limits(0.0, PI).motor(3.0, 1e3)).unwrap();
+    scene.run(240);
+    // Unfolded it is a bar of length L = 2, whose weight turns it at 3·g / (2·L).
+    assert_percent("droop", scene.joint(shoulder).unwrap().angle(), -0.75 * GRAVITY / (5.0 * TAU).powi(2), 5.0);
+}
+
+fn a_rope_net_bears_a_heavy_knot<D: Jointed>() {
+    for side in [6, 12] {
+        let (mut scene, mut knots, heavy) = (Scene::<D>::new(), Vec::new(), side * side - side / 2);
+        let at = |index: usize| D::xy(0.3 * (index % side) as f32, -0.3 * (index / side) as f32);
+        for index in 0..side * side {
+            let def = if index < side {
+                BodyDef::fixed()
+            } else {
+                BodyDef::dynamic().mass(if index == heavy { 80.0 } else { 0.2 })
+            };
+            knots.push(scene.add(def.at(at(index)).collider(D::round(0.05))));
+            for back in [1, side].into_iter().filter(|&back| index >= side && (back == side || index % side > 0)) {
+                scene
+                    .add_joint(JointDef::<D>::rope(
+                        knots[index - back],
+                        knots[index],
+                        at(index - back),
+                        at(index),
+                        0.32,
+                    ))
+                    .unwrap();
+            }
+        }
+        let height = |scene: &Scene<D>| scene.get(knots[heavy]).position().y();
+        assert_under("its rise", scene.worst(240, |scene| height(scene) - at(heavy).y()), 0.001);
+        assert_percent("its depth", height(&scene), -0.32 * (side - 1) as f32, 1.0);
+    }
+}
+
+fn a_bare_hinge_counts_its_turns<D: Jointed>() {
+    let mut scene = Scene::<D>::weightless();
+    let (frame, wheel) = (scene.add(BodyDef::fixed()), scene.add(ball_at(0.0, 0.0).angular_velocity(D::about_z(10.0))));
+    let hinge = scene.add_joint(D::upright_hinge(frame, wheel, D::xy(0.0, 0.0))).unwrap();
+    scene.run(60);
+    assert_percent("angle", scene.joint(hinge).unwrap().angle(), 10.0, 0.1);
+    if D::DIMENSIONS == 2 {
+        scene.joint_mut(hinge).unwrap().set_limits(-3.0, 3.0).unwrap();
+        assert_percent("angle within new limits", scene.joint(hinge).unwrap().angle(), 10.0 - 2.0 * TAU, 0.1);
+    }
 }
