@@ -49,7 +49,8 @@ impl<S: Geometry, const N: usize> Mover<S, N> {
             let turn = MOST_TURN / refinement(&assembly.links[..assembly.movable]);
             assembly.timing.shortest = shortest;
             assembly.links.iter_mut().for_each(|link| link.moving = link.velocity);
-            let mut h = look(assembly, evenly(turn / assembly.turn_rate()));
+            assembly.timing.turn_rate = assembly.turn_rate();
+            let mut h = look(assembly, evenly(turn / assembly.timing.turn_rate));
             // A blow may send a body at something that it was leaving, and which therefore had no contact.
             for _ in 0..2 {
                 if !assembly.resolve_impacts(saved_rows, spare_blows) {

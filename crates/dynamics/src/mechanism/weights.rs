@@ -13,6 +13,9 @@ const CLOSING_RATE: f64 = 60.0;
 const CLOSING_SPIN: f64 = 10.0;
 /// An elastic row closes a small error only at this rate, so that two hinges out of line do not bind.
 const ELASTIC_RATE: f64 = 8.0;
+/// On a loop, each radian a second at which levers turn adds this to that rate. An error that lasted from one dead centre of a linkage
+/// to the next would grow, and in the end jam it.
+const CLOSING_PER_TURN: f64 = 4.0;
 /// No assembly makes more moves than this in a sixtieth of a second.
 const MOST_MOVES: f64 = 512.0;
 
@@ -111,6 +114,8 @@ pub(crate) struct Timing {
     push_speed: f64,
     /// How many such moves make a sub-step. Errors close that many times as fast, since they also arise in each move.
     pub(crate) haste: f64,
+    /// How fast the fastest lever turned as the move began.
+    pub(crate) turn_rate: f64,
     /// The greatest speed and spin.
     pub(crate) most_speeds: [f64; 2],
     pub(crate) level: SimdLevel,
@@ -143,6 +148,7 @@ impl Timing {
                 (f64::from(settings.max_turn()) / least_h).max(step.max_spin.into()),
             ],
             haste: 1.0,
+            turn_rate: 0.0,
             level,
         }
     }
@@ -158,15 +164,26 @@ impl Timing {
         self.bounce_speed * f64::from(LEAST_BOUNCE)
     }
 
-    /// The speed that closes an error. If its row is elastic, `elastic_scale` makes a length of it.
+    /// The speed that closes a joint's error. If the joint is on a loop, `loop_scale` makes a length of that.
     #[inline]
-    pub(crate) fn closing_speed(&self, error: f64, is_linear: bool, elastic_scale: Option<f64>) -> f64 {
+    pub(crate) fn closing_speed(&self, error: f64, is_linear: bool, loop_scale: Option<f64>) -> f64 {
+        let rate = loop_scale.map_or(self.haste * CLOSING_RATE, |scale| {
+            self.elastic_rate(error * scale) + CLOSING_PER_TURN * self.turn_rate
+        });
         let most = self.haste * if is_linear { self.push_speed } else { CLOSING_SPIN };
-        let Some(scale) = elastic_scale else {
-            return (-error * (self.haste * CLOSING_RATE).min(0.5 * self.rate)).clamp(-most, most);
-        };
-        // It stiffens as it opens, so that a heavy load cannot open it far.
-        let open = error * scale / (0.5 * self.slop);
-        (-error * (ELASTIC_RATE * (1.0 + open * open)).min(0.5 * self.rate)).clamp(-most, most)
+        (-error * rate.min(0.5 * self.rate)).clamp(-most, most)
+    }
+
+    /// The speed that pushes a contact with this `slop` out of an overlap.
+    #[inline]
+    pub(crate) fn pushing_speed(&self, depth: f64, slop: f64) -> f64 {
+        (depth * self.elastic_rate(depth * self.slop / slop).min(0.5 * self.rate)).min(self.haste * self.push_speed)
+    }
+
+    /// An elastic row stiffens as it opens, so that a heavy load cannot open it far.
+    #[inline]
+    fn elastic_rate(&self, gap: f64) -> f64 {
+        let open = gap / (0.5 * self.slop);
+        ELASTIC_RATE * (1.0 + open * open)
     }
 }

@@ -197,8 +197,7 @@ impl DirectContact {
         let spin = Self::common_spin([a, b], |link| link.velocity, 0.0);
         let chord = spin.cross(spin.cross(b.pose.center - a.pose.center)) * (0.5 * timing.h);
         for (point, row) in self.points.iter_mut().zip(&mut rows[self.first_row..]) {
-            let scale = Some(timing.slop / self.slop);
-            let push = timing.closing_speed(point.separation.min(0.0), true, scale).min(self.push_speed);
+            let push = timing.pushing_speed((-point.separation).max(0.0), self.slop).min(self.push_speed);
             (row.base, row.given, row.bounds) = (0.0, 0.0, [0.0, f64::INFINITY]);
             row.target = push - point.separation.max(0.0) * timing.rate + chord.dot(self.normal);
             point.approach = Self::approach(self.normal, point, [a.velocity, b.velocity]);

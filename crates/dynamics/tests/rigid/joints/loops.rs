@@ -14,7 +14,8 @@ in_both!(
     a_chain_that_falls_in_a_heap_gains_no_energy,
     a_servo_follows_what_its_arm_becomes,
     a_rope_net_bears_a_heavy_knot,
-    a_bare_hinge_counts_its_turns
+    a_bare_hinge_counts_its_turns,
+    coupled_wheels_coast_through_their_dead_centres
 );
 
 /// A bar of 2 kg a metre.
@@ -260,5 +261,29 @@ fn a_bare_hinge_counts_its_turns<D: Jointed>() {
     if D::DIMENSIONS == 2 {
         scene.joint_mut(hinge).unwrap().set_limits(-3.0, 3.0).unwrap();
         assert_percent("angle within new limits", scene.joint(hinge).unwrap().angle(), 10.0 - 2.0 * TAU, 0.1);
+    }
+}
+
+fn coupled_wheels_coast_through_their_dead_centres<D: Jointed>() {
+    for spin in [10.0, 20.0, 30.0, 60.0] {
+        let mut scene = Scene::<D>::weightless();
+        let (frame, rod) = (scene.add(BodyDef::fixed()), bar(&mut scene, [0.0, 0.3], [2.0, 0.3]));
+        scene.edit(rod).set_velocity(D::xy(-0.3 * spin, 0.0)).unwrap();
+        let wheels = [0.0, 1.0, 2.0].map(|x| {
+            let wheel = scene.add(
+                BodyDef::dynamic()
+                    .at(D::xy(x, 0.0))
+                    .mass(50.0)
+                    .angular_velocity(D::about_z(spin))
+                    .collider(D::round(0.45)),
+            );
+            scene.add_joint(D::upright_hinge(frame, wheel, D::xy(x, 0.0))).unwrap();
+            scene.add_joint(D::upright_hinge(wheel, rod, D::xy(x, 0.3))).unwrap();
+            wheel
+        });
+        scene.run(300);
+        wheels
+            .into_iter()
+            .for_each(|wheel| assert_percent("spin", scene.get(wheel).angular_velocity(), D::about_z(spin), 2.0));
     }
 }
