@@ -34,7 +34,8 @@ impl<S: Geometry> State<S> {
     /// What the last survey found a body's mechanism to be.
     #[inline]
     pub(crate) fn structure_of(&self, body: BodyKey) -> Structure {
-        self.joints_of.of(body).next().map_or(Structure::Linkage, |key| self.joints[key].structure)
+        let joint = self.joints_of.of(body).find(|&key| self.has_lane(key));
+        joint.map_or(Structure::Linkage, |key| self.joints[key].structure)
     }
 
     pub(crate) fn is_ragdoll(&self, walk: &Walk) -> bool {

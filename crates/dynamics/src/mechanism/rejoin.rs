@@ -17,7 +17,6 @@ use crate::mechanism::matrix::Block;
 use crate::mechanism::spatial::{Spatial, linear_dofs};
 use crate::mechanism::walk::Walk;
 use crate::mechanism::weights::Timing;
-
 use crate::state::State;
 
 const ROUNDS: usize = 12;

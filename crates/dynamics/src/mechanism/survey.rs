@@ -11,7 +11,6 @@ use tumult_core::Key;
 
 use crate::island::union_find::UnionFind;
 use crate::joint::data::{AxisState, GenericJoint, Structure};
-
 use crate::keys::{BodyKey, JointKey};
 use crate::mechanism::elimination::Elimination;
 use crate::mechanism::springs::SpringTuner;

@@ -3,7 +3,6 @@
 use tumult_math::glam::DVec3;
 
 use crate::joint::data::JacobianKind;
-
 use crate::mechanism::joint::DirectJoint;
 use crate::mechanism::joint::part::Role;
 use crate::mechanism::link::{Link, lent};
