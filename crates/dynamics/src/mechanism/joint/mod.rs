@@ -319,11 +319,6 @@ impl<const N: usize> DirectJoint<N> {
         for (part, row) in self.parts.iter_mut().zip(&rows[self.rows.clone()]) {
             match part.role {
                 Role::Sway => part.last_speed = row.speed + LAG * (part.last_speed - row.speed),
-                // At its cap it holds next to nothing, and the slack in the bound below would add up.
-                Role::Spring if row.clamp != 0 => {
-                    part.settled_speed = row.speed;
-                    work += row.impulse * part.last_speed
-                }
                 Role::Spring => {
                     let speeds = [std::mem::replace(&mut part.settled_speed, row.speed), part.last_speed, row.speed];
                     let most = speeds.into_iter().map(|speed| row.impulse * speed).fold(f64::MIN, f64::max);
