@@ -25,7 +25,9 @@ const GLANCING: f32 = 0.1;
 const CARRIER: f32 = 0.25;
 const CREEP: f32 = 0.01;
 /// From this many times the bounce speed, the order in which the kernels solve a flat landing's points sends it sideways.
-const FLAT_LANDING: f32 = 3.0;
+const HARD_LANDING: f32 = 3.0;
+/// A landing is flat if its points are within this many slops of each other.
+const FLATNESS: f32 = 4.0;
 /// The first body of a slender one's contact, whose normal is held, may turn by this many radians in a step.
 const NORMAL_TURN: f32 = 0.05;
 /// The kernels follow a precession well up to this turn in a sub-step, in radians.
@@ -36,22 +38,28 @@ const PRECESSING_TURN: f32 = 0.25;
 pub(crate) enum Event {
     /// It counts only among bodies that touch nothing immovable, whose angular momentum the held levers would change.
     Glance,
+    /// It counts only among several bodies. The kernels would pass it up a stack as a wave, which throws the top off.
+    Landing,
+    HardLanding,
     Motion,
     Bounce,
     HardBounce,
 }
 
 impl Event {
-    /// The most linked bodies that are taken for it, and the most loops among them. The cost grows faster than either, but soon
-    /// ends if nothing `is_held` against the rest.
-    pub(crate) fn most(self, is_held: bool) -> [u32; 2] {
-        match self {
-            Self::Glance | Self::Motion if !is_held => [12, 24],
-            Self::Glance => [0, 0],
-            Self::Motion => [8, 3],
-            Self::Bounce => [32, 6],
-            Self::HardBounce => [32, 32],
-        }
+    /// Whether so many linked `bodies`, among which so many `edges` run, are taken for it. The cost grows faster than the bodies or
+    /// their loops, but soon ends if nothing `is_held` against the rest.
+    pub(crate) fn takes(self, bodies: u32, edges: u32, is_held: bool) -> bool {
+        let is_within = |most: u32, loops: u32| bodies <= most && edges < bodies + loops;
+        (!is_held && is_within(12, 24))
+            || match self {
+                Self::Glance => false,
+                Self::Landing => bodies > 1 && is_within(32, 3),
+                Self::HardLanding => is_within(32, 3),
+                Self::Motion => is_within(8, 3),
+                Self::Bounce => is_within(32, 6),
+                Self::HardBounce => is_within(32, 32),
+            }
     }
 }
 
@@ -120,15 +128,17 @@ impl<S: Geometry> Judge<'_, S> {
             false => turning * dt > thinnest,
         };
         let is_eventful = is_turning
-            || if is_slender || speed * dt > thinnest {
+            || ((is_slender || speed * dt > thinnest) && {
                 let closing = self.closing((lanes, lane), bodies, thinnest);
                 closing.fastest > hard || closing.is_new
-            } else if speed > FLAT_LANDING * tolerances.bounce_speed && manifold.count.0[lane] >= S::DIMENSIONS as f32 {
-                let closing = self.closing((lanes, lane), bodies, thinnest);
-                closing.fastest > FLAT_LANDING * tolerances.bounce_speed && closing.abreast >= S::DIMENSIONS
-            } else {
-                false
-            };
+            });
+        if speed > tolerances.bounce_speed && manifold.count.0[lane] >= S::DIMENSIONS as f32 {
+            let Closing { fastest, abreast, .. } = self.closing((lanes, lane), bodies, thinnest);
+            if fastest > tolerances.bounce_speed && abreast >= S::DIMENSIONS {
+                let is_hard = is_eventful || fastest > HARD_LANDING * tolerances.bounce_speed;
+                return Some(if is_hard { Event::HardLanding } else { Event::Landing });
+            }
+        }
         let is_glancing = || {
             frame_a.inverse_mass > 0.0
                 && (speed + turning) * dt > GLANCING * thinnest
@@ -160,7 +170,7 @@ impl<S: Geometry> Judge<'_, S> {
             // The last relax of a step already looks a sub-step into the next.
             if (approach + pull.max(0.0) * self.dt) * (self.dt + self.h) > separation {
                 closing.fastest = closing.fastest.max(approach);
-                closing.abreast += usize::from((separation - *first.get_or_insert(separation)).abs() < slop);
+                closing.abreast += usize::from((separation - *first.get_or_insert(separation)).abs() < FLATNESS * slop);
                 closing.is_new |= !is_bearing && separation > TOUCHING as f32 * slop;
             }
         }

@@ -254,8 +254,7 @@ impl Gatherer {
         }
         for &(body, event) in &*eventful {
             let root = &mut tallies[union_find.root(body).index()];
-            let [most, loops] = event.most(root.is_held);
-            root.is_whole |= root.size <= most && root.edges < root.size + loops;
+            root.is_whole |= event.takes(root.size, root.edges, root.is_held);
         }
         iterated.for_each(|joint| tallies[union_find.root(joint.own_body()).index()].is_whole = false);
         for (place, body) in bodies.enumerate() {

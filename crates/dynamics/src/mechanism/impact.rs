@@ -39,8 +39,9 @@ impl<const N: usize> Assembly<N> {
         let (Self { links, joints, contacts, system, timing, is_free, .. }, mut bounces) = (&mut *self, false);
         system.velocities.iter_mut().zip(&*links).for_each(|(velocity, link)| *velocity = link.velocity.pack());
         joints.iter_mut().for_each(|joint| joint.aim_blow(&mut system.rows, &system.velocities, timing, h));
+        let speed = contacts.iter().filter_map(|contact| contact.striking_speed(links, timing)).fold(0.0, f64::max);
         contacts.iter_mut().for_each(|contact| {
-            bounces |= contact.aim_blow(&mut system.rows, links, timing, [*is_free, !joints.is_empty()])
+            bounces |= contact.aim_blow(&mut system.rows, links, (timing, speed), [*is_free, !joints.is_empty()])
         });
         let solves = SOLVES[usize::from(bounces)];
         for solve in 1..=solves {

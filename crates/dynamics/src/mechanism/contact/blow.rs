@@ -7,6 +7,10 @@ use crate::mechanism::weights::Timing;
 
 /// Without a bounce, an approach slower than this share of the bounce speed is left to the move that follows.
 const GENTLE: f64 = 0.25;
+/// A real impact lasts about this many seconds, in which its bodies give way by up to so many slops. Points that near are struck
+/// together. Struck in turn, the edges of a face that is a hair's breadth off level would send it sideways at a fifth of its speed.
+const IMPACT_TIME: f64 = 2e-3;
+const IMPACT_DEPTH: f64 = 3.0;
 
 impl DirectContact {
     /// The acceleration with which forces close it. A body that something outside its assembly may hold up counts as at rest.
@@ -25,16 +29,23 @@ impl DirectContact {
         point.separation <= (TOUCHING * self.slop).max(approach * timing.shortest)
     }
 
+    /// The greatest approach of its points that touch.
+    pub(crate) fn striking_speed(&self, links: &[Link], timing: &Timing) -> Option<f64> {
+        let velocities = self.ends.map(|end| links[end].velocity);
+        let approaches = self.points.iter().map(|point| (point, Self::approach(self.normal, point, velocities)));
+        approaches
+            .filter(|&(point, approach)| self.touches(point, approach, timing))
+            .map(|point| point.1)
+            .reduce(f64::max)
+    }
+
     /// Whether it calls for a blow at the links' velocities.
     pub(crate) fn is_struck(&self, links: &[Link], timing: &Timing, is_free: bool) -> bool {
         let least = self.bounce_speed(links, timing, is_free).min(GENTLE * timing.bounce_speed);
-        self.points.iter().any(|point| {
-            let approach = Self::approach(self.normal, point, self.ends.map(|end| links[end].velocity));
-            approach > least && self.touches(point, approach, timing)
-        })
+        self.striking_speed(links, timing).is_some_and(|speed| speed > least)
     }
 
-    /// Sets its rows for a blow, and returns whether it bounces.
+    /// Sets its rows for a blow in which the fastest point has this `speed`, and returns whether it bounces.
     ///
     /// An elastic contact that is not approaching takes no part, and gets its turn in a later blow. That passes an impulse along a
     /// row of balls, and keeps the energy (Smith and others, "Reflections on Simultaneous Impact", 2012).
@@ -42,7 +53,7 @@ impl DirectContact {
         &mut self,
         rows: &mut [Row<N>],
         links: &[Link],
-        timing: &Timing,
+        (timing, speed): (&Timing, f64),
         [is_free, is_jointed]: [bool; 2],
     ) -> bool {
         let (least, [a, b]) = (self.bounce_speed(links, timing, is_free), self.ends.map(|end| &links[end]));
@@ -50,10 +61,13 @@ impl DirectContact {
         let lag = 0.5 * timing.substep * self.normal.dot(a.acceleration.linear - b.acceleration.linear);
         // A link may not have been flying, and would gain it at each rattle.
         let (lag, mut bounces) = (if is_jointed { lag.min(0.0) } else { lag }, false);
+        let is_dead = self.restitution == 0.0 && self.striking_speed(links, timing).is_some();
+        let depth = if is_dead { (IMPACT_TIME * speed).min(IMPACT_DEPTH * self.slop) } else { f64::NEG_INFINITY };
         for (index, row) in rows[self.first_row..][..self.points.len()].iter_mut().enumerate() {
             let approach = Self::approach(self.normal, &self.points[index], [a.velocity, b.velocity]);
-            let takes_part = self.touches(&self.points[index], approach, timing)
-                && (self.restitution == 0.0 || approach > 0.5 * timing.least_bounce_speed());
+            let takes_part = self.points[index].separation < depth
+                || (self.touches(&self.points[index], approach, timing)
+                    && (self.restitution == 0.0 || approach > 0.5 * timing.least_bounce_speed()));
             let rebounds = takes_part && approach > least;
             row.aim_blow(if takes_part { [0.0, f64::INFINITY] } else { [0.0; 2] });
             row.target = if rebounds { (self.restitution * (approach + lag) + lag).max(0.0) } else { 0.0 };

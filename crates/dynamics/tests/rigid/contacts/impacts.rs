@@ -6,6 +6,7 @@ in_both!(
     thin_box_drop,
     flat_landing,
     dead_bounce,
+    a_stack_that_lands_stays_a_stack,
     cradle,
     elastic_gas,
     slow_billiards,
@@ -48,6 +49,23 @@ fn dead_bounce<D: Dim>() {
         let heavy = scene.add(box_at(0.0, 6.5).mass(ratio));
         assert_under("rebound", scene.worst(150, |scene| scene.get(heavy).velocity().y()), 0.05 * 9.9);
         assert_near("place", scene.get(heavy).position(), D::xy(0.0, 1.5), 0.01);
+    }
+}
+
+fn a_stack_that_lands_stays_a_stack<D: Dim>() {
+    for (count, tilt) in [(3, 0.01), (5, 0.0), (12, 0.0)] {
+        for drop in [0.3, 1.2, 2.1, 2.9, 3.6] {
+            let mut scene = Scene::<D>::new();
+            scene.floor();
+            let level = |index: usize| {
+                let place = D::xy(0.001 * (index % 2) as f32, drop + 0.25 + (0.5 + tilt) * index as f32);
+                BodyDef::dynamic().at(place).rotation(D::turned(tilt * (1.0 - index as f32))).collider(D::cube(0.5))
+            };
+            let top = (0..count).map(|index| scene.add(level(index))).last().unwrap();
+            let rebound = scene.worst(200, |scene| scene.get(top).velocity().y());
+            assert_under("rebound", rebound, 0.1 * (2.0 * GRAVITY * drop).sqrt());
+            assert_near("place", scene.get(top).position(), D::xy(0.0, 0.5 * count as f32 - 0.25), 0.03);
+        }
     }
 }
 
