@@ -277,14 +277,18 @@ impl<const N: usize> Assembly<N> {
     /// Breaks the joint that the solve in hand overloads most, which may spare the rest, and returns whether there is one. Each costs a
     /// solve, so in later rounds it breaks all that are overloaded.
     fn break_joints(&mut self, round: usize) -> bool {
-        let (rows, joints) = (&mut self.system.rows, self.joints.iter_mut().filter(|_| self.has_moving_bounds));
+        if !self.has_moving_bounds {
+            return false;
+        }
+        let is_relieved = self.joints.iter().any(DirectJoint::has_given_way);
+        let (rows, joints) = (&mut self.system.rows, self.joints.iter_mut());
         if round >= SINGLE_BREAKS {
             return joints
-                .filter_map(|joint| joint.breaking_share(rows).map(|share| joint.break_at(rows, share)))
+                .filter_map(|joint| joint.breaking_share(rows, is_relieved).map(|share| joint.break_at(rows, share)))
                 .count()
                 > 0;
         }
-        let overloaded = joints.filter_map(|joint| Some((joint.breaking_share(rows)?, joint)));
+        let overloaded = joints.filter_map(|joint| Some((joint.breaking_share(rows, is_relieved)?, joint)));
         let worst = overloaded.min_by(|a, b| a.0.total_cmp(&b.0));
         worst.map(|(share, joint)| joint.break_at(rows, share)).is_some()
     }

@@ -2,7 +2,7 @@
 //!
 //! The kernels hold normals, levers and inertias for a whole step, and bounce once at its end. That is right for what rests, slides
 //! or tumbles at an ordinary pace, and is ten to fifty times as fast. It is wrong where bodies bounce, land flat and hard, are slender,
-//! move further than they are thick, or are carried round.
+//! move further than they are thick, are carried round, or are crushed.
 
 use tumult_collide::Geometry;
 use tumult_collide::tolerances::Tolerances;
@@ -28,6 +28,8 @@ const CREEP: f32 = 0.01;
 const HARD_LANDING: f32 = 3.0;
 /// A landing is flat if its points are within this many slops of each other.
 const FLATNESS: f32 = 4.0;
+/// Under this many times its lighter body's weight, a contact in the kernels gives way at any number of sub-steps.
+const CRUSHING: f32 = 2000.0;
 /// The first body of a slender one's contact, whose normal is held, may turn by this many radians in a step.
 const NORMAL_TURN: f32 = 0.05;
 /// The kernels follow a precession well up to this turn in a sub-step, in radians.
@@ -102,6 +104,12 @@ impl<S: Geometry> Judge<'_, S> {
         shapes: impl FnOnce() -> (f32, bool),
     ) -> Option<Event> {
         let (dt, tolerances, manifold) = (self.dt, self.tolerances, &lanes.manifold);
+        let crushing = CRUSHING * STANDARD_GRAVITY * tolerances.metre / frame_a.inverse_mass.max(frame_b.inverse_mass);
+        // The impulse is quick to read, but may be that of a far longer step.
+        let force = || S::Points::get(&manifold.points, lane).as_ref().iter().map(|point| point.force).sum::<f32>();
+        if lanes.impulse.0[lane] > crushing * dt && force() > crushing && manifold.restitution.0[lane] == 0.0 {
+            return Some(Event::Motion);
+        }
         let spin_a = if frame_a.arm == 0.0 { S::Angular::ZERO } else { a.angular };
         let carried = S::orbit(spin_a, frame_b.center - frame_a.center);
         let (speed, turning) = ((b.linear - a.linear - carried).length(), (b.angular - spin_a).length() * frame_b.arm);

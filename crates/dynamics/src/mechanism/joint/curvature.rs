@@ -33,7 +33,8 @@ impl<const N: usize> DirectJoint<N> {
         }
         for (part, row) in self.parts.iter_mut().zip(&mut rows[self.rows.clone()]) {
             let (slot, is_linear) = (usize::from(part.slot), usize::from(part.dof) < linear_dofs(N));
-            if matches!(part.role, Role::Motor | Role::Sway) {
+            // An angular motor holds a spin, not an angle.
+            if part.role == Role::Sway || (part.role == Role::Motor && !is_linear) {
                 continue;
             }
             let error = self.measure.coordinates[slot] - part.role.datum(slot, &self.dofs[usize::from(part.dof)]);
@@ -46,6 +47,7 @@ impl<const N: usize> DirectJoint<N> {
             let matters = match part.role {
                 Role::Limit(side) => row.clamp == 0 || error * f64::from(side) < 0.0,
                 Role::Spring => row.clamp == 0 && row.weight > Firmness::STIFF_SPRING * part.rigid,
+                Role::Motor => row.clamp == 0,
                 _ => true,
             };
             if matters {

@@ -229,6 +229,10 @@ impl<const N: usize> DirectJoint<N> {
             let (error, mut stored) = (part.error + part.pace * timing.left, 0.0);
             (row.base, row.given) = (0.0, 0.0);
             row.bounds = if self.is_broken { [0.0; 2] } else { part.role.bounds(axis, caps_length, h) };
+            if part.role == Role::Motor && row.clamp == 0 && axis.motor_speed == 0.0 {
+                // Going on from its last impulse, a brake that holds is a stiff spring, and does not creep.
+                row.base = (ratio * row.impulse).max(row.bounds[0]).min(row.bounds[1]);
+            }
             let speed = match part.role {
                 Role::Limit(side) if error * f64::from(side) > 0.0 => part.pace - error / h,
                 Role::Lock | Role::Limit(_) => part.pace + self.closing(part, error, timing),
@@ -307,7 +311,7 @@ impl<const N: usize> DirectJoint<N> {
                     (part.last_speed, row.target) = (row.speed + part.curvature, row.speed + part.curvature)
                 }
                 Role::Sway => row.target = row.speed,
-                Role::Motor => {}
+                Role::Motor => row.target += part.curvature,
             }
         }
     }

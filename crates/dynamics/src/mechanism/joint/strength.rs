@@ -8,6 +8,10 @@ use crate::mechanism::joint::part::{Part, Role};
 use crate::mechanism::spatial::linear_dofs;
 use crate::mechanism::system::Row;
 
+/// Once a joint has broken, its fellows bear this many times their strength for the rest of the step. It passes on all of its own, so
+/// without that every like link of a jerked chain would break with it.
+const RELIEF: f64 = 1.1;
+
 impl<const N: usize> DirectJoint<N> {
     /// Whether a solve may move its bounds: it has a cap on a length, or can break.
     pub(crate) fn has_moving_bounds(&self) -> bool {
@@ -49,9 +53,14 @@ impl<const N: usize> DirectJoint<N> {
         is_capped
     }
 
-    /// The share of the solve in hand that takes it just past its strength, if it is breakable and all of it would.
-    pub(crate) fn breaking_share(&self, rows: &[Row<N>]) -> Option<f64> {
-        if !self.is_breakable() || self.is_breaking || self.is_broken {
+    pub(crate) fn has_given_way(&self) -> bool {
+        self.is_breaking || self.is_broken
+    }
+
+    /// The share of the solve in hand that takes it just past its strength, if it is breakable and all of it would. It `is_relieved` if
+    /// another has given way.
+    pub(crate) fn breaking_share(&self, rows: &[Row<N>], is_relieved: bool) -> Option<f64> {
+        if !self.is_breakable() || self.has_given_way() {
             return None;
         }
         let more = self.resultant(rows);
@@ -60,7 +69,8 @@ impl<const N: usize> DirectJoint<N> {
         let share_until = |(total, more, limit): (DVec3, DVec3, f64)| {
             let (along, squared, past) = (total.dot(more), more.length_squared(), 1.0001 * limit);
             let root = (along * along + squared * (past * past - total.length_squared())).max(0.0).sqrt();
-            ((total + more).length() > limit).then(|| ((root - along) / squared).clamp(0.0, 1.0))
+            ((total + more).length() > limit * if is_relieved { RELIEF } else { 1.0 })
+                .then(|| ((root - along) / squared).clamp(0.0, 1.0))
         };
         shares.into_iter().filter_map(share_until).reduce(f64::min)
     }

@@ -17,6 +17,9 @@ in_both!(
     a_heavy_body_stands_on_a_light_foot,
     a_slow_motor_keeps_its_wheel_awake,
     a_jointed_body_bounces,
+    a_brake_holds_while_it_whirls_or_hangs,
+    a_jerked_chain_parts_and_does_not_crumble,
+    a_press_stalls_on_a_light_stack,
     a_given_centre_and_inertia_set_the_period,
 );
 
@@ -311,4 +314,42 @@ fn a_jointed_body_bounces<D: Jointed>() {
     scene.add_joint(JointDef::weld(tip, load, D::xy(0.0, 1.5))).unwrap();
     scene.run(30);
     assert_near("velocity", scene.get(load).velocity(), D::xy(0.0, 0.6 * 7.0), 0.02);
+}
+
+fn a_brake_holds_while_it_whirls_or_hangs<D: Dim>() {
+    let mut scene = Scene::<D>::weightless();
+    let (hub, ball) = (scene.add(BodyDef::fixed()), scene.add(ball_at(2.0, 0.0).mass(10.0).velocity(D::xy(0.0, 10.0))));
+    let cable = JointDef::distance(hub, ball, D::Vector::ZERO, D::xy(2.0, 0.0)).limits(1.0, 25.0).motor(0.0, 1e5);
+    scene.add_joint(cable).unwrap();
+    scene.run(600);
+    assert_near("length", scene.get(ball).position().length(), 2.0, 0.002);
+
+    let mut scene = Scene::<D>::new();
+    let (roof, load) = (scene.add(BodyDef::fixed()), scene.add(ball_at(0.0, -2.0).mass(100.0)));
+    scene.add_joint(JointDef::prismatic(roof, load, D::Vector::ZERO, D::xy(0.0, 1.0)).motor(0.0, 1100.0)).unwrap();
+    scene.run(3600);
+    assert_near("height", scene.get(load).position().y(), -2.0, 0.001);
+}
+
+/// The top link bears the most weight, and the bottom one the most inertia, so either or both may go.
+fn a_jerked_chain_parts_and_does_not_crumble<D: Dim>() {
+    let mut scene = Scene::<D>::weightless();
+    let links =
+        row(&mut scene, (15, 0.3), D::block(0.3, 0.04, 0.04), |a, b, anchor| D::pin(a, b, anchor).break_force(2e3));
+    links.iter().for_each(|&link| scene.edit(link).set_mass(if link == links[14] { 80.0 } else { 0.2 }).unwrap());
+    scene.edit(links[14]).set_velocity(D::xy(8.0, 0.0)).unwrap();
+    scene.run(60);
+    assert!((13..=14).contains(&scene.joints().count()), "{} joints are left", scene.joints().count());
+}
+
+fn a_press_stalls_on_a_light_stack<D: Dim>() {
+    let mut scene = Scene::<D>::new();
+    let (floor, plate) = (scene.floor(), BodyDef::dynamic().at(D::xy(0.0, 2.0)).collider(D::block(2.0, 0.5, 2.0)));
+    let plate = scene.add(plate.mass(500.0));
+    scene.add_joint(JointDef::prismatic(floor, plate, D::xy(0.0, 2.0), D::xy(0.0, 1.0)).motor(-1.0, 1e6)).unwrap();
+    for y in [0.25, 0.75, 1.25] {
+        scene.add(BodyDef::dynamic().at(D::xy(0.0, y)).collider(D::cube(0.5)).mass(2.0));
+    }
+    scene.run(300);
+    assert_near("height of the plate", scene.get(plate).position().y(), 1.75, 0.02);
 }
