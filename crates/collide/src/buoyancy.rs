@@ -24,9 +24,9 @@ const EMPTY_SHARE: f32 = 1e-6;
 
 /// The share of the volume of `shape`, at `pose`, that is inside `zone` and outside all `others`, and the centroid of that share.
 ///
-/// The poses and the centroid are in the zone's coordinates.
+/// The zone ends at the `surface`, a unit normal and a point, if there is one. That, the poses and the centroid are in its coordinates.
 pub fn submerged_fraction<'a, S: Geometry>(
-    zone: &S::ShapeData,
+    (zone, surface): (&S::ShapeData, Option<[S::Vector; 2]>),
     others: impl Iterator<Item = (&'a S::ShapeData, Pose<S>)>,
     shape: &S::ShapeData,
     pose: &Pose<S>,
@@ -53,6 +53,7 @@ pub fn submerged_fraction<'a, S: Geometry>(
     let mut sum = (0.0, S::Vector::ZERO);
     zone.pieces_in(&bounds, |index| {
         if let Some(mut planes) = cutting_planes(&zone.piece(index), &bounds, center) {
+            planes.extend(surface.map(|[normal, point]| (normal, normal.dot(point - center))));
             add_outside::<S>(&holes, &mut planes, &|planes| clipped::<S>(shape, &pose, planes), &mut sum);
         }
     });

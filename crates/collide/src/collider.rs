@@ -1,10 +1,13 @@
 //! The definition of a collider, and the checked form in which the engine's crates keep it.
 
+use std::sync::Arc;
+
 use tumult_core::{Filter, Result};
 use tumult_math::{Pose, Space, Vector, check};
 
 use crate::geometry::{Geometry, ShapeData};
 use crate::material::Material;
+use crate::parts::PartMaterials;
 use crate::shape::{Shape, ShapeClass, shape_from_data};
 
 /// A shape with a place on its body, a material and a filter.
@@ -14,6 +17,7 @@ use crate::shape::{Shape, ShapeClass, shape_from_data};
 pub struct Collider<S: Geometry> {
     shape: Shape<S>,
     settings: ColliderSettings<S>,
+    materials: Option<Arc<PartMaterials>>,
 }
 
 /// All of a collider but its shape.
@@ -36,12 +40,18 @@ pub struct ColliderSettings<S: Space> {
     pub upright: Option<S::Vector>,
     /// What it does to bodies inside it, if it is a sensor.
     pub zone: Option<Zone<S>>,
+    /// Whether the world's wave function gives its water's surface.
+    pub wavy: bool,
+    /// Whether the world's contact hook sees its contacts.
+    pub hooked: bool,
+    /// The most that one of its contacts passes on in a step, or infinity.
+    pub max_impulse: f32,
     /// The user's number.
     pub user_data: u64,
 }
 
 tumult_core::archivable!([S: Space] ColliderSettings<S> { pose, material, one_way, upright } without {
-    filter, sensor, conveyor, zone, user_data
+    filter, sensor, conveyor, zone, wavy, hooked, max_impulse, user_data
 });
 
 /// What a sensor does to the bodies inside it.
@@ -64,6 +74,7 @@ impl<S: Space> ColliderSettings<S> {
         self.material.check()?;
         self.pose = check::pose(self.pose)?;
         check::bounded("conveyor velocity", self.conveyor)?;
+        check::within("greatest impulse", self.max_impulse, 0.0..=f32::INFINITY)?;
         self.one_way = self.one_way.map(|side| check::direction("one-way side", side)).transpose()?;
         match self.zone {
             Some(Zone::Water(drag)) => _ = check::not_negative("water drag", drag)?,
@@ -81,13 +92,18 @@ impl<S: Space> ColliderSettings<S> {
         }
     }
 
-    /// Whether it pushes on something that lies along `normal`, which is in its own axes.
+    /// Whether its contacts are gone over before each solve: by the hook, or to limit their impulses.
     #[inline]
-    pub fn pushes_along(&self, normal: S::Vector) -> bool {
+    pub fn edits_contacts(&self) -> bool {
+        self.hooked || self.max_impulse < f32::INFINITY
+    }
+
+    /// Whether a piece that is solid only from the side `one_way` pushes on something that lies along `normal`. Both are in its axes.
+    #[inline]
+    pub fn pushes_along(&self, one_way: Option<S::Vector>, normal: S::Vector) -> bool {
         // About 70°, so that a one-way platform holds a ball near its edge, and a character feels a slope as ground.
         const COSINE: f32 = 0.35;
-        self.one_way.is_none_or(|side| side.dot(normal) >= COSINE)
-            && self.upright.is_none_or(|up| up.dot(normal) > -COSINE)
+        one_way.is_none_or(|side| side.dot(normal) >= COSINE) && self.upright.is_none_or(|up| up.dot(normal) > -COSINE)
     }
 
     /// The density in kg/m² or kg/m³.
@@ -113,9 +129,12 @@ impl<S: Geometry> Collider<S> {
             one_way: None,
             upright: None,
             zone: None,
+            wavy: false,
+            hooked: false,
+            max_impulse: f32::INFINITY,
             user_data: 0,
         };
-        Self { shape, settings }
+        Self { shape, settings, materials: None }
     }
 
     /// Gives it another shape.
@@ -140,6 +159,25 @@ impl<S: Geometry> Collider<S> {
     pub fn material(mut self, material: Material) -> Self {
         self.settings.material = material;
         self
+    }
+
+    /// Gives each triangle, link or convex piece of its shape a material and user data from a `palette`.
+    ///
+    /// There is one of `indices` for each [part](Shape::part_count). A height field has two to a cell, row by row.
+    #[doc(alias = "materialIndices", alias = "PhysicsMaterialList")]
+    pub fn part_materials(
+        self,
+        palette: impl IntoIterator<Item = (Material, u64)>,
+        indices: impl IntoIterator<Item = u32>,
+    ) -> Self {
+        let materials =
+            PartMaterials { palette: palette.into_iter().collect(), indices: indices.into_iter().collect() };
+        Self { materials: Some(Arc::new(materials)), ..self }
+    }
+
+    /// Takes away its [`part_materials`](Self::part_materials).
+    pub fn without_part_materials(self) -> Self {
+        Self { materials: None, ..self }
     }
 
     /// Sets the density in kg/m² (2D) or kg/m³ (3D), at any unit scale. The default is water's: 1 or 1000.
@@ -203,6 +241,12 @@ impl<S: Geometry> Collider<S> {
         self.sensor()
     }
 
+    /// Has its water end at the surface that the world's wave function gives. It should reach above the crests.
+    pub fn wavy(mut self) -> Self {
+        self.settings.wavy = true;
+        self
+    }
+
     /// Makes it a sensor that pushes each dynamic body inside it, in proportion to the size that the body shows.
     ///
     /// `pressure` is in its own axes: a force in kg·units/s² for each metre of width (2D) or square metre of area (3D).
@@ -222,6 +266,19 @@ impl<S: Geometry> Collider<S> {
     #[doc(alias = "one_way_platform", alias = "one_sided")]
     pub fn one_way(mut self, side: S::Vector) -> Self {
         self.settings.one_way = Some(side);
+        self
+    }
+
+    /// Has the world's contact hook see each of its contacts before the solve.
+    #[doc(alias = "active_hooks", alias = "enablePreSolveEvents")]
+    pub fn hooked(mut self) -> Self {
+        self.settings.hooked = true;
+        self
+    }
+
+    /// Lets none of its contacts pass on more than `impulse` in a step, in kg·units/s. What hits it harder goes on into it.
+    pub fn max_impulse(mut self, impulse: f32) -> Self {
+        self.settings.max_impulse = impulse;
         self
     }
 
@@ -289,6 +346,26 @@ impl<S: Geometry> Collider<S> {
         self.settings.one_way
     }
 
+    /// The palette and the indices of its parts' materials, if it has any.
+    pub fn get_part_materials(&self) -> Option<&PartMaterials> {
+        self.materials.as_deref()
+    }
+
+    /// Whether the wave function gives its water's surface.
+    pub fn is_wavy(&self) -> bool {
+        self.settings.wavy
+    }
+
+    /// Whether the contact hook sees its contacts.
+    pub fn is_hooked(&self) -> bool {
+        self.settings.hooked
+    }
+
+    /// The most that one of its contacts passes on in a step, in kg·units/s, or infinity.
+    pub fn get_max_impulse(&self) -> f32 {
+        self.settings.max_impulse
+    }
+
     /// Your number.
     pub fn get_user_data(&self) -> u64 {
         self.settings.user_data
@@ -301,14 +378,32 @@ impl<S: Geometry> From<Shape<S>> for Collider<S> {
     }
 }
 
-/// The checked geometry and settings of `collider`, or what is wrong with them.
-pub fn collider_data<S: Geometry>(collider: &Collider<S>) -> Result<(S::ShapeData, ColliderSettings<S>)> {
-    let shape = collider.shape.data()?;
-    collider.settings.check_shape(shape.class())?;
-    Ok((shape.clone(), collider.settings.checked()?))
+/// All that a definition holds, once it has been checked.
+#[derive(Clone, Debug)]
+pub struct CheckedCollider<S: Geometry> {
+    /// Its geometry.
+    pub shape: S::ShapeData,
+    /// Its settings.
+    pub settings: ColliderSettings<S>,
+    /// The materials of its parts.
+    pub materials: Option<Arc<PartMaterials>>,
 }
 
-/// The definition of a collider with this geometry and these settings.
-pub fn collider_from_data<S: Geometry>(shape: S::ShapeData, settings: ColliderSettings<S>) -> Collider<S> {
-    Collider { shape: shape_from_data(shape), settings }
+/// The checked form of `collider`, or what is wrong with it.
+pub fn collider_data<S: Geometry>(collider: &Collider<S>) -> Result<CheckedCollider<S>> {
+    let shape = collider.shape.data()?;
+    collider.settings.check_shape(shape.class())?;
+    collider.materials.iter().try_for_each(|materials| materials.check::<S>(shape))?;
+    Ok(CheckedCollider {
+        shape: shape.clone(),
+        settings: collider.settings.checked()?,
+        materials: collider.materials.clone(),
+    })
+}
+
+/// The definition of a checked collider.
+pub fn collider_from_data<S: Geometry>(
+    CheckedCollider { shape, settings, materials }: CheckedCollider<S>,
+) -> Collider<S> {
+    Collider { shape: shape_from_data(shape), settings, materials }
 }

@@ -1,8 +1,10 @@
-//! The two traits through which code that is shared by 2D and 3D, and by all kinds of shape, sees geometry.
+//! The traits through which code that is shared by 2D and 3D, and by all kinds of shape, sees geometry.
 
+use std::any::Any;
 use std::fmt::Debug;
 
-use tumult_core::Result;
+use tumult_core::{Key, Result};
+use tumult_math::glam::Vec3Swizzles;
 use tumult_math::{Aabb, Figure, Pose, SimdLevel, Vector};
 
 use crate::bvh::BoxDistance;
@@ -18,24 +20,57 @@ use crate::sweep::{RelativeSweep, Sweep};
 pub trait Geometry: ManifoldSpace {
     /// A checked shape of any kind.
     type ShapeData: ShapeData<Self>;
-    /// One convex piece of a shape.
-    type Piece<'a>: ConvexPiece<Self>;
+    /// A convex shape, a triangle or a segment, in its own coordinates.
+    type Convex<'a>: ConvexPiece<Self>;
 
     /// A circle or sphere, unchecked. A radius of zero makes a point.
     fn ball_data(radius: f32) -> Self::ShapeData;
     /// A rectangle or box of half size `half`, unchecked.
     fn cuboid_data(half: Self::Vector) -> Self::ShapeData;
+    /// All within `radius` of a convex `core` that has no radius of its own.
+    fn rounded_data(core: Self::ShapeData, radius: f32) -> Result<Self::ShapeData>;
+    /// The shape whose kind is the type of `kind`, which must be one of this space's.
+    fn data_from_any(kind: impl Any) -> Self::ShapeData;
     /// The shape that `desc` describes, if this space has such shapes.
     fn data_from_desc(desc: ShapeDesc<'_, Self>) -> Option<Result<Self::ShapeData>>;
     /// The outward normal of an edge (2D) or a triangle (3D), times its length or area.
     fn facet_area(corners: &[Self::Vector]) -> Self::Vector;
-    /// The narrow phase: the contact manifold of two pieces, where `pose` is that of `b` as seen from `a`.
-    fn collide(
-        a: &Self::Piece<'_>,
-        b: &Self::Piece<'_>,
+    /// The contact manifold of two convex shapes, where `pose` is that of `b` as seen from `a`.
+    fn collide_convex(
+        a: &Self::Convex<'_>,
+        b: &Self::Convex<'_>,
         pose: &Pose<Self>,
         settings: &CollideSettings<Self>,
     ) -> ContactManifold<Self>;
+    /// Gives `manifold` the points of `b` that are over the face of `a` which has its normal, if the lowest is in contact.
+    fn clip_to_face(
+        a: &Self::Convex<'_>,
+        b: &Self::Convex<'_>,
+        pose: &Pose<Self>,
+        settings: &CollideSettings<Self>,
+        manifold: &mut ContactManifold<Self>,
+    );
+    /// The axis from the core of `a` to that of `b`, and their closest points, or their deepest. All is in the first's coordinates.
+    fn witness(
+        a: &Self::Convex<'_>,
+        b: &Self::Convex<'_>,
+        pose: &Pose<Self>,
+        settings: &CollideSettings<Self>,
+    ) -> [Self::Vector; 3];
+
+    /// The narrow phase: the contact manifold of two pieces, where `pose` is that of `b` as seen from `a`.
+    #[inline]
+    fn collide(
+        a: &Piece<Self>,
+        b: &Piece<Self>,
+        pose: &Pose<Self>,
+        settings: &CollideSettings<Self>,
+    ) -> ContactManifold<Self> {
+        match (a, b) {
+            (Piece::Convex(a), Piece::Convex(b)) => Self::collide_convex(a, b, pose, settings),
+            _ => a.collide_placed(b, pose, settings),
+        }
+    }
 
     /// Drops pairs of pieces that a cheap test shows to stay apart while the second shape moves along `sweep`.
     #[inline]
@@ -51,21 +86,88 @@ pub trait Geometry: ManifoldSpace {
 /// A checked shape of any kind that `S` has.
 pub type DataOf<S> = <S as Geometry>::ShapeData;
 
+/// One convex piece of a shape, in that shape's coordinates. `narrow_phase/placed.rs` has its methods.
+#[derive(Clone, Copy)]
+pub enum Piece<'a, S: Geometry> {
+    /// A whole convex shape, a triangle or a segment.
+    Convex(S::Convex<'a>),
+    /// A piece of a compound, or a cell of a grid.
+    Placed(PlacedPiece<'a, S>),
+    /// All that is under the plane Y = 0.
+    HalfSpace,
+}
+
+/// A convex shape at a pose.
+pub struct PlacedPiece<'a, S: Geometry> {
+    /// The shape.
+    pub shape: &'a S::ShapeData,
+    /// Its pose.
+    pub pose: Pose<S>,
+    /// The solid that it is a piece of, and which one it is.
+    pub(crate) whole: Option<(&'a dyn Neighbours<S>, PieceIndex)>,
+}
+
+impl<S: Geometry> Clone for PlacedPiece<'_, S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<S: Geometry> Copy for PlacedPiece<'_, S> {}
+
+/// A solid whose pieces know their neighbours, by which ghost collisions are told from true ones.
+pub(crate) trait Neighbours<S: Geometry>: Sync {
+    /// Whether a piece that may overlap `bounds`, other than its `own`, passes `test`.
+    fn any_in(&self, own: PieceIndex, bounds: &Aabb<S>, test: &dyn Fn(&PlacedPiece<S>) -> bool) -> bool;
+}
+
+/// The figure of the triangles that `triangles` visits.
+pub(crate) fn figure_of<S: Geometry>(triangles: impl FnOnce(&mut dyn FnMut(&[S::Vector]))) -> Figure<S> {
+    let mut vertices = Vec::new();
+    triangles(&mut |corners| vertices.extend_from_slice(corners));
+    let triangles = (0..vertices.len() as u32).step_by(3).map(|first| [first, first + 1, first + 2]).collect();
+    Figure::Mesh { vertices: vertices.into(), triangles }
+}
+
+/// A piece of the solid that [stands in](ShapeData::stand_in) for a surface.
+#[cold]
+#[inline(never)]
+pub(crate) fn stand_in_piece<S: Geometry>(surface: &impl ShapeData<S>, index: PieceIndex) -> Piece<'_, S> {
+    let Some(solid) = surface.stand_in() else { unreachable!("a surface has a stand-in") };
+    solid.piece(PieceIndex::new(index.index() - surface.piece_count()))
+}
+
 /// A checked shape. Each kind of shape implements it in its own file, and [`DataOf`] forwards to the kinds.
 ///
 /// The provided methods suit any shape of one convex piece. A kind overrides them where it has a closed form. A shape
-/// of many pieces must override `class`, `piece_count`, `pieces_in`, `search` and `bounds`, and in 2D `figure`.
+/// of many pieces must override `class`, `piece_count`, `pieces_in`, `search` and `bounds`.
 pub trait ShapeData<S: Geometry>: Clone + Debug + Send + Sync + 'static {
     /// The description that makes the same shape again, bit for bit.
     fn desc(&self) -> ShapeDesc<'_, S>;
     /// Its volume, centroid, inertia and inner radius.
     fn properties(&self) -> ShapeProperties<S>;
     /// One convex piece.
-    fn piece(&self, index: PieceIndex) -> S::Piece<'_>;
+    fn piece(&self, index: PieceIndex) -> Piece<'_, S>;
     /// An upper bound on the distance from `point` to any point of its core, and the radius around that core.
     fn extent_from(&self, point: S::Vector) -> (f32, f32);
     /// The shape with its coordinates multiplied by `scale`, which may be negative. It may be of another kind.
     fn scaled(&self, scale: S::Vector) -> Result<DataOf<S>>;
+
+    /// The shape whose data it shares, and its scale against that, if it was made by [`scaled`](Self::scaled) and shares any.
+    fn unscaled(&self) -> Option<(&DataOf<S>, S::Vector)> {
+        None
+    }
+
+    /// Its kind, for the few callers that need one kind's own methods.
+    #[inline]
+    fn as_any(&self) -> &dyn Any {
+        self
+    }
+
+    /// The same, to edit.
+    fn as_any_mut(&mut self) -> &mut dyn Any {
+        self
+    }
 
     /// How it is put together.
     #[inline]
@@ -76,6 +178,29 @@ pub trait ShapeData<S: Geometry>: Clone + Debug + Send + Sync + 'static {
     /// How many pieces it has.
     fn piece_count(&self) -> usize {
         1
+    }
+
+    /// Whether [`piece`](Self::piece) may be given this index.
+    fn has_piece(&self, index: PieceIndex) -> bool {
+        let past = index.index().checked_sub(self.piece_count());
+        past.is_none_or(|past| self.stand_in().is_some_and(|solid| past < solid.piece_count()))
+    }
+
+    /// For a surface, convex pieces that are close to it, and with which it meets other surfaces. Their indices follow its own.
+    ///
+    /// The first call works them out.
+    fn stand_in(&self) -> Option<&DataOf<S>> {
+        None
+    }
+
+    /// Its inner radius, or about that of its stand-in.
+    fn thickness(&self) -> f32 {
+        self.properties().inner_radius
+    }
+
+    /// Whether it is a closed surface with `point` inside.
+    fn encloses(&self, _point: S::Vector) -> bool {
+        false
     }
 
     /// Visits the pieces that may overlap `bounds`, which is in the shape's coordinates.
@@ -91,7 +216,7 @@ pub trait ShapeData<S: Geometry>: Clone + Debug + Send + Sync + 'static {
     }
 
     /// Visits every piece.
-    fn for_each_piece<'a>(&'a self, mut visit: impl FnMut(S::Piece<'a>)) {
+    fn for_each_piece<'a>(&'a self, mut visit: impl FnMut(Piece<'a, S>)) {
         self.pieces_in(&Aabb::from_center_size(S::Vector::ZERO, S::Vector::splat(1e9)), |index| {
             visit(self.piece(index))
         });
@@ -123,22 +248,22 @@ pub trait ShapeData<S: Geometry>: Clone + Debug + Send + Sync + 'static {
             let along_x = Pose::new(S::Vector::ZERO, S::rotation_between(direction, S::Vector::axis(0)));
             return self.bounds(&along_x).size().components()[1];
         }
-        let mut both_sides = 0.0;
-        self.for_each_piece(|piece| piece.facets(|facet| both_sides += S::facet_area(facet).dot(direction).abs()));
+        let (mut both_sides, shadow) = (0.0, |facet: &[S::Vector]| S::facet_area(facet).dot(direction).abs());
+        if self.class() == ShapeClass::Compound
+            && let Figure::Mesh { vertices, triangles } = self.figure()
+        {
+            // Its figure has fewer inner faces than its pieces, and its box bounds what is still counted twice.
+            let both_sides: f32 =
+                triangles.iter().map(|triangle| shadow(&triangle.map(|index| vertices[index as usize]))).sum();
+            let size = S::lift(self.bounds(&Pose::IDENTITY).size());
+            return (0.5 * both_sides).min((size.yzx() * size.zxy()).dot(S::lift(direction).abs()));
+        }
+        self.for_each_piece(|piece| piece.facets(|facet| both_sides += shadow(facet)));
         both_sides * if self.properties().volume() > 0.0 { 0.5 } else { 1.0 }
     }
 
-    /// How to draw it. The provided method builds a figure from the facets on every call, so keep the result.
-    fn figure(&self) -> Figure<S> {
-        let mut vertices = Vec::new();
-        let corners = if S::DIMENSIONS == 2 { 1 } else { 3 };
-        self.for_each_piece(|piece| piece.facets(|facet| vertices.extend_from_slice(&facet[..corners])));
-        if S::DIMENSIONS == 2 {
-            return Figure::Polygon(vertices.into());
-        }
-        let triangles = (0..vertices.len() as u32).step_by(3).map(|first| [first, first + 1, first + 2]).collect();
-        Figure::Mesh { vertices: vertices.into(), triangles }
-    }
+    /// How to draw it.
+    fn figure(&self) -> Figure<S>;
 
     /// The address of the data that its clones share, if they share any.
     fn shared_id(&self) -> Option<usize> {

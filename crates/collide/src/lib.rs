@@ -21,7 +21,7 @@
 //!
 //! | Module | Holds |
 //! | --- | --- |
-//! | [`shape`], [`mass`], [`collider`], [`material`] | checked shapes, their convex pieces and their mass properties |
+//! | [`shape`], [`mass`], [`collider`], [`material`], [`parts`] | checked shapes, their convex pieces and their mass properties |
 //! | [`broad_phase`], [`bvh`] | fat AABBs in bounding volume hierarchies (BVH), and the pairs that they find |
 //! | [`narrow_phase`] | contact manifolds by SAT, GJK and EPA, and manifold reduction |
 //! | [`toi`] | time of impact and speculative contacts, for continuous collision detection (CCD) |
@@ -37,14 +37,17 @@ pub mod broad_phase;
 pub mod buoyancy;
 pub mod bvh;
 pub mod collider;
+mod composite;
 #[cfg(feature = "dim2")]
 mod d2;
 #[cfg(feature = "dim3")]
 mod d3;
+mod distance;
 mod geometry;
 pub mod mass;
 pub mod material;
 pub mod narrow_phase;
+pub mod parts;
 pub mod query;
 mod ray;
 mod segment;
@@ -59,4 +62,5 @@ pub use aabb_world::{
 pub use collider::Collider;
 pub use geometry::Geometry;
 pub use material::{Material, Mix};
-pub use shape::{Shape, ShapeDesc};
+pub use parts::{Part, PartMaterials};
+pub use shape::{CellKind, CellRun, Shape, ShapeDesc};

@@ -1,6 +1,6 @@
 //! Mass properties.
 
-use tumult_math::{Inertia, Pose, Space, Vector};
+use tumult_math::{Inertia, Pose, Space, Sym3, Vector};
 
 /// A mass, its centre and its inertia. For a shape, the mass is that at unit density: its area or volume.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -50,12 +50,17 @@ impl<S: Space> MassData<S> {
     }
 }
 
+/// The inertia, for each unit of mass, of a body whose points have the covariance C. It is trace(C)·1 − C.
+pub(crate) fn inertia_of(covariance: Sym3) -> Sym3 {
+    Sym3::uniform(3.0 * covariance.mean()) + covariance * -1.0
+}
+
 /// The mass properties of a shape at unit density, and its inner radius.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ShapeProperties<S: Space> {
     /// Its mass is the area or volume, in world units. Zero for lines and open surfaces.
     pub mass_data: MassData<S>,
-    /// The radius of a ball that fits inside each of its convex pieces. Zero for lines and surfaces.
+    /// About half its least thickness. A ball of this radius fits inside a convex shape. Zero for lines and surfaces.
     pub inner_radius: f32,
 }
 

@@ -1,11 +1,11 @@
 //! Ray casts, shape casts, overlap tests and closest points against one shape, in that shape's coordinates.
 
-use smallvec::SmallVec;
-use tumult_core::Key;
 use tumult_math::{Aabb, Pose, Vector};
 
 use crate::bvh::{BoxDistance, FromPoint};
-use crate::geometry::{Geometry, ShapeData};
+use crate::composite::line::Line;
+pub use crate::distance::{Gap, gap_between};
+use crate::geometry::{Geometry, Piece, ShapeData};
 use crate::narrow_phase::{CollideSettings, ContactManifold};
 pub use crate::ray::{Crossing, RayInterval, SlabRay};
 use crate::shape::{ConvexPiece, PieceIndex, ShapeClass};
@@ -21,10 +21,24 @@ pub struct LocalHit<V> {
     pub point: V,
     /// The surface's unit normal there.
     pub normal: V,
-    /// The triangle or segment, if the shape is a surface.
-    pub piece: Option<u32>,
+    /// The piece that it is on.
+    pub piece: PieceIndex,
     /// Whether the ray leaves here, or the point or shape began inside.
     pub inside: bool,
+}
+
+/// Whether a closed `surface` holds a point of `other`, which is at `pose`. If the two do not touch, it then holds a whole piece.
+pub fn encloses_any<S: Geometry>(surface: &S::ShapeData, other: &S::ShapeData, pose: &Pose<S>) -> bool {
+    let mut is_inside = None;
+    if surface.class() == ShapeClass::Surface {
+        other.search(f32::MAX, &FromPoint(S::Vector::ZERO), |piece, _| {
+            is_inside.get_or_insert_with(|| {
+                surface.encloses(pose.transform_point(other.piece(piece).support(S::Vector::axis(1))))
+            });
+            -1.0
+        });
+    }
+    is_inside == Some(true)
 }
 
 /// Queries on one shape.
@@ -33,13 +47,11 @@ pub struct ShapeQuery<'a, S: Geometry> {
     pub shape: &'a S::ShapeData,
     /// The world's tolerances.
     pub tolerances: &'a Tolerances,
+    /// Whether what a closed surface encloses counts as inside it, as for a sensor.
+    pub is_filled: bool,
 }
 
 impl<'a, S: Geometry> ShapeQuery<'a, S> {
-    fn surface_index(&self, piece: PieceIndex) -> Option<u32> {
-        (self.shape.class() == ShapeClass::Surface).then_some(piece.index() as u32)
-    }
-
     /// Visits where a ray crosses the shape within `limit`. `visit` returns a new limit, which may prune the rest.
     ///
     /// A ray that meets an edge shared by several triangles crosses each of them.
@@ -57,49 +69,34 @@ impl<'a, S: Geometry> ShapeQuery<'a, S> {
                 true => visit(LocalHit { distance, point: origin + direction * distance, normal, piece, inside }),
                 false => limit,
             };
-        let mut both_ends = |interval: RayInterval<S::Vector>, limit| {
-            let limit = report(interval.entry, None, false, limit);
-            report(interval.exit, None, true, limit)
-        };
         if self.shape.class().is_convex() {
-            self.shape
-                .ray_interval(PieceIndex::default(), origin, direction)
-                .map(|interval| both_ends(interval, limit));
+            let whole = PieceIndex::default();
+            if let Some(RayInterval { entry, exit }) = self.shape.ray_interval(whole, origin, direction) {
+                let limit = report(entry, whole, false, limit);
+                report(exit, whole, true, limit);
+            }
             return;
         }
-        let slab_ray = SlabRay::<S>::new(
-            origin,
-            direction,
-            S::Vector::splat(0.01 * self.tolerances.slop + 1e-6 * origin.largest()),
-        );
+        let line = Line::<S>::new(self.shape, origin, direction, self.tolerances);
         if self.shape.class() == ShapeClass::Surface {
-            return self.shape.search(limit, &slab_ray, |piece, limit| {
-                self.shape
-                    .ray_interval(piece, origin, direction)
-                    .map_or(limit, |interval| report(interval.entry, self.surface_index(piece), false, limit))
-            });
+            return line.search(0.0, limit, |piece, interval, limit| report(interval.entry, piece, false, limit));
         }
-
-        // Pieces that share an edge make one interval, even if that goes on past the limit.
-        let mut intervals = SmallVec::<[RayInterval<S::Vector>; 8]>::new();
-        self.shape.search(f32::MAX, &slab_ray, |piece, limit| {
-            intervals.extend(self.shape.ray_interval(piece, origin, direction));
-            limit
-        });
-        intervals.sort_unstable_by(|a, b| a.entry.distance.total_cmp(&b.entry.distance));
-        intervals.dedup_by(|next, kept| {
-            let joins = next.entry.distance
-                <= kept.exit.distance + 0.02 * self.tolerances.slop + 1e-6 * kept.exit.distance.abs();
-            if joins {
-                *kept = kept.union(*next);
+        let (mut from, mut limit) = (0.0, limit);
+        loop {
+            if let Some((piece, exit)) = line.exit(from, limit) {
+                (from, limit) = (exit.distance + line.seam(exit.distance), report(exit, piece, true, limit));
             }
-            joins
-        });
-        intervals.into_iter().fold(limit, |limit, interval| both_ends(interval, limit));
+            let Some((piece, entry)) = line.entry(from, limit) else { return };
+            (from, limit) = (entry.distance + 0.5 * line.seam(entry.distance), report(entry, piece, false, limit));
+        }
     }
 
     /// The point of the shape nearest to `point`, if one is within `limit`. A point inside a solid is its own nearest.
     pub fn closest_point(&self, point: S::Vector, limit: f32) -> Option<LocalHit<S::Vector>> {
+        if self.is_filled && self.shape.encloses(point) {
+            let nearest = Self { is_filled: false, ..*self }.closest_point(point, f32::MAX)?;
+            return Some(LocalHit { distance: 0.0, point, normal: -nearest.normal, inside: true, ..nearest });
+        }
         let (dot, mut best) = (S::ball_data(0.0), None);
         // A point on a seam can be a rounding error outside both pieces.
         let seam = if self.shape.class() == ShapeClass::Compound {
@@ -114,13 +111,7 @@ impl<'a, S: Geometry> ShapeQuery<'a, S> {
             let inside = distance <= seam && self.shape.class() != ShapeClass::Surface;
             let distance = if distance <= seam { 0.0 } else { distance };
             if distance <= limit {
-                best = Some(LocalHit {
-                    distance,
-                    point: point - normal * distance,
-                    normal,
-                    piece: self.surface_index(piece),
-                    inside,
-                });
+                best = Some(LocalHit { distance, point: point - normal * distance, normal, piece, inside });
             }
             distance.min(limit)
         });
@@ -141,7 +132,7 @@ impl<'a, S: Geometry> ShapeQuery<'a, S> {
                 .distance
                     <= 0.0;
         });
-        found
+        found || (self.is_filled && encloses_any::<S>(self.shape, other, pose))
     }
 
     /// Where `moving` first touches the shape on its way from `start` along the unit `direction`, within `limit`.
@@ -149,7 +140,7 @@ impl<'a, S: Geometry> ShapeQuery<'a, S> {
     /// It is a time of impact with each piece near the path, with no rotation.
     pub fn cast_shape(
         &self,
-        moving: &S::Piece<'a>,
+        moving: &Piece<'a, S>,
         start: &Pose<S>,
         direction: S::Vector,
         limit: f32,
@@ -208,7 +199,7 @@ impl<'a, S: Geometry> ShapeQuery<'a, S> {
             let distance = skipped + time * length;
             let rank = distance + if points.is_empty() { 2.0 * slack } else { 0.0 };
             if best.is_none() || rank < limit {
-                best = Some(LocalHit { distance, point, normal, piece: self.surface_index(index), inside });
+                best = Some(LocalHit { distance, point, normal, piece: index, inside });
             }
             rank.min(limit)
         });
@@ -216,7 +207,7 @@ impl<'a, S: Geometry> ShapeQuery<'a, S> {
     }
 
     /// The point on the surface of a solid `piece` that is nearest to `point`.
-    fn project_onto(&self, piece: &S::Piece<'a>, point: S::Vector) -> S::Vector {
+    fn project_onto(&self, piece: &Piece<'a, S>, point: S::Vector) -> S::Vector {
         let (dot, settings) = (S::ball_data(0.0), CollideSettings::distance(self.tolerances, f32::MAX));
         let ContactManifold { normal, distance, .. } =
             S::collide(piece, &dot.piece(PieceIndex::default()), &Pose::at(point), &settings);
@@ -228,8 +219,8 @@ impl<'a, S: Geometry> ShapeQuery<'a, S> {
     /// If not it only grazes, as a shape that slides over a seam in a floor does.
     fn runs_into(
         &self,
-        piece: S::Piece<'a>,
-        moving: &S::Piece<'a>,
+        piece: Piece<'a, S>,
+        moving: &Piece<'a, S>,
         onward: &Sweep<S>,
         normal: S::Vector,
         depth: f32,

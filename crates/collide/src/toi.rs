@@ -11,11 +11,12 @@
 //! d / rate. Advance by that, measure d and n again, and repeat. With no rotation this is Newton's method on a convex
 //! function of time, and takes a few iterations.
 
+use tumult_core::Key;
 use tumult_math::{SimdLevel, Vector};
 
-use crate::geometry::{Geometry, ShapeData};
+use crate::geometry::{Geometry, Piece, ShapeData};
 use crate::narrow_phase::{CollideSettings, ContactManifold};
-use crate::shape::{ConvexPiece, PieceIndex};
+use crate::shape::{ConvexPiece, PieceIndex, ShapeClass};
 use crate::sweep::relative_motion;
 pub use crate::sweep::{RelativeSweep, Sweep};
 use crate::tolerances::Tolerances;
@@ -24,11 +25,18 @@ use crate::tolerances::Tolerances;
 #[doc(alias = "CCD", alias = "TOIInput")]
 pub struct ToiInput<'piece, 'a, S: Geometry> {
     /// The pieces.
-    pub pieces: [S::Piece<'piece>; 2],
+    pub pieces: [Piece<'piece, S>; 2],
     /// Their motions.
     pub sweeps: [&'a Sweep<S>; 2],
     /// The world's tolerances.
     pub tolerances: &'a Tolerances,
+}
+
+/// What a shape meets one of the `other` class as, and the index of that one's first piece among its own.
+#[inline]
+pub(crate) fn facing<S: Geometry>(shape: &S::ShapeData, other: ShapeClass) -> (&S::ShapeData, usize) {
+    let stand_in = (other == ShapeClass::Surface).then(|| shape.stand_in()).flatten();
+    stand_in.map_or((shape, 0), |solid| (solid, shape.piece_count()))
 }
 
 /// The pieces at one time.
@@ -40,7 +48,8 @@ struct Sample<S: Geometry> {
 }
 
 impl<S: Geometry> ToiInput<'_, '_, S> {
-    /// Visits each pair of pieces of two moving shapes that may come within `margin` of each other.
+    /// Visits each pair of pieces of two moving shapes that may come within `margin` of each other. Of two surfaces, the second takes part
+    /// as its stand-in.
     pub fn for_each_piece_pair(
         [shape_a, shape_b]: [&S::ShapeData; 2],
         [a, b]: [&Sweep<S>; 2],
@@ -56,7 +65,10 @@ impl<S: Geometry> ToiInput<'_, '_, S> {
             with_piece_of_b(PieceIndex::default());
         } else {
             let back = RelativeSweep::of(a, b, margin);
-            shape_b.pieces_in(&back.swept_aabb(shape_a.bounds(&back.start)), with_piece_of_b);
+            let (solid, first) = facing::<S>(shape_b, shape_a.class());
+            solid.pieces_in(&back.swept_aabb(shape_a.bounds(&back.start)), |index| {
+                with_piece_of_b(PieceIndex::new(first + index.index()))
+            });
         }
     }
 

@@ -7,11 +7,13 @@
 //! of its mechanism is then [drawn after it](crate::mechanism::rejoin).
 
 use tumult_collide::Geometry;
-use tumult_collide::broad_phase::{BroadPhaseLayer, ColliderKey};
-use tumult_collide::shape::{ShapeClass, ShapeData};
+use tumult_collide::broad_phase::BroadPhaseLayer;
+use tumult_collide::shape::{ConvexPiece, ShapeData};
 use tumult_collide::toi::ToiInput;
 use tumult_core::PerWorker;
 
+use crate::contact::edit::ContactEdit;
+use crate::contact::hook::Touching;
 use crate::keys::BodyKey;
 use crate::lists::for_each_in;
 use crate::mechanism::dimension::{ByDimension, in_dimension};
@@ -24,22 +26,22 @@ use crate::step::context::StepContext;
 const DEEPEST: f32 = 0.75;
 
 #[derive(Clone, Copy)]
-struct Impact {
+struct Impact<S: Geometry> {
     body: BodyKey,
     time: f32,
-    colliders: [ColliderKey; 2],
+    touching: Touching<S>,
 }
 
 #[derive(Default)]
-pub(crate) struct Ccd {
-    impacts: PerWorker<Impact>,
+pub(crate) struct Ccd<S: Geometry> {
+    impacts: PerWorker<Impact<S>>,
     rewound: Vec<BodyKey>,
     rejoiner: ByDimension<Rejoiner<3>, Rejoiner<6>>,
 }
 
-impl Ccd {
+impl<S: Geometry> Ccd<S> {
     /// Sweeps the `fast` bodies, and then closes their joints and those that the solver has opened.
-    pub(crate) fn solve_continuous<S: Geometry>(
+    pub(crate) fn solve_continuous(
         &mut self,
         context: &mut StepContext<S>,
         fast: &[BodyKey],
@@ -54,11 +56,12 @@ impl Ccd {
         });
 
         let state = &mut *context.state;
-        let impacts = self.impacts.merge(|impact| (impact.body, impact.time.to_bits(), impact.colliders));
+        let impacts = self
+            .impacts
+            .merge(|impact| (impact.body, impact.time.to_bits(), impact.touching.colliders, impact.touching.pieces));
         for impacts in impacts.chunk_by(|a, b| a.body == b.body) {
-            // Asked here, not by the workers, because it calls the user's predicate.
-            let Some(&Impact { body, time, .. }) = impacts.iter().find(|impact| state.may_pair(impact.colliders))
-            else {
+            // Asked here, not by the workers, because it calls the user's predicate and hook.
+            let Some(&Impact { body, time, .. }) = impacts.iter().find(|impact| state.stops(&impact.touching)) else {
                 continue;
             };
             debug_assert!((0.0..=1.0).contains(&time), "a time of impact is a fraction of the step");
@@ -73,7 +76,17 @@ impl Ccd {
     }
 }
 
-fn sweep<S: Geometry>(state: &State<S>, body: BodyKey, is_guarded: bool, impacts: &mut Vec<Impact>) {
+impl<S: Geometry> State<S> {
+    /// Whether an obstacle stops what runs into it. One whose contact is dropped or limited is to be passed through.
+    fn stops(&self, touching: &Touching<S>) -> bool {
+        let holds = |edit: ContactEdit<S>| {
+            edit.is_enabled && edit.max_impulse == f32::INFINITY && edit.mass_scales[1] < f32::INFINITY
+        };
+        self.may_pair(touching.colliders) && (!self.are_edited(touching.colliders) || holds(self.ask_hook(touching)))
+    }
+}
+
+fn sweep<S: Geometry>(state: &State<S>, body: BodyKey, is_guarded: bool, impacts: &mut Vec<Impact<S>>) {
     let path = state.solver_bodies.body(body).behind();
     let sink = state.settings.solver.ccd_depth();
     let layers = match (is_guarded, state.bodies[body].settings.bullet) {
@@ -84,7 +97,7 @@ fn sweep<S: Geometry>(state: &State<S>, body: BodyKey, is_guarded: bool, impacts
     };
     for key in state.colliders_of.of(body) {
         let mover = &state.colliders[key];
-        if mover.settings.sensor || mover.shape.class() == ShapeClass::Surface {
+        if mover.settings.sensor {
             continue;
         }
         let (sweep, radius) = (mover.sweep(&path), mover.inner_radius);
@@ -97,19 +110,26 @@ fn sweep<S: Geometry>(state: &State<S>, body: BodyKey, is_guarded: bool, impacts
                 return;
             }
             let sweeps = [&obstacle.sweep(&state.solver_bodies.body(obstacle.body).behind()), &sweep];
-            let is_one_way = obstacle.settings.one_way.is_some() || mover.settings.one_way.is_some();
-            let deepest =
-                if is_one_way { state.tolerances.speculative.min(DEEPEST * radius) } else { DEEPEST * radius };
-            let goal = |start: f32| (start > -deepest).then(|| (start.min(0.0) - sink * radius).max(-DEEPEST * radius));
-            ToiInput::<S>::for_each_piece_pair([&obstacle.shape, &mover.shape], sweeps, 0.0, |[a, b]| {
+            ToiInput::<S>::for_each_piece_pair([&obstacle.shape, &mover.shape], sweeps, 0.0, |pieces @ [a, b]| {
+                let is_one_way = obstacle.one_way_of(a).is_some() || mover.one_way_of(b).is_some();
+                let deepest =
+                    if is_one_way { state.tolerances.speculative.min(DEEPEST * radius) } else { DEEPEST * radius };
+                let goal =
+                    |start: f32| (start > -deepest).then(|| (start.min(0.0) - sink * radius).max(-DEEPEST * radius));
                 let toi = ToiInput::<S> {
                     pieces: [obstacle.shape.piece(a), mover.shape.piece(b)],
                     sweeps,
                     tolerances: &state.tolerances,
                 };
                 let Some((time, collision)) = toi.time_of_impact(goal, 0.2 * sink * radius) else { return };
-                if obstacle.repels(mover, sweeps, collision.normal) {
-                    impacts.push(Impact { body, time, colliders: [other, key] });
+                if obstacle.repels(mover, pieces, sweeps, collision.normal) {
+                    let (normal, pose) =
+                        (sweeps[0].pose_at(time).transform_vector(collision.normal), sweep.pose_at(time));
+                    let point = pose.transform_point(toi.pieces[1].support(pose.inverse_transform_vector(-normal)))
+                        - normal * toi.pieces[1].radius();
+                    let touching =
+                        Touching { colliders: [other, key], pieces, point, normal, separation: collision.distance };
+                    impacts.push(Impact { body, time, touching });
                 }
             });
         });

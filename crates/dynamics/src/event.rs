@@ -160,3 +160,6 @@ impl<S: Space> Event<S> {
 
 /// A user's predicate on pairs of colliders.
 pub(crate) type PairFilter = Arc<dyn Fn(Party, Party) -> bool + Send + Sync>;
+
+/// A user's wave function: the height of a water collider's surface over a point, at a time.
+pub(crate) type Waves<S> = Arc<dyn Fn(Party, <S as Space>::Vector, f64) -> f32 + Send + Sync>;

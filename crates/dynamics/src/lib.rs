@@ -31,6 +31,7 @@ pub use character::data::Touch;
 pub use character::def::CharacterDef;
 pub use character::view::{CharacterMut, CharacterRef, CharacterView};
 pub use collider::view::{ColliderMut, ColliderRef, ColliderView, Contact};
+pub use contact::edit::ContactEdit;
 pub use draw::DrawOptions;
 pub use event::{Event, Party, ReportedPair};
 pub use joint::def::JointDef;
@@ -38,7 +39,7 @@ pub use joint::generic::{AxisMotion, Drive, JointAxis, RotationDrive};
 pub use joint::settings::{JointKind, JointSettings, Spring, Stiffness};
 pub use joint::view::{JointMut, JointRef, JointView};
 pub use query::filter::QueryFilter;
-pub use query::hits::{ClosestPoint, RayHit, ShapeHit};
+pub use query::hits::{ClosestPoint, Distance, RayHit, ShapeHit};
 pub use settings::SolverSettings;
 pub use step::RigidSolver;
 pub use step::counters::{Counters, Stage};
@@ -71,6 +72,14 @@ macro_rules! name_types {
         pub type ColliderMut<'a> = $crate::ColliderMut<'a, $space>;
         /// One point at which a collider touches another.
         pub type Contact = $crate::Contact<$space>;
+        /// A contact that is about to be solved, as the contact hook sees it.
+        pub type ContactEdit = $crate::ContactEdit<$space>;
+        /// The triangle, link, piece or cell of a collider that a contact or a query found.
+        pub type Part = tumult_collide::Part<$space>;
+        /// One entry in the palette of voxels or tiles.
+        pub type CellKind = tumult_collide::CellKind<$space>;
+        /// Where two colliders are closest.
+        pub type Distance = $crate::Distance<$space>;
         /// How to make a joint.
         pub type JointDef = $crate::JointDef<$space>;
         /// A joint, borrowed from its world to read.

@@ -1,6 +1,6 @@
 //! The state of a world, and the edits that keep its structures in agreement.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use tumult_collide::Geometry;
 use tumult_collide::broad_phase::{BroadPhase, ColliderKey};
@@ -13,7 +13,8 @@ use crate::body::records::SolverBodies;
 use crate::character::data::Character;
 use crate::collider::data::ColliderData;
 use crate::contact::data::{CachedRelativePose, CompositeCache, ContactData, ContactState, Pair};
-use crate::event::{Event, PairFilter};
+use crate::contact::edit::ContactHook;
+use crate::event::{Event, PairFilter, Waves};
 use crate::island::data::{Group, Island};
 use crate::joint::data::{GenericJoint, Joint, PointConstraint};
 use crate::keys::{BodyKey, ContactKey, GroupKey, IslandKey, JointKey, PairKey};
@@ -26,6 +27,8 @@ pub struct State<S: Geometry> {
     pub(crate) settings: WorldSettings<S>,
     pub(crate) tolerances: Tolerances,
     pub(crate) pair_filter: Option<PairFilter>,
+    pub(crate) contact_hook: Option<ContactHook<S>>,
+    pub(crate) waves: Option<Waves<S>>,
     /// The length of the last step, or a guess before the first. Boxes are sized by it.
     pub(crate) dt: f32,
     pub(crate) steps: u64,
@@ -63,6 +66,8 @@ pub struct State<S: Geometry> {
     pub(crate) colliders_of: AdjacencyLists<BodyKey, ColliderKey, 1>,
     pub(crate) broad_phase: BroadPhase<S>,
     pub(crate) sensor_count: usize,
+    /// The colliders that each step attends to one by one: those whose contacts are edited, and wavy water.
+    pub(crate) attended: BTreeSet<ColliderKey>,
 
     pub(crate) pairs: Pool<PairKey, Pair>,
     pub(crate) pairs_of: AdjacencyLists<ColliderKey, PairKey, 2>,
@@ -101,9 +106,9 @@ pub struct State<S: Geometry> {
 }
 
 clone_in_place!([S: Geometry] State<S> {
-    settings, tolerances, pair_filter, dt, steps, time,
+    settings, tolerances, pair_filter, contact_hook, waves, dt, steps, time,
     bodies, solver_bodies, dynamic, kinematic, edited, field_bodies, characters, particle_impulses,
-    colliders, colliders_of, broad_phase, sensor_count,
+    colliders, colliders_of, broad_phase, sensor_count, attended,
     pairs, pairs_of, composites, sensing, forced_pairs, contacts, contacts_of, apart, touching,
     joints, joints_of, unsurveyed, direct_joints, point_joints, generic_joints, events, pending, reported,
     islands, island_of, bodies_of, unplaced, groups, islands_of, last_group, stale_masses, mass_sums, sleep_changes, slept, woke,
@@ -115,6 +120,8 @@ impl<S: Geometry> State<S> {
             tolerances: settings.solver.tolerances(settings.units_per_metre),
             settings,
             pair_filter: None,
+            contact_hook: None,
+            waves: None,
             dt: 1.0 / 60.0,
             steps: 0,
             time: 0.0,
@@ -130,6 +137,7 @@ impl<S: Geometry> State<S> {
             colliders_of: AdjacencyLists::default(),
             broad_phase: BroadPhase::default(),
             sensor_count: 0,
+            attended: BTreeSet::new(),
             pairs: Pool::default(),
             pairs_of: AdjacencyLists::default(),
             composites: ConstraintGraph::default(),

@@ -70,7 +70,7 @@ pub mod coupling {
 pub mod collide {
     pub use tumult_collide::{
         AabbWorld, AabbWorld2, AabbWorld3, BoxDef, BoxDef2, BoxDef3, BoxEvent, BoxId, BoxMut, BoxParty, BoxRef,
-        Collider, Geometry, Material, Mix, Shape, ShapeDesc,
+        CellKind, CellRun, Collider, Geometry, Material, Mix, Part, PartMaterials, Shape, ShapeDesc,
     };
 }
 
@@ -78,11 +78,16 @@ pub mod collide {
 pub mod dynamics {
     pub use tumult_dynamics::{
         AxisMotion, BodyDef, BodyMut, BodyRef, BodySettings, BodyType, BodyView, CharacterDef, CharacterMut,
-        CharacterRef, CharacterView, ClosestPoint, ColliderMut, ColliderRef, ColliderView, Contact, Counters,
-        DrawOptions, Drive, Event, Explosion, JointAxis, JointDef, JointKind, JointMut, JointRef, JointSettings,
-        JointView, NextIds, Party, Point, QueryFilter, RayHit, ReportedPair, RigidSolver, RotationDrive, ShapeHit,
-        SolverSettings, Spring, Stage, StepReport, Stiffness, Touch, World, WorldCheckpoint, WorldDef,
+        CharacterRef, CharacterView, ClosestPoint, ColliderMut, ColliderRef, ColliderView, Contact, ContactEdit,
+        Counters, Distance, DrawOptions, Drive, Event, Explosion, JointAxis, JointDef, JointKind, JointMut, JointRef,
+        JointSettings, JointView, NextIds, Party, Point, QueryFilter, RayHit, ReportedPair, RigidSolver, RotationDrive,
+        ShapeHit, SolverSettings, Spring, Stage, StepReport, Stiffness, Touch, World, WorldCheckpoint, WorldDef,
     };
+}
+
+/// Fracture and slicing, for code that is generic over the dimension.
+pub mod fracture {
+    pub use tumult_fracture::{Break, Face, Fracture, Fragment, LEAST_SIZE};
 }
 
 /// Cloth, ropes and soft solids.

@@ -35,7 +35,7 @@ mod soft_bodies;
 mod values;
 
 pub use bodies::{Body, BodyType, Character, Parted, Party};
-pub use colliders::{Collider, Mix, Shape};
+pub use colliders::{Collider, CompoundPart, Material, Mix, PaletteEntry, Shape};
 pub use common::{Attractor, Bounds, Filter, Pose};
 pub use description::{Caches, Description, FORMAT, NextIds, VERSION};
 pub use fields::{Field, FieldKind};

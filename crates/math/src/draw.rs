@@ -58,7 +58,7 @@ pub enum Figure<S: Space> {
     },
     /// A solid polygon, which may be concave, by its outline (2D).
     Polygon(Arc<[S::Vector]>),
-    /// Triangles, to be seen from both sides (3D).
+    /// Triangles, to be seen from both sides. In 2D they show a solid that has holes or several parts.
     Mesh {
         /// The corners.
         vertices: Arc<[S::Vector]>,

@@ -110,6 +110,8 @@ pub trait Rotation<V, A>: Pack + Debug + Default + PartialEq {
     fn to_turn(self) -> A;
     /// The underlying numbers, padded with zeros.
     fn numbers(self) -> [f32; 4];
+    /// The inverse of [`numbers`](Self::numbers).
+    fn from_numbers(numbers: [f32; 4]) -> Self;
 
     /// Turns a vector back.
     #[inline]
@@ -154,6 +156,10 @@ impl Rotation<Vec2, f32> for Rot2 {
     #[inline]
     fn numbers(self) -> [f32; 4] {
         [self.cos, self.sin, 0.0, 0.0]
+    }
+    #[inline]
+    fn from_numbers([cos, sin, ..]: [f32; 4]) -> Self {
+        Self { cos, sin }
     }
 }
 
@@ -203,5 +209,9 @@ impl Rotation<Vec3, Vec3> for Quat {
     #[inline]
     fn numbers(self) -> [f32; 4] {
         self.to_array()
+    }
+    #[inline]
+    fn from_numbers(numbers: [f32; 4]) -> Self {
+        Self::from_array(numbers)
     }
 }

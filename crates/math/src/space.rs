@@ -1,8 +1,8 @@
 //! The two spaces that generic code is written over.
 
-use std::fmt::Debug;
+use std::fmt::{Debug, Display};
 
-use glam::{DQuat, Quat, Vec2, Vec3};
+use glam::{DQuat, IVec2, IVec3, Quat, Vec2, Vec3};
 
 use crate::inertia::{Inertia, Sym3};
 use crate::rotation::{Rot2, Rotation};
@@ -26,6 +26,8 @@ pub trait Space: BuiltIn + Copy + Debug + Default + PartialEq + Send + Sync + 's
     type Rotation: Rotation<Self::Vector, Self::Angular>;
     /// A rotational inertia, or its inverse: `f32` or [`Sym3`].
     type Inertia: Inertia<Self::Vector, Self::Angular, Self::Rotation>;
+    /// The whole-number coordinates of a cell in a grid: `IVec2` or `IVec3`.
+    type Cell: Copy + Debug + Display + PartialEq + Send + Sync + 'static;
 
     /// The moment of `vector` acting at `arm`.
     fn cross(arm: Self::Vector, vector: Self::Vector) -> Self::Angular;
@@ -36,6 +38,10 @@ pub trait Space: BuiltIn + Copy + Debug + Default + PartialEq + Send + Sync + 's
     fn lift(vector: Self::Vector) -> Vec3;
     /// The inverse of [`lift`](Self::lift).
     fn flatten(vector: Vec3) -> Self::Vector;
+    /// The same cell in space.
+    fn lift_cell(cell: Self::Cell) -> IVec3;
+    /// The inverse of [`lift_cell`](Self::lift_cell).
+    fn flatten_cell(cell: IVec3) -> Self::Cell;
     /// The same angular vector in space.
     fn lift_angular(angular: Self::Angular) -> Vec3;
     /// The inverse of [`lift_angular`](Self::lift_angular).
@@ -83,6 +89,16 @@ impl Space for D2 {
     type Angular = f32;
     type Rotation = Rot2;
     type Inertia = f32;
+    type Cell = IVec2;
+
+    #[inline]
+    fn lift_cell(cell: IVec2) -> IVec3 {
+        cell.extend(0)
+    }
+    #[inline]
+    fn flatten_cell(cell: IVec3) -> IVec2 {
+        cell.truncate()
+    }
 
     #[inline]
     fn cross(arm: Vec2, vector: Vec2) -> f32 {
@@ -134,6 +150,16 @@ impl Space for D3 {
     type Angular = Vec3;
     type Rotation = Quat;
     type Inertia = Sym3;
+    type Cell = IVec3;
+
+    #[inline]
+    fn lift_cell(cell: IVec3) -> IVec3 {
+        cell
+    }
+    #[inline]
+    fn flatten_cell(cell: IVec3) -> IVec3 {
+        cell
+    }
 
     #[inline]
     fn cross(arm: Vec3, vector: Vec3) -> Vec3 {

@@ -8,7 +8,7 @@
 //! the step to first order, as C = C₀ + J·Δx.
 
 use tumult_dynamics::solver::{
-    Batch, ConstraintKernel, ContactSoftness, ContactState, Side, SubStep, has_carrier, rebound_speed,
+    Batch, ConstraintKernel, ContactSoftness, ContactState, LimitRows, Side, SubStep, has_carrier, rebound_speed,
 };
 use tumult_math::D2;
 use tumult_math::glam::Vec2;
@@ -35,6 +35,8 @@ pub struct Rows {
     two_points: bool,
     /// Whether any lane has a conveyor or rolling resistance.
     has_extras: bool,
+    /// Whether any lane has limits.
+    has_limits: bool,
     /// The lanes that approach fast enough to count as a hit.
     fast: u8,
     normal: Lanes2,
@@ -54,6 +56,7 @@ pub struct Rows {
     conveyor: Lanes,
     rolling_impulse: Lanes,
     approaches: [Lanes; 2],
+    limits: LimitRows,
 }
 
 type ContactBatch<'a> = Batch<'a, D2, ContactState<D2>, Rows>;
@@ -107,6 +110,19 @@ impl Rows {
             let new = ((old - point.mass.load(simd) * excess) * share).max(0.0);
             point.impulse.store(new);
             changes[index] = new - old;
+        }
+        if self.has_limits {
+            let (mut given, mut asked) = (Wide::splat(simd, 0.0), Wide::splat(simd, 0.0));
+            for index in 0..N {
+                (given, asked) =
+                    (given + self.total_impulses[index].load(simd), asked + self.points[index].impulse.load(simd));
+            }
+            let share = self.limits.share(given, asked);
+            for (point, change) in self.points.iter_mut().zip(&mut changes) {
+                let asked = point.impulse.load(simd);
+                point.impulse.store(asked * share);
+                *change += asked * share - asked;
+            }
         }
         self.push(velocities, changes);
     }
@@ -166,7 +182,14 @@ impl ConstraintKernel<D2> for Contacts {
     #[inline(always)]
     fn prepare<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut ContactBatch, step: &SubStep<D2>) {
         let (a, b) = (StartPose::gather(simd, bodies, Side::A), StartPose::gather(simd, bodies, Side::B));
-        let (mass_a, mass_b) = (MassProps::gather(simd, bodies, Side::A), MassProps::gather(simd, bodies, Side::B));
+        let (mut mass_a, mut mass_b) =
+            (MassProps::gather(simd, bodies, Side::A), MassProps::gather(simd, bodies, Side::B));
+        let scales = rows.limits.prepare(simd, state);
+        rows.has_limits = scales.is_some();
+        if let Some([of_a, of_b]) = scales {
+            (mass_a.inverse_mass, mass_a.inverse_inertia) = (mass_a.inverse_mass * of_a, mass_a.inverse_inertia * of_a);
+            (mass_b.inverse_mass, mass_b.inverse_inertia) = (mass_b.inverse_mass * of_b, mass_b.inverse_inertia * of_b);
+        }
         let (velocities, manifold) = (Velocities::gather(simd, bodies), &state.manifold);
         let normal_in_a = manifold.cache.normal.load(simd);
         let (count, normal_now) = (manifold.count.load(simd), a.rotation.rotate(normal_in_a));

@@ -54,18 +54,24 @@ impl RigidSolver<D2> for Solver {
 
 /// All that a 2D game needs.
 pub mod prelude {
-    pub use tumult_collide::{Material, Mix};
+    pub use tumult_collide::{Material, Mix, PartMaterials};
     pub use tumult_core::{BodyId, ColliderId, Error, Filter, Job, JobSystem, JointId};
     pub use tumult_dynamics::{
         AxisMotion, BodyType, Counters, DrawOptions, Drive, JointAxis, JointKind, Party, Point, QueryFilter,
         SolverSettings, Stage, StepReport,
     };
     pub use tumult_fields::{FieldId, Perlin, PerlinDef};
+    pub use tumult_fracture::Break;
     use tumult_math::D2;
-    pub use tumult_math::glam::{Vec2, vec2};
+    pub use tumult_math::glam::{IVec2, Vec2, ivec2, vec2};
     pub use tumult_math::{Color, Rot2, SimdLevel};
 
     pub use crate::slice::{Slice, Sliced};
+
+    /// How a body shatters.
+    pub type Fracture = tumult_fracture::Fracture<D2>;
+    /// One piece of a body that was broken.
+    pub type Fragment = tumult_fracture::Fragment<D2>;
 
     tumult_dynamics::name_types!(D2, crate::Solver);
 }

@@ -8,7 +8,8 @@
 //! with the sum. Separations are followed through the step to first order, as C = C₀ + J·Δx.
 
 use tumult_dynamics::solver::{
-    Batch, ConstraintKernel, ContactSoftness, ContactState, MEAN_RADIUS, Side, SubStep, has_carrier, rebound_speed,
+    Batch, ConstraintKernel, ContactSoftness, ContactState, LimitRows, MEAN_RADIUS, Side, SubStep, has_carrier,
+    rebound_speed,
 };
 use tumult_math::D3;
 use tumult_math::glam::Vec3;
@@ -48,6 +49,8 @@ pub struct Rows {
     count: u8,
     /// The lanes that approach fast enough to count as a hit.
     fast: u8,
+    /// Whether any lane has limits.
+    has_limits: bool,
     normal: Lanes3,
     inv_mass: InvMass,
     push_speed: Lanes,
@@ -57,6 +60,7 @@ pub struct Rows {
     relax_rows: [RelaxRows; 4],
     friction: Friction,
     approaches: [Lanes; 4],
+    limits: LimitRows,
 }
 
 type ContactBatch<'a> = Batch<'a, D3, ContactState<D3>, Rows>;
@@ -132,13 +136,34 @@ impl Rows {
             point.impulse.store(new);
             changes[index] = new - old;
         });
+        if self.has_limits {
+            let (mut given, mut asked) = (Wide::splat(simd, 0.0), Wide::splat(simd, 0.0));
+            for index in 0..N {
+                (given, asked) = (
+                    given + self.relax_rows[index].total_impulse.load(simd),
+                    asked + self.points[index].impulse.load(simd),
+                );
+            }
+            let share = self.limits.share(given, asked);
+            for_points!(index < N, {
+                let asked = self.points[index].impulse.load(simd);
+                self.points[index].impulse.store(asked * share);
+                changes[index] += asked * share - asked;
+            });
+        }
         self.push::<L, N>(velocities, &changes);
     }
 }
 
 #[inline(always)]
 fn prepare<L: Simd, const N: usize>(simd: L, Batch { bodies, state, rows }: &mut ContactBatch, step: &SubStep<D3>) {
-    let ((a, b), manifold) = (rows.inv_mass.gather(simd, bodies), &state.manifold);
+    let ((mut a, mut b), manifold) = (rows.inv_mass.gather(simd, bodies), &state.manifold);
+    let scales = rows.limits.prepare(simd, state);
+    rows.has_limits = scales.is_some();
+    if let Some(scales) = scales {
+        (a.inverse_mass, b.inverse_mass) = (a.inverse_mass * scales[0], b.inverse_mass * scales[1]);
+        rows.inv_mass.scale(scales);
+    }
     let normal_in_a = manifold.cache.normal.load(simd);
     let (count, normal_now) = (manifold.count.load(simd), a.rotation.rotate(normal_in_a));
     let is_carried = has_carrier([a.inverse_mass, b.inverse_mass], normal_now.dot(Wide3::splat(simd, step.gravity)));

@@ -53,16 +53,22 @@ impl RigidSolver<D3> for Solver {
 
 /// All that a 3D game needs.
 pub mod prelude {
-    pub use tumult_collide::{Material, Mix};
+    pub use tumult_collide::{Material, Mix, PartMaterials};
     pub use tumult_core::{BodyId, ColliderId, Error, Filter, Job, JobSystem, JointId};
     pub use tumult_dynamics::{
         AxisMotion, BodyType, Counters, DrawOptions, Drive, JointAxis, JointKind, Party, Point, QueryFilter,
         SolverSettings, Stage, StepReport,
     };
     pub use tumult_fields::{FieldId, Perlin, PerlinDef};
+    pub use tumult_fracture::Break;
     use tumult_math::D3;
-    pub use tumult_math::glam::{BVec3, Quat, Vec2, Vec3, vec2, vec3};
+    pub use tumult_math::glam::{BVec3, IVec3, Quat, Vec2, Vec3, ivec3, vec2, vec3};
     pub use tumult_math::{Color, SimdLevel};
+
+    /// How a body shatters.
+    pub type Fracture = tumult_fracture::Fracture<D3>;
+    /// One piece of a body that was broken.
+    pub type Fragment = tumult_fracture::Fragment<D3>;
 
     tumult_dynamics::name_types!(D3, crate::Solver);
 }

@@ -145,6 +145,16 @@ impl InvMass {
         (a, b)
     }
 
+    /// Multiplies each body's by a factor.
+    #[inline(always)]
+    pub(crate) fn scale<L: Simd>(&mut self, factors: [Wide<L>; 2]) {
+        for (side, factor) in factors.into_iter().enumerate() {
+            let WideSym3 { diagonal, products } = self.angular[side].load(factor.simd());
+            self.linear[side].store(self.linear[side].load(factor.simd()) * factor);
+            self.angular[side].store(WideSym3 { diagonal: diagonal * factor, products: products * factor });
+        }
+    }
+
     /// What a unit impulse between two points does to their relative velocity.
     #[inline(always)]
     pub(crate) fn between<L: Simd>(&self, arm_a: Wide3<L>, arm_b: Wide3<L>) -> WideSym3<L> {

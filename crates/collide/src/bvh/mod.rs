@@ -15,6 +15,8 @@ use tumult_math::{Aabb, Space};
 pub use self::build::BuildMemory;
 pub use self::node::BoxQuad;
 use self::node::{Child, Node, Place};
+#[cfg(feature = "dim3")]
+pub(crate) use self::traverse::Scaled;
 pub use self::traverse::{BoxDistance, FromPoint};
 
 /// A tree of numbered boxes.

@@ -34,6 +34,31 @@ impl<S: Space> BoxDistance<S> for FromPoint<S> {
     }
 }
 
+/// The distance to boxes once their coordinates are multiplied by a scale, if there is one.
+pub(crate) struct Scaled<'a, From, V> {
+    pub(crate) from: &'a From,
+    pub(crate) scale: Option<V>,
+}
+
+impl<S: Space, From: BoxDistance<S>> BoxDistance<S> for Scaled<'_, From, S::Vector> {
+    fn distance_to(&self, bounds: &Aabb<S>) -> f32 {
+        self.from.distance_to(
+            &self.scale.map_or(*bounds, |scale| Aabb::from_points([bounds.min() * scale, bounds.max() * scale])),
+        )
+    }
+
+    #[inline]
+    fn distances_to(&self, boxes: &BoxQuad) -> Vec4 {
+        let Some(scale) = self.scale else { return self.from.distances_to(boxes) };
+        let mut boxes = *boxes;
+        for (sides, &factor) in boxes.0.iter_mut().zip(scale.components()) {
+            let [a, b] = sides.map(|side| side * factor);
+            *sides = [a.min(b), a.max(b)];
+        }
+        self.from.distances_to(&boxes)
+    }
+}
+
 impl<S: Space> Bvh<S> {
     /// Visits the leaves that overlap `bounds`.
     #[inline]

@@ -121,6 +121,20 @@ impl ConvexPiece<D2> for Piece2<'_> {
         }
     }
 
+    #[inline]
+    fn sharp_corners(&self, visit: impl FnMut(Vec2)) {
+        if self.radius == 0.0 {
+            self.vertices.iter().copied().for_each(visit);
+        }
+    }
+
+    #[inline]
+    fn face_planes(&self, mut visit: impl FnMut(Vec2, f32)) {
+        if self.radius == 0.0 {
+            self.vertices.iter().zip(self.normals).for_each(|(&vertex, &normal)| visit(normal, normal.dot(vertex)));
+        }
+    }
+
     fn facets(&self, mut visit: impl FnMut(&[Vec2])) {
         if self.radius == 0.0 {
             return (0..self.vertices.len()).for_each(|index| visit(&self.edge(index)));

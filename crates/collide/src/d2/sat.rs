@@ -191,6 +191,43 @@ fn clip(manifold: &mut ContactManifold<D2>, face: [Vec2; 2], incident: [Vec2; 2]
     lowest
 }
 
+/// Gives `manifold` the points of `b` over the edge of `a` that has its normal, if the lowest is in contact.
+pub(super) fn clip_to_face(
+    a: &Piece2,
+    b: &Piece2,
+    pose: &Pose2,
+    settings: &CollideSettings<D2>,
+    manifold: &mut ContactManifold<D2>,
+) {
+    let normal = manifold.normal;
+    let incident = if b.normals.is_empty() { [pose.position(); 2] } else { incident_edge(b, pose, normal) };
+    let face = a.edge(best_of(a, |_, own| own.dot(normal)).0);
+    let lowest = clip(manifold, face, incident, pose, settings.point_distance + b.radius);
+    manifold.count =
+        if lowest - b.radius > settings.contact_distance { 0 } else { manifold.count.min(b.vertices.len()) };
+}
+
+/// The axis from the core of `a` to that of `b`, and their closest or deepest points. Apart, one of those is a vertex.
+pub(super) fn witness(a: &Piece2, b: &Piece2, pose: &Pose2, settings: &CollideSettings<D2>) -> [Vec2; 3] {
+    let [a, b] = [a, b].map(|piece| Piece2::new(piece.vertices, piece.normals, 0.0));
+    let settings =
+        CollideSettings { max_distance: f32::MAX, contact_distance: f32::MAX, point_distance: f32::MAX, ..*settings };
+    let ContactManifold { normal, distance, .. } = collide(&a, &b, pose, &settings);
+    let nearest = |piece: &Piece2, point: Vec2| with_circle(piece, point, 0.0, &settings).points[0].on_a;
+    let of_b = b.vertices.iter().map(|&vertex| pose.transform_point(vertex)).map(|on_b| [nearest(&a, on_b), on_b]);
+    let of_a =
+        a.vertices.iter().map(|&on_a| [on_a, pose.transform_point(nearest(&b, pose.inverse_transform_point(on_a)))]);
+    let closest = of_b.chain(of_a).min_by(|[a, b], [c, d]| a.distance_squared(*b).total_cmp(&c.distance_squared(*d)));
+    match closest.filter(|_| distance >= 0.0) {
+        Some([on_a, on_b]) => [(on_b - on_a).try_normalize().unwrap_or(normal), on_a, on_b],
+        None if a.normals.contains(&normal) => {
+            let on_b = pose.transform_point(b.support(pose.inverse_transform_vector(-normal)));
+            [normal, on_b - normal * distance, on_b]
+        }
+        None => [normal, a.support(normal), a.support(normal) + normal * distance],
+    }
+}
+
 /// Whether a contact with this normal is a ghost collision: on an end of the segment where the chain goes on and rises.
 fn is_ghost_collision(segment: &Piece2, ghost_vertices: &[Vec2; 2], normal: Vec2) -> bool {
     if segment.normals.contains(&normal) {

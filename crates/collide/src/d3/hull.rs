@@ -8,7 +8,7 @@ use tumult_math::glam::{DVec3, Vec3};
 use tumult_math::{Aabb3, D3, Figure, check};
 
 use super::polytope::{Edge, Face, Polytope};
-use super::quickhull::quickhull;
+use super::quickhull::{is_flat, quickhull};
 use super::volume::enclosed_volume;
 use crate::mass::ShapeProperties;
 
@@ -42,7 +42,7 @@ impl Hull {
         let detail = (WELD * size).max(2.0 * f32::EPSILON * center.abs().max_element());
         let mut corners: Vec<Vec3> = points.iter().map(|&point| point - center).collect();
         let (vertices, triangles, mut faces, face_of) = loop {
-            let (vertices, triangles) = quickhull(&corners, MAX_VERTICES);
+            let (vertices, triangles) = quickhull(&corners, MAX_VERTICES, 0.0);
             check::within("number of hull corners", vertices.len(), 4..=MAX_VERTICES)?;
             let (faces, face_of) = merge_faces(&vertices, &triangles, detail);
             corners = true_corners(&vertices, &triangles, &face_of, detail);
@@ -86,18 +86,6 @@ impl Hull {
     pub(super) fn to_figure(&self) -> Figure<D3> {
         Figure::Mesh { vertices: self.vertices.clone(), triangles: self.triangles.clone() }
     }
-}
-
-/// Whether the points lie in one plane.
-fn is_flat(points: &[Vec3], size: f32) -> bool {
-    let mut offsets: Vec<Vec3> = points.iter().map(|&point| (point - points[0]) / size).collect();
-    (0..3).any(|_| {
-        let longest = offsets.iter().copied().max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
-        let longest = longest.unwrap_or_default();
-        let axis = longest.normalize_or_zero();
-        offsets.iter_mut().for_each(|offset| *offset -= axis * offset.dot(axis));
-        longest.length() < 10.0 * WELD
-    })
 }
 
 /// Groups triangles by plane, largest first so that a sliver's poor normal never defines a face.

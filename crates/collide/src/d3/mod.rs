@@ -1,6 +1,8 @@
 //! Shapes and the narrow phase in 3D.
 
+mod decomposition;
 mod hull;
+mod mesh_data;
 mod narrow_phase;
 mod piece;
 mod polytope;
@@ -10,7 +12,9 @@ mod support_map;
 mod triangle;
 mod volume;
 
-pub use shapes::support_map_shape;
+use std::any::Any;
+
+pub use shapes::{HeightField, support_map_shape};
 pub use support_map::SupportMap;
 use tumult_core::Result;
 use tumult_math::glam::Vec3;
@@ -23,7 +27,7 @@ use crate::sweep::RelativeSweep;
 
 impl Geometry for D3 {
     type ShapeData = shapes::ShapeData3;
-    type Piece<'a> = piece::Piece3<'a>;
+    type Convex<'a> = piece::Piece3<'a>;
 
     fn ball_data(radius: f32) -> Self::ShapeData {
         shapes::Sphere(radius).into()
@@ -31,6 +35,14 @@ impl Geometry for D3 {
 
     fn cuboid_data(half: Vec3) -> Self::ShapeData {
         shapes::Cuboid(half).into()
+    }
+
+    fn rounded_data(core: Self::ShapeData, radius: f32) -> Result<Self::ShapeData> {
+        shapes::rounded(core, radius)
+    }
+
+    fn data_from_any(kind: impl Any) -> Self::ShapeData {
+        Self::ShapeData::from_any(&kind)
     }
 
     fn data_from_desc(desc: ShapeDesc<'_, D3>) -> Option<Result<Self::ShapeData>> {
@@ -41,13 +53,28 @@ impl Geometry for D3 {
         (corners[1] - corners[0]).cross(corners[2] - corners[0]) * 0.5
     }
 
-    fn collide(
-        a: &Self::Piece<'_>,
-        b: &Self::Piece<'_>,
+    fn collide_convex(
+        a: &Self::Convex<'_>,
+        b: &Self::Convex<'_>,
         pose: &Pose3,
         settings: &CollideSettings<D3>,
     ) -> ContactManifold<D3> {
         narrow_phase::collide(a, b, pose, settings)
+    }
+
+    fn clip_to_face(
+        a: &Self::Convex<'_>,
+        b: &Self::Convex<'_>,
+        pose: &Pose3,
+        settings: &CollideSettings<D3>,
+        manifold: &mut ContactManifold<D3>,
+    ) {
+        narrow_phase::clip_to_face(a, b, pose, settings, manifold);
+    }
+
+    fn witness(a: &Self::Convex<'_>, b: &Self::Convex<'_>, pose: &Pose3, settings: &CollideSettings<D3>) -> [Vec3; 3] {
+        let narrow_phase::Witness { normal, on_a, on_b } = narrow_phase::witness(a, b, pose, settings);
+        [normal, on_a, on_b]
     }
 
     fn cull_piece_pairs(

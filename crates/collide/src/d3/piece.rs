@@ -124,6 +124,20 @@ impl ConvexPiece<D3> for Piece3<'_> {
         (Pose3::IDENTITY, primitive)
     }
 
+    #[inline]
+    fn sharp_corners(&self, visit: impl FnMut(Vec3)) {
+        if self.rank() == 0 {
+            self.with_polytope(|polytope| polytope.vertices.iter().copied().for_each(visit));
+        }
+    }
+
+    #[inline]
+    fn face_planes(&self, mut visit: impl FnMut(Vec3, f32)) {
+        if self.rank() == 0 {
+            self.with_polytope(|polytope| polytope.faces.iter().for_each(|face| visit(face.normal, face.offset)));
+        }
+    }
+
     fn corners(&self) -> &[Vec3] {
         if let Self::Hull(hull) | Self::SupportMap(SupportShape { hull, .. }) = *self { &hull.vertices } else { &[] }
     }

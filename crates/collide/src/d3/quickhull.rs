@@ -29,13 +29,15 @@ impl Facet {
 
 /// The corners and triangles of the hull of `points`, which are about the origin and not all in one plane.
 ///
-/// It stops short as soon as it has more than `max_vertices` corners.
-pub(super) fn quickhull(points: &[Vec3], max_vertices: usize) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+/// It stops short as soon as it has more than `max_vertices` corners, and leaves out points that are within `detail` of it.
+pub(super) fn quickhull(points: &[Vec3], max_vertices: usize, detail: f32) -> (Vec<Vec3>, Vec<[u32; 3]>) {
     let points: Vec<DVec3> = points.iter().map(|point| point.as_dvec3()).collect();
     let margin = 1e-11 * points.iter().map(|point| point.length()).fold(0.0, f64::max);
     let assign = |orphans: &mut dyn Iterator<Item = usize>, facets: &mut [Facet]| {
         for orphan in orphans {
-            if let Some(facet) = facets.iter_mut().find(|facet| facet.height(points[orphan]) > margin) {
+            if let Some(facet) =
+                facets.iter_mut().find(|facet| facet.height(points[orphan]) > margin.max(detail.into()))
+            {
                 facet.outside.push(orphan);
             }
         }
@@ -66,6 +68,18 @@ pub(super) fn quickhull(points: &[Vec3], max_vertices: usize) -> (Vec<Vec3>, Vec
     };
     let triangles = facets.iter().map(|facet| facet.corners.map(&mut number)).collect();
     (corners, triangles)
+}
+
+/// Whether the points lie in one plane, to a part in 10⁴ of `size`.
+pub(super) fn is_flat(points: &[Vec3], size: f32) -> bool {
+    let mut offsets: Vec<Vec3> = points.iter().map(|&point| (point - points[0]) / size).collect();
+    (0..3).any(|_| {
+        let longest = offsets.iter().copied().max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+        let longest = longest.unwrap_or_default();
+        let axis = longest.normalize_or_zero();
+        offsets.iter_mut().for_each(|offset| *offset -= axis * offset.dot(axis));
+        longest.length() < 1e-4
+    })
 }
 
 fn highest(indices: impl Iterator<Item = usize>, score: impl Fn(usize) -> f64) -> usize {

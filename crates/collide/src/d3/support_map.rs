@@ -50,7 +50,7 @@ pub trait SupportMap: Debug + Send + Sync + 'static {
     }
 
     /// Its description after scaling, if it keeps its kind. Otherwise it becomes a convex hull.
-    fn scaled(&self, _scale: Vec3) -> Option<ShapeDesc<'static, D3>> {
+    fn scaled(&self, _scale: Vec3) -> Option<ShapeDesc<'_, D3>> {
         None
     }
 }

@@ -1,9 +1,9 @@
 //! The mass properties of a closed triangle mesh.
 
-use tumult_math::glam::{DMat3, DVec3, Vec3};
+use tumult_math::glam::{DMat3, DVec3, Mat3, Vec3};
 use tumult_math::{D3, Inertia, Sym3};
 
-use crate::mass::MassData;
+use crate::mass::{MassData, inertia_of};
 
 /// The volume inside closed triangles, wound either way, as a sum of signed tetrahedra.
 ///
@@ -23,7 +23,19 @@ pub(super) fn enclosed_volume(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Opti
     }
     let center = first_moment / volume;
     let covariance = Sym3::from_mat3((second_moment / volume - outer(center)).as_mat3());
-    let unit_inertia = Sym3::uniform(3.0 * covariance.mean()) + covariance * -1.0;
+    let unit_inertia = inertia_of(covariance);
     let mass = MassData { mass: volume.abs() as f32, center: (center + apex).as_vec3(), unit_inertia };
     (mass.mass > 1e-9 * covariance.mean() * covariance.mean().sqrt() && unit_inertia.mean() > 0.0).then_some(mass)
+}
+
+/// The same solid with its coordinates multiplied by `scale`. Its covariance C, which is trace(I) / 2 · 1 − I, becomes S·C·S.
+pub(super) fn scaled_volume(volume: MassData<D3>, scale: Vec3) -> MassData<D3> {
+    let (inertia, stretch) = (volume.unit_inertia, Mat3::from_diagonal(scale));
+    let covariance =
+        Sym3::from_mat3(stretch * (Sym3::uniform(1.5 * inertia.mean()) + inertia * -1.0).to_mat3() * stretch);
+    MassData {
+        mass: volume.mass * scale.element_product().abs(),
+        center: volume.center * scale,
+        unit_inertia: inertia_of(covariance),
+    }
 }

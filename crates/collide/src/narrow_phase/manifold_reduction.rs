@@ -18,6 +18,8 @@ pub struct PieceManifold<S: Geometry> {
     pub manifold: ContactManifold<S>,
     /// When in the step that is, from 0 to 1.
     pub time: f32,
+    /// Only manifolds that are equal in this are merged. It stands for their pieces' materials and radii.
+    pub likeness: [u64; 2],
 }
 
 /// A point that may be kept.
@@ -52,7 +54,9 @@ impl<S: Geometry> ManifoldReducer<S> {
         let (count, mut next) = (manifolds.len(), 0);
         while let Some(&seed) = manifolds.get(next).filter(|seed| seed.time == 0.0) {
             let is_like = |other: &PieceManifold<S>| {
-                other.time == 0.0 && other.manifold.normal.dot(seed.manifold.normal) > self.cosine
+                other.time == 0.0
+                    && other.likeness == seed.likeness
+                    && other.manifold.normal.dot(seed.manifold.normal) > self.cosine
             };
             next += 1;
             if !manifolds[next..].iter().any(is_like) {

@@ -3,8 +3,11 @@
 //! This module has what 2D and 3D share. The algorithms are in `d2/sat.rs`, and in `d3/narrow_phase/`: the separating
 //! axis test (SAT), GJK, EPA and face clipping.
 
+mod buried;
 mod manifold;
 mod manifold_reduction;
+mod placed;
 
+pub use buried::buried_manifold;
 pub use manifold::{CollideSettings, ContactManifold, ContactPoint, ContactPointLanes, ManifoldSpace};
 pub use manifold_reduction::{CandidatePoint, ManifoldReducer, PieceManifold};

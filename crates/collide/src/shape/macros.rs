@@ -40,13 +40,23 @@ macro_rules! shape_kinds {
         })+
 
         const _: () = {
+            use std::any::Any;
+
             use tumult_math::{Aabb, Figure, Pose, Space};
             use $crate::mass::ShapeProperties;
             use $crate::ray::RayInterval;
-            use $crate::shape::{PieceIndex, ShapeClass, ShapeData, ShapeDesc};
+            use $crate::shape::{Piece, PieceIndex, ShapeClass, ShapeData, ShapeDesc};
             use $crate::sweep::Sweep;
 
             type Vector = <$space as Space>::Vector;
+
+            impl $name {
+                /// The shape of the kind that has this type.
+                pub(crate) fn from_any(kind: &dyn Any) -> Self {
+                    let found = None$(.or_else(|| kind.downcast_ref::<$data>().cloned().map(Self::$kind)))+;
+                    found.unwrap_or_else(|| unreachable!("no kind of shape has this type"))
+                }
+            }
 
             impl ShapeData<$space> for $name {
                 fn desc(&self) -> ShapeDesc<'_, $space> {
@@ -58,7 +68,7 @@ macro_rules! shape_kinds {
                 }
 
                 #[inline(always)]
-                fn piece(&self, index: PieceIndex) -> <$space as $crate::Geometry>::Piece<'_> {
+                fn piece(&self, index: PieceIndex) -> Piece<'_, $space> {
                     match self { $(Self::$kind(shape) => shape.piece(index)),+ }
                 }
 
@@ -68,6 +78,42 @@ macro_rules! shape_kinds {
 
                 fn scaled(&self, scale: Vector) -> tumult_core::Result<Self> {
                     match self { $(Self::$kind(shape) => shape.scaled(scale)),+ }
+                }
+
+                fn unscaled(&self) -> Option<(&Self, Vector)> {
+                    match self { $(Self::$kind(shape) => shape.unscaled()),+ }
+                }
+
+                #[inline]
+                fn as_any(&self) -> &dyn Any {
+                    match self { $(Self::$kind(shape) => shape),+ }
+                }
+
+                fn as_any_mut(&mut self) -> &mut dyn Any {
+                    match self { $(Self::$kind(shape) => shape),+ }
+                }
+
+                fn has_piece(&self, index: PieceIndex) -> bool {
+                    match self { $(Self::$kind(shape) => shape.has_piece(index)),+ }
+                }
+
+                fn stand_in(&self) -> Option<&Self> {
+                    match self { $(Self::$kind(shape) => shape.stand_in()),+ }
+                }
+
+                fn thickness(&self) -> f32 {
+                    match self { $(Self::$kind(shape) => shape.thickness()),+ }
+                }
+
+                fn encloses(&self, point: Vector) -> bool {
+                    match self { $(Self::$kind(shape) => shape.encloses(point)),+ }
+                }
+
+                fn for_each_piece<'a>(&'a self, mut visit: impl FnMut(Piece<'a, $space>)) {
+                    match self {
+                        $(Self::$composite(shape) => shape.for_each_piece(visit),)+
+                        _ => visit(self.piece(PieceIndex::default())),
+                    }
                 }
 
                 #[inline]

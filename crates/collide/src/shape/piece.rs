@@ -10,6 +10,9 @@ tumult_core::define_key! {
     pub PieceIndex
 }
 
+/// The solid that stands in for an open surface reaches this share of its size to each side of it.
+pub(crate) const OPEN_THICKNESS: f32 = 0.005;
+
 /// How a shape is put together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ShapeClass {
@@ -17,7 +20,7 @@ pub enum ShapeClass {
     Convex,
     /// Several solid convex pieces.
     Compound,
-    /// Many pieces of no thickness. Two surfaces do not collide.
+    /// Many pieces of no thickness.
     Surface,
 }
 
@@ -48,6 +51,12 @@ pub trait ConvexPiece<S: Space>: Copy {
     fn corners(&self) -> &[S::Vector] {
         &[]
     }
+
+    /// Visits its corners, if all its sides are flat.
+    fn sharp_corners(&self, _visit: impl FnMut(S::Vector)) {}
+
+    /// Visits the normal and the offset of each face, if all its sides are flat.
+    fn face_planes(&self, _visit: impl FnMut(S::Vector, f32)) {}
 
     /// Gives the bevel planes, those of its bounding box, to `plane`. Without them, a sharp corner's planes would reach
     /// far past it.

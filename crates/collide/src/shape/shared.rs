@@ -41,14 +41,25 @@ impl<S: Geometry> Shape<S> {
 
     /// The shape with its coordinates multiplied by `scale`, axis by axis. A negative factor mirrors it.
     ///
-    /// A round shape that is scaled unevenly becomes a convex hull that is close to it.
+    /// A round shape that is scaled unevenly becomes a convex hull that is close to it. A mesh shares its triangles and its tree with
+    /// its scaled copies, and a convex decomposition is not worked out again.
     #[must_use]
     #[doc(alias = "ScaledShape")]
     pub fn scaled(&self, scale: S::Vector) -> Self {
         match &self.0 {
-            Ok(data) if scale != S::Vector::splat(1.0) => Self::build(|| data.scaled(scale)),
+            Ok(data) if scale != S::Vector::splat(1.0) => Self::build(|| data.scaled(check::finite("scale", scale)?)),
             _ => self.clone(),
         }
+    }
+
+    /// The mesh or the compound that this is a [scaled](Self::scaled) copy of, and the scale.
+    pub fn unscaled(&self) -> Option<(Self, S::Vector)> {
+        self.0.as_ref().ok()?.unscaled().map(|(base, scale)| (Self(Ok(base.clone())), scale))
+    }
+
+    /// How many triangles, links, convex pieces or cells it has. A shape that was made from bad input has none.
+    pub fn part_count(&self) -> usize {
+        self.0.as_ref().map_or(0, ShapeData::piece_count)
     }
 
     /// A number that this shape has in common with its clones and with no other living shape, if it has vertices.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::f32::consts::FRAC_PI_2;
 
 use tumult_collide::narrow_phase::{CollideSettings, ContactManifold};
-use tumult_collide::shape::{ConvexPiece, PieceIndex, ShapeData, shape_data};
+use tumult_collide::shape::{ConvexPiece, Piece, PieceIndex, ShapeData, shape_data};
 use tumult_collide::tolerances::Tolerances;
 use tumult_collide::{Geometry, Shape};
 use tumult_math::glam::{Vec2, Vec3, vec3};
@@ -77,7 +77,7 @@ fn check_pairs<S: Geometry>(makers: &[Maker<S>]) {
 }
 
 /// A pose for the second piece: often square to the first or nearly so, and mostly about touching it.
-fn pose_near<S: Geometry>(pieces: &[S::Piece<'_>; 2], random: &mut Random) -> Pose<S> {
+fn pose_near<S: Geometry>(pieces: &[Piece<'_, S>; 2], random: &mut Random) -> Pose<S> {
     let axes = if S::DIMENSIONS == 2 { 1 } else { 3 };
     let square = S::Rotation::from_turn(S::Angular::axis(random.below(axes)) * (FRAC_PI_2 * random.below(4) as f32));
     let tilt = [0.0, 0.002, 0.05, 3.0, 3.0][random.below(5)];
@@ -94,7 +94,7 @@ fn pose_near<S: Geometry>(pieces: &[S::Piece<'_>; 2], random: &mut Random) -> Po
 
 /// Calls `rule` with the name of each rule, by how much it is broken, and by how much it may be.
 fn check<S: Geometry>(
-    [a, b]: [S::Piece<'_>; 2],
+    [a, b]: [Piece<'_, S>; 2],
     pose: Pose<S>,
     with_surface: bool,
     random: &mut Random,

@@ -3,13 +3,13 @@
 //! The gap along any axis is at most the true one, so the best axis of a wide search is a bound that needs no trust.
 
 use tumult_collide::Geometry;
-use tumult_collide::shape::ConvexPiece;
+use tumult_collide::shape::{ConvexPiece, Piece};
 use tumult_math::{Pose, Vector};
 
 use crate::random::Random;
 
 /// The gap between two pieces along the unit `axis`, with `b` at `pose`.
-pub(crate) fn gap_along<S: Geometry>([a, b]: &[S::Piece<'_>; 2], pose: &Pose<S>, axis: S::Vector) -> f32 {
+pub(crate) fn gap_along<S: Geometry>([a, b]: &[Piece<'_, S>; 2], pose: &Pose<S>, axis: S::Vector) -> f32 {
     let on_b = pose.transform_point(b.support(pose.inverse_transform_vector(-axis)));
     axis.dot(on_b - a.support(axis)) - a.radius() - b.radius()
 }
@@ -30,6 +30,6 @@ pub(crate) fn search<V: Vector>(random: &mut Random, tries: usize, score: impl F
 }
 
 /// How far `point` is outside a piece's core.
-pub(crate) fn outside_core<S: Geometry>(piece: &S::Piece<'_>, point: S::Vector, random: &mut Random) -> f32 {
+pub(crate) fn outside_core<S: Geometry>(piece: &Piece<'_, S>, point: S::Vector, random: &mut Random) -> f32 {
     search(random, 60, |axis: S::Vector| axis.dot(point - piece.support(axis))).0
 }

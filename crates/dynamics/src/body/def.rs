@@ -133,6 +133,12 @@ impl<S: Geometry> BodyDef<S> {
         self.settings
     }
 
+    /// Makes it of another type.
+    pub fn body_type(mut self, body_type: BodyType) -> Self {
+        self.settings.body_type = body_type;
+        self
+    }
+
     /// Adds a collider.
     pub fn collider(mut self, collider: impl Into<Collider<S>>) -> Self {
         self.colliders.push(collider.into());

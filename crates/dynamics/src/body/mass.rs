@@ -2,6 +2,7 @@
 
 use tumult_collide::Geometry;
 use tumult_collide::broad_phase::ColliderKey;
+use tumult_collide::collider::ColliderSettings;
 use tumult_collide::mass::MassData;
 use tumult_collide::shape::ShapeData;
 use tumult_math::simd::Pack;
@@ -50,9 +51,12 @@ impl<S: Geometry> State<S> {
         self.mass_sums.remove(&key);
 
         let (mut arm, mut extent, mut inner_radius) = (0.0f32, 0.0f32, f32::INFINITY);
+        let is_dynamic = self.bodies[key].is_dynamic();
         for_each_in!(collider in self.colliders_of, key, {
             let collider = &mut self.colliders[collider];
             collider.center_on(mass.center);
+            // A surface that moves meets others as a solid.
+            collider.inner_radius = if is_dynamic { collider.shape.thickness() } else { collider.shape.properties().inner_radius };
             (arm, extent) = (arm.max(collider.arm), extent.max(collider.arm + collider.radius));
             if !collider.settings.sensor {
                 inner_radius = inner_radius.min(collider.inner_radius);
@@ -60,17 +64,17 @@ impl<S: Geometry> State<S> {
         });
         let body = &mut self.bodies[key];
         body.extent = extent;
-        let (settings, dynamic) = (body.settings, body.is_dynamic());
+        let settings = body.settings;
         self.solver_bodies.frames[key].arm = arm;
         self.raise_demand(key, Demand { min_substeps: settings.min_substeps as u8, ..Demand::default() });
 
         let (slop, sleep_arm) = (self.tolerances.slop, 0.1 * self.tolerances.metre);
         self.lanes_of(key).edit(key, |lanes, lane| {
             let state = BodyState::<S> {
-                linear_damping: if dynamic { settings.linear_damping } else { 0.0 },
-                angular_damping: if dynamic { settings.angular_damping } else { 0.0 },
+                linear_damping: if is_dynamic { settings.linear_damping } else { 0.0 },
+                angular_damping: if is_dynamic { settings.angular_damping } else { 0.0 },
                 extent: extent.max(sleep_arm),
-                safe_travel: if dynamic { (0.5 * inner_radius).max(0.1 * slop) } else { f32::INFINITY },
+                safe_travel: if is_dynamic { (0.5 * inner_radius).max(0.1 * slop) } else { f32::INFINITY },
                 room: 0.0,
                 uneven: f32::from(!mass.unit_inertia.is_uniform()),
                 free: settings.free,
@@ -87,13 +91,21 @@ impl<S: Geometry> State<S> {
     }
 
     fn with_collider(&self, sums: MassSums<S>, key: ColliderKey) -> MassSums<S> {
-        let ColliderData { shape, settings, .. } = &self.colliders[key];
+        let collider @ ColliderData { shape, settings, .. } = &self.colliders[key];
         if settings.sensor {
             return sums;
         }
         let cubic_metre = self.tolerances.metre_to_the(S::DIMENSIONS);
         let volume = shape.properties().mass_data.transformed(&settings.pose).scaled(cubic_metre.recip());
-        MassSums { weighed: sums.weighed.combined(volume.scaled(settings.density())), bulk: sums.bulk.combined(volume) }
+        let weighed = match collider.has_parts {
+            true => collider
+                .parts()
+                .weighed()
+                .transformed(&settings.pose)
+                .scaled(ColliderSettings::<S>::WATER / cubic_metre),
+            false => volume.scaled(settings.density()),
+        };
+        MassSums { weighed: sums.weighed.combined(weighed), bulk: sums.bulk.combined(volume) }
     }
 
     /// The mass of a dynamic body. One with no collider, or zero density, is given 1 kg, so that it still falls and can be pushed.

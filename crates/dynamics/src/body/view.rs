@@ -10,6 +10,7 @@ use tumult_math::{Inertia, Pose, Rot2, Vector, check};
 use crate::body::data::{Body, KinematicMode};
 use crate::body::def::{BodyDef, BodySettings, BodyType, free_axes};
 use crate::collider::view::ColliderView;
+use crate::collider::view::Contact;
 use crate::keys::BodyKey;
 use crate::lists::for_each_in;
 use crate::state::State;
@@ -241,6 +242,11 @@ impl<S: Geometry, W: Deref<Target = State<S>>> BodyView<W> {
     /// Its colliders, in the order in which they were added.
     pub fn colliders(&self) -> impl Iterator<Item = ColliderId> {
         self.state.colliders_of.of(self.key).map(|key| self.state.colliders.id(key))
+    }
+
+    /// The points at which its colliders touched others in the last step.
+    pub fn contacts(&self) -> impl Iterator<Item = Contact<S>> {
+        self.state.colliders_of.of(self.key).flat_map(|key| self.state.contacts_of_collider(key))
     }
 
     /// Its joints, in the order in which they were added.

@@ -110,16 +110,16 @@ impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
             return self.state.make_character(body, def, up).map(|()| body);
         }
         let capsule = Shape::<S>::from_desc(ShapeDesc::Capsule { height: def.height, radius: def.radius });
-        let (shape, mut settings) = collider_data(&Collider::new(capsule).filter(def.filter).user_data(def.user_data))?;
-        let water =
-            settings.density() * shape.properties().volume() / self.state.tolerances.metre_to_the(S::DIMENSIONS);
+        let mut collider = collider_data(&Collider::new(capsule).filter(def.filter).user_data(def.user_data))?;
+        let water = collider.settings.density() * collider.shape.properties().volume()
+            / self.state.tolerances.metre_to_the(S::DIMENSIONS);
         let step_height = def.step_height.unwrap_or(0.2 * (def.height + 2.0 * def.radius));
         let character = Character::new(up, def.mass.unwrap_or(water), step_height, def.slope_limit)?;
         // A capsule is the same upside down, so a world with +Y down leaves it unturned.
         let rotation = S::rotation_between(S::Vector::axis(1), up * up.components()[1].signum());
-        settings.upright = Some(rotation.unrotate(up));
+        collider.settings.upright = Some(rotation.unrotate(up));
         let body = BodyDef::kinematic().at(def.position).rotation(rotation).user_data(def.user_data);
-        let id = self.add_body(body.collider(collider_from_data(shape, settings)))?;
+        let id = self.add_body(body.collider(collider_from_data(collider)))?;
         self.state.characters.insert(self.state.bodies.key(id)?, character);
         Ok(id)
     }

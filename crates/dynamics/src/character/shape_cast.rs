@@ -6,7 +6,7 @@
 use tumult_collide::Geometry;
 use tumult_collide::broad_phase::ColliderKey;
 use tumult_collide::narrow_phase::{CollideSettings, ContactManifold};
-use tumult_collide::shape::{ConvexPiece, PieceIndex, ShapeData};
+use tumult_collide::shape::{ConvexPiece, Piece, PieceIndex, ShapeData};
 use tumult_collide::toi::{Sweep, ToiInput};
 use tumult_math::{Pose, Vector};
 
@@ -37,7 +37,7 @@ pub(crate) struct Hit<S: Geometry> {
 pub(crate) struct CharacterShapeCast<'a, S: Geometry> {
     pub(crate) state: &'a State<S>,
     pub(crate) obstacles: &'a [Obstacle<S>],
-    pub(crate) shape: S::Piece<'a>,
+    pub(crate) shape: Piece<'a, S>,
     pub(crate) rotation: S::Rotation,
     pub(crate) skin: f32,
     /// A body that is not felt.
@@ -52,9 +52,10 @@ impl<S: Geometry> CharacterShapeCast<'_, S> {
         distance: f32,
         collision: &ContactManifold<S>,
     ) -> Option<Hit<S>> {
-        let settings = &self.state.colliders[obstacle.key].settings;
-        let is_passing =
-            settings.one_way.is_some() && (collision.distance < -self.skin || !settings.pushes_along(collision.normal));
+        let collider = &self.state.colliders[obstacle.key];
+        let one_way = collider.one_way_of(obstacle.piece);
+        let is_passing = one_way.is_some()
+            && (collision.distance < -self.skin || !collider.settings.pushes_along(one_way, collision.normal));
         let (normal, pose) =
             (obstacle.pose.transform_vector(collision.normal), Pose::<S>::new(position, self.rotation));
         let core = pose.transform_point(self.shape.support(pose.inverse_transform_vector(-normal)));

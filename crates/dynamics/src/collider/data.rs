@@ -1,10 +1,13 @@
 //! A collider on its body, and the fat boxes that it needs in the broad phase.
 
-use tumult_collide::Geometry;
-use tumult_collide::collider::ColliderSettings;
-use tumult_collide::shape::ShapeData;
+use std::sync::Arc;
+
+use tumult_collide::collider::{CheckedCollider, ColliderSettings};
+use tumult_collide::parts::Parts;
+use tumult_collide::shape::{ConvexPiece, PieceIndex, ShapeData};
 use tumult_collide::toi::Sweep;
 use tumult_collide::tolerances::Tolerances;
+use tumult_collide::{Geometry, Material, PartMaterials};
 use tumult_math::{Aabb, Pose, Vector};
 
 use crate::keys::BodyKey;
@@ -24,17 +27,61 @@ pub(crate) struct ColliderData<S: Geometry> {
     /// The radius around its core.
     pub(crate) radius: f32,
     pub(crate) inner_radius: f32,
+    /// Whether its pieces may differ in material, radius or solidity.
+    pub(crate) has_parts: bool,
     pub(crate) settings: ColliderSettings<S>,
+    pub(crate) materials: Option<Arc<PartMaterials>>,
 }
 
-tumult_core::archivable!([S: Geometry] ColliderData<S> { offset, arm, radius, settings } without { shape, body, inner_radius });
+tumult_core::archivable!([S: Geometry] ColliderData<S> { offset, arm, radius, settings } without { shape, body, inner_radius, has_parts, materials });
 
 impl<S: Geometry> ColliderData<S> {
-    pub(crate) fn new(body: BodyKey, shape: S::ShapeData, settings: ColliderSettings<S>, center: S::Vector) -> Self {
+    pub(crate) fn new(
+        body: BodyKey,
+        CheckedCollider { shape, settings, materials }: CheckedCollider<S>,
+        center: S::Vector,
+    ) -> Self {
         let inner_radius = shape.properties().inner_radius;
-        let mut data = Self { shape, body, offset: None, arm: 0.0, radius: 0.0, inner_radius, settings };
+        let mut data = Self {
+            shape,
+            body,
+            offset: None,
+            arm: 0.0,
+            radius: 0.0,
+            inner_radius,
+            has_parts: false,
+            settings,
+            materials,
+        };
+        data.has_parts = !data.parts().are_alike();
         data.center_on(center);
         data
+    }
+
+    pub(crate) fn definition(&self) -> CheckedCollider<S> {
+        CheckedCollider { shape: self.shape.clone(), settings: self.settings, materials: self.materials.clone() }
+    }
+
+    #[inline]
+    pub(crate) fn parts(&self) -> Parts<'_, S> {
+        Parts { shape: &self.shape, material: &self.settings.material, materials: self.materials.as_deref() }
+    }
+
+    #[inline]
+    pub(crate) fn material_of(&self, piece: PieceIndex) -> Material {
+        if self.has_parts { self.parts().part(piece).material } else { self.settings.material }
+    }
+
+    /// The radius around a piece's core.
+    #[inline]
+    pub(crate) fn radius_of(&self, piece: PieceIndex) -> f32 {
+        if self.shape.class().is_convex() { self.radius } else { self.shape.piece(piece).radius() }
+    }
+
+    /// The side from which alone a piece is solid, if that is only one.
+    #[inline]
+    pub(crate) fn one_way_of(&self, piece: PieceIndex) -> Option<S::Vector> {
+        self.has_parts.then(|| self.parts().one_way(piece)).flatten().or(self.settings.one_way)
     }
 
     /// Takes note of where its body's centre of mass is.
@@ -81,11 +128,19 @@ impl<S: Geometry> ColliderData<S> {
         self.body != other.body && self.settings.filter.meets(other.settings.filter)
     }
 
-    /// Whether it and `other` both push, when `normal` leads from it to `other` in its own axes.
+    /// Whether a piece of it and one of `other` both push, when `normal` leads from it to `other` in its own axes.
     #[inline]
-    pub(crate) fn repels(&self, other: &Self, sweeps: [&Sweep<S>; 2], normal: S::Vector) -> bool {
+    pub(crate) fn repels(
+        &self,
+        other: &Self,
+        pieces: [PieceIndex; 2],
+        sweeps: [&Sweep<S>; 2],
+        normal: S::Vector,
+    ) -> bool {
         let back = || sweeps[1].start.inverse_transform_vector(sweeps[0].start.transform_vector(-normal));
-        self.settings.pushes_along(normal) && (other.settings.one_way.is_none() || other.settings.pushes_along(back()))
+        let side = other.one_way_of(pieces[1]);
+        self.settings.pushes_along(self.one_way_of(pieces[0]), normal)
+            && (side.is_none() || other.settings.pushes_along(side, back()))
     }
 
     /// The box that it needs now, the one that it needs for the coming step, and a roomier one that will last.

@@ -2,7 +2,7 @@
 
 use tumult_collide::Geometry;
 use tumult_collide::broad_phase::{BroadPhaseLayer, ColliderKey};
-use tumult_collide::collider::ColliderSettings;
+use tumult_collide::collider::CheckedCollider;
 use tumult_collide::shape::ShapeData;
 use tumult_math::{Aabb, Pose};
 
@@ -14,9 +14,10 @@ use crate::state::State;
 
 impl<S: Geometry> State<S> {
     /// Puts a collider on a body. It meets nothing until it [enters the broad phase](Self::enter_broad_phase).
-    pub(crate) fn attach(&mut self, body: BodyKey, shape: S::ShapeData, settings: ColliderSettings<S>) -> ColliderKey {
-        self.sensor_count += usize::from(settings.sensor);
-        let key = self.colliders.insert(ColliderData::new(body, shape, settings, self.bodies[body].mass.center));
+    pub(crate) fn attach(&mut self, body: BodyKey, collider: CheckedCollider<S>) -> ColliderKey {
+        self.sensor_count += usize::from(collider.settings.sensor);
+        let key = self.colliders.insert(ColliderData::new(body, collider, self.bodies[body].mass.center));
+        self.update_attendance(key);
         self.colliders_of.insert([body], key);
         key
     }
@@ -26,17 +27,22 @@ impl<S: Geometry> State<S> {
         let collider = self.colliders.remove(key);
         self.colliders_of.remove([collider.body], key);
         self.sensor_count -= usize::from(collider.settings.sensor);
+        self.attended.remove(&key);
+    }
+
+    fn update_attendance(&mut self, key: ColliderKey) {
+        let settings = &self.colliders[key].settings;
+        if settings.edits_contacts() || settings.wavy {
+            self.attended.insert(key)
+        } else {
+            self.attended.remove(&key)
+        };
     }
 
     /// Gives a collider a new shape and settings. Its pairs last, unless it now meets other things or has other parts.
-    pub(crate) fn refit_collider(
-        &mut self,
-        key: ColliderKey,
-        shape: S::ShapeData,
-        settings: ColliderSettings<S>,
-        new_shape: bool,
-    ) {
-        let old = &self.colliders[key];
+    pub(crate) fn refit_collider(&mut self, key: ColliderKey, collider: CheckedCollider<S>, new_shape: bool) {
+        self.clear_contact_limits(key);
+        let (old, CheckedCollider { shape, settings, .. }) = (&self.colliders[key], &collider);
         let body = old.body;
         let other_pieces = new_shape && !(old.shape.class().is_convex() && shape.class().is_convex());
         let starts_over = other_pieces || old.settings.sensor != settings.sensor;
@@ -45,7 +51,8 @@ impl<S: Geometry> State<S> {
         if starts_over {
             self.leave_broad_phase(key);
         }
-        self.colliders[key] = ColliderData::new(body, shape, settings, self.bodies[body].mass.center);
+        self.colliders[key] = ColliderData::new(body, collider, self.bodies[body].mass.center);
+        self.update_attendance(key);
         self.mark_mass_stale(body);
         self.invalidate_collider(key);
         if starts_over {

@@ -1,11 +1,12 @@
 //! Reading and editing one collider.
 
 use std::ops::Deref;
+use std::sync::Arc;
 
 use tumult_collide::broad_phase::ColliderKey;
-use tumult_collide::collider::{ColliderSettings, Zone, collider_from_data};
-use tumult_collide::shape::{ShapeData, shape_data, shape_from_data};
-use tumult_collide::{Collider, Geometry, Material, Shape};
+use tumult_collide::collider::{CheckedCollider, ColliderSettings, Zone, collider_data, collider_from_data};
+use tumult_collide::shape::{ShapeData, shape_from_data};
+use tumult_collide::{Collider, Geometry, Material, Part, PartMaterials, Shape};
 use tumult_core::{BodyId, ColliderId, Filter, Result};
 use tumult_math::{Aabb, Pose, Space, Vector, check};
 
@@ -31,8 +32,14 @@ pub struct ColliderView<W> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Contact<S: Space> {
+    /// The collider whose contact it is.
+    pub collider: ColliderId,
+    /// The triangle, link, piece or cell of that one which is deepest in the contact.
+    pub part: Part<S>,
     /// What it touches.
     pub other: Party,
+    /// The part of that.
+    pub other_part: Part<S>,
     /// Where, in world coordinates.
     pub point: S::Vector,
     /// The unit direction in which the other pushes this collider.
@@ -44,19 +51,38 @@ pub struct Contact<S: Space> {
 }
 
 impl<S: Geometry> State<S> {
+    /// The points at which a collider touches others.
+    pub(crate) fn contacts_of_collider(&self, key: ColliderKey) -> impl Iterator<Item = Contact<S>> {
+        self.pairs_of.of(key).flat_map(move |pair| {
+            let side = usize::from(self.pairs[pair].colliders[1] == key);
+            self.contacts_of.of(pair).flat_map(move |contact| self.contact_points(contact, side))
+        })
+    }
+
     /// The points of a contact as the collider on `side` of its pair feels them.
     pub(crate) fn contact_points(&self, key: ContactKey, side: usize) -> impl Iterator<Item = Contact<S>> {
         let Pair { colliders, bodies, .. } = self.pairs[self.contacts[key].pair];
         let manifold = self.touching.get(key).filter(|_| self.contacts[key].counted).unwrap_or_default().manifold;
         let [a, b] = bodies.map(|body| self.solver_bodies.frames[body].pose());
         let normal = a.transform_vector(manifold.cache.normal);
+        let [part, other_part] =
+            [side, 1 - side].map(|side| self.colliders[colliders[side]].parts().part(self.contacts[key].pieces[side]));
         (0..manifold.count as usize).map(move |index| {
             let point = manifold.points.as_ref()[index];
             let on_a = a.transform_point(point.on_a) + normal * manifold.radii[0];
             let on_b = b.transform_point(point.on_b) - normal * manifold.radii[1];
             let separation = normal.dot(on_b - on_a);
             let (other, normal) = (self.party(colliders[1 - side]), if side == 0 { -normal } else { normal });
-            Contact { other, point: (on_a + on_b) * 0.5, normal, separation, force: point.force }
+            Contact {
+                collider: self.colliders.id(colliders[side]),
+                part,
+                other,
+                other_part,
+                point: (on_a + on_b) * 0.5,
+                normal,
+                separation,
+                force: point.force,
+            }
         })
     }
 }
@@ -89,13 +115,20 @@ impl<S: Geometry, W: Deref<Target = State<S>>> ColliderView<W> {
 
     /// A definition of a collider like it.
     pub fn to_def(&self) -> Collider<S> {
-        collider_from_data(self.state.colliders[self.key].shape.clone(), self.settings())
+        collider_from_data(self.state.colliders[self.key].definition())
     }
 
     /// Whether a world point is inside it or on it.
     pub fn contains_point(&self, point: S::Vector) -> Result<bool> {
         let (probe, pose) = self.state.probe(self.key);
         Ok(probe.closest_point(pose.inverse_transform_point(check::bounded("point", point)?), 0.0).is_some())
+    }
+
+    /// Its triangle, link, piece or cell that is nearest to a world point, such as that of a hit. A shape that is empty has none.
+    pub fn part_at(&self, point: S::Vector) -> Result<Option<Part<S>>> {
+        let (probe, pose) = self.state.probe(self.key);
+        let nearest = probe.closest_point(pose.inverse_transform_point(check::bounded("point", point)?), f32::MAX);
+        Ok(nearest.map(|nearest| self.state.colliders[self.key].parts().part(nearest.piece)))
     }
 
     /// Its pose in its body's coordinates.
@@ -153,6 +186,26 @@ impl<S: Geometry, W: Deref<Target = State<S>>> ColliderView<W> {
         if let Some(Zone::Water(drag)) = self.settings().zone { Some(drag) } else { None }
     }
 
+    /// The materials of its parts, if it was [given any](Collider::part_materials).
+    pub fn part_materials(&self) -> Option<&PartMaterials> {
+        self.state.colliders[self.key].materials.as_deref()
+    }
+
+    /// Whether the contact hook sees its contacts.
+    pub fn is_hooked(&self) -> bool {
+        self.settings().hooked
+    }
+
+    /// The most that one of its contacts passes on in a step, in kg·units/s, or infinity.
+    pub fn max_impulse(&self) -> f32 {
+        self.settings().max_impulse
+    }
+
+    /// Whether the wave function gives its water's surface.
+    pub fn is_wavy(&self) -> bool {
+        self.settings().wavy
+    }
+
     /// Your number.
     pub fn user_data(&self) -> u64 {
         self.settings().user_data
@@ -167,19 +220,43 @@ impl<S: Geometry, W: Deref<Target = State<S>>> ColliderView<W> {
 
     /// The points at which it touched other colliders in the last step.
     pub fn contacts(&self) -> impl Iterator<Item = Contact<S>> {
-        self.state.pairs_of.of(self.key).flat_map(move |pair| {
-            let side = usize::from(self.state.pairs[pair].colliders[1] == self.key);
-            self.state.contacts_of.of(pair).flat_map(move |contact| self.state.contact_points(contact, side))
-        })
+        self.state.contacts_of_collider(self.key)
     }
 }
 
 impl<S: Geometry> ColliderMut<'_, S> {
-    /// Gives it another shape. This is how to resize it.
+    /// Gives it another shape. This is how to resize it. If it has materials for its parts, the shape must have as many parts.
     pub fn set_shape(&mut self, shape: &Shape<S>) -> Result<()> {
-        self.settings().check_shape(shape_data(shape)?.class())?;
-        self.state.refit_collider(self.key, shape_data(shape)?.clone(), self.settings(), true);
+        let collider =
+            CheckedCollider { settings: self.settings(), ..collider_data(&self.to_def().shape(shape.clone()))? };
+        self.state.refit_collider(self.key, collider, true);
         Ok(())
+    }
+
+    /// Sets [its parts' materials](Collider::part_materials), or with `None` takes them away.
+    pub fn set_part_materials(&mut self, materials: impl Into<Option<PartMaterials>>) -> Result<()> {
+        let collider = CheckedCollider {
+            materials: materials.into().map(Arc::new),
+            ..self.state.colliders[self.key].definition()
+        };
+        collider.materials.iter().try_for_each(|materials| materials.check::<S>(&collider.shape))?;
+        self.state.refit_collider(self.key, collider, false);
+        Ok(())
+    }
+
+    /// Sets whether the [contact hook](crate::World::set_contact_hook) sees its contacts.
+    pub fn set_hooked(&mut self, hooked: bool) {
+        self.replace(ColliderSettings { hooked, ..self.settings() });
+    }
+
+    /// Sets the [most that one of its contacts passes on](Collider::max_impulse) in a step, in kg·units/s, or infinity.
+    pub fn set_max_impulse(&mut self, max_impulse: f32) -> Result<()> {
+        self.apply(ColliderSettings { max_impulse, ..self.settings() })
+    }
+
+    /// Sets whether the [wave function](crate::World::set_waves) gives its water's surface.
+    pub fn set_wavy(&mut self, wavy: bool) {
+        self.replace(ColliderSettings { wavy, ..self.settings() });
     }
 
     /// Moves it on its body.
@@ -247,7 +324,11 @@ impl<S: Geometry> ColliderMut<'_, S> {
 
     fn replace(&mut self, settings: ColliderSettings<S>) {
         if settings != self.settings() {
-            self.state.refit_collider(self.key, self.state.colliders[self.key].shape.clone(), settings, false);
+            self.state.refit_collider(
+                self.key,
+                CheckedCollider { settings, ..self.state.colliders[self.key].definition() },
+                false,
+            );
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The narrow phase of pairs with a shape of many pieces: a mesh, a height field, a chain or a concave polygon.
+//! The narrow phase of pairs with a shape of many pieces: a mesh, a height field, a chain, a compound or a grid.
 //!
 //! Such a pair goes stale as a whole. All its near parts then collide at once, while they are in the cache, and their
 //! manifolds are merged. It has a contact for each that remains, and none for the parts that are apart.
@@ -176,7 +176,7 @@ impl<S: Geometry> CompositePhase<S> {
             if speculative {
                 narrow.speculative.push(key)
             } else {
-                state.count_contact(key, true)
+                state.count_touch(key)
             }
             if update.may_be_on_seam {
                 seams.push(key);

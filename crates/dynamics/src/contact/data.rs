@@ -86,6 +86,18 @@ packed! {
 }
 
 packed! {
+    /// What the contact hook or a collider's greatest impulse holds a contact to in this step.
+    pub struct ContactLimits / ContactLimitsLanes {
+        /// 1 if the rest count, or else 0.
+        pub is_set: f32,
+        /// The most normal impulse that it may give.
+        pub max_impulse: f32,
+        /// The factors on each body's inverse mass and inertia.
+        pub inverse_mass_scales: [f32; 2],
+    }
+}
+
+packed! {
     /// A contact in the solver.
     pub struct ContactState / ContactLanes<S: Geometry> {
         /// Where and how the shapes touch.
@@ -102,5 +114,7 @@ packed! {
         pub hit_speed: f32,
         /// Where the last hit was on the first body's core.
         pub hit_point: S::Vector,
+        /// What it is held to.
+        pub limits: ContactLimits,
     }
 }

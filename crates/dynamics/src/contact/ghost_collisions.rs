@@ -87,7 +87,7 @@ impl<S: Geometry> Footing<'_, S> {
     /// Whether its tile carries on the `face` of another that the same `rider` touches, so that it should take that one's normal.
     pub(crate) fn carries_on(&self, face: &Self, rider: &ColliderData<S>, tolerances: &Tolerances) -> bool {
         // Loose round things lie flush with each other's tangents by chance.
-        let is_round = |footing: &Self| footing.is_movable && footing.tile.radius > 0.0;
+        let is_round = |footing: &Self| footing.is_movable && footing.tile.radius_of(footing.piece) > 0.0;
         // Where three loose bodies meet, each of two may seem to ride on the rest. It is the one that slides.
         let is_rider = !face.is_movable || face.speed > 0.5 * self.speed;
         if face.normal.dot(self.normal) >= COPLANAR_COSINE || is_round(self) || is_round(face) || !is_rider {
@@ -102,7 +102,7 @@ impl<S: Geometry> Footing<'_, S> {
     fn height_over(&self, plane: &Self) -> f32 {
         let (piece, pose) = (self.tile.shape.piece(self.piece), self.tile.pose(&self.body));
         let top = pose.transform_point(piece.support(pose.inverse_transform_vector(plane.normal)));
-        (top - plane.point).dot(plane.normal) + piece.radius() - plane.tile.radius
+        (top - plane.point).dot(plane.normal) + piece.radius() - plane.tile.radius_of(plane.piece)
     }
 }
 

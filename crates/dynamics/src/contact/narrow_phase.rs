@@ -200,7 +200,7 @@ impl<S: Geometry> NarrowPhase<S> {
         for (key, change) in scratch.changed.merge(|change| change.0) {
             match change {
                 Change::Parted(cache) => state.leave_solver(*key, cache),
-                Change::Touched => state.count_contact(*key, true),
+                Change::Touched => state.count_touch(*key),
                 Change::Speculative => {}
             }
             if !matches!(change, Change::Touched) {
@@ -222,7 +222,7 @@ impl<S: Geometry> NarrowPhase<S> {
                 *key,
                 &ContactState { manifold: Manifold { push_speed, ..touch.manifold }, ..ContactState::default() },
             );
-            if touch.speculative { scratch.speculative.push(*key) } else { state.count_contact(*key, true) }
+            if touch.speculative { scratch.speculative.push(*key) } else { state.count_touch(*key) }
         }
         let seams = scratch.seams.merge(|&key| (state.contacts[key].colliders, state.contacts[key].pieces, key));
         seams.iter().for_each(|&key| state.fix_ghost_collision(key));

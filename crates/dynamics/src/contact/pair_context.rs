@@ -16,6 +16,9 @@ use crate::keys::BodyKey;
 use crate::solver::body_access::{BodyAccess, Side};
 use crate::state::State;
 
+/// Pieces that overlap by this many slops on an inner face are not merely sliding over a seam.
+const BURIED: f32 = 4.0;
+
 /// A manifold, and what else was learnt while finding it.
 #[derive(Clone, Copy)]
 pub(crate) struct NewManifold<S: Geometry> {
@@ -31,6 +34,8 @@ pub(crate) struct Separation<S: Geometry> {
     pub(crate) normal: S::Vector,
     /// How much nearer they may come before another look.
     pub(crate) slack: f32,
+    /// Their gap, and a point of each, if they overlap deeply on a face that is inside a solid of many pieces.
+    pub(crate) inner: Option<(f32, [S::Vector; 2])>,
 }
 
 pub(crate) struct PairContext<'a, S: Geometry> {
@@ -84,7 +89,7 @@ impl<'a, S: Geometry> PairContext<'a, S> {
         let sweeps = [a.shape.without_axial_spin(a.sweep(&bodies[0])), b.shape.without_axial_spin(b.sweep(&bodies[1]))];
         let slop = slop_for(thinnest(colliders), tolerances);
         // A seam must not catch a body that has sagged past its top, but round things make none, and a thin cut is a hit.
-        let share = if !a.shape.class().is_convex() {
+        let share = if !a.shape.class().is_convex() || !b.shape.class().is_convex() {
             1.0
         } else if a.radius.min(b.radius) > 0.0 {
             0.02
@@ -106,21 +111,41 @@ impl<'a, S: Geometry> PairContext<'a, S> {
         let toi = ToiInput::<S> { pieces: [a.shape.piece(pieces[0]), b.shape.piece(pieces[1])], sweeps, tolerances };
         let (collision, time) = toi.speculative_manifold(a.vector_from_body(hint), self.graze);
         let normal = a.vector_on_body(collision.normal);
-        if collision.count > 0 && !self.passes_through(&collision, || was_held(normal)) {
-            return Ok(PieceManifold { pieces, manifold: collision, time });
+        if collision.count > 0 && !self.passes_through(pieces, &collision, || was_held(normal)) {
+            return Ok(self.found(pieces, collision, time));
         }
         let gap = if time == 0.0 { collision.distance } else { 0.0 };
         // Half the speculative distance, so that a pair hovering just outside it is not collided on every step.
-        Err(Separation { normal, slack: gap - 0.5 * tolerances.speculative })
+        let is_inner = collision.count == 0 && gap < -BURIED * tolerances.slop && !self.is_one_way(pieces);
+        let inner = is_inner.then(|| (gap, [collision.points.as_ref()[0].on_a, collision.points.as_ref()[0].on_b]));
+        Err(Separation { normal, slack: gap - 0.5 * tolerances.speculative, inner })
+    }
+
+    #[inline]
+    pub(crate) fn found(&self, pieces: [PieceIndex; 2], manifold: ContactManifold<S>, time: f32) -> PieceManifold<S> {
+        let likeness = |side: usize| match self.colliders[side] {
+            collider if collider.has_parts => collider.parts().likeness(pieces[side]),
+            _ => 0,
+        };
+        PieceManifold { pieces, manifold, time, likeness: [likeness(0), likeness(1)] }
+    }
+
+    #[inline]
+    fn is_one_way(&self, [a, b]: [PieceIndex; 2]) -> bool {
+        self.colliders[0].one_way_of(a).is_some() || self.colliders[1].one_way_of(b).is_some()
     }
 
     /// Whether a one-way collider lets the other by: it pushes the wrong way, or the other is already well inside.
     #[inline]
-    fn passes_through(&self, collision: &ContactManifold<S>, was_held: impl FnOnce() -> bool) -> bool {
+    fn passes_through(
+        &self,
+        pieces: [PieceIndex; 2],
+        collision: &ContactManifold<S>,
+        was_held: impl FnOnce() -> bool,
+    ) -> bool {
         let [a, b] = self.colliders;
-        let is_one_way = a.settings.one_way.is_some() || b.settings.one_way.is_some();
-        let is_inside = is_one_way && collision.distance < -self.tolerances.speculative && !was_held();
-        is_inside || !a.repels(b, self.sweeps.each_ref(), collision.normal)
+        let is_inside = self.is_one_way(pieces) && collision.distance < -self.tolerances.speculative && !was_held();
+        is_inside || !a.repels(b, pieces, self.sweeps.each_ref(), collision.normal)
     }
 
     #[inline]
@@ -149,7 +174,10 @@ impl<'a, S: Geometry> PairContext<'a, S> {
 
     /// Puts a finding in the bodies' coordinates, with the materials.
     #[inline]
-    pub(crate) fn touch(&self, &PieceManifold { manifold: collision, time, .. }: &PieceManifold<S>) -> NewManifold<S> {
+    pub(crate) fn touch(
+        &self,
+        &PieceManifold { manifold: collision, time, pieces, .. }: &PieceManifold<S>,
+    ) -> NewManifold<S> {
         let ([a, b], sweeps) = (self.colliders, &self.sweeps);
         // Three points are on a cylinder's cap, which does not roll.
         let rolls = collision.count < 3 && (a.shape.has_curved_core() || b.shape.has_curved_core());
@@ -158,7 +186,7 @@ impl<'a, S: Geometry> PairContext<'a, S> {
         for point in &mut points.as_mut()[..collision.count] {
             (point.on_a, point.on_b) = (a.point_on_body(point.on_a), b.point_on_body(point.on_b));
         }
-        let mixed = CombinedMaterial::new(&a.settings.material, &b.settings.material);
+        let mixed = CombinedMaterial::new(&a.material_of(pieces[0]), &b.material_of(pieces[1]));
         let mut conveyor = a.settings.conveyor;
         if b.settings.conveyor != S::Vector::ZERO {
             conveyor -= sweeps[0].start.inverse_transform_vector(sweeps[1].start.transform_vector(b.settings.conveyor));
@@ -167,7 +195,7 @@ impl<'a, S: Geometry> PairContext<'a, S> {
             cache: self.cache(a.vector_on_body(collision.normal), slack),
             axes: self.axes(),
             count: collision.count as f32,
-            radii: [a.radius, b.radius],
+            radii: [a.radius_of(pieces[0]), b.radius_of(pieces[1])],
             friction: mixed.friction,
             restitution: mixed.restitution,
             rolling: mixed.rolling_resistance * a.shape.rolling_radius().max(b.shape.rolling_radius()),

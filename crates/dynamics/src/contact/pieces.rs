@@ -1,8 +1,8 @@
 //! Collides the near pieces of two shapes, and merges their manifolds.
 
 use tumult_collide::Geometry;
-use tumult_collide::narrow_phase::{CandidatePoint, ManifoldReducer, PieceManifold};
-use tumult_collide::shape::{PieceIndex, ShapeData};
+use tumult_collide::narrow_phase::{CandidatePoint, ManifoldReducer, PieceManifold, buried_manifold};
+use tumult_collide::shape::{PieceIndex, ShapeClass, ShapeData};
 use tumult_collide::toi::ToiInput;
 use tumult_math::{SimdLevel, Vector};
 
@@ -12,6 +12,33 @@ use crate::contact::pair_context::PairContext;
 const STEPS_AHEAD: f32 = 2.0;
 /// The cosines within which normals are merged: 5° for shapes that slide, and 0.5° for those that roll.
 const ALIKE: [f32; 2] = [0.996, 0.999_96];
+
+/// Two pieces that overlap on a face which is inside one's solid, and a point of each there.
+#[derive(Clone, Copy)]
+struct Inner<S: Geometry> {
+    gap: f32,
+    points: [S::Vector; 2],
+    pieces: [PieceIndex; 2],
+}
+
+impl<S: Geometry> Inner<S> {
+    /// The contact that pushes the one out of the other, for when no contact on the outside is nearly as deep.
+    #[cold]
+    fn way_out(mut self, context: &PairContext<S>) -> Option<PieceManifold<S>> {
+        let classes = context.colliders.map(|collider| collider.shape.class());
+        let side = classes
+            .iter()
+            .position(|&class| class == ShapeClass::Compound)
+            .filter(|_| !classes.contains(&ShapeClass::Surface))?;
+        let pose = context.sweeps[1 - side].start.relative_to(&context.sweeps[side].start);
+        let (solid, buried) =
+            (&context.colliders[side].shape, context.colliders[1 - side].shape.piece(self.pieces[1 - side]));
+        let (piece, manifold) =
+            buried_manifold::<S>((solid, side == 1), (&buried, &pose), self.points[side], &context.tolerances)?;
+        self.pieces[side] = piece;
+        (manifold.distance < 0.0).then(|| context.found(self.pieces, manifold, 0.0))
+    }
+}
 
 /// A worker's lists for the pair in hand.
 pub(crate) struct PieceLists<'a, S: Geometry> {
@@ -43,12 +70,21 @@ impl<S: Geometry> PieceLists<'_, S> {
         ToiInput::<S>::list_piece_pairs([&a.shape, &b.shape], sweeps.each_ref(), reach, self.nearby);
 
         self.manifolds.clear();
-        let mut slack = room;
+        let (mut slack, mut deepest) = (room, None::<Inner<S>>);
         for &pieces in &*self.nearby {
             match pair_context.collide(pieces, S::Vector::ZERO, &was_held) {
                 Ok(found) => self.manifolds.push(found),
-                Err(separation) => slack = slack.lower(separation.slack),
+                Err(separation) => {
+                    slack = slack.lower(separation.slack);
+                    let inner = separation.inner.map(|(gap, points)| Inner { gap, points, pieces });
+                    deepest = inner.filter(|inner| deepest.is_none_or(|deepest| inner.gap < deepest.gap)).or(deepest);
+                }
             }
+        }
+        if let Some(inner) =
+            deepest.filter(|inner| self.manifolds.iter().all(|found| 2.0 * found.manifold.distance > inner.gap))
+        {
+            self.manifolds.extend(inner.way_out(pair_context));
         }
         if self.manifolds.len() > 1 {
             let rolls = a.shape.rolling_radius() + b.shape.rolling_radius() + a.radius + b.radius > 0.0;

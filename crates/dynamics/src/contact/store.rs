@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use tumult_collide::Geometry;
 use tumult_collide::broad_phase::ColliderKey;
-use tumult_collide::shape::{PieceIndex, ShapeClass, ShapeData};
+use tumult_collide::shape::{PieceIndex, ShapeData};
 use tumult_core::ArrayMapExt;
 use tumult_math::Rotation;
 
@@ -36,9 +36,7 @@ impl<S: Geometry> State<S> {
             (false, false) => types.contains(&BodyType::Dynamic),
             _ => types != [BodyType::Fixed; 2],
         };
-        can_act
-            && (a.shape.class(), b.shape.class()) != (ShapeClass::Surface, ShapeClass::Surface)
-            && self.may_meet(keys)
+        can_act && self.may_meet(keys)
     }
 
     /// Whether two colliders are let meet by their filters, their bodies' joints and the user's predicate.
@@ -134,6 +132,30 @@ impl<S: Geometry> State<S> {
         self.apart.insert(key, BodyPair { bodies, ..BodyPair::default() }, SolverSet::Awake, cache);
     }
 
+    /// Counts a contact that the narrow phase has found touching, unless it is for the hook to say.
+    #[inline]
+    pub(crate) fn count_touch(&mut self, key: ContactKey) {
+        let is_hooked = |collider: &ColliderKey| self.colliders[*collider].settings.hooked;
+        if self.attended.is_empty() || !self.contacts[key].colliders.iter().any(is_hooked) {
+            self.count_contact(key, true);
+        }
+    }
+
+    /// Whether the contacts of two colliders are [edited](super::hook) before each solve, which leaves them to the kernels.
+    #[inline]
+    pub(crate) fn are_edited(&self, colliders: [ColliderKey; 2]) -> bool {
+        !self.attended.is_empty() && colliders.iter().any(|&key| self.colliders[key].settings.edits_contacts())
+    }
+
+    /// Takes away the limits that a collider's contacts have been given.
+    pub(crate) fn clear_contact_limits(&mut self, key: ColliderKey) {
+        if self.colliders[key].settings.edits_contacts() {
+            for_each_in!(pair in self.pairs_of, key, for_each_in!(contact in self.contacts_of, pair, {
+                self.touching.edit(contact, |lanes, lane| lanes.limits.is_set.0[lane] = 0.0);
+            }));
+        }
+    }
+
     /// Sets whether a contact counts as touching. A pair begins with its first such contact, and ends with its last.
     pub(crate) fn count_contact(&mut self, key: ContactKey, counted: bool) {
         let contact = &mut self.contacts[key];
@@ -195,20 +217,28 @@ impl<S: Geometry> State<S> {
 
     /// Has the next step look afresh at all pairs of a collider, and wakes what it touches.
     pub(crate) fn invalidate_collider(&mut self, key: ColliderKey) {
-        for_each_in!(pair in self.pairs_of, key, {
-            self.wake_pair(pair);
-            if !self.pairs[pair].active {
-                self.update_pair_sets(pair, true);
-                self.forced_pairs.push(pair);
-            }
-            let first = self.contacts_of.of(pair).next();
-            if self.composites.solver_set(pair).is_some() {
-                self.composites.edit(pair, |lanes, lane| lanes.cache.slack.0[lane] = f32::NEG_INFINITY);
-            } else if let Some(contact) = first {
-                self.apart.edit(contact, |lanes, lane| lanes.slack.0[lane] = f32::NEG_INFINITY);
-                self.touching.edit(contact, |lanes, lane| lanes.manifold.cache.slack.0[lane] = f32::NEG_INFINITY);
-            }
-        });
+        for_each_in!(pair in self.pairs_of, key, self.invalidate_pair(pair));
+    }
+
+    /// The same for one pair.
+    pub(crate) fn invalidate_pair(&mut self, pair: PairKey) {
+        self.wake_pair(pair);
+        if !self.pairs[pair].active {
+            self.update_pair_sets(pair, true);
+            self.forced_pairs.push(pair);
+        }
+        self.expire_pair(pair);
+    }
+
+    /// Has a pair collide afresh whenever it is next looked at.
+    pub(crate) fn expire_pair(&mut self, pair: PairKey) {
+        let first = self.contacts_of.of(pair).next();
+        if self.composites.solver_set(pair).is_some() {
+            self.composites.edit(pair, |lanes, lane| lanes.cache.slack.0[lane] = f32::NEG_INFINITY);
+        } else if let Some(contact) = first {
+            self.apart.edit(contact, |lanes, lane| lanes.slack.0[lane] = f32::NEG_INFINITY);
+            self.touching.edit(contact, |lanes, lane| lanes.manifold.cache.slack.0[lane] = f32::NEG_INFINITY);
+        }
     }
 
     /// The same for a whole body, which wakes too.

@@ -111,7 +111,13 @@ impl Gatherer {
         if self.eventful.is_empty() && sets.direct_joints.len() == 0 {
             return;
         }
-        let contacts = || members_of(&sets.contacts, slots.1, |key| Some(Part::Contact(state.contacts[key].colliders)));
+        let contacts_that = |are_edited: bool| {
+            let colliders = move |key: ContactKey| {
+                Some(state.contacts[key].colliders).filter(|&pair| state.are_edited(pair) == are_edited)
+            };
+            members_of(&sets.contacts, slots.1, move |key| colliders(key).map(Part::Contact))
+        };
+        let contacts = || contacts_that(false);
         let joints = || members_of(&sets.direct_joints, slots.0, |_| Some(Part::Joint));
         self.tallies.clear();
         self.tallies.resize(records.frames.all.len(), Tally::default());
@@ -124,7 +130,8 @@ impl Gatherer {
                 (state.contacts_of.of(state.contacts[key].pair).find(is_touching) == Some(key)).then_some(Part::Body)
             };
             let linking = members_of(&sets.contacts, slots.1, first).chain(joints()).chain(iterated());
-            self.choose_whole(sets, linking, iterated());
+            let edited = (!state.attended.is_empty()).then(|| contacts_that(true)).into_iter().flatten();
+            self.choose_whole(sets, linking, iterated().chain(edited));
             if self.members.is_empty() && sets.direct_joints.len() == 0 {
                 return;
             }
@@ -229,7 +236,7 @@ impl Gatherer {
         }
     }
 
-    /// Marks the bodies that constraints link to an eventful one, where they are few and have no joint that is `iterated`.
+    /// Marks the bodies that constraints link to an eventful one, where they are few and have no constraint that must be `iterated`.
     fn choose_whole<S: Geometry>(
         &mut self,
         sets: &GroupSets<S>,

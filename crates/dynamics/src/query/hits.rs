@@ -1,5 +1,6 @@
 //! What queries find.
 
+use tumult_collide::Part;
 use tumult_core::{BodyId, ColliderId};
 use tumult_math::Space;
 
@@ -21,6 +22,8 @@ pub struct RayHit<S: Space> {
     pub fraction: f32,
     /// Which triangle of a mesh or height field, or which link of a chain.
     pub triangle: Option<u32>,
+    /// The triangle, link, piece or cell, with its material and user data.
+    pub part: Part<S>,
     /// Whether the ray leaves the collider here.
     pub exit: bool,
 }
@@ -43,6 +46,8 @@ pub struct ShapeHit<S: Space> {
     pub fraction: f32,
     /// Which triangle of a mesh or height field, or which link of a chain.
     pub triangle: Option<u32>,
+    /// The triangle, link, piece or cell, with its material and user data.
+    pub part: Part<S>,
     /// Whether they overlapped from the start. The distance is then zero, and the normal is the shortest way out.
     pub started_inside: bool,
 }
@@ -61,6 +66,23 @@ pub struct ClosestPoint<S: Space> {
     pub normal: S::Vector,
     /// How far apart the two are, in world units.
     pub distance: f32,
+    /// The triangle, link, piece or cell, with its material and user data.
+    pub part: Part<S>,
     /// Whether the given point is inside the collider.
     pub inside: bool,
+}
+
+/// Where two colliders are closest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[doc(alias = "ClosestPoints", alias = "DistanceOutput")]
+pub struct Distance<S: Space> {
+    /// How far apart they are, in world units. If they overlap, it is minus the depth of their two convex pieces that overlap most.
+    pub distance: f32,
+    /// The unit direction from the first to the second.
+    pub normal: S::Vector,
+    /// The closest point of each, or the deepest, in world coordinates.
+    pub points: [S::Vector; 2],
+    /// The triangle, link, piece or cell of each.
+    pub parts: [Part<S>; 2],
 }

@@ -2,15 +2,15 @@
 
 use tumult_collide::broad_phase::{BroadPhaseLayer, ColliderKey};
 use tumult_collide::bvh::FromPoint;
-use tumult_collide::query::{LocalHit, ShapeQuery, SlabRay};
+use tumult_collide::query::{LocalHit, ShapeQuery, SlabRay, gap_between};
 use tumult_collide::shape::{ShapeClass, ShapeData, shape_data};
-use tumult_collide::{Geometry, Shape};
+use tumult_collide::{Geometry, Part, Shape};
 use tumult_core::{BodyId, ColliderId, Result};
 use tumult_math::{Aabb, Pose, Ray, Space, Vector, check};
 
 use crate::event::Party;
 use crate::query::filter::QueryFilter;
-use crate::query::hits::{ClosestPoint, RayHit, ShapeHit};
+use crate::query::hits::{ClosestPoint, Distance, RayHit, ShapeHit};
 use crate::state::State;
 use crate::step::RigidSolver;
 use crate::world::World;
@@ -21,7 +21,17 @@ type Find<S> = (ColliderKey, LocalHit<<S as Space>::Vector>);
 impl<S: Geometry> State<S> {
     #[inline]
     pub(crate) fn probe(&self, key: ColliderKey) -> (ShapeQuery<'_, S>, Pose<S>) {
-        (ShapeQuery { shape: &self.colliders[key].shape, tolerances: &self.tolerances }, self.collider_pose(key))
+        let (collider, tolerances) = (&self.colliders[key], &self.tolerances);
+        (
+            ShapeQuery { shape: &collider.shape, tolerances, is_filled: collider.settings.sensor },
+            self.collider_pose(key),
+        )
+    }
+
+    /// The part that a find is on, and its number if it is a triangle or a link.
+    fn part_of(&self, (key, found): &Find<S>) -> (Part<S>, Option<u32>) {
+        let part = self.colliders[*key].parts().part(found.piece);
+        (part, (self.colliders[*key].shape.class() == ShapeClass::Surface).then_some(part.index))
     }
 
     /// The ids of a find, and its point and normal in the world.
@@ -32,7 +42,7 @@ impl<S: Geometry> State<S> {
 
     /// Visits the crossings of a ray. `visit` returns how far to go on looking.
     #[inline]
-    fn crossings(&self, ray: &Ray<S>, filter: &QueryFilter, mut visit: impl FnMut(Find<S>, f32) -> f32) {
+    pub(crate) fn crossings(&self, ray: &Ray<S>, filter: &QueryFilter, mut visit: impl FnMut(Find<S>, f32) -> f32) {
         let beam = SlabRay::<S>::new(ray.origin(), ray.direction(), S::Vector::ZERO);
         self.broad_phase.search(ray.length(), &beam, |key, mut limit| {
             let (probe, pose) = self.probe(key);
@@ -52,7 +62,8 @@ impl<S: Geometry> State<S> {
     }
 
     fn ray_hit(&self, ray: &Ray<S>, find: &Find<S>) -> RayHit<S> {
-        let ((body, collider, _, normal), LocalHit { distance, piece, inside, .. }) = (self.in_world(find), find.1);
+        let ((body, collider, _, normal), LocalHit { distance, inside, .. }) = (self.in_world(find), find.1);
+        let (part, triangle) = self.part_of(find);
         RayHit {
             body,
             collider,
@@ -60,7 +71,8 @@ impl<S: Geometry> State<S> {
             normal,
             distance,
             fraction: distance / ray.length(),
-            triangle: piece,
+            triangle,
+            part,
             exit: inside,
         }
     }
@@ -109,7 +121,8 @@ fn keep_nearer<S: Geometry>(best: &mut Option<Find<S>>, find: Find<S>) -> f32 {
 
 /// Queries see every edit at once, without a step, and many threads can make them at the same time.
 ///
-/// Meshes, height fields and chains have no inside. An overlap query lists each body once, with one of its colliders
+/// Meshes, height fields and chains have no inside, but for a closed one on a sensor.
+/// An overlap query lists each body once, with one of its colliders
 /// that overlaps, in an order that is the same on every run. Touching counts as overlapping.
 impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
     /// The first place where `ray` enters a collider. One that holds the ray's origin is not entered.
@@ -133,7 +146,9 @@ impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
         // A ray through an edge or a corner of a mesh crosses the surface once, not once for each triangle there.
         let same = |distance: f32| 0.02 * self.state.tolerances.slop + 1e-5 * distance;
         finds.dedup_by(|next, kept| {
-            next.0 == kept.0 && next.1.piece.is_some() && next.1.distance - kept.1.distance <= same(kept.1.distance)
+            next.0 == kept.0
+                && self.state.part_of(next).1.is_some()
+                && next.1.distance - kept.1.distance <= same(kept.1.distance)
         });
         finds.sort_by(|a, b| a.1.distance.total_cmp(&b.1.distance));
         Ok(finds.iter().map(|find| self.state.ray_hit(&ray, find)).collect())
@@ -168,8 +183,8 @@ impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
             limit
         });
         Ok(first.map(|find| {
-            let ((body, collider, point, normal), LocalHit { distance, piece, inside, .. }) =
-                (state.in_world(&find), find.1);
+            let ((body, collider, point, normal), LocalHit { distance, inside, .. }) = (state.in_world(&find), find.1);
+            let (part, triangle) = state.part_of(&find);
             ShapeHit {
                 body,
                 collider,
@@ -177,7 +192,8 @@ impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
                 normal,
                 distance,
                 fraction: distance / path.length(),
-                triangle: piece,
+                triangle,
+                part,
                 started_inside: inside,
             }
         }))
@@ -203,7 +219,33 @@ impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
         });
         Ok(nearest.map(|find| {
             let ((body, collider, on_it, normal), LocalHit { distance, inside, .. }) = (state.in_world(&find), find.1);
-            ClosestPoint { body, collider, point: if inside { point } else { on_it }, normal, distance, inside }
+            ClosestPoint {
+                body,
+                collider,
+                point: if inside { point } else { on_it },
+                normal,
+                distance,
+                part: state.part_of(&find).0,
+                inside,
+            }
+        }))
+    }
+
+    /// How far apart two colliders are, and their closest points. If either's shape is empty, there are none.
+    ///
+    /// Filters do not count. A surface has no inside, even on a sensor.
+    #[doc(alias = "closest_points", alias = "ShapeDistance")]
+    pub fn distance(&self, a: ColliderId, b: ColliderId) -> Result<Option<Distance<S>>> {
+        let keys = [self.state.colliders.key(a)?, self.state.colliders.key(b)?];
+        let ([a, b], [pose, other]) =
+            (keys.map(|key| &self.state.colliders[key]), keys.map(|key| self.state.collider_pose(key)));
+        Ok(gap_between::<S>(&a.shape, &b.shape, &other.relative_to(&pose), &self.state.tolerances).map(|gap| {
+            Distance {
+                distance: gap.distance,
+                normal: pose.transform_vector(gap.normal),
+                points: gap.points.map(|point| pose.transform_point(point)),
+                parts: [a.parts().part(gap.pieces[0]), b.parts().part(gap.pieces[1])],
+            }
         }))
     }
 

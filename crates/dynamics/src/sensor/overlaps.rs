@@ -2,6 +2,7 @@
 
 use tumult_collide::Geometry;
 use tumult_collide::narrow_phase::CollideSettings;
+use tumult_collide::query::encloses_any;
 use tumult_collide::shape::ShapeData;
 use tumult_collide::toi::{Sweep, ToiInput};
 use tumult_collide::tolerances::Tolerances;
@@ -77,7 +78,14 @@ fn overlap_change<S: Geometry>(
         S::collide(&a, &b, &sweeps[1].start.relative_to(&sweeps[0].start), &CollideSettings::distance(tolerances, 0.0))
             .distance
             <= 0.0
-    });
+    }) || {
+        let sensor = usize::from(both[1].0.settings.sensor);
+        encloses_any::<S>(
+            shapes[sensor],
+            shapes[1 - sensor],
+            &at_end[1 - sensor].start.relative_to(&at_end[sensor].start),
+        )
+    };
     if is_inside || was_inside {
         return (is_inside != was_inside).then_some(if is_inside {
             OverlapChange::Entered

@@ -10,7 +10,9 @@ use tumult_math::simd::{Pack, lanes_in};
 use tumult_math::{Inertia, Pose, Vector};
 
 use crate::body::records::Frame;
+use crate::event::Party;
 use crate::keys::{BodyKey, PairKey};
+use crate::sensor::waves::fit_swell;
 use crate::solver::body_access::Side;
 use crate::state::State;
 use crate::step::context::StepContext;
@@ -96,15 +98,41 @@ impl<S: Geometry> ZoneForces<S> {
                                 )
                             },
                         );
-                    let Some((share, centroid)) =
-                        submerged_fraction::<S>(&sensor.shape, others, &visitor.shape, &pose.relative_to(&zone_pose))
-                    else {
-                        continue;
+                    let waves = state.waves.as_ref().filter(|_| sensor.settings.wavy && matches!(zone, Zone::Water(_)));
+                    let swell = waves.map(|height| {
+                        let (body, collider) = (state.bodies.id(sensor.body), state.colliders.id(own[0]));
+                        let water = Party::new(
+                            body,
+                            collider,
+                            state.bodies[sensor.body].settings.user_data,
+                            sensor.settings.user_data,
+                        );
+                        let (units, times) = ((state.settings.gravity, state.tolerances.metre), (state.time, state.dt));
+                        fit_swell::<S>(|point, time| height(water, point, time), (&visitor.shape, &pose), units, times)
+                    });
+                    let surface = swell.as_ref().map(|swell| {
+                        [
+                            zone_pose.inverse_transform_vector(swell.normal),
+                            zone_pose.inverse_transform_point(swell.point),
+                        ]
+                    });
+                    let swell_velocity = swell.map_or(S::Vector::ZERO, |swell| swell.velocity);
+                    let is_finite =
+                        swell_velocity.is_finite() && surface.iter().flatten().all(|vector| vector.is_finite());
+                    let submerged = || {
+                        submerged_fraction::<S>(
+                            (&sensor.shape, surface),
+                            others,
+                            &visitor.shape,
+                            &pose.relative_to(&zone_pose),
+                        )
                     };
+                    let Some((share, centroid)) = is_finite.then(submerged).flatten() else { continue };
                     let centroid = zone_pose.transform_point(centroid);
                     let slip = body.velocity_at(centroid)
                         - holder.velocity_at(centroid)
-                        - zone_pose.transform_vector(sensor.settings.conveyor);
+                        - zone_pose.transform_vector(sensor.settings.conveyor)
+                        - if share < 1.0 { swell_velocity } else { S::Vector::ZERO };
                     let mut effect = Effect {
                         body: visitor.body,
                         pair: head.owners[lane],

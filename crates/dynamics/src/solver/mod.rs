@@ -9,6 +9,7 @@ pub(crate) mod dispatch;
 pub(crate) mod group_bodies;
 pub(crate) mod group_sets;
 pub(crate) mod kernels;
+mod limits;
 pub(crate) mod pinch;
 pub(crate) mod reports;
 pub(crate) mod slender;
@@ -17,6 +18,7 @@ pub(crate) mod softness;
 
 pub use self::body_access::{Batch, BodyAccess, Side};
 pub use self::kernels::{BodyKernel, ConstraintKernel, Kernels, RelativeMotion, StepMotion};
+pub use self::limits::LimitRows;
 pub use self::softness::{ContactSoftness, MEAN_RADIUS, Softness, SubStep, has_carrier, rebound_speed};
 pub use crate::body::data::BodyState;
 pub use crate::contact::data::{CachedRelativePoseLanes, ContactLanes, ContactState};

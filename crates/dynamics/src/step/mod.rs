@@ -12,6 +12,7 @@ use crate::character::update::CharacterUpdater;
 use crate::contact::broad_phase::PairFinder;
 use crate::contact::composite::CompositePhase;
 use crate::contact::hits::HitReporter;
+use crate::contact::hook::ContactEditor;
 use crate::contact::narrow_phase::NarrowPhase;
 use crate::mechanism::survey::Surveyor;
 use crate::sensor::overlaps::SensorFinder;
@@ -38,10 +39,11 @@ pub struct Workspace<S: Geometry, K: Kernels<S>> {
     pairs: PairFinder,
     composites: CompositePhase<S>,
     narrow: NarrowPhase<S>,
+    editor: ContactEditor,
     zones: ZoneForces<S>,
     solver: GroupSolver<S, K>,
     hits: HitReporter,
-    ccd: Ccd,
+    ccd: Ccd<S>,
     characters: CharacterUpdater<S>,
     sensors: SensorFinder,
 }
@@ -54,6 +56,7 @@ impl<S: Geometry, K: Kernels<S>> Default for Workspace<S, K> {
             pairs: Default::default(),
             composites: Default::default(),
             narrow: Default::default(),
+            editor: Default::default(),
             zones: Default::default(),
             solver: Default::default(),
             hits: Default::default(),
@@ -91,10 +94,25 @@ pub fn step<S: Geometry, K: Kernels<S>>(
 
 impl<S: Geometry, K: Kernels<S>> Workspace<S, K> {
     fn run_stages(&mut self, context: &mut StepContext<S>) {
-        let Self { kinematic, surveyor, pairs, composites, narrow, zones, solver, hits, ccd, characters, sensors } =
-            self;
+        let Self {
+            kinematic,
+            surveyor,
+            pairs,
+            composites,
+            narrow,
+            editor,
+            zones,
+            solver,
+            hits,
+            ccd,
+            characters,
+            sensors,
+        } = self;
         context.stage(Stage::Islands, |context| surveyor.survey_mechanisms(context.state));
-        context.stage(Stage::Bodies, |context| context.state.apply_particle_impulses());
+        context.stage(Stage::Bodies, |context| {
+            context.state.apply_particle_impulses();
+            context.state.wake_in_waves();
+        });
         context.stage(Stage::BroadPhase, |context| {
             kinematic.apply_edits(context);
             pairs.update_pairs(context);
@@ -102,6 +120,7 @@ impl<S: Geometry, K: Kernels<S>> Workspace<S, K> {
         context.stage(Stage::NarrowPhase, |context| {
             composites.update_contacts::<K>(context, narrow);
             narrow.update_contacts::<K>(context);
+            editor.edit_contacts(context.state);
         });
         context.stage(Stage::Sensors, |context| zones.apply_zones(context));
         context.stage(Stage::Islands, |context| context.counters.over_budget = context.state.place_islands());

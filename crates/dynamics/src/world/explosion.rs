@@ -4,17 +4,21 @@ use tumult_collide::Geometry;
 use tumult_collide::buoyancy::fraction_in;
 use tumult_collide::shape::ShapeData;
 use tumult_core::Result;
-use tumult_math::{Aabb, Inertia, Pose, Space, Vector, check};
+use tumult_math::{Aabb, Inertia, Pose, Ray, Space, Vector, check};
 
 use crate::body::def::BodyType;
 use crate::body::records::SolverBody;
 use crate::body::view::BodyView;
+use crate::keys::BodyKey;
 use crate::query::filter::QueryFilter;
+use crate::state::State;
 use crate::step::RigidSolver;
 use crate::world::World;
 
 /// No part of a collider is smaller than this share of its length, which `f32` can still halve.
 const SMALLEST_PART: f32 = 1e-4;
+/// Shelter is judged for parts no larger than this share, so that what is half hidden is half pushed.
+const SHELTERED_PART: f32 = 0.26;
 
 /// An outward impulse on every dynamic body near a point, greater for those that show more of themselves to it.
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +28,7 @@ pub struct Explosion<S: Space> {
     radius: f32,
     strength: f32,
     linear: bool,
+    sheltered: bool,
 }
 
 impl<S: Space> Explosion<S> {
@@ -33,17 +38,23 @@ impl<S: Space> Explosion<S> {
     /// metre away. It falls off as the inverse square of the distance to each part of a collider, and grows no more
     /// within half a metre. A negative strength pulls inward.
     pub fn new(center: S::Vector, radius: f32, strength: f32) -> Self {
-        Self { center, radius, strength, linear: false }
+        Self { center, radius, strength, linear: false, sheltered: false }
     }
 
     /// Makes it fall off evenly instead, from its full strength at the centre to nothing at its radius.
     pub fn linear(self) -> Self {
         Self { linear: true, ..self }
     }
+
+    /// Makes it reach only what is in sight of its centre. Any other body that the filter sees gives shelter, unless the centre is in it.
+    #[doc(alias = "occlusion", alias = "line_of_sight")]
+    pub fn sheltered(self) -> Self {
+        Self { sheltered: true, ..self }
+    }
 }
 
 impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
-    /// Sets off an explosion among the colliders that `filter` sees. Walls give no shelter.
+    /// Sets off an explosion among the colliders that `filter` sees. Walls give shelter only from a [sheltered](Explosion::sheltered) one.
     pub fn explode(&mut self, explosion: Explosion<S>, filter: QueryFilter) -> Result<()> {
         let (center, radius) = (
             check::bounded("explosion centre", explosion.center)?,
@@ -63,8 +74,14 @@ impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
             for &key in colliders {
                 let (shape, pose) = (&state.colliders[key].shape, state.collider_pose(key));
                 let (origin, metre) = (pose.inverse_transform_point(center), state.tolerances.metre);
-                for_each_part::<S>(shape, origin, radius, metre, &mut |share, centroid| {
+                let finest = if explosion.sheltered { SHELTERED_PART } else { 1.0 };
+                for_each_part::<S>(shape, origin, (radius, finest), metre, &mut |share, centroid| {
                     let Some((outward, distance)) = (centroid - origin).direction() else { return };
+                    if explosion.sheltered
+                        && state.is_sheltered(body, [center, pose.transform_point(centroid)], &filter)
+                    {
+                        return;
+                    }
                     let metres = (distance / metre).max(0.5);
                     let falloff =
                         if explosion.linear { (1.0 - distance / radius).max(0.0) } else { (metres * metres).recip() };
@@ -84,18 +101,40 @@ impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
     }
 }
 
-/// Halves a shape until a blast at `origin`, in its coordinates, is about even over each part. Visits those within `radius`, each by its
+impl<S: Geometry> State<S> {
+    /// Whether something other than `body` is in the way from one point to another.
+    fn is_sheltered(&self, body: BodyKey, [from, to]: [S::Vector; 2], filter: &QueryFilter) -> bool {
+        let (ray, mut is_blocked) = (Ray::segment(from, to), false);
+        self.crossings(&ray, filter, |(key, hit), limit| {
+            // A blast that is set off on a floor or a wall is not behind that.
+            is_blocked |= !hit.inside
+                && self.colliders[key].body != body
+                && !self.colliders[key].settings.sensor
+                && hit.distance > self.tolerances.slop;
+            if is_blocked { -1.0 } else { limit }
+        });
+        is_blocked
+    }
+}
+
+/// Halves a shape until a blast at `origin`, in its coordinates, is about even over each part, and none is over the `finest` share of its
+/// length. Visits those within `radius`, each by its
 /// share of the volume and its centroid.
 fn for_each_part<S: Geometry>(
     shape: &S::ShapeData,
     origin: S::Vector,
-    radius: f32,
+    (radius, finest): (f32, f32),
     metre: f32,
     visit: &mut impl FnMut(f32, S::Vector),
 ) {
     let (whole, volume) = (shape.bounds(&Pose::IDENTITY), shape.properties().mass_data);
     let is_even = |part: &Aabb<S>| {
-        let most = part.distance_to(origin).max(metre).min(0.25 * radius).max(SMALLEST_PART * whole.size().largest());
+        let most = part
+            .distance_to(origin)
+            .max(metre)
+            .min(0.25 * radius)
+            .min(finest * whole.size().largest())
+            .max(SMALLEST_PART * whole.size().largest());
         part.size().largest() <= most
     };
     if volume.mass == 0.0 || is_even(&whole) {

@@ -1,6 +1,7 @@
 //! A hash of the simulated state.
 
 use tumult_collide::Geometry;
+use tumult_collide::shape::{ShapeClass, ShapeData};
 use tumult_core::StateHasher;
 use tumult_math::{Rotation, Vector};
 
@@ -29,6 +30,15 @@ impl<S: Geometry> State<S> {
         for (key, _) in self.joints.iter() {
             hasher.word(self.joints.id(key).to_bits());
             hasher.numbers(self.joint_reaction(key).0.components());
+        }
+        for (_, collider) in
+            self.colliders.iter().filter(|(_, collider)| collider.shape.class() == ShapeClass::Compound)
+        {
+            // An edit of voxels or terrain may move nothing for a long while.
+            let volume = collider.shape.properties().mass_data;
+            hasher.word(collider.shape.piece_count() as u64);
+            hasher.numbers(&[volume.mass]);
+            hasher.numbers(volume.center.components());
         }
         hasher.finish()
     }

@@ -1,6 +1,7 @@
 //! The world. Each method checks its input before it touches the state.
 
 pub(crate) mod archive;
+pub(crate) mod callbacks;
 pub(crate) mod def;
 pub(crate) mod explosion;
 pub(crate) mod hash;
@@ -23,7 +24,7 @@ use crate::body::fields::FieldLoad;
 use crate::body::view::{BodyMut, BodyRef, BodyView};
 use crate::collider::view::{ColliderMut, ColliderRef, ColliderView};
 use crate::draw::DrawOptions;
-use crate::event::{Event, Party};
+use crate::event::Event;
 use crate::joint::def::JointDef;
 use crate::joint::view::{JointMut, JointRef, JointView};
 use crate::keys::BodyKey;
@@ -295,8 +296,8 @@ impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
         let colliders = def.colliders.iter().map(collider_data).collect::<Result<Vec<_>>>()?;
 
         let key = self.state.insert_body(settings, pose);
-        for (shape, settings) in colliders {
-            self.state.attach(key, shape, settings);
+        for collider in colliders {
+            self.state.attach(key, collider);
         }
         let moves = settings.body_type != BodyType::Fixed && (linear != S::Vector::ZERO || angular != S::Angular::ZERO);
         self.state.enable_body(key, def.awake || moves);
@@ -330,8 +331,8 @@ impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
 
     /// Adds a collider to a body, whose mass is worked out again.
     pub fn add_collider(&mut self, body: BodyId, collider: impl Into<Collider<S>>) -> Result<ColliderId> {
-        let (body, (shape, settings)) = (self.state.bodies.key(body)?, collider_data(&collider.into())?);
-        let key = self.state.attach(body, shape, settings);
+        let (body, collider) = (self.state.bodies.key(body)?, collider_data(&collider.into())?);
+        let key = self.state.attach(body, collider);
         self.state.enter_broad_phase(key);
         self.state.add_to_mass(body, key);
         Ok(self.state.colliders.id(key))
@@ -387,26 +388,6 @@ impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
     /// All joints, in an order that is the same on every run.
     pub fn joints(&self) -> impl Iterator<Item = JointRef<'_, S>> {
         self.state.joints.iter().map(|(key, _)| JointView { key, state: &self.state })
-    }
-
-    /// Lets two colliders interact only if `allows` agrees, as well as their filters.
-    ///
-    /// It is asked when they come near each other, with the two in either order, and its answer holds while they stay
-    /// near. Set it again when its answers change. It covers contacts, sensors and characters; cloth, fluid and queries
-    /// have their own filters.
-    #[doc(alias = "PhysicsHooks", alias = "custom_filter")]
-    pub fn set_pair_filter(&mut self, allows: impl Fn(Party, Party) -> bool + Send + Sync + 'static) {
-        self.state.set_pair_filter(Some(Arc::new(allows)));
-    }
-
-    /// Whether it has a [pair filter](Self::set_pair_filter).
-    pub fn has_pair_filter(&self) -> bool {
-        self.state.pair_filter.is_some()
-    }
-
-    /// Removes the [pair filter](Self::set_pair_filter).
-    pub fn clear_pair_filter(&mut self) {
-        self.state.set_pair_filter(None);
     }
 
     /// Adds the world's figures to `list`: first those of the enabled [`colliders`](Self::colliders), in their order.

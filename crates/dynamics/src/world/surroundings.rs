@@ -104,7 +104,7 @@ impl<S: Geometry> State<S> {
             self.solver_bodies.frames[collider.body].gravity_scale.abs() * self.settings.gravity.length() * dt * dt;
         let (shift, deviation) = (linear * dt, collider.arm * (angular.length() * dt).min(2.0) + falls);
         let (body, filter) = (self.bodies.id(collider.body), collider.settings.filter);
-        let friction = collider.settings.material.friction();
+
         let mut planes = SmallVec::<[[f32; 4]; 128]>::new();
         collider.shape.pieces_in(&bounds.swept(-shift).grown(deviation).transformed(&pose.inverse()), |index| {
             let piece = collider.shape.piece(index);
@@ -113,15 +113,18 @@ impl<S: Geometry> State<S> {
                 planes.clear();
                 let (local, primitive) = piece.primitive(|plane| planes.push(plane));
                 let (name, primitive) = ((self.colliders.id(key), index.index() as u32), primitive.map(|()| &*planes));
-                visit(ColliderPiece {
-                    body,
-                    key: name,
-                    pose: pose * local,
-                    primitive,
-                    corners: piece.corners(),
-                    bounds: covered,
-                    friction,
-                    filter,
+                let (pose, friction) = (pose * local, collider.material_of(index).friction());
+                piece.with_corners(|corners| {
+                    visit(ColliderPiece {
+                        body,
+                        key: name,
+                        pose,
+                        primitive,
+                        corners,
+                        bounds: covered,
+                        friction,
+                        filter,
+                    })
                 });
             }
         });

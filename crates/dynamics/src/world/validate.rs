@@ -153,8 +153,7 @@ impl<S: Geometry> State<S> {
                     .get(contact)
                     .filter(|record| record.pair == key)
                     .ok_or(format!("{key:?} lists a stranger"))?;
-                let has_pieces = record.pieces[0].index() < first.shape.piece_count()
-                    && record.pieces[1].index() < second.shape.piece_count();
+                let has_pieces = first.shape.has_piece(record.pieces[0]) && second.shape.has_piece(record.pieces[1]);
                 ensure!(record.colliders == pair.colliders && has_pieces, "{contact:?} names the wrong parts");
                 if let Some(ContactState { manifold, .. }) = self.touching.get(contact) {
                     let room = manifold.points.as_ref().len() as f32;

@@ -6,6 +6,7 @@ use tumult_collide::mass::ShapeProperties;
 use tumult_collide::shape::ShapeData;
 use tumult_collide::shape::shape_data;
 use tumult_core::Result;
+use tumult_fracture::LEAST_SIZE;
 use tumult_math::glam::{Vec2, vec2};
 use tumult_math::{D2, check};
 
@@ -33,7 +34,8 @@ pub trait Slice: sealed::Sealed {
     ///
     /// The pieces become separate bodies. They keep their materials, filters and user data, and move as those parts
     /// did, so mass and momentum are conserved. A body's other colliders, and its joints, go to the side where they
-    /// lie; a collider that is cut or moved gets a new id. A cut along an edge or through one corner does nothing.
+    /// lie; a collider that is cut or moved gets a new id. A cut along an edge or through one corner does nothing, nor
+    /// does one that would leave a piece of under 1 cm². For any other solid, use [`slice_body`](Break::slice_body).
     fn slice(&mut self, from: Vec2, to: Vec2, filter: QueryFilter) -> Result<Vec<Sliced>>;
 }
 
@@ -93,7 +95,7 @@ fn measure(shape: &Shape) -> Result<ShapeProperties<D2>> {
     Ok(shape_data(shape)?.properties())
 }
 
-/// The shards of a collider, largest first. None if it is not cut, or if a shard would be too thin to be a shape.
+/// The shards of a collider, largest first. None if it is not cut, or if a shard would be dust.
 fn shards(collider: &ColliderRef, from: Vec2, to: Vec2, metre: f32) -> Result<Vec<(Shape, Shard, f32)>> {
     let outline = match shape_data(&collider.shape())?.figure() {
         Figure::Cuboid(size) => {
@@ -111,7 +113,8 @@ fn shards(collider: &ColliderRef, from: Vec2, to: Vec2, metre: f32) -> Result<Ve
     let mut shards: Vec<_> =
         outline::cut(&outline, from, to, tolerance).into_iter().map(shape).collect::<Result<_>>().unwrap_or_default();
     shards.sort_by(|a, b| b.2.total_cmp(&a.2));
-    Ok(shards)
+    let least = LEAST_SIZE * metre;
+    Ok(if shards.last().is_some_and(|smallest| smallest.2 < least * least) { Vec::new() } else { shards })
 }
 
 /// Sorts a body's colliders into a group for each side, and one for each further shard of a concave polygon.

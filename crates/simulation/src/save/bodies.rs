@@ -6,8 +6,9 @@ use tumult_dynamics::{BodyDef, BodyRef, BodyType, CharacterDef, Party, ReportedP
 use tumult_format::{self as format, Bits, Numbers, ObjectId};
 use tumult_math::{Sym3, check};
 
+use super::colliders::{build_collider, describe_collider};
 use super::common::{bits, build_pose, describe_pose, each, enum_conversions};
-use super::shapes::{SharedShapes, build_collider, describe_collider};
+use super::shapes::SharedShapes;
 use super::values::{NumbersExt, unless, vector};
 use crate::Dimension;
 

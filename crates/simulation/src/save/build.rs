@@ -39,7 +39,8 @@ pub(super) fn build<S: Dimension>(file: &Description) -> Result<Simulation<S>> {
         time_and_steps(file.time, file.steps.or(file.ticks)).map_err(|error| prefix_place("the clock", ": ", error))?;
     world.resume(steps, time, &ids)?;
 
-    let shared = each("shapes", &file.shapes, |shape| build_shape(shape, &[]))?;
+    let mut shared = Vec::new();
+    each("shapes", &file.shapes, |shape| build_shape(shape, &shared).map(|shape| shared.push(shape)))?;
     let bodies = each("bodies", &file.bodies, |body| add_body(body, world, &shared))?;
     each("joints", &file.joints, |joint| add_joint(joint, world))?;
     put_to_sleep(&file.bodies, &bodies, world)?;

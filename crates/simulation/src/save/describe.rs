@@ -23,9 +23,16 @@ use crate::{Dimension, Simulation};
 pub(super) fn describe<S: Dimension>(simulation: &Simulation<S>) -> Result<Description> {
     let (world, fields, clock) = (simulation.world(), simulation.fields(), simulation.clock());
     let metre = world.units_per_metre();
-    if world.has_pair_filter() {
-        let reason = "it is a closure, which cannot be saved; clear it, and set it again after loading";
-        return Err(check::invalid("pair filter", reason));
+    let closures = [
+        ("pair filter", world.has_pair_filter()),
+        ("contact hook", world.has_contact_hook()),
+        ("wave function", world.has_waves()),
+    ];
+    if let Some((name, _)) = closures.into_iter().find(|closure| closure.1) {
+        return Err(check::invalid(
+            name,
+            "it is a closure, which cannot be saved; clear it, and set it again after loading",
+        ));
     }
     let mut shared = SharedShapes::default();
     world.colliders().for_each(|collider| shared.count(&collider.shape()));

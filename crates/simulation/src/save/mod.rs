@@ -5,6 +5,7 @@
 mod bodies;
 mod build;
 mod caches;
+mod colliders;
 mod common;
 mod defaults;
 mod describe;
@@ -13,6 +14,7 @@ mod fields;
 mod fluids;
 mod joint_axes;
 mod joints;
+mod materials;
 mod shapes;
 #[cfg(feature = "softbody")]
 mod soft_bodies;

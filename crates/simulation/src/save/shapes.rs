@@ -1,18 +1,16 @@
-//! Shapes and colliders, to and from their description.
+//! Shapes, to and from their description.
 
 use std::collections::HashMap;
 
-use tumult_collide::{Collider, Geometry, Material, Mix, Shape, ShapeDesc};
+use tumult_collide::{CellRun, Geometry, Shape, ShapeDesc};
 use tumult_core::Result;
-use tumult_dynamics::ColliderRef;
-use tumult_format::{self as format, Bits, Numbers, ObjectId};
-use tumult_math::check;
+use tumult_format::{self as format, Numbers};
+use tumult_math::glam::IVec3;
+use tumult_math::{Pose, Rotation, check};
 
-use super::common::{bits, build_filter, build_pose, describe_filter, describe_pose, enum_conversions, unsupported};
-use super::defaults;
-use super::values::{NumbersExt, unless, vector, vectors};
-
-enum_conversions!(describe_mix, build_mix, Mix: Standard, GeometricMean, Average, Min, Multiply, Max);
+use super::common::{build_pose, describe_pose, each, unsupported};
+use super::materials::{build_cell_kind, describe_cell_kind};
+use super::values::{NumbersExt, vector, vectors};
 
 /// The shapes that several colliders share, which are written once.
 #[derive(Default)]
@@ -27,21 +25,30 @@ impl SharedShapes {
         if let Some(address) = shape.shared_id() {
             self.known.entry(address).or_default().0 += 1;
         }
+        shape.unscaled().into_iter().for_each(|(base, _)| self.count(&base));
     }
 
-    fn describe<S: Geometry>(&mut self, shape: &Shape<S>) -> Result<format::Shape> {
-        let Some((2.., place)) = shape.shared_id().and_then(|address| self.known.get_mut(&address)) else {
-            return describe_shape(shape);
-        };
-        if place.is_none() {
-            self.shapes.push(describe_shape(shape)?);
+    pub(super) fn describe<S: Geometry>(&mut self, shape: &Shape<S>) -> Result<format::Shape> {
+        let shared = shape.shared_id().filter(|address| self.known.get(address).is_some_and(|known| known.0 > 1));
+        if let Some(place) = shared.and_then(|address| self.known[&address].1) {
+            return Ok(format::Shape::Shared(place));
         }
-        Ok(format::Shape::Shared(*place.get_or_insert(self.shapes.len() - 1)))
+        let described = match shape.unscaled() {
+            Some((base, scale)) => {
+                format::Shape::Scaled { shape: Box::new(self.describe(&base)?), scale: Numbers::of(scale) }
+            }
+            None => describe_shape(shape.desc()?)?,
+        };
+        let Some(address) = shared else { return Ok(described) };
+        self.known.entry(address).or_default().1 = Some(self.shapes.len());
+        self.shapes.push(described);
+        Ok(format::Shape::Shared(self.shapes.len() - 1))
     }
 }
 
-fn describe_shape<S: Geometry>(shape: &Shape<S>) -> Result<format::Shape> {
-    Ok(match shape.desc()? {
+fn describe_shape<S: Geometry>(desc: ShapeDesc<S>) -> Result<format::Shape> {
+    let inner = |desc: Box<ShapeDesc<S>>| describe_shape(*desc).map(Box::new);
+    Ok(match desc {
         ShapeDesc::Ball { radius } => format::Shape::Ball { radius },
         ShapeDesc::Cuboid { size } => format::Shape::Box { size: Numbers::of(size) },
         ShapeDesc::Capsule { height, radius } => format::Shape::Capsule { height, radius },
@@ -52,9 +59,35 @@ fn describe_shape<S: Geometry>(shape: &Shape<S>) -> Result<format::Shape> {
         ShapeDesc::Mesh { vertices, triangles } => {
             format::Shape::Mesh { vertices: Numbers::all(vertices), triangles: triangles.into() }
         }
-        ShapeDesc::HeightField { heights, columns, extent } => {
-            format::Shape::HeightField { columns, extent, heights: heights.into() }
+        ShapeDesc::HeightField { heights, columns, extent, holes } => {
+            format::Shape::HeightField { columns, extent, heights: heights.into(), holes }
         }
+        ShapeDesc::Cone { height, radius } => format::Shape::Cone { height, radius },
+        ShapeDesc::Rounded { core, radius } => format::Shape::Rounded { core: inner(core)?, radius },
+        ShapeDesc::HalfSpace => format::Shape::HalfSpace,
+        ShapeDesc::Outlines(outlines) => {
+            format::Shape::Outlines { outlines: outlines.iter().map(|points| Numbers::all(points)).collect() }
+        }
+        ShapeDesc::Compound(parts) => {
+            let part = |(pose, desc): (Pose<S>, _)| {
+                let format::Pose { position, rotation } = describe_pose::<S>(pose);
+                // An angle would round it, and a shape is not mended from the caches as a pose is.
+                let rotation =
+                    rotation.and_then(|_| Numbers::from_slice(&pose.rotation().numbers()[..2 * S::DIMENSIONS - 2]));
+                Ok(format::CompoundPart { shape: describe_shape(desc)?, position, rotation })
+            };
+            format::Shape::Compound { parts: parts.into_iter().map(part).collect::<Result<_>>()? }
+        }
+        ShapeDesc::ConvexDecomposition(mesh) => format::Shape::ConvexDecomposition { mesh: inner(mesh)? },
+        ShapeDesc::Grid { cell_size, palette, runs } => {
+            let run = |run: CellRun<S>| {
+                [&S::lift_cell(run.first).to_array()[..S::DIMENSIONS], &[run.length as i32, run.kind.into()]].concat()
+            };
+            let (palette, runs) =
+                (palette.iter().map(describe_cell_kind).collect(), runs.into_iter().map(run).collect());
+            format::Shape::Grid { cell_size: Numbers::of(cell_size), palette, runs }
+        }
+        ShapeDesc::Scaled { shape, scale } => format::Shape::Scaled { shape: inner(shape)?, scale: Numbers::of(scale) },
         _ => return Err(check::invalid("shape", "the save format has no such shape")),
     })
 }
@@ -71,9 +104,27 @@ pub(super) fn build_shape<S: Geometry>(described: &format::Shape, shared: &[Shap
         format::Shape::Mesh { ref vertices, ref triangles } => {
             Shape::from_desc(ShapeDesc::Mesh { vertices: &vectors("vertex", vertices)?, triangles })
         }
-        format::Shape::HeightField { columns, extent, ref heights } => {
-            Shape::from_desc(ShapeDesc::HeightField { heights, columns, extent })
+        format::Shape::HeightField { columns, extent, ref heights, ref holes } => {
+            Shape::from_desc(ShapeDesc::HeightField { heights, columns, extent, holes: holes.clone() })
         }
+        format::Shape::Cone { height, radius } => Shape::from_desc(ShapeDesc::Cone { height, radius }),
+        format::Shape::Rounded { ref core, radius } => build_shape(core, shared)?.rounded(radius),
+        format::Shape::HalfSpace => Shape::half_space(),
+        format::Shape::Outlines { ref outlines } => {
+            Shape::from_desc(ShapeDesc::Outlines(&each("outlines", outlines, |points| vectors("point", points))?))
+        }
+        format::Shape::Compound { ref parts } => Shape::compound(each("parts", parts, |part| {
+            Ok((build_part_pose(part)?, build_shape(&part.shape, shared)?))
+        })?),
+        format::Shape::ConvexDecomposition { ref mesh } => {
+            Shape::from_desc(ShapeDesc::ConvexDecomposition(Box::new(build_shape(mesh, shared)?.desc()?)))
+        }
+        format::Shape::Grid { cell_size, ref palette, ref runs } => {
+            let (palette, runs) =
+                (each("palette", palette, build_cell_kind)?, each("runs", runs, |run| build_run(run))?);
+            Shape::from_desc(ShapeDesc::Grid { cell_size: cell_size.get("cell_size")?, palette: &palette, runs })
+        }
+        format::Shape::Scaled { ref shape, scale } => build_shape(shape, shared)?.scaled(scale.get("scale")?),
         format::Shape::Shared(index) => {
             let expected = format_args!("below {}, the length of `shapes`", shared.len());
             shared.get(index).ok_or_else(|| check::out_of_range("shared shape", index, expected))?.clone()
@@ -83,60 +134,29 @@ pub(super) fn build_shape<S: Geometry>(described: &format::Shape, shared: &[Shap
     shape.check().map(|()| shape)
 }
 
-pub(super) fn describe_collider<S: Geometry>(
-    collider: ColliderRef<S>,
-    shared: &mut SharedShapes,
-) -> Result<format::Collider> {
-    let def = collider.to_def();
-    let (pose, material) = (def.get_pose(), def.get_material());
-    let is_zone = def.get_water().is_some() || def.get_wind().is_some();
-    let (format::Pose { position, rotation }, mix) =
-        (describe_pose(pose), |mix| describe_mix(&unless(mix, Mix::Standard)?));
-    Ok(format::Collider {
-        shape: shared.describe(def.get_shape())?,
-        id: Some(ObjectId::from(collider.id())),
-        position,
-        rotation,
-        density: unless(def.get_density(), defaults::density::<S>()),
-        friction: unless(material.friction(), 0.5),
-        restitution: unless(material.restitution(), 0.0),
-        rolling_resistance: unless(material.rolling_resistance(), 0.0),
-        friction_mix: mix(material.friction_mix()),
-        restitution_mix: mix(material.restitution_mix()),
-        filter: describe_filter(def.get_filter()),
-        sensor: unless(def.is_sensor(), is_zone),
-        conveyor: Numbers::unless_zero(def.get_conveyor()),
-        one_way: def.get_one_way().map(Numbers::of),
-        water_drag: def.get_water(),
-        wind: def.get_wind().map(Numbers::of),
-        user_data: unless(def.get_user_data(), 0).map(Bits),
+fn build_run<S: Geometry>(numbers: &[i32]) -> Result<CellRun<S>> {
+    let Some((first, &[length, kind])) = numbers.split_at_checked(S::DIMENSIONS) else {
+        let reason = format_args!(
+            "it must be {} coordinates, a length and a kind, but has {} numbers",
+            S::DIMENSIONS,
+            numbers.len()
+        );
+        return Err(check::invalid("run of cells", reason));
+    };
+    Ok(CellRun {
+        first: S::flatten_cell(IVec3::new(first[0], first[1], first.get(2).copied().unwrap_or(0))),
+        length: check::within("length of a run of cells", length, 0..=i32::MAX)? as u32,
+        kind: check::within("kind of cell", kind, 0..=u8::MAX.into())? as u8,
     })
 }
 
-pub(super) fn build_collider<S: Geometry>(described: &format::Collider, shared: &[Shape<S>]) -> Result<Collider<S>> {
-    let mix = |given: &Option<format::Mix>| given.as_ref().map_or(Ok(Mix::Standard), build_mix);
-    let density = described.density.unwrap_or(defaults::density::<S>()) / Collider::<S>::WATER_DENSITY;
-    let material = Material::new(density, described.friction.unwrap_or(0.5), described.restitution.unwrap_or(0.0))
-        .with_rolling_resistance(described.rolling_resistance.unwrap_or(0.0))
-        .with_friction_mix(mix(&described.friction_mix)?)
-        .with_restitution_mix(mix(&described.restitution_mix)?);
-    let collider = Collider::new(build_shape(&described.shape, shared)?);
-    let collider = match (described.water_drag, described.wind) {
-        (Some(_), Some(_)) => return Err(check::invalid("collider", "it cannot be both water and wind")),
-        (None, Some(pressure)) => collider.wind(pressure.get("wind")?),
-        (Some(drag), None) => collider.water_with_drag(drag),
-        (None, None) => collider,
-    };
-    let pose = build_pose::<S>(&format::Pose { position: described.position, rotation: described.rotation })?;
-    let mut collider = (collider.at(pose.position()).rotation(pose.rotation()).material(material))
-        .filter(build_filter(&described.filter))
-        .conveyor(vector("conveyor", described.conveyor)?)
-        .user_data(bits(described.user_data));
-    if let Some(sensor) = described.sensor {
-        collider = if sensor { collider.sensor() } else { collider.solid() };
+fn build_part_pose<S: Geometry>(
+    &format::CompoundPart { position, rotation, .. }: &format::CompoundPart,
+) -> Result<Pose<S>> {
+    match rotation.as_ref().map(Numbers::as_slice) {
+        Some(&[cosine, sine]) if S::DIMENSIONS == 2 => {
+            Ok(Pose::new(vector("position", position)?, S::Rotation::from_numbers([cosine, sine, 0.0, 0.0])))
+        }
+        _ => build_pose(&format::Pose { position, rotation }),
     }
-    if let Some(side) = described.one_way {
-        collider = collider.one_way(side.get("one_way")?);
-    }
-    collider.check().map(|()| collider)
 }

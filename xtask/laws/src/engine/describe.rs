@@ -131,6 +131,7 @@ impl Units {
             }
             Surface::HeightField => format::Shape::HeightField {
                 columns: terrain.lines.len(),
+                holes: Vec::new(),
                 extent: [self.length(width); 2],
                 heights: terrain.heights.iter().map(|&height| self.length(height)).collect(),
             },

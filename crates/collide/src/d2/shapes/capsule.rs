@@ -7,6 +7,7 @@ use tumult_math::glam::{Vec2, vec2};
 use tumult_math::{D2, Figure};
 
 use crate::d2::piece::Piece2;
+use crate::geometry::Piece;
 use crate::mass::ShapeProperties;
 use crate::ray::RayInterval;
 use crate::shape::scale::{capsule_profile, is_uniform};
@@ -48,8 +49,8 @@ impl ShapeData<D2> for Capsule {
     }
 
     #[inline]
-    fn piece(&self, _: PieceIndex) -> Piece2<'_> {
-        Piece2::new(&self.ends, &[Vec2::X, Vec2::NEG_X], self.radius)
+    fn piece(&self, _: PieceIndex) -> Piece<'_, D2> {
+        Piece::Convex(Piece2::new(&self.ends, &[Vec2::X, Vec2::NEG_X], self.radius))
     }
 
     fn extent_from(&self, point: Vec2) -> (f32, f32) {

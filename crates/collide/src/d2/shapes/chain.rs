@@ -1,16 +1,22 @@
 //! Chains of line segments.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use tumult_core::{Key, Result};
 use tumult_math::glam::Vec2;
-use tumult_math::{Aabb2, D2, Figure, Pose2, check};
+use tumult_math::{Aabb2, D2, Figure, Pose2, Space, check};
 
+use super::convex_hull::twice_area;
 use crate::bvh::{BoxDistance, Bvh};
+use crate::composite::compound::{Compound, Source};
 use crate::d2::piece::Piece2;
+use crate::geometry::Piece;
 use crate::mass::ShapeProperties;
-use crate::ray::RayInterval;
-use crate::shape::{DataOf, PieceIndex, Shape, ShapeClass, ShapeData, ShapeDesc, constructors, corner_extent, input};
+use crate::ray::{RayInterval, SlabRay};
+use crate::shape::{
+    DataOf, OPEN_THICKNESS, PieceIndex, Shape, ShapeClass, ShapeData, ShapeDesc, constructors, corner_extent, input,
+    stand_in_piece,
+};
 
 constructors! {
     D2;
@@ -25,7 +31,8 @@ constructors! {
 
     /// Lines through `points` in turn, solid from both sides, over whose corners bodies slide smoothly.
     ///
-    /// Repeat the first point at the end to close the loop. A chain has no mass, and does not meet other chains.
+    /// Repeat the first point at the end to close the loop. A chain has no mass. On a dynamic body, it meets other chains as the
+    /// polygon that it encloses, or as thin rods if it is open.
     #[doc(alias = "polyline", alias = "ChainShape")]
     fn chain(points: impl IntoIterator<Item = Vec2>) {
         Ok(Arc::new(Chain::new(input::points("chain point", points)?)?))
@@ -40,6 +47,13 @@ struct Segment {
     ghost_vertices: [Vec2; 2],
 }
 
+impl Segment {
+    #[inline]
+    fn piece(&self) -> Piece2<'_> {
+        Piece2 { vertices: &self.ends, normals: &self.normals, radius: 0.0, ghost_vertices: Some(&self.ghost_vertices) }
+    }
+}
+
 /// Joined segments that know their neighbours.
 #[derive(Debug)]
 pub struct Chain {
@@ -47,6 +61,10 @@ pub struct Chain {
     tree: Bvh<D2>,
     bounds: Aabb2,
     points: Arc<[Vec2]>,
+    /// What it encloses if it is closed, which is negative if it goes clockwise, and its length.
+    area: f32,
+    length: f32,
+    stand_in: OnceLock<DataOf<D2>>,
 }
 
 impl Chain {
@@ -73,8 +91,11 @@ impl Chain {
         Ok(Self {
             tree: Bvh::build((0..).zip(boxes)),
             bounds: Aabb2::from_points(points.iter().copied()),
+            area: if closed { 0.5 * twice_area(&points) } else { 0.0 },
+            length: points.windows(2).map(|link| link[0].distance(link[1])).sum(),
             segments,
             points: points.into(),
+            stand_in: OnceLock::new(),
         })
     }
 }
@@ -89,9 +110,10 @@ impl ShapeData<D2> for Arc<Chain> {
     }
 
     #[inline]
-    fn piece(&self, index: PieceIndex) -> Piece2<'_> {
-        let Segment { ends, normals, ghost_vertices } = &self.segments[index.index()];
-        Piece2 { vertices: ends, normals, radius: 0.0, ghost_vertices: Some(ghost_vertices) }
+    fn piece(&self, index: PieceIndex) -> Piece<'_, D2> {
+        self.segments
+            .get(index.index())
+            .map_or_else(|| stand_in_piece(self, index), |segment| Piece::Convex(segment.piece()))
     }
 
     fn extent_from(&self, point: Vec2) -> (f32, f32) {
@@ -111,6 +133,35 @@ impl ShapeData<D2> for Arc<Chain> {
         self.tree.count()
     }
 
+    fn stand_in(&self) -> Option<&DataOf<D2>> {
+        let rod = |&Segment { ends: [from, to], normals, .. }: &Segment| {
+            let pose = Pose2::new(from.midpoint(to), D2::rotation_between(Vec2::X, normals[0]));
+            Some((pose, Shape::<D2>::capsule(from.distance(to), self.thickness()).into_data().ok()?))
+        };
+        let polygon = || Shape::polygon(self.points[1..].iter().copied()).into_data().ok();
+        let rods = || Arc::new(Compound::new(self.segments.iter().filter_map(rod).collect(), Source::Pieces)).into();
+        Some(self.stand_in.get_or_init(|| (self.area != 0.0).then(polygon).flatten().unwrap_or_else(rods)))
+    }
+
+    fn thickness(&self) -> f32 {
+        if self.area != 0.0 { self.area.abs() / self.length } else { OPEN_THICKNESS * self.bounds.size().max_element() }
+    }
+
+    /// A ray from inside meets the back of a link first.
+    fn encloses(&self, point: Vec2) -> bool {
+        const DIRECTION: Vec2 = Vec2::new(0.28, 0.96);
+        let mut is_inside = false;
+        if self.area != 0.0 && self.bounds.contains_point(point) {
+            self.search(f32::MAX, &SlabRay::<D2>::new(point, DIRECTION, Vec2::ZERO), |index, limit| {
+                let crossing = self.ray_interval(index, point, DIRECTION).map(|interval| interval.entry.distance);
+                let Some(distance) = crossing.filter(|distance| (0.0..limit).contains(distance)) else { return limit };
+                is_inside = self.segments[index.index()].normals[0].dot(DIRECTION) * self.area > 0.0;
+                distance
+            });
+        }
+        is_inside
+    }
+
     #[inline]
     fn pieces_in(&self, bounds: &Aabb2, mut visit: impl FnMut(PieceIndex)) {
         self.tree.query(bounds, |leaf| visit(PieceIndex::new(leaf as usize)));
@@ -128,7 +179,7 @@ impl ShapeData<D2> for Arc<Chain> {
 
     #[inline]
     fn ray_interval(&self, index: PieceIndex, origin: Vec2, direction: Vec2) -> Option<RayInterval<Vec2>> {
-        segment_crossing(&self.piece(index), origin, direction)
+        segment_crossing(&self.segments[index.index()].piece(), origin, direction)
     }
 
     fn figure(&self) -> Figure<D2> {

@@ -8,6 +8,7 @@ use tumult_math::{Aabb2, D2, Figure, Pose2};
 
 use super::capsule::stretched_capsule;
 use crate::d2::piece::Piece2;
+use crate::geometry::Piece;
 use crate::mass::ShapeProperties;
 use crate::ray::RayInterval;
 use crate::shape::scale::is_uniform;
@@ -39,8 +40,8 @@ impl ShapeData<D2> for Circle {
     }
 
     #[inline]
-    fn piece(&self, _: PieceIndex) -> Piece2<'_> {
-        Piece2::new(&[Vec2::ZERO], &[], self.0)
+    fn piece(&self, _: PieceIndex) -> Piece<'_, D2> {
+        Piece::Convex(Piece2::new(&[Vec2::ZERO], &[], self.0))
     }
 
     fn extent_from(&self, point: Vec2) -> (f32, f32) {

@@ -8,6 +8,7 @@ use tumult_math::glam::Vec2;
 use tumult_math::{Aabb2, D2, Figure, check};
 
 use crate::d2::piece::Piece2;
+use crate::geometry::Piece;
 use crate::mass::{MassData, ShapeProperties};
 use crate::shape::{DataOf, PieceIndex, Shape, ShapeData, ShapeDesc, constructors, extent, input};
 
@@ -88,8 +89,8 @@ impl ShapeData<D2> for Arc<ConvexPolygon> {
     }
 
     #[inline]
-    fn piece(&self, _: PieceIndex) -> Piece2<'_> {
-        self.as_piece()
+    fn piece(&self, _: PieceIndex) -> Piece<'_, D2> {
+        Piece::Convex(self.as_piece())
     }
 
     fn extent_from(&self, point: Vec2) -> (f32, f32) {
@@ -127,7 +128,7 @@ pub(super) fn twice_area(outline: &[Vec2]) -> f32 {
 /// The area, centroid and inertia of a convex, anticlockwise outline, summed over a fan of triangles.
 ///
 /// A triangle with sides a, b and c has an inertia about its centroid of (a² + b² + c²) / 36 for each unit of mass.
-fn mass_data(corners: &[Vec2]) -> MassData<D2> {
+pub(super) fn mass_data(corners: &[Vec2]) -> MassData<D2> {
     let triangle = |(from, to): (Vec2, Vec2)| {
         let (u, v) = (from - corners[0], to - corners[0]);
         let sides = u.length_squared() + v.length_squared() + u.distance_squared(v);
@@ -141,7 +142,7 @@ fn mass_data(corners: &[Vec2]) -> MassData<D2> {
 }
 
 /// Drops the corners that are doubled, or that lie on the line through their neighbours.
-pub(super) fn without_straight_corners(mut outline: Vec<Vec2>, size: f32) -> Vec<Vec2> {
+fn without_straight_corners(mut outline: Vec<Vec2>, size: f32) -> Vec<Vec2> {
     let (mut index, mut kept_in_a_row) = (0, 0);
     while outline.len() >= 3 && kept_in_a_row < outline.len() {
         let count = outline.len();

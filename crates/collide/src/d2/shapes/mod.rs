@@ -6,14 +6,19 @@ mod circle;
 mod convex_hull;
 mod polygon;
 mod rectangle;
+mod rounded;
+mod tile_map;
 
 use std::sync::Arc;
 
 pub(super) use circle::Circle;
 pub(super) use rectangle::Rectangle;
+pub(super) use rounded::Rounded;
 use tumult_math::D2;
 
-use crate::shape::{Shape, ShapeDesc, shape_kinds};
+use crate::composite::HalfSpace;
+use crate::composite::compound::Compound;
+use crate::shape::{Grid, Shape, ShapeDesc, common_from_desc, shape_kinds};
 
 shape_kinds! {
     ShapeData2, D2;
@@ -22,9 +27,12 @@ shape_kinds! {
         Rectangle(rectangle::Rectangle),
         Capsule(capsule::Capsule),
         ConvexHull(Arc<convex_hull::ConvexPolygon>),
+        Rounded(Arc<Rounded>),
+        HalfSpace(HalfSpace<D2>),
     }
     composite {
-        Polygon(Arc<polygon::ConcavePolygon>),
+        Compound(Arc<Compound<D2>>),
+        TileMap(Arc<Grid<D2>>),
         Chain(Arc<chain::Chain>),
     }
 }
@@ -38,6 +46,7 @@ pub(super) fn from_desc(desc: ShapeDesc<'_, D2>) -> Option<Shape<D2>> {
         ShapeDesc::ConvexHull(points) => Shape::<D2>::convex_hull(points.iter().copied()),
         ShapeDesc::Polygon(outline) => Shape::polygon(outline.iter().copied()),
         ShapeDesc::Chain(points) => Shape::chain(points.iter().copied()),
-        _ => return None,
+        ShapeDesc::Outlines(outlines) => Shape::build(|| polygon::from_outlines(outlines)),
+        _ => return common_from_desc(desc),
     })
 }

@@ -1,189 +1,148 @@
-//! Concave polygons, as convex decompositions.
+//! Polygons that may be concave and have holes, as compounds of convex ones, and carving them.
 
 use std::sync::Arc;
 
-use parry2d::transformation::hertel_mehlhorn;
-use tumult_core::{Key, Result};
-use tumult_math::glam::{DVec2, Vec2};
-use tumult_math::{Aabb2, D2, Figure, Pose2, check};
+use tumult_core::Result;
+use tumult_math::glam::Vec2;
+use tumult_math::{Aabb2, D2, Pose2, check};
 
-use super::convex_hull::{ConvexPolygon, edges, twice_area, without_straight_corners};
-use crate::bvh::{BoxDistance, Bvh};
-use crate::d2::piece::Piece2;
-use crate::mass::{MassData, ShapeProperties};
-use crate::ray::{Crossing, RayInterval};
-use crate::shape::{DataOf, PieceIndex, Shape, ShapeClass, ShapeData, ShapeDesc, constructors, extent, input};
+use super::convex_hull::{ConvexPolygon, edges, twice_area};
+use crate::bvh::Bvh;
+use crate::composite::compound::{Compound, Source};
+use crate::d2::clipping::{self, Outlines};
+use crate::mass::ShapeProperties;
+use crate::shape::{ConvexPiece, DataOf, Shape, ShapeClass, ShapeData, constructors, input};
 
 constructors! {
     D2;
 
-    /// The polygon with this `outline`, in either winding. It may be concave, but must not cross itself.
+    /// The polygon with this `outline`, in either winding. It may be concave, and may touch itself, but must not cross itself.
     #[doc(alias = "convex_decomposition", alias = "concave")]
     fn polygon(outline: impl IntoIterator<Item = Vec2>) {
-        decompose(input::points("polygon point", outline)?)
-    }
-}
-
-/// Splitting takes time that grows with the square of the corners, or worse.
-const MAX_CORNERS: usize = 2048;
-
-/// A simple polygon as convex pieces.
-#[derive(Debug)]
-pub struct ConcavePolygon {
-    pieces: Vec<ConvexPolygon>,
-    tree: Bvh<D2>,
-    properties: ShapeProperties<D2>,
-    outline: Arc<[Vec2]>,
-    /// The outline as it was given.
-    source: Box<[Vec2]>,
-}
-
-impl ShapeData<D2> for Arc<ConcavePolygon> {
-    fn desc(&self) -> ShapeDesc<'_, D2> {
-        ShapeDesc::Polygon(&self.source)
+        decompose(vec![checked_outline(outline)?])
     }
 
-    fn properties(&self) -> ShapeProperties<D2> {
-        self.properties
-    }
-
-    #[inline]
-    fn piece(&self, index: PieceIndex) -> Piece2<'_> {
-        self.pieces[index.index()].as_piece()
-    }
-
-    fn extent_from(&self, point: Vec2) -> (f32, f32) {
-        (extent(&self.outline, point), 0.0)
-    }
-
-    fn scaled(&self, scale: Vec2) -> Result<DataOf<D2>> {
-        Shape::polygon(self.source.iter().map(|&point| point * scale)).into_data()
-    }
-
-    #[inline]
-    fn class(&self) -> ShapeClass {
-        ShapeClass::Compound
-    }
-
-    fn piece_count(&self) -> usize {
-        self.tree.count()
-    }
-
-    #[inline]
-    fn pieces_in(&self, bounds: &Aabb2, mut visit: impl FnMut(PieceIndex)) {
-        self.tree.query(bounds, |leaf| visit(PieceIndex::new(leaf as usize)));
-    }
-
-    #[inline]
-    fn search(&self, limit: f32, from: &impl BoxDistance<D2>, mut visit: impl FnMut(PieceIndex, f32) -> f32) {
-        self.tree.search(limit, from, |leaf, limit| visit(PieceIndex::new(leaf as usize), limit));
-    }
-
-    #[inline]
-    fn bounds(&self, pose: &Pose2) -> Aabb2 {
-        Aabb2::from_points(self.outline.iter().map(|&corner| pose.transform_point(corner)))
-    }
-
-    #[inline]
-    fn ray_interval(&self, index: PieceIndex, origin: Vec2, direction: Vec2) -> Option<RayInterval<Vec2>> {
-        piece_interval(&self.piece(index), origin, direction)
-    }
-
-    fn figure(&self) -> Figure<D2> {
-        Figure::Polygon(self.outline.clone())
-    }
-
-    fn shared_id(&self) -> Option<usize> {
-        Some(Arc::as_ptr(self).addr())
-    }
-}
-
-/// The interval of a line inside one piece of a concave polygon.
-///
-/// It goes by the corners, which pieces share, so that they leave no gap for a line that runs along their seam.
-fn piece_interval(piece: &Piece2, origin: Vec2, direction: Vec2) -> Option<RayInterval<Vec2>> {
-    let (mut entry, mut exit) = (None, None);
-    for (index, &normal) in piece.normals.iter().enumerate() {
-        let (from, to) = (piece.vertices[index] - origin, piece.vertices[(index + 1) % piece.vertices.len()] - origin);
-        let (before, after) = (direction.perp_dot(from), direction.perp_dot(to));
-        if before.min(after) <= 0.0 && before.max(after) >= 0.0 && before != after {
-            let distance = direction.dot((to * before - from * after) / (before - after));
-            *(if before > after { &mut entry } else { &mut exit }) = Some(Crossing { distance, normal });
+    /// The polygon with this `outline`, less the `holes` inside it. Each may be wound either way, and none may cross another.
+    fn polygon_with_holes(outline: impl IntoIterator<Item = Vec2>, holes: impl IntoIterator<Item = impl IntoIterator<Item = Vec2>>) {
+        let mut outlines = vec![checked_outline(outline)?];
+        for hole in holes {
+            outlines.push(checked_outline(hole)?);
         }
+        for (index, outline) in outlines.iter_mut().enumerate() {
+            if (twice_area(outline) < 0.0) == (index == 0) {
+                outline.reverse();
+            }
+        }
+        decompose(outlines)
     }
-    Some(RayInterval { entry: entry?, exit: exit? })
 }
 
-/// The shape with this outline: one convex polygon if it can be, or else a convex decomposition.
-///
-/// The outline is triangulated, and then every diagonal is removed whose two sides together are still convex. That
-/// leaves at most four times the fewest pieces possible (Hertel and Mehlhorn, 1983).
-fn decompose(points: Vec<Vec2>) -> Result<DataOf<D2>> {
-    check::within("number of polygon points", points.len(), 3..=MAX_CORNERS)?;
-    let size = Aabb2::from_points(points.iter().copied()).size().max_element();
-    let mut outline = without_straight_corners(points.clone(), size);
-    if let Some((from, to)) = crossing_edge(&outline) {
-        return Err(check::invalid("polygon", format_args!("its edge from {from} to {to} meets another")));
+const MAX_CORNERS: usize = 1 << 15;
+
+impl Shape<D2> {
+    /// This solid without what `cutter` covers at `pose`. The rest may be in several parts, or be nothing. Curves become 32 sides.
+    #[must_use]
+    #[doc(alias = "difference", alias = "subtract")]
+    pub fn carved(&self, cutter: &Self, pose: Pose2) -> Self {
+        self.clipped(cutter, pose, clipping::difference)
     }
-    if twice_area(&outline) < 0.0 {
-        outline.reverse();
+
+    /// This solid with what `other` covers at `pose`. Curves become 32 sides.
+    #[must_use]
+    #[doc(alias = "union")]
+    pub fn merged(&self, other: &Self, pose: Pose2) -> Self {
+        self.clipped(other, pose, clipping::union)
     }
-    let flat = || check::invalid("polygon", "its outline encloses no area");
-    let triangles = triangulate(&outline).ok_or_else(flat)?;
-    let mut pieces: Vec<ConvexPolygon> = hertel_mehlhorn(&outline, &triangles)
-        .into_iter()
-        .filter_map(|corners| ConvexPolygon::hull(&corners).ok())
-        .collect();
-    if pieces.len() <= 1 {
-        return pieces.pop().map(|piece| Arc::new(piece).into()).ok_or_else(flat);
+
+    fn clipped(&self, other: &Self, pose: Pose2, operation: fn(&Outlines, &Outlines) -> Outlines) -> Self {
+        Self::build(|| {
+            let (own, pose) = (outlines_of(self.data()?)?, check::pose(pose)?);
+            let place = |outline: Vec<Vec2>| {
+                input::points("polygon point", outline.into_iter().map(|at| pose.transform_point(at)))
+            };
+            let other = outlines_of(other.data()?)?.into_iter().map(place).collect::<Result<_>>()?;
+            from_outlines(&operation(&own, &other))
+        })
     }
-    let volume = pieces.iter().map(|piece| piece.properties.mass_data).fold(MassData::default(), MassData::combined);
-    let inner_radius = pieces.iter().map(|piece| piece.properties.inner_radius).fold(f32::MAX, f32::min);
-    let tree = Bvh::build((0..).zip(pieces.iter().map(|piece| Aabb2::from_points(piece.outline.iter().copied()))));
-    let properties = ShapeProperties { mass_data: volume, inner_radius };
-    Ok(Arc::new(ConcavePolygon { pieces, tree, properties, outline: outline.into(), source: points.into() }).into())
 }
 
-/// Ear clipping of an anticlockwise outline, the ear with the shortest cut first, which avoids slivers.
-///
-/// parry's own gives up on many outlines with corners in line, which `f64` tells apart.
-fn triangulate(outline: &[Vec2]) -> Option<Vec<[u32; 3]>> {
-    let ear = |ring: &[u32], at: usize| [at + ring.len() - 1, at, at + 1].map(|at| ring[at % ring.len()]);
-    let place = |corner: u32| outline[corner as usize].as_dvec2();
-    let cut_length = |ring: &[u32], at: usize| {
-        let corners = ear(ring, at);
-        let [a, b, c] = corners.map(place);
-        let holds = |corner: &u32| {
-            let is_inside = |(from, to): (DVec2, DVec2)| (to - from).perp_dot(place(*corner) - from) >= 0.0;
-            [(c, a), (a, b), (b, c)].into_iter().all(is_inside) && !corners.contains(corner)
-        };
-        if (b - a).perp_dot(c - a) > 0.0 && !ring.iter().any(holds) { a.distance_squared(c) } else { f64::INFINITY }
+fn checked_outline(points: impl IntoIterator<Item = Vec2>) -> Result<Vec<Vec2>> {
+    let points = input::points("polygon point", points)?;
+    check::within("number of polygon points", points.len(), 3..=MAX_CORNERS).map(|_| points)
+}
+
+/// The shape of outlines that go anticlockwise round solids and clockwise round holes.
+pub(super) fn from_outlines(outlines: &[Vec<Vec2>]) -> Result<DataOf<D2>> {
+    decompose(outlines.iter().map(|outline| checked_outline(outline.iter().copied())).collect::<Result<_>>()?)
+}
+
+/// Outlines that wind round all of a solid, once or more.
+fn outlines_of(shape: &DataOf<D2>) -> Result<Outlines> {
+    let source = shape.as_any().downcast_ref::<Arc<Compound<D2>>>().map(|compound| &compound.source);
+    if let Some(Source::Outlines(outlines, _)) = source {
+        let is_clockwise = outlines.len() == 1 && twice_area(&outlines[0]) < 0.0;
+        return Ok(if is_clockwise { vec![outlines[0].iter().rev().copied().collect()] } else { outlines.clone() });
+    } else if shape.class() == ShapeClass::Surface {
+        return Err(check::invalid("shape", "only solids can be carved or merged, not chains or segments"));
+    }
+    check::within("number of pieces to carve or merge", shape.piece_count(), 0..=MAX_CORNERS)?;
+    let mut outlines = Outlines::new();
+    shape.for_each_piece(|piece| {
+        let outline = outlines.push_mut(Vec::new());
+        piece.facets(|edge| outline.push(edge[0]));
+    });
+    Ok(outlines)
+}
+
+/// The shape with these outlines: one convex polygon if it can be, or else a convex decomposition.
+fn decompose(outlines: Outlines) -> Result<DataOf<D2>> {
+    let sides: Vec<(Vec2, Vec2)> = outlines.iter().flat_map(|outline| edges(outline)).collect();
+    check::within("number of polygon points", sides.len(), 0..=MAX_CORNERS)?;
+    if let Some((from, to)) = crossing_edge(&sides) {
+        return Err(check::invalid(
+            "polygon",
+            format_args!("its edge from {from} to {to} meets another and crosses it"),
+        ));
+    }
+    let (clean, corners) = clipping::convex_pieces(&outlines);
+    let mut pieces: Vec<_> = corners.iter().filter_map(|corners| ConvexPolygon::hull(corners).ok()).collect();
+    let area_of = |outlines: &Outlines| {
+        0.5 * outlines.iter().map(|outline| f64::from(twice_area(outline))).sum::<f64>().abs() as f32
     };
-    let mut ring: Vec<u32> = (0..outline.len() as u32).collect();
-    let mut cuts: Vec<f64> = (0..ring.len()).map(|at| cut_length(&ring, at)).collect();
-    let mut triangles = Vec::new();
-    while ring.len() >= 3 {
-        let at = (0..ring.len()).filter(|&at| cuts[at].is_finite()).min_by(|&a, &b| cuts[a].total_cmp(&cuts[b]))?;
-        triangles.push(ear(&ring, at));
-        ring.remove(at);
-        cuts.remove(at);
-        for beside in [at + ring.len() - 1, at].map(|beside| beside % ring.len()) {
-            cuts[beside] = cut_length(&ring, beside);
-        }
+    let (area, perimeter) =
+        (area_of(&clean), clean.iter().flat_map(|outline| edges(outline)).map(|(a, b)| a.distance(b)).sum::<f32>());
+    let rounding = 1e-6 * perimeter * sides.iter().map(|side| side.0.abs().max_element()).fold(0.0, f32::max);
+    if pieces.is_empty() && outlines.len() == 1 {
+        return Err(check::invalid("polygon", "its outline encloses no area"));
+    } else if (area - area_of(&outlines)).abs() > 1e-3 * area + rounding {
+        let reason = "an outline crosses itself at a corner, or a hole is outside the polygon or inside another hole";
+        return Err(check::invalid("polygon", reason));
+    } else if let Some(piece) = pieces.pop_if(|_| corners.len() == 1) {
+        return Ok(Arc::new(piece).into());
     }
-    (!triangles.is_empty()).then_some(triangles)
+    let children = pieces.into_iter().map(|piece| (Pose2::IDENTITY, Arc::new(piece).into())).collect();
+    let simple = if let [outline] = clean.as_slice() { Some(outline.as_slice().into()) } else { None };
+    let compound = Compound::<D2>::new(children, Source::Outlines(outlines, simple));
+    // A strip's area over its perimeter is half its thickness.
+    let properties =
+        ShapeProperties { inner_radius: area / perimeter.max(f32::MIN_POSITIVE), ..compound.own_properties() };
+    Ok(Arc::new(compound.with_properties(properties)).into())
 }
 
-/// An edge that crosses or touches one that is not its neighbour.
-fn crossing_edge(outline: &[Vec2]) -> Option<(Vec2, Vec2)> {
+/// An edge that crosses another by more than rounding.
+fn crossing_edge(sides: &[(Vec2, Vec2)]) -> Option<(Vec2, Vec2)> {
     let straddles = |(from, to): (Vec2, Vec2), (p, q): (Vec2, Vec2)| {
-        let side = |point: Vec2| f64::from((to - from).perp_dot(point - from));
-        side(p) * side(q) <= 0.0
+        let slack = 1e-6 * from.abs().max(to.abs()).max(p.abs()).max(q.abs()).max_element() * from.distance(to);
+        let [p, q] = [p, q].map(|point| (to - from).as_dvec2().perp_dot((point - from).as_dvec2()) as f32);
+        p.min(q) < -slack && p.max(q) > slack
     };
-    let bounds = |(from, to)| Aabb2::from_points([from, to]);
-    let meet = |a, b| bounds(a).overlaps(&bounds(b)) && straddles(a, b) && straddles(b, a);
-    edges(outline).enumerate().find_map(|(index, edge)| {
-        let last = outline.len() - usize::from(index == 0);
-        edges(outline).take(last).skip(index + 2).any(|other| meet(edge, other)).then_some(edge)
+    let bounds = |&(from, to): &(Vec2, Vec2)| Aabb2::from_points([from, to]);
+    let tree = Bvh::build((0..).zip(sides.iter().map(bounds)));
+    sides.iter().copied().find(|&side| {
+        let mut crosses = false;
+        tree.query(&bounds(&side), |other| {
+            crosses |= straddles(side, sides[other as usize]) && straddles(sides[other as usize], side)
+        });
+        crosses
     })
 }

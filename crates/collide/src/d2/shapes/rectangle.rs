@@ -5,6 +5,7 @@ use tumult_math::glam::{Vec2, vec2};
 use tumult_math::{Aabb2, D2, Figure, Pose2};
 
 use crate::d2::piece::Piece2;
+use crate::geometry::Piece;
 use crate::mass::ShapeProperties;
 use crate::ray::RayInterval;
 use crate::shape::{DataOf, PieceIndex, Shape, ShapeData, ShapeDesc, constructors, extent, input};
@@ -47,8 +48,8 @@ impl ShapeData<D2> for Rectangle {
     }
 
     #[inline]
-    fn piece(&self, _: PieceIndex) -> Piece2<'_> {
-        Piece2::new(&self.0, &[Vec2::NEG_Y, Vec2::X, Vec2::Y, Vec2::NEG_X], 0.0)
+    fn piece(&self, _: PieceIndex) -> Piece<'_, D2> {
+        Piece::Convex(Piece2::new(&self.0, &[Vec2::NEG_Y, Vec2::X, Vec2::Y, Vec2::NEG_X], 0.0))
     }
 
     fn extent_from(&self, point: Vec2) -> (f32, f32) {

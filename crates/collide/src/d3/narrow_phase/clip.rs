@@ -49,7 +49,7 @@ pub(super) fn clip_faces_along(
 /// Writes to `out` the part of `outline` where `outside` is not positive. If nothing is clipped, it writes nothing and
 /// returns false.
 #[inline]
-pub(super) fn clip_by_plane(outline: &[Vec3], out: &mut FacePolygon, outside: impl Fn(Vec3) -> f32) -> bool {
+pub(crate) fn clip_by_plane(outline: &[Vec3], out: &mut FacePolygon, outside: impl Fn(Vec3) -> f32) -> bool {
     if outline.iter().fold(true, |all, &point| all & (outside(point) <= 0.0)) {
         return false;
     }

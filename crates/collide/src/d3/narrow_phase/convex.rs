@@ -78,6 +78,22 @@ pub(super) fn manifold(
     manifold
 }
 
+/// Gives `manifold` the points of `b` over the face of `a` that has its normal, if the lowest is in contact.
+pub(crate) fn clip_to_face(
+    a: &Piece3,
+    b: &Piece3,
+    pose: &Pose3,
+    settings: &CollideSettings<D3>,
+    manifold: &mut ContactManifold<D3>,
+) {
+    let (normal, limit) = (manifold.normal, settings.point_distance + b.radius());
+    let clipped =
+        clip_faces(&support_face(a, normal, None).1, normal, &mut incident_face(b, -normal, Some(pose)), limit);
+    if clipped.iter().any(|point| point.1 - b.radius() <= settings.contact_distance) {
+        add_points(manifold, &clipped, true, |point| pose.inverse_transform_point(point));
+    }
+}
+
 /// Moves a point on a cylinder's side round to where it faces `direction`. A little off, its spin would lift it.
 fn onto_side(piece: &Piece3, direction: Vec3, point: Vec3) -> Vec3 {
     let is_side = matches!(piece, Piece3::Cylinder { .. }) && direction.y.abs() <= std::f32::consts::FRAC_1_SQRT_2;
@@ -93,7 +109,7 @@ fn incident_face(piece: &Piece3, direction: Vec3, pose: Option<&Pose3>) -> FaceP
 /// The face (with its normal) or the side of a piece's core that looks along `direction`.
 ///
 /// A cylinder's cap is an octagon with a corner toward `near`, or else toward the deepest point of the rim.
-pub(super) fn support_face(piece: &Piece3, direction: Vec3, near: Option<Vec3>) -> (Option<Vec3>, FacePolygon) {
+pub(crate) fn support_face(piece: &Piece3, direction: Vec3, near: Option<Vec3>) -> (Option<Vec3>, FacePolygon) {
     match *piece {
         Piece3::Hull(_) | Piece3::Cuboid(_) => piece.with_polytope(|polytope| {
             let face = polytope.face_toward(direction);

@@ -21,13 +21,13 @@ use crate::shape::ConvexPiece;
 
 /// Witness points: the closest or deepest points of two cores, and the axis between them, in the first one's
 /// coordinates.
-pub(super) struct Witness {
-    pub(super) normal: Vec3,
-    pub(super) on_a: Vec3,
-    pub(super) on_b: Vec3,
+pub(crate) struct Witness {
+    pub(crate) normal: Vec3,
+    pub(crate) on_a: Vec3,
+    pub(crate) on_b: Vec3,
 }
 
-pub(super) fn witness(a: &Piece3, b: &Piece3, pose: &Pose3, settings: &CollideSettings<D3>) -> Witness {
+pub(crate) fn witness(a: &Piece3, b: &Piece3, pose: &Pose3, settings: &CollideSettings<D3>) -> Witness {
     let is_curved = |piece: &Piece3| matches!(piece, Piece3::Cylinder { .. } | Piece3::SupportMap(_));
     let nearest = if is_curved(a) || is_curved(b) { gjk_support_maps } else { gjk_point_sets };
     nearest(a, b, pose, settings).unwrap_or_else(|| epa_witness(a, b, pose, settings))
@@ -54,7 +54,8 @@ fn gjk_point_sets(a: &Piece3, b: &Piece3, pose: &Pose3, settings: &CollideSettin
             }
             Piece3::Capsule { half, .. } => Some(ToiProxy::from_array([Vec3::Y * -*half, Vec3::Y * *half], 0.0)),
             Piece3::Triangle(triangle) => Some(ToiProxy::from_points(&triangle.corners, 0.0)),
-            Piece3::Cylinder { .. } | Piece3::SupportMap(_) | Piece3::Ball(_) => None,
+            Piece3::Ball(_) => Some(ToiProxy::point(Vec3::ZERO, 0.0)),
+            Piece3::Cylinder { .. } | Piece3::SupportMap(_) => None,
         }
     }
     let (on_a, on_b, normal) = if let (Piece3::Capsule { half: a, .. }, Piece3::Capsule { half: b, .. }) = (a, b) {

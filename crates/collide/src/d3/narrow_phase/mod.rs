@@ -21,6 +21,9 @@ mod sat;
 mod transform;
 mod triangle_cull;
 
+pub(super) use clip::clip_by_plane;
+pub(super) use convex::{clip_to_face, support_face};
+pub(super) use gjk::{Witness, witness};
 pub(super) use triangle_cull::cull_triangles;
 use tumult_math::glam::Vec3;
 use tumult_math::{D3, Pose3};

@@ -7,8 +7,9 @@ use tumult_math::glam::Vec3;
 use tumult_math::simd::{Kernel, LANES, Lanes3, Pack, Simd, Wide, Wide3, WideQuat, dispatch, nearest_on_triangle};
 use tumult_math::{Aabb3, D3, Pose3, SimdLevel, Vector};
 
+use crate::composite::HalfSpace;
 use crate::d3::piece::Piece3;
-use crate::shape::{DataOf, PieceIndex, ShapeClass, ShapeData};
+use crate::shape::{DataOf, Piece, PieceIndex, ShapeClass, ShapeData};
 use crate::sweep::RelativeSweep;
 
 /// If the first shape is a surface, keeps only its triangles that the second may come within the sweep's margin of.
@@ -18,7 +19,9 @@ pub(crate) fn cull_triangles(
     level: SimdLevel,
     pieces: &mut Vec<[PieceIndex; 2]>,
 ) {
-    if surface.class() == ShapeClass::Surface && !pieces.is_empty() {
+    // A half-space's box is so large that rounding would hide a touch.
+    let is_finite = || !solid.as_any().is::<HalfSpace<D3>>();
+    if surface.class() == ShapeClass::Surface && !pieces.is_empty() && is_finite() {
         dispatch(level, TriangleCull { surface, solid, sweep, pieces });
     }
 }
@@ -45,12 +48,16 @@ impl Kernel for TriangleCull<'_> {
             translation: Wide3::splat(simd, pose.transform_vector(translation)),
         };
         // Far from a surface's origin, its corners are rounded coarsely.
-        let margin = margin + radius + 1e-6 * start.position().largest();
+        // A stand-in reaches a little beyond its surface.
+        let margin = margin
+            + radius
+            + 1e-6 * start.position().largest()
+            + if solid.class() == ShapeClass::Surface { solid.thickness() } else { 0.0 };
         let (mut corners, mut kept) = ([Lanes3::default(); 3], 0);
         for first in (0..pieces.len()).step_by(LANES) {
             let count = LANES.min(pieces.len() - first);
             for (lane, piece) in pieces[first..first + count].iter().enumerate() {
-                if let Piece3::Triangle(triangle) = surface.piece(piece[0]) {
+                if let Piece::Convex(Piece3::Triangle(triangle)) = surface.piece(piece[0]) {
                     triangle.corners.set(&mut corners, lane);
                 }
             }
@@ -69,11 +76,9 @@ impl Kernel for TriangleCull<'_> {
 
 /// A box, and a radius around it, that hold a convex shape.
 fn rounded_box(solid: &DataOf<D3>) -> (Aabb3, f32) {
-    match solid.piece(PieceIndex::default()) {
-        Piece3::Ball(radius) if solid.class().is_convex() => (Aabb3::new(Vec3::ZERO, Vec3::ZERO), radius),
-        Piece3::Capsule { half, radius } if solid.class().is_convex() => {
-            (Aabb3::new(Vec3::Y * -half, Vec3::Y * half), radius)
-        }
+    match solid.class().is_convex().then(|| solid.piece(PieceIndex::default())) {
+        Some(Piece::Convex(Piece3::Ball(radius))) => (Aabb3::new(Vec3::ZERO, Vec3::ZERO), radius),
+        Some(Piece::Convex(Piece3::Capsule { half, radius })) => (Aabb3::new(Vec3::Y * -half, Vec3::Y * half), radius),
         _ => (solid.bounds(&Pose3::IDENTITY), 0.0),
     }
 }

@@ -8,6 +8,7 @@ use tumult_math::{Aabb3, D3, Figure, Pose3, Sym3};
 
 use super::convex_hull::hull_of_revolution;
 use crate::d3::piece::Piece3;
+use crate::geometry::Piece;
 use crate::mass::ShapeProperties;
 use crate::shape::scale::{capsule_profile, is_uniform};
 use crate::shape::{DataOf, PieceIndex, Shape, ShapeData, ShapeDesc, constructors, input};
@@ -48,8 +49,8 @@ impl ShapeData<D3> for Capsule {
     }
 
     #[inline]
-    fn piece(&self, _: PieceIndex) -> Piece3<'_> {
-        Piece3::Capsule { half: self.half, radius: self.radius }
+    fn piece(&self, _: PieceIndex) -> Piece<'_, D3> {
+        Piece::Convex(Piece3::Capsule { half: self.half, radius: self.radius })
     }
 
     fn extent_from(&self, point: Vec3) -> (f32, f32) {

@@ -9,6 +9,7 @@ use tumult_math::{Aabb3, D3, Figure, Pose3};
 
 use crate::d3::hull::Hull;
 use crate::d3::piece::Piece3;
+use crate::geometry::Piece;
 use crate::mass::ShapeProperties;
 use crate::shape::{DataOf, PieceIndex, Shape, ShapeData, ShapeDesc, constructors, extent, input};
 
@@ -32,8 +33,8 @@ impl ShapeData<D3> for Arc<Hull> {
     }
 
     #[inline]
-    fn piece(&self, _: PieceIndex) -> Piece3<'_> {
-        Piece3::Hull(self)
+    fn piece(&self, _: PieceIndex) -> Piece<'_, D3> {
+        Piece::Convex(Piece3::Hull(self))
     }
 
     fn extent_from(&self, point: Vec3) -> (f32, f32) {

@@ -5,6 +5,7 @@ use tumult_math::glam::{Mat3, Vec3, vec3};
 use tumult_math::{Aabb3, D3, Figure, Inertia, Pose3, Sym3};
 
 use crate::d3::piece::Piece3;
+use crate::geometry::Piece;
 use crate::mass::ShapeProperties;
 use crate::shape::{DataOf, PieceIndex, Shape, ShapeData, ShapeDesc, constructors, input};
 
@@ -35,8 +36,8 @@ impl ShapeData<D3> for Cuboid {
     }
 
     #[inline]
-    fn piece(&self, _: PieceIndex) -> Piece3<'_> {
-        Piece3::Cuboid(self.0)
+    fn piece(&self, _: PieceIndex) -> Piece<'_, D3> {
+        Piece::Convex(Piece3::Cuboid(self.0))
     }
 
     fn extent_from(&self, point: Vec3) -> (f32, f32) {

@@ -8,6 +8,7 @@ use tumult_math::{D3, Figure, Sym3};
 
 use super::convex_hull::hull_of_revolution;
 use crate::d3::piece::Piece3;
+use crate::geometry::Piece;
 use crate::mass::ShapeProperties;
 use crate::shape::scale::is_uniform;
 use crate::shape::{DataOf, PieceIndex, Shape, ShapeData, ShapeDesc, constructors, input};
@@ -49,8 +50,8 @@ impl ShapeData<D3> for Cylinder {
     }
 
     #[inline]
-    fn piece(&self, _: PieceIndex) -> Piece3<'_> {
-        Piece3::Cylinder { half: self.half, radius: self.radius }
+    fn piece(&self, _: PieceIndex) -> Piece<'_, D3> {
+        Piece::Convex(Piece3::Cylinder { half: self.half, radius: self.radius })
     }
 
     fn extent_from(&self, point: Vec3) -> (f32, f32) {

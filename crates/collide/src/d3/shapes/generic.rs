@@ -8,6 +8,7 @@ use tumult_math::{D3, Figure};
 
 use crate::d3::piece::Piece3;
 use crate::d3::support_map::{SupportMap, SupportShape};
+use crate::geometry::Piece;
 use crate::mass::ShapeProperties;
 use crate::shape::{DataOf, PieceIndex, Shape, ShapeData, ShapeDesc, corner_extent};
 
@@ -26,8 +27,8 @@ impl ShapeData<D3> for Arc<SupportShape> {
     }
 
     #[inline]
-    fn piece(&self, _: PieceIndex) -> Piece3<'_> {
-        Piece3::SupportMap(self)
+    fn piece(&self, _: PieceIndex) -> Piece<'_, D3> {
+        Piece::Convex(Piece3::SupportMap(self))
     }
 
     fn extent_from(&self, point: Vec3) -> (f32, f32) {

@@ -1,5 +1,6 @@
 //! Height fields: meshes on a grid, whose triangles are worked out when they are needed.
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use arrayvec::ArrayVec;
@@ -8,11 +9,15 @@ use tumult_math::glam::{UVec2, Vec2, Vec3, Vec3Swizzles, vec3};
 use tumult_math::{Aabb3, D3, Figure, Pose3, check};
 
 use crate::bvh::BoxDistance;
+use crate::composite::compound::{Compound, Source};
+use crate::d3::decomposition::{Solid, decompose};
 use crate::d3::piece::Piece3;
 use crate::d3::triangle::{Surface, Triangle, all_around};
+use crate::geometry::Piece;
 use crate::mass::ShapeProperties;
 use crate::shape::{
-    DataOf, PieceIndex, Shape, ShapeClass, ShapeData, ShapeDesc, constructors, corner_extent, falls_away, input,
+    DataOf, OPEN_THICKNESS, PieceIndex, Shape, ShapeClass, ShapeData, ShapeDesc, constructors, corner_extent,
+    falls_away, input, stand_in_piece,
 };
 
 constructors! {
@@ -31,32 +36,128 @@ constructors! {
 
 const MAX_HEIGHTS: usize = 1 << 26;
 
+impl Shape<D3> {
+    /// This height field without the cells after these columns and rows.
+    #[must_use]
+    pub fn with_holes(self, cells: impl IntoIterator<Item = [usize; 2]>) -> Self {
+        Self::build(|| {
+            let mut shape = self.into_data()?;
+            let field = shape.as_any_mut().downcast_mut::<Arc<HeightField>>();
+            let field = field.ok_or_else(|| check::invalid("shape", "only a height field can be given holes"))?;
+            cells.into_iter().try_for_each(|cell| Arc::make_mut(field).set_hole(cell, true).map(drop))?;
+            Ok(shape)
+        })
+    }
+}
+
+fn full_rows(count: usize, columns: usize) -> Result<usize> {
+    let invalid = || check::invalid("height field", format_args!("{count} heights do not fill rows of {columns}"));
+    count.is_multiple_of(columns).then_some(count / columns).ok_or_else(invalid)
+}
+
 /// Heights on a grid. Each cell is cut from its corner at (+X, −Z) to that at (−X, +Z).
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct HeightField {
     heights: Vec<f32>,
+    /// The least and the greatest height in each row.
+    spans: Vec<[f32; 2]>,
+    /// A bit for each cell that is a hole. It is empty until there is one.
+    holes: Vec<u64>,
     columns: u32,
     rows: u32,
     cell: Vec2,
     bounds: Aabb3,
     figure: OnceLock<Figure<D3>>,
+    stand_in: OnceLock<DataOf<D3>>,
 }
 
 impl HeightField {
     fn new(heights: Vec<f32>, columns: usize, extent: Vec2) -> Result<Self> {
         check::within("number of heights", heights.len(), 4..=MAX_HEIGHTS)?;
         check::within("number of height field columns", columns, 2..=heights.len() / 2)?;
-        if !heights.len().is_multiple_of(columns) {
-            let reason = format!("{} heights do not fill rows of {columns}", heights.len());
-            return Err(check::invalid("height field", reason));
-        }
-        let (columns, rows) = (columns as u32, (heights.len() / columns) as u32);
-        let (low, high) = heights.iter().fold((f32::MAX, f32::MIN), |(low, high), &y| (low.min(y), high.max(y)));
-        let half = 0.5 * extent;
-        let bounds = Aabb3::new(vec3(-half.x, low, -half.y), vec3(half.x, high, half.y));
+        let (columns, rows) = (columns as u32, full_rows(heights.len(), columns)? as u32);
+        let bounds = Aabb3::from_center_size(Vec3::ZERO, vec3(extent.x, 0.0, extent.y));
         let cell = extent / Vec2::new((columns - 1) as f32, (rows - 1) as f32);
         input::size("height field cell", cell.min_element())?;
-        Ok(Self { heights, columns, rows, cell, bounds, figure: OnceLock::new() })
+        let (spans, (holes, figure, stand_in)) = (vec![[0.0; 2]; rows as usize], Default::default());
+        let mut field = Self { heights, spans, holes, columns, rows, cell, bounds, figure, stand_in };
+        field.refit(0..rows as usize);
+        Ok(field)
+    }
+
+    /// Takes up new heights in some rows, or new holes.
+    fn refit(&mut self, rows: Range<usize>) {
+        let span = |[low, high]: [f32; 2], [least, most]: [f32; 2]| [low.min(least), high.max(most)];
+        for row in rows {
+            let heights = &self.heights[row * self.columns as usize..][..self.columns as usize];
+            self.spans[row] = heights.iter().map(|&y| [y; 2]).fold([f32::MAX, f32::MIN], span);
+        }
+        let [low, high] = self.spans.iter().copied().fold([f32::MAX, f32::MIN], span);
+        self.bounds = Aabb3::new(self.bounds.min().with_y(low), self.bounds.max().with_y(high));
+        (self.figure, self.stand_in) = Default::default();
+    }
+
+    /// The height at a column and a row.
+    pub fn height(&self, [column, row]: [usize; 2]) -> Result<f32> {
+        Ok(self.heights[self.check_place([column, row], 0)?])
+    }
+
+    /// The place among the heights of a column and a row that have `more` after them.
+    fn check_place(&self, [column, row]: [usize; 2], more: usize) -> Result<usize> {
+        let (columns, rows) = (self.columns as usize, self.rows as usize);
+        let column = check::within("height field column", column, 0..=columns - 1 - more)?;
+        Ok(check::within("height field row", row, 0..=rows - 1 - more)? * columns + column)
+    }
+
+    /// Sets a block of heights, `columns` to a row, from the column and row `first`. Returns the bounds of what it was and is.
+    pub fn set_heights(
+        &mut self,
+        first: [usize; 2],
+        columns: usize,
+        heights: impl IntoIterator<Item = f32>,
+    ) -> Result<Aabb3> {
+        let (start, heights, width) =
+            (self.check_place(first, 0)?, input::points("height", heights)?, self.columns as usize);
+        let rows = full_rows(heights.len(), check::within("number of columns to set", columns, 1..=width - first[0])?)?;
+        check::within("number of rows to set", rows, 1..=self.rows as usize - first[1])?;
+        let before = self.bounds;
+        for (row, heights) in heights.chunks(columns).enumerate() {
+            self.heights[start + row * width..][..columns].copy_from_slice(heights);
+        }
+        self.refit(first[1]..first[1] + rows);
+        let corners = [start, start + (rows - 1) * width + columns - 1].map(|index| self.vertex(index as u32));
+        Ok(Self::column(corners, &before.union(&self.bounds), self.cell.max_element()))
+    }
+
+    /// Makes a hole of the cell after a column and a row, or fills it. Returns its bounds.
+    pub fn set_hole(&mut self, cell: [usize; 2], is_hole: bool) -> Result<Aabb3> {
+        let first = self.check_place(cell, 1)?;
+        let (word, bit) = ((first - cell[1]) / 64, 1 << ((first - cell[1]) % 64));
+        self.holes.resize(self.holes.len().max(word + 1), 0);
+        self.holes[word] = if is_hole { self.holes[word] | bit } else { self.holes[word] & !bit };
+        (self.figure, self.stand_in) = Default::default();
+        Ok(Self::column([0, self.columns + 1].map(|step| self.vertex(first as u32 + step)), &self.bounds, 0.0))
+    }
+
+    /// The box between two corners, grown by `margin`, that is as tall as `bounds`.
+    fn column([low, high]: [Vec3; 2], bounds: &Aabb3, margin: f32) -> Aabb3 {
+        Aabb3::new(low.with_y(bounds.min().y), high.with_y(bounds.max().y)).grown(margin)
+    }
+
+    #[inline]
+    fn is_hole(&self, cell: usize) -> bool {
+        self.holes.get(cell / 64).is_some_and(|word| word >> (cell % 64) & 1 == 1)
+    }
+
+    fn holes(&self) -> impl Iterator<Item = [usize; 2]> {
+        let width = self.columns as usize - 1;
+        (0..64 * self.holes.len()).filter(|&cell| self.is_hole(cell)).map(move |cell| [cell % width, cell / width])
+    }
+
+    /// The triangles that are not in holes.
+    fn triangles(&self) -> impl Iterator<Item = [u32; 3]> + Clone {
+        let count = 2 * (self.columns as usize - 1) * (self.rows as usize - 1);
+        (0..count).filter(|triangle| !self.is_hole(triangle / 2)).map(|triangle| self.indices(triangle))
     }
 
     #[inline]
@@ -77,11 +178,16 @@ impl HeightField {
     /// The vertices that share an edge with `vertex`.
     fn ring(&self, vertex: u32) -> ArrayVec<u32, 6> {
         let (column, row) = (vertex % self.columns, vertex / self.columns);
-        let neighbour = |(across, down): (i32, i32)| {
-            let column = column.checked_add_signed(across).filter(|&column| column < self.columns)?;
-            Some(row.checked_add_signed(down).filter(|&row| row < self.rows)? * self.columns + column)
+        let is_solid = |(across, down): (i32, i32)| {
+            let column = column.checked_add_signed(across).filter(|&column| column < self.columns - 1);
+            let row = row.checked_add_signed(down).filter(|&row| row < self.rows - 1);
+            column.zip(row).is_some_and(|(column, row)| !self.is_hole((row * (self.columns - 1) + column) as usize))
         };
-        [(0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1)].into_iter().filter_map(neighbour).collect()
+        // The four cells around it, by the step to each one's first corner.
+        let [a, b, c, d] = [(-1, -1), (0, -1), (-1, 0), (0, 0)].map(is_solid);
+        let steps = [(0, -1, a || b), (1, -1, b), (-1, 0, a || c), (1, 0, b || d), (-1, 1, c), (0, 1, c || d)];
+        let joined = steps.into_iter().filter(|step| step.2);
+        joined.map(|(across, down, _)| vertex.wrapping_add_signed(down * self.columns as i32 + across)).collect()
     }
 
     fn triangles_in(&self, bounds: &Aabb3, mut visit: impl FnMut(usize)) {
@@ -98,7 +204,8 @@ impl HeightField {
             let start = 2 * (row * (self.columns - 1)) as usize;
             for triangle in start + 2 * first.0 as usize..start + 2 * last.0 as usize + 2 {
                 let [a, b, c] = self.indices(triangle).each(|index| self.heights[index as usize]);
-                if a.min(b).min(c) <= bounds.max().y && a.max(b).max(c) >= bounds.min().y {
+                if a.min(b).min(c) <= bounds.max().y && a.max(b).max(c) >= bounds.min().y && !self.is_hole(triangle / 2)
+                {
                     visit(triangle);
                 }
             }
@@ -123,8 +230,10 @@ impl HeightField {
             }
             if end - first == UVec2::ONE {
                 let triangle = 2 * (first.y * (self.columns - 1) + first.x) as usize;
-                limit = visit(triangle, limit);
-                limit = visit(triangle + 1, limit);
+                if !self.is_hole(triangle / 2) {
+                    limit = visit(triangle, limit);
+                    limit = visit(triangle + 1, limit);
+                }
                 continue;
             }
             let (axis, mut halves) = ((end - first).max_position(), [[first, end]; 2]);
@@ -140,7 +249,7 @@ impl HeightField {
 impl ShapeData<D3> for Arc<HeightField> {
     fn desc(&self) -> ShapeDesc<'_, D3> {
         let (columns, extent) = (self.columns as usize, self.bounds.size().xz().into());
-        ShapeDesc::HeightField { heights: &self.heights, columns, extent }
+        ShapeDesc::HeightField { heights: &self.heights, columns, extent, holes: self.holes().collect() }
     }
 
     fn properties(&self) -> ShapeProperties<D3> {
@@ -148,10 +257,16 @@ impl ShapeData<D3> for Arc<HeightField> {
     }
 
     #[inline(always)]
-    fn piece(&self, index: PieceIndex) -> Piece3<'_> {
-        debug_assert!(index.index() < self.piece_count(), "no such triangle");
+    fn piece(&self, index: PieceIndex) -> Piece<'_, D3> {
+        if index.index() >= self.piece_count() {
+            return stand_in_piece(self, index);
+        }
         let indices = self.indices(index.index());
-        Piece3::Triangle(Triangle { corners: indices.each(|index| self.vertex(index)), indices, surface: &**self })
+        Piece::Convex(Piece3::Triangle(Triangle {
+            corners: indices.each(|index| self.vertex(index)),
+            indices,
+            surface: &**self,
+        }))
     }
 
     fn extent_from(&self, point: Vec3) -> (f32, f32) {
@@ -165,7 +280,11 @@ impl ShapeData<D3> for Arc<HeightField> {
             let row = mirrored(index / columns, rows, scale.z);
             self.heights[row * columns + mirrored(index % columns, columns, scale.x)] * scale.y
         };
+        let holes = self
+            .holes()
+            .map(|[column, row]| [mirrored(column, columns - 1, scale.x), mirrored(row, rows - 1, scale.z)]);
         Shape::height_field((0..self.heights.len()).map(height), columns, (self.bounds.size() * scale.abs()).xz())
+            .with_holes(holes)
             .into_data()
     }
 
@@ -176,6 +295,16 @@ impl ShapeData<D3> for Arc<HeightField> {
 
     fn piece_count(&self) -> usize {
         2 * (self.columns as usize - 1) * (self.rows as usize - 1)
+    }
+
+    fn stand_in(&self) -> Option<&DataOf<D3>> {
+        let triangles = self.triangles().map(|indices| indices.each(|index| self.vertex(index)));
+        let solid = Solid { encloses: None, volume: 0.0, thickness: self.thickness() };
+        Some(self.stand_in.get_or_init(|| Arc::new(Compound::new(decompose(triangles, &solid), Source::Pieces)).into()))
+    }
+
+    fn thickness(&self) -> f32 {
+        OPEN_THICKNESS * self.bounds.size().max_element()
     }
 
     #[inline]
@@ -196,7 +325,7 @@ impl ShapeData<D3> for Arc<HeightField> {
     fn figure(&self) -> Figure<D3> {
         let build = || Figure::Mesh {
             vertices: (0..self.heights.len() as u32).map(|index| self.vertex(index)).collect(),
-            triangles: (0..self.piece_count()).map(|index| self.indices(index)).collect(),
+            triangles: self.triangles().collect(),
         };
         self.figure.get_or_init(build).clone()
     }

@@ -1,24 +1,31 @@
 //! The kinds of 3D shape, one to a file. CONTRIBUTING.md says how to add one.
 
 mod capsule;
+mod cone;
 mod convex_hull;
 mod cuboid;
 mod cylinder;
 mod generic;
 mod height_field;
 mod mesh;
+mod rounded;
 mod sphere;
+mod voxels;
 
 use std::sync::Arc;
 
 pub(super) use cuboid::Cuboid;
 pub use generic::support_map_shape;
+pub use height_field::HeightField;
+pub(super) use rounded::rounded;
 pub(super) use sphere::Sphere;
 use tumult_math::D3;
 
 use super::hull::Hull;
 use super::support_map::SupportShape;
-use crate::shape::{Shape, ShapeDesc, shape_kinds};
+use crate::composite::HalfSpace;
+use crate::composite::compound::Compound;
+use crate::shape::{Grid, Shape, ShapeDesc, common_from_desc, shape_kinds};
 
 shape_kinds! {
     ShapeData3, D3;
@@ -29,10 +36,13 @@ shape_kinds! {
         Cylinder(cylinder::Cylinder),
         ConvexHull(Arc<Hull>),
         SupportMap(Arc<SupportShape>),
+        HalfSpace(HalfSpace<D3>),
     }
     composite {
         Mesh(Arc<mesh::Mesh>),
-        HeightField(Arc<height_field::HeightField>),
+        HeightField(Arc<HeightField>),
+        Compound(Arc<Compound<D3>>),
+        Voxels(Arc<Grid<D3>>),
     }
 }
 
@@ -45,9 +55,13 @@ pub(super) fn from_desc(desc: ShapeDesc<'_, D3>) -> Option<Shape<D3>> {
         ShapeDesc::Cylinder { height, radius } => Shape::cylinder(height, radius),
         ShapeDesc::ConvexHull(points) => Shape::<D3>::convex_hull(points.iter().copied()),
         ShapeDesc::Mesh { vertices, triangles } => Shape::mesh(vertices.iter().copied(), triangles.iter().copied()),
-        ShapeDesc::HeightField { heights, columns, extent } => {
-            Shape::height_field(heights.iter().copied(), columns, extent.into())
+        ShapeDesc::HeightField { heights, columns, extent, holes } => {
+            Shape::height_field(heights.iter().copied(), columns, extent.into()).with_holes(holes)
         }
-        _ => return None,
+        ShapeDesc::Cone { height, radius } => Shape::cone(height, radius),
+        ShapeDesc::ConvexDecomposition(mesh) => {
+            Shape::build(|| mesh::decomposition(Shape::from_desc(*mesh).into_data()?))
+        }
+        _ => return common_from_desc(desc),
     })
 }

@@ -8,6 +8,7 @@ use tumult_math::{Aabb3, D3, Figure, Inertia, Pose3, Sym3};
 
 use super::convex_hull::hull_of_revolution;
 use crate::d3::piece::Piece3;
+use crate::geometry::Piece;
 use crate::mass::ShapeProperties;
 use crate::shape::scale::{capsule_profile, is_uniform};
 use crate::shape::{DataOf, PieceIndex, Shape, ShapeData, ShapeDesc, constructors, input};
@@ -38,8 +39,8 @@ impl ShapeData<D3> for Sphere {
     }
 
     #[inline]
-    fn piece(&self, _: PieceIndex) -> Piece3<'_> {
-        Piece3::Ball(self.0)
+    fn piece(&self, _: PieceIndex) -> Piece<'_, D3> {
+        Piece::Convex(Piece3::Ball(self.0))
     }
 
     fn extent_from(&self, point: Vec3) -> (f32, f32) {

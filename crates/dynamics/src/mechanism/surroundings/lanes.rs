@@ -1,7 +1,7 @@
 //! Takes an assembly's pairs from the solve group and the broad phase, and hands back what became of them.
 
 use tumult_collide::Geometry;
-use tumult_collide::shape::{ShapeClass, ShapeData};
+
 use tumult_core::Worker;
 use tumult_math::simd::{LANES, Pack};
 
@@ -19,9 +19,7 @@ use crate::state::State;
 impl<S: Geometry> Surroundings<S> {
     /// Takes note of the next movable link, which is this body of the world.
     pub(crate) fn add_link(&mut self, body: BodyKey, link: &mut Link, state: &State<S>) {
-        let is_solid = |&key: &_| {
-            !state.colliders[key].settings.sensor && state.colliders[key].shape.class() != ShapeClass::Surface
-        };
+        let is_solid = |&key: &_| !state.colliders[key].settings.sensor;
         let probe =
             |collider| Probe { link: self.paths.len(), collider, covered: *state.broad_phase.fat_aabb(collider) };
         self.probes.extend(state.colliders_of.of(body).filter(is_solid).map(probe));
@@ -70,7 +68,10 @@ impl<S: Geometry> Surroundings<S> {
                 let Pair { colliders, bodies, sensing, .. } = state.pairs[key];
                 let is_solved =
                     || state.contacts_of.of(key).any(|contact| state.touching.solver_set(contact).is_some());
-                if sensing || bodies[1] != body || is_solved() {
+                // Only the calling thread asks the hook, so such a pair is left to the kernels and to CCD.
+                let is_edited = !sensing && state.are_edited(colliders);
+                self.paths[link].is_guarded &= !is_edited;
+                if sensing || is_edited || bodies[1] != body || is_solved() {
                     continue;
                 }
                 let is_dynamic = state.bodies[bodies[0]].is_dynamic();

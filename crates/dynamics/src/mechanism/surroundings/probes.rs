@@ -53,8 +53,8 @@ impl<S: Geometry> Surroundings<S> {
                 let is_new = !state.broad_phase.fat_aabb(other).overlaps(state.broad_phase.fat_aabb(key))
                     && self.pairs[self.first_found..].iter().all(|pair| pair.colliders != [other, key]);
                 if !is_new || obstacle.settings.sensor {
-                } else if state.pair_filter.is_some() {
-                    // Only the calling thread asks the user's predicate, so this is left to CCD.
+                } else if state.pair_filter.is_some() || state.are_edited([other, key]) {
+                    // Only the calling thread asks the user's predicate and hook, so this is left to CCD.
                     self.paths[link].is_guarded = false;
                 } else if state.may_pair([other, key]) {
                     let end = self.immovable_link(obstacle.body, assembly, scenery);

@@ -1,0 +1,126 @@
+//! Goes over the contacts of hooked colliders, and of those with a greatest impulse, before the solve.
+//!
+//! It runs on the calling thread. What it sets holds for one step, so it starts from the materials each time.
+
+use tumult_collide::Geometry;
+use tumult_collide::broad_phase::ColliderKey;
+use tumult_collide::material::CombinedMaterial;
+use tumult_collide::shape::PieceIndex;
+use tumult_math::simd::Pack;
+use tumult_math::{Rotation, Vector};
+
+use crate::contact::data::{ContactData, ContactLimits};
+use crate::contact::edit::ContactEdit;
+use crate::contact::warm_start::limit_warm_start;
+use crate::keys::ContactKey;
+use crate::state::State;
+
+/// Where two pieces meet, in the world. The normal leads from the first to the second.
+#[derive(Clone, Copy)]
+pub(crate) struct Touching<S: Geometry> {
+    pub(crate) colliders: [ColliderKey; 2],
+    pub(crate) pieces: [PieceIndex; 2],
+    pub(crate) point: S::Vector,
+    pub(crate) normal: S::Vector,
+    pub(crate) separation: f32,
+}
+
+#[derive(Default)]
+pub(crate) struct ContactEditor {
+    contacts: Vec<([ColliderKey; 2], ContactKey)>,
+}
+
+impl ContactEditor {
+    pub(crate) fn edit_contacts<S: Geometry>(&mut self, state: &mut State<S>) {
+        let edited = state.attended.iter().filter(|&&key| state.colliders[key].settings.edits_contacts());
+        let pairs = edited.flat_map(|&key| state.pairs_of.of(key)).filter(|&pair| state.pairs[pair].active);
+        self.contacts
+            .extend(pairs.flat_map(|pair| state.contacts_of.of(pair)).map(|key| (state.contacts[key].colliders, key)));
+        self.contacts.sort_unstable();
+        self.contacts.dedup();
+        self.contacts.drain(..).for_each(|(_, key)| state.edit_contact(key));
+    }
+}
+
+impl<S: Geometry> State<S> {
+    fn edit_contact(&mut self, key: ContactKey) {
+        let (Some(contact), ContactData { colliders, pieces, .. }) = (self.touching.get(key), self.contacts[key])
+        else {
+            return;
+        };
+        let (manifold, [a, b]) =
+            (contact.manifold, colliders.map(|key| self.solver_bodies.frames[self.colliders[key].body]));
+        let (normal, mut point, mut separation) = (a.rotation.rotate(manifold.cache.normal), S::Vector::ZERO, f32::MAX);
+        for ends in &manifold.points.as_ref()[..manifold.count as usize] {
+            let on_a = a.pose().transform_point(ends.on_a) + normal * manifold.radii[0];
+            let on_b = b.pose().transform_point(ends.on_b) - normal * manifold.radii[1];
+            (point, separation) =
+                (point + (on_a + on_b) * (0.5 / manifold.count), separation.min(normal.dot(on_b - on_a)));
+        }
+
+        let edit = self.ask_hook(&Touching { colliders, pieces, point, normal, separation });
+        let scales = edit.mass_scales.map(f32::recip);
+        let is_solved = edit.is_enabled && a.inverse_mass * scales[0] + b.inverse_mass * scales[1] > 0.0;
+        let (max_impulse, inverse_mass_scales) = if is_solved { (edit.max_impulse, scales) } else { (0.0, [1.0; 2]) };
+        let is_set = f32::from(max_impulse < f32::INFINITY || inverse_mass_scales != [1.0; 2]);
+        let most_force = max_impulse / self.dt;
+        self.touching.edit(key, |lanes, lane| {
+            (lanes.manifold.friction.0[lane], lanes.manifold.restitution.0[lane]) = (edit.friction, edit.restitution);
+            a.rotation.unrotate(edit.surface_velocity).set(&mut lanes.manifold.conveyor, lane);
+            ContactLimits { is_set, max_impulse: max_impulse.min(f32::MAX), inverse_mass_scales }
+                .set(&mut lanes.limits, lane);
+            limit_warm_start(lanes, lane, most_force);
+        });
+        let is_hooked = colliders.iter().any(|&key| self.colliders[key].settings.hooked);
+        if is_hooked && (!edit.is_enabled || separation <= self.tolerances.speculative) {
+            self.count_contact(key, edit.is_enabled);
+        }
+    }
+
+    /// What the colliders' settings and the hook make of a contact, in the order of its own colliders.
+    pub(crate) fn ask_hook(
+        &self,
+        &Touching { colliders, pieces, point, normal, separation }: &Touching<S>,
+    ) -> ContactEdit<S> {
+        let [a, b] = colliders.map(|key| &self.colliders[key]);
+        let parts = [a.parts().part(pieces[0]), b.parts().part(pieces[1])];
+        let CombinedMaterial { friction, restitution, .. } =
+            CombinedMaterial::new(&parts[0].material, &parts[1].material);
+        let belt = |key| self.collider_pose(key).transform_vector(self.colliders[key].settings.conveyor);
+        let mut edit = ContactEdit {
+            parties: colliders.map(|key| self.party(key)),
+            parts,
+            mass_scales: [1.0; 2],
+            point,
+            normal,
+            separation,
+            relative_velocity: self.solver_bodies.body(b.body).velocity_at(point)
+                - self.solver_bodies.body(a.body).velocity_at(point),
+            friction,
+            restitution,
+            surface_velocity: belt(colliders[0]) - belt(colliders[1]),
+            max_impulse: a.settings.max_impulse.min(b.settings.max_impulse),
+            is_enabled: true,
+        };
+        match &self.contact_hook {
+            Some(hook) if a.settings.hooked => hook(&mut edit),
+            Some(hook) if b.settings.hooked => {
+                flip(&mut edit);
+                hook(&mut edit);
+                flip(&mut edit);
+            }
+            _ => {}
+        }
+        edit
+    }
+}
+
+/// Makes it the same contact as its other collider has it.
+fn flip<S: Geometry>(edit: &mut ContactEdit<S>) {
+    edit.parties.reverse();
+    edit.parts.reverse();
+    edit.mass_scales.reverse();
+    for vector in [&mut edit.normal, &mut edit.relative_velocity, &mut edit.surface_velocity] {
+        *vector = -*vector;
+    }
+}

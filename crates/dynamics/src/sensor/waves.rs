@@ -1,0 +1,91 @@
+//! The surface of wavy water, from the game's wave function.
+
+use tumult_collide::Geometry;
+use tumult_collide::broad_phase::ColliderKey;
+use tumult_collide::shape::ShapeData;
+use tumult_math::glam::vec3;
+use tumult_math::{Aabb, Pose, Rotation, Vector};
+
+use crate::lists::for_each_in;
+use crate::state::State;
+
+/// The surface is sampled about this many metres apart across a collider, at no more than so many places along each axis.
+const SPACING: f32 = 0.25;
+const MOST_SAMPLES: usize = 8;
+/// The surface's speed is measured over at least this many seconds, or rounding would swamp it.
+const LEAST_INTERVAL: f64 = 1.0 / 240.0;
+
+/// The surface across one collider, in the world.
+pub(crate) struct Swell<S: Geometry> {
+    pub(crate) normal: S::Vector,
+    pub(crate) point: S::Vector,
+    pub(crate) velocity: S::Vector,
+}
+
+/// The rotation that takes up, which is against `gravity`, to +Y.
+fn levelling<S: Geometry>(gravity: S::Vector) -> S::Rotation {
+    let up = S::Vector::axis(1);
+    S::rotation_between((-gravity).direction().map_or(up, |(against, _)| against), up)
+}
+
+/// The plane that best fits `height` across a shape at `pose`, at the start of the step that ends at `time`.
+///
+/// For a hull with upright sides, that plane gives the same buoyancy and the same moment as the waves themselves.
+pub(crate) fn fit_swell<S: Geometry>(
+    height: impl Fn(S::Vector, f64) -> f32,
+    (shape, pose): (&S::ShapeData, &Pose<S>),
+    (gravity, metre): (S::Vector, f32),
+    (time, dt): (f64, f32),
+) -> Swell<S> {
+    let (turn, up) = (levelling::<S>(gravity), S::Vector::axis(1));
+    let bounds: Aabb<S> = shape.bounds(&(Pose::new(S::Vector::ZERO, turn) * *pose));
+    let (size, start, interval) = (S::lift(bounds.size()), time - f64::from(dt), f64::from(dt).max(LEAST_INTERVAL));
+    let count = |side: f32| ((side / (SPACING * metre)).ceil() as usize).clamp(2, MOST_SAMPLES);
+    let (across, deep) = (count(size.x), if S::DIMENSIONS == 3 { count(size.z) } else { 1 });
+    let (mut sum, mut later, mut moment, mut spread) = (0.0, 0.0, S::Vector::ZERO, up);
+    for index in 0..across * deep {
+        let share = |index: usize, count: usize| (index as f32 + 0.5) / count as f32 - 0.5;
+        let offset = S::flatten(size * vec3(share(index % across, across), 0.0, share(index / across, deep)));
+        let point = turn.unrotate(bounds.center() + offset);
+        let now = height(point, start) - bounds.center().dot(up);
+        (sum, later) = (sum + now, later + (height(point, start + interval) - bounds.center().dot(up)));
+        (moment, spread) = (moment + offset * now, spread + offset * offset);
+    }
+    let (samples, mut slope) = ((across * deep) as f32, moment);
+    slope
+        .components_mut()
+        .iter_mut()
+        .zip(spread.components())
+        .for_each(|(slope, spread)| *slope /= spread.max(f32::MIN_POSITIVE));
+    Swell {
+        normal: turn.unrotate((up - slope) / (up - slope).length()),
+        point: turn.unrotate(bounds.center() + up * (sum / samples)),
+        velocity: turn.unrotate(up * ((later - sum) / (samples * interval as f32))),
+    }
+}
+
+impl<S: Geometry> State<S> {
+    /// Keeps awake the bodies in wavy water that its surface is near, since that may move at any time.
+    pub(crate) fn wake_in_waves(&mut self) {
+        let Some(height) = self.waves.clone() else { return };
+        let (turn, mut next) = (levelling::<S>(self.settings.gravity), self.attended.first().copied());
+        while let Some(water) = next {
+            next = self.attended.range(water..).nth(1).copied();
+            if self.colliders[water].settings.wavy {
+                let (party, time) = (self.party(water), self.time);
+                self.wake_near_surface(water, turn, |point| height(party, point, time));
+            }
+        }
+    }
+
+    fn wake_near_surface(&mut self, water: ColliderKey, levelling: S::Rotation, height: impl Fn(S::Vector) -> f32) {
+        for_each_in!(pair in self.pairs_of, water, {
+            let (pair, body) = (self.pairs[pair], self.pairs[pair].bodies[1]);
+            let (center, record) = (self.solver_bodies.frames[body].center, &self.bodies[body]);
+            let is_near = || (height(center) - levelling.rotate(center).components()[1]).abs() < record.extent;
+            if pair.sensing && pair.touching > 0 && record.is_dynamic() && is_near() {
+                self.wake(body);
+            }
+        });
+    }
+}
