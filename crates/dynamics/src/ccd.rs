@@ -11,6 +11,9 @@ use tumult_collide::broad_phase::BroadPhaseLayer;
 use tumult_collide::shape::{ConvexPiece, ShapeData};
 use tumult_collide::toi::ToiInput;
 use tumult_core::PerWorker;
+use tumult_math::{Pose, Vector};
+
+use crate::body::def::BodyType;
 
 use crate::contact::edit::ContactEdit;
 use crate::contact::hook::Touching;
@@ -29,6 +32,8 @@ const DEEPEST: f32 = 0.75;
 struct Impact<S: Geometry> {
     body: BodyKey,
     time: f32,
+    /// How far the obstacle pushes it on in the rest of the step.
+    push: S::Vector,
     touching: Touching<S>,
 }
 
@@ -61,13 +66,15 @@ impl<S: Geometry> Ccd<S> {
             .merge(|impact| (impact.body, impact.time.to_bits(), impact.touching.colliders, impact.touching.pieces));
         for impacts in impacts.chunk_by(|a, b| a.body == b.body) {
             // Asked here, not by the workers, because it calls the user's predicate and hook.
-            let Some(&Impact { body, time, .. }) = impacts.iter().find(|impact| state.stops(&impact.touching)) else {
+            let Some(&Impact { body, time, push, .. }) = impacts.iter().find(|impact| state.stops(&impact.touching))
+            else {
                 continue;
             };
             debug_assert!((0.0..=1.0).contains(&time), "a time of impact is a fraction of the step");
-            state.place_center(body, state.solver_bodies.body(body).behind().pose_at(time));
+            let pose = state.solver_bodies.body(body).behind().pose_at(time);
+            state.place_center(body, Pose::new(pose.position() + push, pose.rotation()));
             let motion = &mut state.solver_bodies.motions[body];
-            (motion.shift, motion.turn) = (motion.shift * time, motion.turn * time);
+            (motion.shift, motion.turn) = (motion.shift * time + push, motion.turn * time);
             for_each_in!(collider in state.colliders_of, body, state.refresh_bounds(collider));
             self.rewound.push(body);
         }
@@ -129,7 +136,12 @@ fn sweep<S: Geometry>(state: &State<S>, body: BodyKey, is_guarded: bool, impacts
                         - normal * toi.pieces[1].radius();
                     let touching =
                         Touching { colliders: [other, key], pieces, point, normal, separation: collision.distance };
-                    impacts.push(Impact { body, time, touching });
+                    // A kinematic one goes on to the end of the step, and would leave the body behind it.
+                    let on_obstacle = sweeps[0].pose_at(time).inverse_transform_point(point);
+                    let advance = normal.dot(sweeps[0].pose_at(1.0).transform_point(on_obstacle) - point);
+                    let is_kinematic = state.bodies[obstacle.body].settings.body_type == BodyType::Kinematic;
+                    let push = if is_kinematic { normal * advance.max(0.0) } else { S::Vector::ZERO };
+                    impacts.push(Impact { body, time, push, touching });
                 }
             });
         });

@@ -1,7 +1,7 @@
 //! Names each generated scene, so that it can be run again.
 
 use crate::engine::Engine;
-use crate::generate::Generator;
+use crate::generate::{Generator, rebuild};
 use crate::laws::{Law, Objection, Verdict};
 use crate::random::Random;
 use crate::scene::Scene;
@@ -79,9 +79,9 @@ impl Case {
     }
 
     fn scene(self, draw: u64) -> Scene {
-        let random = Random::new(&[self.law as u64, self.dimensions.into(), self.family as u64, self.seed, draw]);
-        let generator = Generator::new(random, self.dimensions == 2, self.family);
-        match self.law {
+        let keys = [self.law as u64, self.dimensions.into(), self.family as u64, self.seed, draw];
+        let generator = Generator::new(Random::new(&keys), self.dimensions == 2, self.family);
+        let scene = match self.law {
             Law::NoFreeEnergy => generator.passive(),
             Law::MomentumIsKept => generator.isolated(),
             Law::NothingPassesThrough => generator.barred(),
@@ -90,7 +90,9 @@ impl Case {
             Law::RestIsReached => generator.damped_or_driven(),
             Law::AnyStepWillDo => generator.restepped(),
             Law::IslandsAreIndependent => generator.accompanied(),
-        }
+        };
+        let are_stacked = matches!(self.law, Law::RestIsReached | Law::AnyStepWillDo | Law::IslandsAreIndependent);
+        rebuild(scene, Random::new(&[&keys[..], &[0]].concat()), are_stacked)
     }
 
     /// The name of its files.

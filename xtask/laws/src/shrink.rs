@@ -125,7 +125,8 @@ fn plain_shape(body: &mut Body, is_planar: bool) {
         Shape::Terrain(terrain) if terrain.thickness() == 0.0 => {
             Shape::Terrain(Terrain::slab(terrain.half_width(), 1.0, is_planar))
         }
-        Shape::Mesh(size) | Shape::Hammer { handle: size, .. } => Shape::Box(*size),
+        Shape::Terrain(terrain) => Shape::Terrain(Terrain::slab(terrain.half_width(), terrain.thickness(), is_planar)),
+        Shape::Built(_, size) | Shape::Mesh(size) | Shape::Hammer { handle: size, .. } => Shape::Box(*size),
         Shape::Hull(points) | Shape::Polygon(points) => {
             Shape::Box(points.iter().fold(DVec3::ZERO, |size, point| size.max(2.0 * point.abs())))
         }

@@ -1,6 +1,5 @@
 //! Convex hulls, with coplanar triangles merged into faces.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use tumult_core::Result;
@@ -55,7 +54,7 @@ impl Hull {
         let vertices: Vec<Vec3> = vertices.into_iter().map(|vertex| vertex + center).collect();
 
         let volume = enclosed_volume(&vertices, &triangles).ok_or_else(flat)?;
-        let (edges, loops) = trace_edges(&vertices, &triangles, &mut faces, &face_of).ok_or_else(flat)?;
+        let (edges, loops) = trace_edges(&vertices, &triangles, &mut faces, &face_of);
         let inner_radius = faces.iter().map(|face| -face.height(volume.center)).fold(f32::MAX, f32::min);
         if inner_radius <= WELD * size {
             return Err(flat());
@@ -95,12 +94,13 @@ fn merge_faces(vertices: &[Vec3], triangles: &[[u32; 3]], detail: f32) -> (Vec<F
         let [a, b, c] = corners(triangle).map(DVec3::from);
         (b - a).cross(c - a)
     };
-    let mut order: Vec<usize> = (0..triangles.len()).collect();
-    order.sort_by(|&a, &b| area(b).length_squared().total_cmp(&area(a).length_squared()));
+    let mut order: Vec<(u32, u32)> =
+        (0..triangles.len()).map(|triangle| (!(area(triangle).length() as f32).to_bits(), triangle as u32)).collect();
+    order.sort_unstable();
 
-    let mut faces: Vec<Face> = Vec::new();
+    let mut faces: Vec<Face> = Vec::with_capacity(triangles.len());
     let mut face_of = vec![0; triangles.len()];
-    for triangle in order {
+    for triangle in order.into_iter().map(|entry| entry.1 as usize) {
         let corners = corners(triangle);
         let holds = |face: &Face| corners.iter().all(|&corner| face.height(corner).abs() <= detail);
         face_of[triangle] = faces.iter().position(holds).unwrap_or_else(|| {
@@ -116,7 +116,7 @@ fn merge_faces(vertices: &[Vec3], triangles: &[[u32; 3]], detail: f32) -> (Vec<F
 ///
 /// The rest are rounding. An edge between two of them points anywhere, and would clip away a face's contact points.
 fn true_corners(vertices: &[Vec3], triangles: &[[u32; 3]], face_of: &[usize], detail: f32) -> Vec<Vec3> {
-    let mut corners: Vec<Vec3> = Vec::new();
+    let mut corners: Vec<Vec3> = Vec::with_capacity(vertices.len());
     for &vertex in vertices {
         if corners.iter().all(|corner| corner.distance_squared(vertex) > (4.0 * detail) * (4.0 * detail)) {
             corners.push(vertex);
@@ -126,11 +126,16 @@ fn true_corners(vertices: &[Vec3], triangles: &[[u32; 3]], face_of: &[usize], de
     if corners.len() < vertices.len() {
         return corners;
     }
-    let mut faces_at = vec![BTreeSet::new(); vertices.len()];
+    let mut faces_at = vec![([0; 3], 0); vertices.len()];
     for (triangle, &face) in triangles.iter().zip(face_of) {
-        triangle.iter().for_each(|&vertex| _ = faces_at[vertex as usize].insert(face));
+        for &vertex in triangle {
+            let (faces, count) = &mut faces_at[vertex as usize];
+            if *count < 3 && !faces[..*count].contains(&face) {
+                (faces[*count], *count) = (face, *count + 1);
+            }
+        }
     }
-    corners.into_iter().zip(faces_at).filter(|(_, faces)| faces.len() >= 3).map(|(corner, _)| corner).collect()
+    corners.into_iter().zip(faces_at).filter(|(_, (_, count))| *count == 3).map(|(corner, _)| corner).collect()
 }
 
 /// Finds the edges between different faces and each face's loop of vertices, and makes each plane hold every vertex.
@@ -139,36 +144,46 @@ fn trace_edges(
     triangles: &[[u32; 3]],
     faces: &mut [Face],
     face_of: &[usize],
-) -> Option<(Vec<Edge>, Vec<u16>)> {
-    let mut face_left_of = BTreeMap::new();
+) -> (Vec<Edge>, Vec<u16>) {
+    // The two sides of an edge sort together, as its ends and then the face on the left.
+    let mut sides: Vec<u64> = Vec::with_capacity(3 * triangles.len());
     for (&[a, b, c], &face) in triangles.iter().zip(face_of) {
-        face_left_of.extend([((a, b), face), ((b, c), face), ((c, a), face)]);
+        let side = |[from, to]: [u32; 2]| {
+            u64::from((from.min(to) << 17) | (from.max(to) << 1) | u32::from(from > to)) << 16 | face as u64
+        };
+        sides.extend([[a, b], [b, c], [c, a]].map(side));
     }
-    let mut edges = Vec::new();
-    let mut corners = vec![Vec::new(); faces.len()];
-    for (&(from, to), &left) in &face_left_of {
-        let right = *face_left_of.get(&(to, from))?;
-        if left != right {
-            corners[left].push(from as u16);
+    sides.sort_unstable();
+    let (mut edges, mut corners) = (Vec::with_capacity(sides.len() / 2), Vec::with_capacity(sides.len()));
+    for &[forth, back] in sides.as_chunks::<2>().0.iter().filter(|[forth, back]| *forth as u16 != *back as u16) {
+        let (mut ends, mut beside) = ([(forth >> 33) as u16, (forth >> 17) as u16], [forth as u16, back as u16]);
+        corners.extend([0, 1].map(|side| (u32::from(beside[side]) << 16) | u32::from(ends[side])));
+        if beside[0] > beside[1] {
+            ends.reverse();
+            beside.reverse();
         }
-        if left < right {
-            let secant = 2.0 / (faces[left].normal + faces[right].normal).length();
-            edges.push(Edge { vertices: [from as u16, to as u16], faces: [left as u16, right as u16], secant });
-        }
+        let secant = 2.0 / (faces[usize::from(beside[0])].normal + faces[usize::from(beside[1])].normal).length();
+        edges.push(Edge { vertices: ends, faces: beside, secant });
     }
+    corners.sort_unstable();
+    corners.dedup();
 
-    let mut loops = Vec::new();
-    for (face, mut corners) in faces.iter_mut().zip(corners) {
-        let at = |corner: &u16| vertices[usize::from(*corner)];
+    let (mut loops, mut ring) = (Vec::with_capacity(corners.len()), Vec::with_capacity(16));
+    for corners in corners.chunk_by(|a, b| a >> 16 == b >> 16) {
+        let (face, at) = (&mut faces[corners[0] as usize >> 16], |corner: &u32| vertices[usize::from(*corner as u16)]);
         let middle = corners.iter().map(at).sum::<Vec3>() / corners.len() as f32;
         let (u, v) = (face.normal.any_orthonormal_vector(), face.normal);
-        let angle = |corner: &u16| libm::atan2f((at(corner) - middle).dot(v.cross(u)), (at(corner) - middle).dot(u));
-        corners.dedup();
-        corners.sort_by(|a, b| angle(a).total_cmp(&angle(b)));
+        // This rises with the angle about the middle.
+        let turn = |corner: &u32| {
+            let [x, y] = [u, v.cross(u)].map(|axis| f64::from((at(corner) - middle).dot(axis)));
+            (1.0 - x / (x.abs() + y.abs())).copysign(y)
+        };
+        ring.extend(corners.iter().map(|corner| (turn(corner), *corner as u16)));
+        ring.sort_by(|a, b| a.0.total_cmp(&b.0));
         face.corner_range = [loops.len() as u16, corners.len() as u16];
         face.offset = vertices.iter().map(|vertex| face.normal.dot(*vertex)).fold(f32::MIN, f32::max);
-        loops.extend(corners);
+        loops.extend(ring.drain(..).map(|corner| corner.1));
     }
     debug_assert!(loops.len() <= usize::from(u16::MAX), "`MAX_VERTICES` keeps every index within 16 bits");
-    Some((edges, loops))
+    (edges, loops)
 }

@@ -1,13 +1,12 @@
 //! The contact of a piece that is buried in a solid of many pieces, where all its own contacts are on inner faces.
 
-use tumult_math::Pose;
+use tumult_math::{Pose, Vector};
 
 use super::manifold::ContactManifold;
 use crate::composite::line::way_out;
 use crate::geometry::{Geometry, Piece};
 use crate::shape::{ConvexPiece, PieceIndex, ShapeData};
 use crate::tolerances::Tolerances;
-use tumult_math::Vector;
 
 /// The manifold that pushes `buried`, at `pose`, out of `solid` the short way from a `point` that is in both, and the piece that it
 /// leaves by. The solid is the manifold's first shape, or if it `is_second` the other.
@@ -20,6 +19,9 @@ pub fn buried_manifold<S: Geometry>(
     let (piece, [normal, exit]) = way_out::<S>(solid, point, tolerances)?;
     let deepest = pose.transform_point(buried.support(pose.inverse_transform_vector(-normal)));
     let height = normal.dot(deepest - exit);
+    // It is pushed under its middle. At a corner, the push would only turn it.
+    let middle = buried.bounds(pose).center();
+    let deepest = middle + normal * normal.dot(deepest - middle);
     let mut manifold = ContactManifold::new(normal, height - buried.radius());
     manifold.push(deepest - normal * (height + solid.piece(piece).radius()), deepest, pose);
     Some((piece, if is_second { manifold.flipped(&pose.inverse()) } else { manifold }))

@@ -15,6 +15,9 @@ use crate::geometry::{Geometry, Piece, PlacedPiece, ShapeData};
 use crate::ray::{Crossing, RayInterval};
 use crate::shape::{ConvexPiece, PieceIndex, falls_away};
 
+/// The cosine within which a face counts as lying on what it touches.
+const NEARLY_FLAT: f32 = 0.98;
+
 impl<'a, S: Geometry> Piece<'a, S> {
     /// A half-space ends this far from its origin, as any shape must.
     pub(crate) const HALF_SPACE_REACH: f32 = 1e6;
@@ -103,13 +106,18 @@ impl<'a, S: Geometry> Piece<'a, S> {
     ) {
         let is_inner = |piece: &Piece<S>, normal| matches!(piece, Piece::Placed(placed) if placed.is_inner(normal, None, settings.slop));
         let is_inner_of_b = |normal: S::Vector| is_inner(other, -pose.inverse_transform_vector(normal));
+        // A seam in a face that lies flat on the other is part of that face.
+        let is_hidden = |piece: &Piece<S>, normal| {
+            is_inner(piece, normal)
+                && !matches!(piece, Piece::Placed(placed) if placed.has_outer_face_along(normal, settings.slop))
+        };
         let outer = match (self, other) {
-            (Self::Placed(placed), _) if is_inner(self, manifold.normal) => {
-                placed.on_outer_face(b, pose, manifold, settings).filter(|found| !is_inner_of_b(found.normal))
-            }
+            (Self::Placed(placed), _) if is_inner(self, manifold.normal) => placed
+                .on_outer_face(b, pose, manifold, settings)
+                .filter(|found| !is_hidden(other, -pose.inverse_transform_vector(found.normal))),
             (_, Piece::Placed(placed)) if is_inner_of_b(manifold.normal) => {
                 let found = placed.on_outer_face(a, &pose.inverse(), &manifold.flipped(&pose.inverse()), settings);
-                found.map(|found| found.flipped(pose)).filter(|found| !is_inner(self, found.normal))
+                found.map(|found| found.flipped(pose)).filter(|found| !is_hidden(self, found.normal))
             }
             _ => return,
         };
@@ -161,6 +169,14 @@ impl<'a, S: Geometry> PlacedPiece<'a, S> {
         })
     }
 
+    fn has_outer_face_along(&self, direction: S::Vector, slop: f32) -> bool {
+        let mut found = false;
+        self.convex().face_planes(|normal, _| {
+            found |= normal.dot(direction) > NEARLY_FLAT && !self.is_inner(normal, None, slop)
+        });
+        found
+    }
+
     /// The manifold with `other` on the outer face that it is least deep behind, unless that is much deeper than the `inner` one.
     fn on_outer_face(
         &self,
@@ -175,6 +191,8 @@ impl<'a, S: Geometry> PlacedPiece<'a, S> {
         convex.face_planes(|normal, offset| {
             let lowest = pose.transform_point(other.support(pose.inverse_transform_vector(-normal)));
             let gap = normal.dot(lowest) - offset - other.radius();
+            // The far end of a wide floor may be deep behind a face that all but lies on it.
+            let gap = if normal.dot(inner.normal) > NEARLY_FLAT { gap.max(inner.distance) } else { gap };
             if gap > best.map_or(deepest, |best| best.1) && !self.is_inner(normal, None, settings.slop) {
                 best = Some((normal, gap));
             }

@@ -40,6 +40,8 @@ const PRECESSING_TURN: f32 = 0.25;
 pub(crate) enum Event {
     /// It counts only among bodies that touch nothing immovable, whose angular momentum the held levers would change.
     Glance,
+    /// A hit on something immovable. It counts only with another at once, as in a groove, where the kernels would favour the last.
+    Strike,
     /// It counts only among several bodies. The kernels would pass it up a stack as a wave, which throws the top off.
     Landing,
     HardLanding,
@@ -58,7 +60,7 @@ impl Event {
                 Self::Glance => false,
                 Self::Landing => bodies > 1 && is_within(32, 3),
                 Self::HardLanding => is_within(32, 3),
-                Self::Motion => is_within(8, 3),
+                Self::Motion | Self::Strike => is_within(8, 3),
                 Self::Bounce => is_within(32, 6),
                 Self::HardBounce => is_within(32, 32),
             }
@@ -140,11 +142,14 @@ impl<S: Geometry> Judge<'_, S> {
                 let closing = self.closing((lanes, lane), bodies, thinnest);
                 closing.fastest > hard || closing.is_new
             });
-        if speed > tolerances.bounce_speed && manifold.count.0[lane] >= S::DIMENSIONS as f32 {
+        let is_held = frame_a.inverse_mass == 0.0;
+        if speed > tolerances.bounce_speed && (is_held || manifold.count.0[lane] >= S::DIMENSIONS as f32) {
             let Closing { fastest, abreast, .. } = self.closing((lanes, lane), bodies, thinnest);
             if fastest > tolerances.bounce_speed && abreast >= S::DIMENSIONS {
                 let is_hard = is_eventful || fastest > HARD_LANDING * tolerances.bounce_speed;
                 return Some(if is_hard { Event::HardLanding } else { Event::Landing });
+            } else if fastest > tolerances.bounce_speed && is_held && !is_eventful {
+                return Some(Event::Strike);
             }
         }
         let is_glancing = || {

@@ -75,6 +75,7 @@ struct Tally {
     is_whole: bool,
     /// Whether something immovable is among those.
     is_held: bool,
+    is_struck: bool,
     size: u32,
     edges: u32,
     links: u32,
@@ -260,6 +261,9 @@ impl Gatherer {
             (root.size, root.edges, root.is_held) = (root.size + 1, root.edges + edges, root.is_held || is_held);
         }
         for &(body, event) in &*eventful {
+            if event == Event::Strike && !std::mem::replace(&mut tallies[body.index()].is_struck, true) {
+                continue;
+            }
             let root = &mut tallies[union_find.root(body).index()];
             root.is_whole |= event.takes(root.size, root.edges, root.is_held);
         }

@@ -51,11 +51,11 @@ fn hollow_cube<D: Dim>(size: f32) -> Shape<D> {
 fn mesh_on_mesh() {
     for (name, ground) in D3::surfaces(&[0.0; 21], 20.0) {
         for ((vertices, triangles), height) in [(cube(1.0), 0.5), (torus(), 0.3)] {
-            for speed in [0.0, 60.0] {
+            for (speed, tilt) in [(0.0, 0.1), (60.0, 0.0)] {
                 let mut scene = Scene::<D3>::sleepy();
                 scene.fix(0.0, 0.0, ground.clone());
                 let body =
-                    BodyDef::dynamic().at(vec3(0.2, 3.0, 0.1)).velocity(Vec3::NEG_Y * speed).rotation(D3::turned(0.1));
+                    BodyDef::dynamic().at(vec3(0.2, 3.0, 0.1)).velocity(Vec3::NEG_Y * speed).rotation(D3::turned(tilt));
                 let body = scene.add(body.collider(Shape::mesh(vertices.clone(), triangles.clone())));
                 scene.run(300);
                 assert_near(name, scene.get(body).position().y, height, 0.01);

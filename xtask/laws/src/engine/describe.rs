@@ -3,10 +3,7 @@
 use tumult::format::{self, Description, Limit, Numbers, ObjectId, SoftShape};
 use tumult::glam::{DQuat, DVec3, dvec3};
 
-use crate::scene::{Blob, Body, Joint, Kind, Role, Scene, Shape, Stuff, Surface, Terrain};
-
-/// Those of [`Shape::corners`], wound outward.
-const BOX_FACES: [[u32; 4]; 6] = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+use crate::scene::{Blob, Body, Joint, Kind, Role, Scene, Shape, Stuff};
 
 pub(super) fn describe(scene: &Scene) -> Description {
     let units = Units { is_planar: scene.is_planar, metre: scene.units_per_metre };
@@ -33,22 +30,22 @@ pub(super) fn id(index: usize) -> ObjectId {
     ObjectId::new(index as u32 + 1)
 }
 
-struct Units {
-    is_planar: bool,
+pub(super) struct Units {
+    pub(super) is_planar: bool,
     metre: f64,
 }
 
 impl Units {
-    fn length(&self, metres: f64) -> f32 {
+    pub(super) fn length(&self, metres: f64) -> f32 {
         (metres * self.metre) as f32
     }
 
-    fn vector(&self, metres: DVec3) -> Numbers {
+    pub(super) fn vector(&self, metres: DVec3) -> Numbers {
         let vector = (metres * self.metre).as_vec3();
         if self.is_planar { vector.truncate().to_array().into() } else { vector.to_array().into() }
     }
 
-    fn vectors(&self, points: &[DVec3]) -> Vec<Numbers> {
+    pub(super) fn vectors(&self, points: &[DVec3]) -> Vec<Numbers> {
         points.iter().map(|&point| self.vector(point)).collect()
     }
 
@@ -92,51 +89,6 @@ impl Units {
                 format::Body { character: Some(character), ..still }
             }
         }
-    }
-
-    fn colliders(&self, shape: &Shape) -> Vec<format::Collider> {
-        let shape = match shape {
-            Shape::None => return Vec::new(),
-            Shape::Terrain(terrain) => return vec![self.terrain(terrain)],
-            Shape::Hammer { handle, head } => {
-                let mut both = [Shape::Box(*handle), Shape::Ball(*head)].map(|part| self.colliders(&part)).concat();
-                both[1].position = Some(self.vector(DVec3::Y * (0.5 * handle.y)));
-                return both;
-            }
-            Shape::Ball(radius) => format::Shape::Ball { radius: self.length(*radius) },
-            Shape::Box(size) => format::Shape::Box { size: self.vector(*size) },
-            Shape::Capsule { height, radius } => {
-                format::Shape::Capsule { height: self.length(*height), radius: self.length(*radius) }
-            }
-            Shape::Cylinder { height, radius } => {
-                format::Shape::Cylinder { height: self.length(*height), radius: self.length(*radius) }
-            }
-            Shape::Hull(points) => format::Shape::ConvexHull { points: self.vectors(points) },
-            Shape::Polygon(points) => format::Shape::Polygon { points: self.vectors(points) },
-            Shape::Mesh(size) => format::Shape::Mesh {
-                vertices: self.vectors(&Shape::corners(*size)),
-                triangles: BOX_FACES.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]).collect(),
-            },
-        };
-        vec![format::Collider::new(shape)]
-    }
-
-    fn terrain(&self, terrain: &Terrain) -> format::Collider {
-        let (width, thickness) = (2.0 * terrain.half_width(), terrain.thickness());
-        let shape = match terrain.surface {
-            Surface::Slab(_) => format::Shape::Box { size: self.vector(dvec3(width, thickness, width)) },
-            Surface::Chain => format::Shape::Chain { points: self.vectors(&terrain.vertices()) },
-            Surface::Mesh => {
-                format::Shape::Mesh { vertices: self.vectors(&terrain.vertices()), triangles: terrain.triangles() }
-            }
-            Surface::HeightField => format::Shape::HeightField {
-                columns: terrain.lines.len(),
-                holes: Vec::new(),
-                extent: [self.length(width); 2],
-                heights: terrain.heights.iter().map(|&height| self.length(height)).collect(),
-            },
-        };
-        format::Collider { position: Some(self.vector(DVec3::Y * (-0.5 * thickness))), ..format::Collider::new(shape) }
     }
 
     fn joint(&self, index: usize, joint: &Joint, bodies: &[Body]) -> format::Joint {

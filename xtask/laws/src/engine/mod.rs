@@ -1,5 +1,6 @@
 //! All that the laws know of the engine: they start a scene, step it and read it.
 
+mod colliders;
 mod describe;
 mod frame;
 

@@ -1,6 +1,7 @@
 //! Draws scenes at random. The constants here are the range that the engine is held to: never narrow them to get a pass.
 
 mod barriers;
+mod builds;
 mod calm;
 mod company;
 mod driven;
@@ -13,6 +14,7 @@ use std::f64::consts::PI;
 
 use tumult::glam::{DQuat, DVec3, dvec3};
 
+pub(crate) use self::builds::rebuild;
 use crate::case::Family;
 use crate::random::Random;
 use crate::scene::{Body, Role, Scene, Shape, Trial};

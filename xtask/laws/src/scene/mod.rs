@@ -11,7 +11,7 @@ use tumult::glam::{DQuat, DVec3};
 pub(crate) use self::blob::{Blob, Stuff};
 pub(crate) use self::body::{Body, Role};
 pub(crate) use self::joint::{Joint, Kind};
-pub(crate) use self::shape::Shape;
+pub(crate) use self::shape::{Build, Shape};
 pub(crate) use self::terrain::{Surface, Terrain};
 
 /// The usual step, in seconds.

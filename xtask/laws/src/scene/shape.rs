@@ -31,7 +31,28 @@ pub(crate) enum Shape {
         handle: DVec3,
         head: f64,
     },
+    /// Something that fills a box of this size, or nearly.
+    Built(Build, DVec3),
+    /// In a cylinder of this size, with its tip at the top and its centre of mass in the middle.
+    Cone {
+        height: f64,
+        radius: f64,
+    },
     Terrain(Terrain),
+}
+
+/// What stands in for a box.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Build {
+    /// Voxels or tiles, three along each side.
+    Cells,
+    /// Those without the four rows of corner cells.
+    CellCross,
+    /// A compound of three boxes on top of each other.
+    Slabs,
+    /// A compound of two boxes that overlap.
+    Cross,
+    Rounded,
 }
 
 impl Shape {
@@ -47,9 +68,9 @@ impl Shape {
         match self {
             Self::None => 0.0,
             Self::Ball(radius) => *radius,
-            Self::Box(size) | Self::Mesh(size) => 0.5 * size.length(),
+            Self::Box(size) | Self::Mesh(size) | Self::Built(_, size) => 0.5 * size.length(),
             Self::Capsule { height, radius } => 0.5 * height + radius,
-            Self::Cylinder { height, radius } => radius.hypot(0.5 * height),
+            Self::Cylinder { height, radius } | Self::Cone { height, radius } => radius.hypot(0.5 * height),
             Self::Hull(points) | Self::Polygon(points) => points.iter().map(|point| point.length()).fold(0.0, f64::max),
             Self::Hammer { handle, head } => (0.5 * handle.length()).max(0.5 * handle.y + head),
             Self::Terrain(terrain) => terrain.half_width(),
@@ -58,17 +79,29 @@ impl Shape {
 
     /// Whether symmetry puts its centre of mass at its origin.
     pub(crate) fn is_centred(&self) -> bool {
-        matches!(self, Self::Ball(_) | Self::Box(_) | Self::Mesh(_) | Self::Capsule { .. } | Self::Cylinder { .. })
+        matches!(
+            self,
+            Self::Ball(_)
+                | Self::Box(_)
+                | Self::Mesh(_)
+                | Self::Built(..)
+                | Self::Cone { .. }
+                | Self::Capsule { .. }
+                | Self::Cylinder { .. }
+        )
     }
 
+    /// Convex pieces that hold it.
     pub(crate) fn pieces(&self) -> Vec<Piece> {
         let axis = |height: f64| vec![DVec3::Y * (-0.5 * height), DVec3::Y * (0.5 * height)];
         match self {
             Self::None => Vec::new(),
             Self::Ball(radius) => vec![Piece::rounded(vec![DVec3::ZERO], *radius)],
-            Self::Box(size) | Self::Mesh(size) => vec![Piece::rounded(Self::corners(*size), 0.0)],
+            Self::Box(size) | Self::Mesh(size) | Self::Built(_, size) => {
+                vec![Piece::rounded(Self::corners(*size), 0.0)]
+            }
             Self::Capsule { height, radius } => vec![Piece::rounded(axis(*height), *radius)],
-            Self::Cylinder { height, radius } => {
+            Self::Cylinder { height, radius } | Self::Cone { height, radius } => {
                 vec![Piece { points: axis(*height), radius: 0.0, disc: DVec3::Y * *radius }]
             }
             Self::Hull(points) => vec![Piece::rounded(points.clone(), 0.0)],
@@ -93,6 +126,8 @@ impl std::fmt::Display for Shape {
             Self::Mesh(size) => write!(formatter, "mesh{size:.3}"),
             Self::Capsule { height, radius } => write!(formatter, "capsule({height:.3}, {radius:.3})"),
             Self::Cylinder { height, radius } => write!(formatter, "cylinder({height:.3}, {radius:.3})"),
+            Self::Built(build, size) => write!(formatter, "{build:?}{size:.3}"),
+            Self::Cone { height, radius } => write!(formatter, "cone({height:.3}, {radius:.3})"),
             Self::Hull(_) => write!(formatter, "hull({:.3})", self.radius()),
             Self::Polygon(_) => write!(formatter, "polygon({:.3})", self.radius()),
             Self::Hammer { handle, head } => write!(formatter, "hammer({handle:.3}, {head:.3})"),

@@ -9,6 +9,10 @@ use crate::geometry::Piece;
 pub(crate) enum Surface {
     /// A box of this thickness.
     Slab(f64),
+    /// That box as voxels or tiles.
+    Cells(f64),
+    /// It stands in for that box.
+    HalfSpace(f64),
     Chain,
     Mesh,
     HeightField,
@@ -39,7 +43,10 @@ impl Terrain {
     }
 
     pub(crate) fn thickness(&self) -> f64 {
-        if let Surface::Slab(thickness) = self.surface { thickness } else { 0.0 }
+        match self.surface {
+            Surface::Slab(thickness) | Surface::Cells(thickness) | Surface::HalfSpace(thickness) => thickness,
+            _ => 0.0,
+        }
     }
 
     pub(crate) fn vertices(&self) -> Vec<DVec3> {
@@ -75,7 +82,9 @@ impl Terrain {
         let vertices = self.vertices();
         let piece = |points| Piece::rounded(points, 0.0);
         match self.surface {
-            Surface::Slab(thickness) => vec![piece(vertices).swept(DVec3::NEG_Y * thickness)],
+            Surface::Slab(thickness) | Surface::Cells(thickness) | Surface::HalfSpace(thickness) => {
+                vec![piece(vertices).swept(DVec3::NEG_Y * thickness)]
+            }
             Surface::Chain => vertices.windows(2).map(|ends| piece(ends.to_vec())).collect(),
             Surface::Mesh | Surface::HeightField => {
                 self.triangles().iter().map(|corners| piece(corners.map(|at| vertices[at as usize]).to_vec())).collect()

@@ -40,10 +40,12 @@ pub(crate) fn rounded(core: DataOf<D3>, radius: f32) -> Result<DataOf<D3>> {
     const PARALLELS: u8 = 24;
     let mut shape = Rounded { properties: core.properties(), core, radius };
     let (center, mut points) = (shape.properties.mass_data.center, Vec::new());
-    for parallel in 0..=PARALLELS {
-        let polar = Rot2::from_angle(PI * f32::from(parallel) / f32::from(PARALLELS)).x_axis();
+    // No direction is square to an axis, where the support point of a box would favour one side.
+    for parallel in 0..PARALLELS {
+        let polar = Rot2::from_angle(PI * (f32::from(parallel) + 0.5) / f32::from(PARALLELS)).x_axis();
         for meridian in 0..2 * PARALLELS {
-            let spoke = Rot2::from_angle(TAU * f32::from(meridian) / f32::from(2 * PARALLELS)).x_axis() * polar.y;
+            let spoke =
+                Rot2::from_angle(TAU * (f32::from(meridian) + 0.5) / f32::from(2 * PARALLELS)).x_axis() * polar.y;
             let direction = vec3(spoke.x, polar.x, spoke.y);
             points.push(shape.support(direction) + direction * radius - center);
         }

@@ -6,6 +6,7 @@ in_both!(
     thin_box_drop,
     flat_landing,
     dead_bounce,
+    a_ball_stops_dead_in_a_groove,
     a_stack_that_lands_stays_a_stack,
     cradle,
     elastic_gas,
@@ -132,5 +133,21 @@ fn hit_on_mesh<D: Dim>() {
         let [&Event::Hit { point, impulse, .. }] = hits[..] else { panic!("the {name} has the hits {hits:?}") };
         assert_near("point", point, D::xy(0.13, 0.0), 0.02);
         assert_percent("impulse", impulse, 50.0, 5.0);
+    }
+}
+
+fn a_ball_stops_dead_in_a_groove<D: Dim>() {
+    for (slope, height) in
+        [0.2f32, 0.4, 0.8].into_iter().flat_map(|slope| [0.2, 0.5, 0.8, 2.0].map(|height| (slope, height)))
+    {
+        for (name, groove) in D::surfaces(&[4.0 * slope, 0.0, 4.0 * slope], 8.0) {
+            let mut scene = Scene::<D>::new();
+            scene.fix(0.0, 0.0, groove);
+            let ball = scene.add(ball_at(0.0, 0.5 * slope.hypot(1.0) + height));
+            for _ in 0..60 {
+                scene.run(1);
+                assert_near(name, scene.get(ball).position().x(), 0.0, 0.002);
+            }
+        }
     }
 }
