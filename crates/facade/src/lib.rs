@@ -169,6 +169,7 @@ mod manual {
         migrating "docs/migrating.md"
         compatibility "docs/compatibility.md"
         bodies "docs/bodies.md"
+        levels "docs/levels.md"
         islands "docs/islands.md"
         threads "docs/threads.md"
         joints "docs/joints.md"

@@ -6,11 +6,12 @@ use crate::blueprint::{self, Generator, Group};
 use crate::scene::Build::{self, D2, D3, Sized2, Sized3};
 use crate::scene::{Scene, Topic};
 use crate::scenes::{
-    bridge2d, bullets, car2d, car3d, character2d, character3d, crane3d, crates2d, curtain2d, curtain3d, explosion3d,
-    fields2d, flag3d, floating2d, floating3d, flood, four_bar2d, gear_train3d, gpu_banner3d, hammock3d, honey3d, jelly,
-    laser2d, machine2d, materials2d, materials3d, maze2d, ragdoll_stairs2d, ragdoll_stairs3d, robot_arm3d, rocket2d,
-    rope_bridge3d, shapes2d, shapes3d, showcase2d, showcase3d, slicing2d, squall3d, tank2d, tearing3d, trigger2d,
-    twist3d, waterwheel2d, whirlpool3d, wind2d, wrecking2d, wrecking3d,
+    bridge2d, bullets, car2d, car3d, character2d, character3d, concave3d, crane3d, craters2d, crates2d, curtain2d,
+    curtain3d, digging3d, explosion3d, fields2d, flag3d, floating2d, floating3d, flood, four_bar2d, gear_train3d,
+    gpu_banner3d, hammock3d, honey3d, jelly, laser2d, machine2d, materials2d, materials3d, maze2d, ragdoll_stairs2d,
+    ragdoll_stairs3d, robot_arm3d, rocket2d, rope_bridge3d, shapes2d, shapes3d, shatter3d, showcase2d, showcase3d,
+    slicing2d, squall3d, tank2d, tearing3d, trigger2d, twist3d, waterwheel2d, whirlpool3d, wind2d, wrecking2d,
+    wrecking3d,
 };
 
 /// The scene that the testbed runs when it is given none.
@@ -29,6 +30,7 @@ const SCENES: &[(&str, Topic, Build, &str)] = &[
     ("materials3d", Topic::Bodies, D3(materials3d::build), "Friction, bounce, presets, rolling, a conveyor and a one-way platform"),
     ("bullets2d", Topic::Bodies, D2(bullets::build2d), "No shot at 300 m/s passes a thin wall, a segment or a hinged plate"),
     ("bullets3d", Topic::Bodies, D3(bullets::build3d), "No shot at 300 m/s passes a thin wall, a mesh or a hanging plate"),
+    ("concave3d", Topic::Bodies, Sized3(108, concave3d::build), "Rings, mugs, frames and dumbbells heap up, and hoops fall over a peg"),
     ("bridge2d", Topic::Joints, D2(bridge2d::build), "A rope bridge sags under crates and a rolling boulder"),
     ("machine2d", Topic::Joints, D2(machine2d::build), "Gears drive a slider that loads a pulley, until a heavy block snaps its tether"),
     ("rope_bridge3d", Topic::Joints, D3(rope_bridge3d::build), "Planks of 8 kg between two ropes bear a boulder of two tonnes"),
@@ -45,6 +47,9 @@ const SCENES: &[(&str, Topic, Build, &str)] = &[
     ("explosion3d", Topic::Gameplay, D3(explosion3d::build), "A blast throws the near ring of crates further than the far one"),
     ("laser2d", Topic::Gameplay, D2(laser2d::build), "A beam bounces off the walls and pushes what it hits"),
     ("slicing2d", Topic::Gameplay, D2(slicing2d::build), "A blade cuts a star, an arch and a slab into pieces"),
+    ("shatter3d", Topic::Gameplay, D3(shatter3d::build), "Cannonballs shatter a wall where they hit it, and fly on"),
+    ("digging3d", Topic::Gameplay, D3(digging3d::build), "A drill digs a trench in voxels, and an arch falls when both its legs are cut"),
+    ("craters2d", Topic::Gameplay, D2(craters2d::build), "Shells blow craters in a hill, and crates fall through into its cave"),
     ("trigger2d", Topic::Gameplay, D2(trigger2d::build), "A door opens while a crate is in its zone, and a pit removes the crates"),
     ("floating2d", Topic::Gameplay, D2(floating2d::build), "Denser crates float lower, the densest sinks, and a raft carries a load"),
     ("floating3d", Topic::Gameplay, D3(floating3d::build), "Denser crates float lower, the densest sinks, and a raft carries a load"),

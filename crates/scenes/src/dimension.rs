@@ -94,6 +94,16 @@ impl Dimension for D3 {
             Shape3::Box { size: [width, height, depth] } => d3::Shape::cuboid(*width, *height, *depth),
             Shape3::Capsule { height, radius } => d3::Shape::capsule(*height, *radius),
             Shape3::Hull { points } => d3::Shape::convex_hull(points.iter().copied().map(Vec3::from)),
+            Shape3::Compound { hulls } => d3::Shape::compound(
+                hulls
+                    .iter()
+                    .map(|points| (d3::Pose::IDENTITY, d3::Shape::convex_hull(points.iter().copied().map(Vec3::from)))),
+            ),
+            Shape3::Voxels { size, cells } => d3::Shape::voxels(
+                Vec3::splat(*size),
+                [d3::CellKind::full()],
+                cells.iter().map(|&cell| (cell.into(), 1)),
+            ),
             Shape3::Mesh { vertices, triangles } => {
                 d3::Shape::mesh(vertices.iter().copied().map(Vec3::from), triangles.iter().copied())
             }

@@ -15,6 +15,7 @@ mod catalogue;
 mod dimension;
 pub mod draw;
 pub mod input;
+mod meshes;
 pub mod runtime;
 mod scene;
 mod scenes;

@@ -123,6 +123,17 @@ impl Box3d {
                     b3CreateHullShape(body, &definition, hull);
                     b3DestroyHull(hull);
                 }
+                Shape3::Compound { hulls } => {
+                    for points in hulls.iter().cloned() {
+                        self.add_collider(body, &Collider { shape: Shape3::Hull { points }, ..*collider })?;
+                    }
+                }
+                Shape3::Voxels { size, cells } => {
+                    for [middle, size] in Shape3::columns(*size, cells) {
+                        let offset = std::array::from_fn(|axis| middle[axis] + collider.offset[axis]);
+                        self.add_collider(body, &Collider { shape: Shape3::Box { size }, offset, ..*collider })?;
+                    }
+                }
                 Shape3::Mesh { vertices, triangles } => {
                     let mesh = self.add_mesh(vertices.iter().map(shifted).collect(), triangles)?;
                     b3CreateMeshShape(body, &definition, mesh, vector([1.0; 3]));

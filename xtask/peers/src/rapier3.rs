@@ -78,6 +78,13 @@ fn collider(collider: &blueprint::Collider<Shape3>) -> Result<ColliderBuilder, B
         Shape3::Box { size } => ColliderBuilder::cuboid(size[0] / 2.0, size[1] / 2.0, size[2] / 2.0),
         Shape3::Capsule { height, radius } => ColliderBuilder::capsule_y(height / 2.0, *radius),
         Shape3::Hull { points } => ColliderBuilder::convex_hull(&vectors(points)).ok_or("Rapier refused a hull")?,
+        Shape3::Compound { hulls } => {
+            let parts = hulls.iter().map(|points| Some((Pose::IDENTITY, SharedShape::convex_hull(&vectors(points))?)));
+            ColliderBuilder::compound(parts.collect::<Option<_>>().ok_or("Rapier refused a hull")?)
+        }
+        Shape3::Voxels { size, cells } => {
+            ColliderBuilder::voxels(Vector::splat(*size), &cells.iter().map(|&cell| cell.into()).collect::<Vec<_>>())
+        }
         Shape3::Mesh { vertices, triangles } => {
             ColliderBuilder::trimesh_with_flags(vectors(vertices), triangles.clone(), TriMeshFlags::FIX_INTERNAL_EDGES)?
         }

@@ -6,12 +6,12 @@ use tumult_core::Result;
 use tumult_math::{Pose, check};
 
 use super::cell::{CellKind, CellRun};
-use super::{ConvexPiece, PieceIndex, Shape, ShapeDesc, input};
+use super::{ConvexPiece, PieceIndex, Shape, ShapeDesc, input, shape_data, shape_from_data};
 use crate::collider::Collider;
 use crate::composite::HalfSpace;
 use crate::composite::compound::Compound;
 use crate::composite::grid::Grid;
-use crate::geometry::{DataOf, Geometry, ShapeData};
+use crate::geometry::{DataOf, Geometry, Piece, ShapeData};
 
 /// The shape that `desc` describes, if it is of a kind that both dimensions have.
 pub(crate) fn common_from_desc<S: Geometry>(desc: ShapeDesc<'_, S>) -> Option<Shape<S>> {
@@ -48,7 +48,16 @@ impl<S: Geometry> Shape<S> {
         Self::build(|| Compound::of_solids(solids).map(S::data_from_any))
     }
 
-    /// All that is under the plane Y = 0, out to 10⁶ units. It has no mass.
+    /// The convex solids that a compound, a decomposition, a concave polygon or a grid is made of, each at its pose. Any other has none.
+pub fn pieces(&self) -> Vec<(Pose<S>, Self)> {
+let mut pieces = Vec::new();
+if let Ok(data) = shape_data(self) {
+data.for_each_piece(|piece| if let Piece::Placed(placed) = piece { pieces.push((placed.pose, shape_from_data(placed.shape.clone()))); });
+}
+pieces
+}
+
+/// All that is under the plane Y = 0, out to 10⁶ units. It has no mass.
     #[doc(alias = "halfspace", alias = "plane", alias = "PlaneShape")]
     pub fn half_space() -> Self {
         Self::build(|| Ok(S::data_from_any(HalfSpace::<S>::default())))

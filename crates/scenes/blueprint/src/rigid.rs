@@ -199,4 +199,29 @@ pub enum Shape3 {
         /// Indices into `vertices`, anticlockwise seen from outside.
         triangles: Vec<[u32; 3]>,
     },
+    /// Convex hulls that make one solid.
+    Compound {
+        /// The points that each wraps.
+        hulls: Vec<Vec<[f32; 3]>>,
+    },
+    /// Cubes on a grid that has a corner at the origin.
+    Voxels {
+        /// The side of each, in metres.
+        size: f32,
+        /// Column by column, each from the bottom up.
+        cells: Vec<[i32; 3]>,
+    },
+}
+
+impl Shape3 {
+    /// The centre and the full size of a box for each column of voxels, for an engine that has none.
+    pub fn columns(size: f32, cells: &[[i32; 3]]) -> impl Iterator<Item = [[f32; 3]; 2]> {
+        cells.chunk_by(|&[x, y, z], &next| next == [x, y + 1, z]).map(move |column| {
+            let lengths = [1.0, column.len() as f32, 1.0];
+            [
+                std::array::from_fn(|axis| (column[0][axis] as f32 + 0.5 * lengths[axis]) * size),
+                lengths.map(|length| length * size),
+            ]
+        })
+    }
 }

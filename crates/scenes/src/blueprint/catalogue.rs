@@ -4,7 +4,7 @@ use std::fmt;
 
 use tumult_blueprint::AnyBlueprint;
 
-use super::{games, islands, jointed, piles, ragdolls, stacks, terrain};
+use super::{games, islands, jointed, levels, piles, ragdolls, stacks, terrain};
 
 const PYRAMID: &str = "A pyramid of boxes stands still";
 const JOINT_GRID: &str = "A hanging net of pinned balls barely stretches";
@@ -17,6 +17,8 @@ const RAGDOLLS: &str = "Ragdolls fall in heaps, and keep within their joints' li
 const PLOUGH: &str = "A blade drives through a bed of pebbles, and none passes through it";
 const SMASH: &str = "A dense block bursts a weightless wall of boxes";
 const MANY_STACKS: &str = "Many small pyramids stand still";
+const CONCAVE_PILE: &str = "Rings, mugs, frames and dumbbells settle in a bin without sinking into each other";
+const VOXEL_TERRAIN: &str = "Bodies tumble down hills of voxels without sinking into them";
 const PYRAMID_REST: &str = "A pyramid does not creep in 20 seconds";
 const TOWER: &str = "A column of boxes stays upright";
 const HEAVY: &str = "A light box bears a far heavier one";
@@ -46,6 +48,8 @@ pub static CATALOGUE: &[Generator] = &[
     game("smash3d", SMASH, 8000, |size| AnyBlueprint::D3(games::smash(size))),
     game("many_stacks2d", MANY_STACKS, 16500, |size| AnyBlueprint::D2(islands::many_stacks(size))),
     game("many_stacks3d", MANY_STACKS, 16500, |size| AnyBlueprint::D3(islands::many_stacks(size))),
+    game("concave_pile3d", CONCAVE_PILE, 500, |size| AnyBlueprint::D3(levels::concave_pile(size))),
+    game("voxel_terrain3d", VOXEL_TERRAIN, 2000, |size| AnyBlueprint::D3(levels::voxel_terrain(size))),
     accuracy("pyramid_rest2d", PYRAMID_REST, 5050, |size| AnyBlueprint::D2(stacks::pyramid_rest(size))),
     accuracy("pyramid_rest3d", PYRAMID_REST, 5050, |size| AnyBlueprint::D3(stacks::pyramid_rest(size))),
     accuracy("tower2d", TOWER, 50, |size| AnyBlueprint::D2(stacks::tower(size))),

@@ -12,6 +12,7 @@ mod catalogue;
 mod games;
 mod islands;
 mod jointed;
+mod levels;
 mod parts;
 mod piles;
 mod ragdolls;

@@ -24,7 +24,7 @@ pub(super) fn hull_pile<S: Shape>(count: u32) -> Blueprint<S> {
 }
 
 /// Drops bodies that fit in a unit cube into a bin: a cube of them in 3D, a block twice as wide as high in 2D.
-fn pile<S: Shape>(count: u32, make_body: impl Fn(Vec3, &mut Random) -> Body<S>) -> Blueprint<S> {
+pub(super) fn pile<S: Shape>(count: u32, make_body: impl Fn(Vec3, &mut Random) -> Body<S>) -> Blueprint<S> {
     const SPACING: f32 = 1.3;
     const JITTER: f32 = 0.1;
     let counts = if S::SPATIAL {

@@ -23,17 +23,17 @@ impl Random {
     }
 
     /// Uniform in `least..most`.
-    pub(super) fn between(&mut self, least: f32, most: f32) -> f32 {
+    pub(crate) fn between(&mut self, least: f32, most: f32) -> f32 {
         least.midpoint(most) + self.within((most - least) / 2.0)
     }
 
     /// Uniform within `limits` on each axis.
-    pub(super) fn jitter(&mut self, limits: Vec3) -> Vec3 {
+    pub(crate) fn jitter(&mut self, limits: Vec3) -> Vec3 {
         Vec3::new(self.within(limits.x), self.within(limits.y), self.within(limits.z))
     }
 
     /// Any turn about z, or about any axis if `spatial`.
-    pub(super) fn rotation(&mut self, spatial: bool) -> Quat {
+    pub(crate) fn rotation(&mut self, spatial: bool) -> Quat {
         let axis = if spatial { self.jitter(Vec3::ONE).normalize_or(Vec3::Z) } else { Vec3::Z };
         Quat::from_axis_angle(axis, self.within(TAU / 2.0))
     }

@@ -2,6 +2,7 @@
 
 mod building;
 mod islands;
+mod levels;
 
 use std::num::NonZeroUsize;
 
@@ -35,9 +36,10 @@ enum Kind {
     HeavyPile,
     Islands,
     Building,
+    Levels,
 }
 
-pub(super) const COSTS: [Cost; 14] = [
+pub(super) const COSTS: [Cost; 15] = [
     Cost { name: "rollback2d", kind: Kind::Rollback },
     Cost { name: "rollback3d", kind: Kind::Rollback },
     Cost { name: "idle2d", kind: Kind::Idle },
@@ -52,6 +54,7 @@ pub(super) const COSTS: [Cost; 14] = [
     Cost { name: "islands3d", kind: Kind::Islands },
     Cost { name: "building2d", kind: Kind::Building },
     Cost { name: "building3d", kind: Kind::Building },
+    Cost { name: "levels3d", kind: Kind::Levels },
 ];
 
 /// Makes a world ready to be timed.
@@ -71,6 +74,7 @@ impl Cost {
         let scene = match self.kind {
             Kind::Islands => return islands::compare_sizes(&trial, dimensions, islands::FEWEST_BODIES),
             Kind::Building => return building::compare_sizes(&trial, dimensions, building::FEWEST_COLLIDERS),
+            Kind::Levels => return levels::measure(&trial, backends, None, [32, 512]),
             Kind::Rollback => return trial.rollback(&generator("mixed_pile")?.full(), backends),
             Kind::Idle => generator("mixed_pile")?.sized(1000),
             Kind::Growth => generator("pyramid")?.sized(990),

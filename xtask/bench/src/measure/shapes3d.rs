@@ -21,6 +21,17 @@ impl Geometry for Shape3 {
             Self::Box { size } => SharedShape::cuboid(size[0] / 2.0, size[1] / 2.0, size[2] / 2.0),
             Self::Capsule { height, radius } => SharedShape::capsule_y(height / 2.0, *radius),
             Self::Hull { points } => SharedShape::convex_hull(&vectors(points)).ok_or("a hull has no volume")?,
+            Self::Compound { hulls } => {
+                let parts =
+                    hulls.iter().map(|points| Some((Isometry::IDENTITY, SharedShape::convex_hull(&vectors(points))?)));
+                SharedShape::compound(parts.collect::<Option<_>>().ok_or("a hull has no volume")?)
+            }
+            Self::Voxels { size, cells } => {
+                let part = |[middle, [x, y, z]]: [[f32; 3]; 2]| {
+                    (Isometry::from_translation(middle.into()), SharedShape::cuboid(x / 2.0, y / 2.0, z / 2.0))
+                };
+                SharedShape::compound(Self::columns(*size, cells).map(part).collect())
+            }
             Self::Mesh { vertices, triangles } => SharedShape::trimesh(vectors(vertices), triangles.clone())?,
         };
         Ok((Isometry::from_parts(pose.position.into(), Rotation::from_array(pose.rotation).normalize()), shape))

@@ -159,7 +159,7 @@ fn scenes_are_selected_by_name_stem_or_group() {
     assert_eq!(names(&["pyramid"]), ["pyramid2d", "pyramid3d"]);
     assert_eq!(names(&["heavy_100", "tower3d", "heavy_100_2d"]), ["tower3d", "heavy_100_2d", "heavy_100_3d"]);
     assert_eq!(names(&[]).len(), 12);
-    assert_eq!(names(&["games"]).len(), 10);
+    assert_eq!(names(&["games"]).len(), 12);
     assert_eq!(names(&["accuracy"]).len(), 14);
     assert!(select(&["tower", "pyramid4d"]).unwrap_err().to_string().contains("`pyramid4d`"));
 }
