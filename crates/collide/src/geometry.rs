@@ -119,6 +119,11 @@ impl<S: Geometry> Copy for PlacedPiece<'_, S> {}
 pub(crate) trait Neighbours<S: Geometry>: Sync {
     /// Whether a piece that may overlap `bounds`, other than its `own`, passes `test`.
     fn any_in(&self, own: PieceIndex, bounds: &Aabb<S>, test: &dyn Fn(&PlacedPiece<S>) -> bool) -> bool;
+
+    /// Whether the top feature of a piece along `normal` is inside the solid, if there is a quick way to tell.
+    fn covers(&self, _own: PieceIndex, _normal: S::Vector) -> Option<bool> {
+        None
+    }
 }
 
 /// The figure of the triangles that `triangles` visits.

@@ -70,6 +70,17 @@ impl<S: Space> ShapeProperties<S> {
         self.mass_data.mass
     }
 
+    /// Half the thickness of a box whose mass is spread as widely, or the inner radius if that is more. A mug's is far more than its wall's.
+    pub fn girth(&self) -> f32 {
+        let inertia = S::lift_inertia(self.mass_data.unit_inertia);
+        // A box of half sizes h has the covariance h² / 3. In 2D there is only its trace, so the area gives the thickness.
+        let girth = match S::DIMENSIONS {
+            2 => self.volume() / (48.0 * inertia.diagonal.z).sqrt(),
+            _ => (3.0 * (Sym3::uniform(1.5 * inertia.mean()) + inertia * -1.0).least()).sqrt(),
+        };
+        self.inner_radius.max(girth)
+    }
+
     /// The properties of a solid that is centred on its origin.
     pub fn centered(volume: f32, unit_inertia: S::Inertia, inner_radius: f32) -> Self {
         Self { mass_data: MassData { mass: volume, center: S::Vector::ZERO, unit_inertia }, inner_radius }

@@ -12,7 +12,7 @@
 //! function of time, and takes a few iterations.
 
 use tumult_core::Key;
-use tumult_math::{SimdLevel, Vector};
+use tumult_math::{Pose, SimdLevel, Vector};
 
 use crate::geometry::{Geometry, Piece, ShapeData};
 use crate::narrow_phase::{CollideSettings, ContactManifold};
@@ -66,7 +66,7 @@ impl<S: Geometry> ToiInput<'_, '_, S> {
         } else {
             let back = RelativeSweep::of(a, b, margin);
             let (solid, first) = facing::<S>(shape_b, shape_a.class());
-            solid.pieces_in(&back.swept_aabb(shape_a.bounds(&back.start)), |index| {
+            solid.pieces_in(&back.swept_aabb(shape_a.bounds(&Pose::IDENTITY).transformed(&back.start)), |index| {
                 with_piece_of_b(PieceIndex::new(first + index.index()))
             });
         }
@@ -94,6 +94,22 @@ impl<S: Geometry> ToiInput<'_, '_, S> {
         Sample { time, manifold, approach }
     }
 
+    /// Whether a plane with this normal, in the first one's axes, that parts the pieces at the start still does at the end and between.
+    ///
+    /// A point strays from the chord of its path by an eighth of its acceleration at most.
+    fn stays_apart_along(&self, normal: S::Vector) -> bool {
+        let ([a, b], [piece_a, piece_b]) = (self.sweeps, &self.pieces);
+        let (turn_a, turn_b, shift) =
+            (a.rotation.length(), b.rotation.length(), (b.translation - a.translation).length());
+        let reach = (b.pivot - a.pivot).length() + shift;
+        let stray =
+            0.125 * (turn_a * (turn_a * reach + 2.0 * shift) + (turn_a + turn_b) * (turn_a + turn_b) * b.max_extent);
+        let top = normal.dot(piece_a.support(normal)) + piece_a.radius() + piece_b.radius() + stray;
+        [b.start.relative_to(&a.start), b.pose_at(1.0).relative_to(&a.pose_at(1.0))]
+            .iter()
+            .all(|pose| normal.dot(pose.transform_point(piece_b.support(pose.inverse_transform_vector(-normal)))) > top)
+    }
+
     /// The speculative manifold for the coming step, and the time at which it holds.
     ///
     /// Pieces that are apart now but would overlap within the step get the manifold of that later moment, so the
@@ -108,17 +124,27 @@ impl<S: Geometry> ToiInput<'_, '_, S> {
             cached_axis,
             ..CollideSettings::manifold(self.tolerances, translation.length() + angular_travel)
         };
-        let first = self.at(0.0, &settings);
-        let touching = first.manifold.count > 0;
         let overlaps_later = |now: &Sample<S>, angular_travel: f32| {
             (now.approach + angular_travel) * (1.0 - now.time) > now.manifold.distance.upper(0.0) + graze
         };
+        // With no axis to go by, the first plane that parts them is usually enough, and far quicker to find than the best.
+        let is_rough = cached_axis == S::Vector::ZERO;
+        let max_distance = if is_rough { settings.contact_distance } else { settings.max_distance };
+        let mut first = self.at(0.0, &CollideSettings { max_distance, ..settings });
+        if is_rough && first.manifold.distance > max_distance {
+            if !overlaps_later(&first, angular_travel) || self.stays_apart_along(first.manifold.normal) {
+                return (first.manifold, 0.0);
+            }
+            first = self.at(0.0, &settings);
+        }
+        let touching = first.manifold.count > 0;
         // The solver would stop it at this plane, which it looks for a little beyond the step. But it may be passing a corner.
         let may_pass_by = touching
             && (0.2 * graze..LOOK_AHEAD * first.approach).contains(&first.manifold.distance)
             && translation.length() > 1.2 * first.approach + self.tolerances.slop;
         if !may_pass_by && !overlaps_later(&first, if touching { 0.0 } else { angular_travel })
             || first.manifold.distance < -graze
+            || !touching && self.stays_apart_along(first.manifold.normal)
         {
             return (first.manifold, 0.0);
         }

@@ -83,16 +83,23 @@ impl<S: Geometry> Polytope<S> {
         let Scratch { polytope: kept, heights, cap } = scratch;
         heights.clear();
         heights.extend(self.corners.iter().map(|&corner| normal.dot(corner) - offset));
-        let (low, high) =
-            heights.iter().fold((f32::MAX, f32::MIN), |(low, high), &height| (low.lower(height), high.upper(height)));
-        if high <= slack {
+        if heights.iter().filter(|&&height| height > slack).count() == 0 {
             return false;
         }
+        let is_any_left = heights.iter().any(|&height| height < -slack);
         kept.corners.clear();
         kept.sides.clear();
         cap.clear();
-        for side in self.sides.iter().filter(|_| low < -slack) {
+        for side in self.sides.iter().filter(|_| is_any_left) {
             let (start, mut from) = (kept.corners.len(), side.corners.end - 1);
+            let outside = heights[side.corners.clone()].iter().filter(|&&height| height > slack).count();
+            if outside == 0 {
+                kept.corners.extend_from_slice(&self.corners[side.corners.clone()]);
+            }
+            if outside == 0 || outside == side.corners.len() {
+                kept.close_side(start, side.normal, side.is_new);
+                continue;
+            }
             for to in side.corners.clone() {
                 // An edge is not walked back along.
                 let is_walked = S::DIMENSIONS == 3 || to > side.corners.start;

@@ -85,9 +85,12 @@ impl<S: Geometry> Whole<S> {
     /// The scrap that `polytope` is of a piece, unless it is too thin to be a shape. A piece that is not cut keeps its own shape.
     pub(crate) fn scrap(&self, piece: usize, cell: Option<usize>, polytope: Polytope<S>) -> Option<Scrap<S>> {
         let shape = if polytope.sides.iter().any(|side| side.is_new) {
-            let mut points = polytope.corners.clone();
-            points.sort_unstable_by_key(|&point| S::lift(point).to_array().map(f32::to_bits));
-            points.dedup();
+            let mut points: Vec<S::Vector> = Vec::with_capacity(polytope.corners.len());
+            for corner in &polytope.corners {
+                if !points.contains(corner) {
+                    points.push(*corner);
+                }
+            }
             (Pose::IDENTITY, Shape::from_desc(ShapeDesc::ConvexHull(&points)))
         } else {
             polytope.sides.first().map(|_| self.pieces[piece].shape.clone())?

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use tumult_core::Result;
-use tumult_math::glam::{DVec3, Vec3};
+use tumult_math::glam::{DVec3, Vec3, Vec4};
 use tumult_math::{Aabb3, D3, Figure, check};
 
-use super::polytope::{Edge, Face, Polytope};
+use super::polytope::{Edge, Face, Polytope, Quad};
 use super::quickhull::{is_flat, quickhull};
 use super::volume::enclosed_volume;
 use crate::mass::ShapeProperties;
@@ -20,6 +20,7 @@ const WELD: f32 = 1e-5;
 #[derive(Debug)]
 pub struct Hull {
     pub(super) vertices: Arc<[Vec3]>,
+    pub(super) quads: Box<[Quad]>,
     pub(super) faces: Box<[Face]>,
     pub(super) edges: Box<[Edge]>,
     pub(super) loops: Box<[u16]>,
@@ -60,6 +61,7 @@ impl Hull {
             return Err(flat());
         }
         Ok(Self {
+            quads: vertices.chunks(4).map(Quad::new).collect(),
             vertices: vertices.into(),
             faces: faces.into(),
             edges: edges.into(),
@@ -74,6 +76,7 @@ impl Hull {
     pub(super) fn polytope(&self) -> Polytope<'_> {
         Polytope {
             vertices: &self.vertices,
+            quads: &self.quads,
             faces: &self.faces,
             edges: &self.edges,
             loops: &self.loops,
@@ -102,7 +105,8 @@ fn merge_faces(vertices: &[Vec3], triangles: &[[u32; 3]], detail: f32) -> (Vec<F
     let mut face_of = vec![0; triangles.len()];
     for triangle in order.into_iter().map(|entry| entry.1 as usize) {
         let corners = corners(triangle);
-        let holds = |face: &Face| corners.iter().all(|&corner| face.height(corner).abs() <= detail);
+        let quad = Quad::new(&corners);
+        let holds = |face: &Face| (quad.along(face.normal) - face.offset).abs().cmple(Vec4::splat(detail)).all();
         face_of[triangle] = faces.iter().position(holds).unwrap_or_else(|| {
             let normal = area(triangle).normalize_or_zero().as_vec3();
             faces.push(Face { normal, offset: normal.dot(corners[0]), corner_range: [0; 2] });

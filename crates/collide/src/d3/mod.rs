@@ -13,6 +13,7 @@ mod triangle;
 mod volume;
 
 use std::any::Any;
+use std::sync::Arc;
 
 pub use shapes::{HeightField, support_map_shape};
 pub use support_map::SupportMap;
@@ -20,7 +21,10 @@ use tumult_core::Result;
 use tumult_math::glam::Vec3;
 use tumult_math::{D3, Pose3, SimdLevel};
 
+use crate::composite::HalfSpace;
+use crate::composite::grid::Grid;
 use crate::geometry::Geometry;
+use crate::geometry::ShapeData as _;
 use crate::narrow_phase::{CollideSettings, ContactManifold};
 use crate::shape::{PieceIndex, Shape, ShapeDesc};
 use crate::sweep::RelativeSweep;
@@ -83,6 +87,11 @@ impl Geometry for D3 {
         level: SimdLevel,
         pairs: &mut Vec<[PieceIndex; 2]>,
     ) {
-        narrow_phase::cull_triangles(shapes, sweep, level, pairs);
+        match shapes[0].as_any().downcast_ref::<Arc<Grid<D3>>>() {
+            Some(grid) if shapes[1].class().is_convex() && !shapes[1].as_any().is::<HalfSpace<D3>>() => {
+                narrow_phase::cull_cells(grid, shapes[1], sweep, pairs)
+            }
+            _ => narrow_phase::cull_triangles(shapes, sweep, level, pairs),
+        }
     }
 }

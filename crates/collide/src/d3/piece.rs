@@ -72,7 +72,7 @@ impl ConvexPiece<D3> for Piece3<'_> {
     #[inline]
     fn support(&self, direction: Vec3) -> Vec3 {
         match self {
-            Self::Hull(hull) => furthest(&hull.vertices, direction),
+            Self::Hull(hull) => hull.polytope().lowest_vertex(-direction).1,
             Self::Cuboid(half) => half.copysign(direction),
             Self::Cylinder { half, radius } => {
                 (direction.with_y(0.0).normalize_or_zero() * *radius).with_y(half.copysign(direction.y))

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use tumult_core::ArrayMapExt;
-use tumult_math::glam::{Vec3, vec3};
+use tumult_math::glam::{Vec3, Vec4, vec3};
 
 use crate::shape::furthest;
 
@@ -34,10 +34,30 @@ pub(super) struct Edge {
     pub(super) secant: f32,
 }
 
+/// The X, Y and Z of four vertices.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Quad([Vec4; 3]);
+
+impl Quad {
+    /// Of up to four. The last fills the rest.
+    #[inline(always)]
+    pub(super) fn new(vertices: &[Vec3]) -> Self {
+        Self(std::array::from_fn(|axis| {
+            Vec4::from(std::array::from_fn(|lane| vertices[lane.min(vertices.len() - 1)][axis]))
+        }))
+    }
+
+    #[inline(always)]
+    pub(super) fn along(&self, direction: Vec3) -> Vec4 {
+        self.0[0] * direction.x + self.0[1] * direction.y + self.0[2] * direction.z
+    }
+}
+
 /// A convex solid with flat sides.
 #[derive(Clone, Copy)]
 pub(super) struct Polytope<'a> {
     pub(super) vertices: &'a [Vec3],
+    pub(super) quads: &'a [Quad],
     pub(super) faces: &'a [Face],
     pub(super) edges: &'a [Edge],
     /// The vertices of each face in turn, anticlockwise from outside.
@@ -74,6 +94,7 @@ const BOX_EDGES: [Edge; 12] = {
 pub(super) struct BoxPolytope {
     half: Vec3,
     vertices: [Vec3; 8],
+    quads: [Quad; 2],
     faces: [Face; 6],
 }
 
@@ -81,13 +102,13 @@ impl BoxPolytope {
     #[inline(always)]
     pub(super) fn new(half: Vec3) -> Self {
         let side = |index: usize, bit: usize| if index & bit == 0 { -1.0 } else { 1.0 };
-        let vertices = std::array::from_fn(|i| half * vec3(side(i, 1), side(i, 2), side(i, 4)));
+        let vertices: [Vec3; 8] = std::array::from_fn(|i| half * vec3(side(i, 1), side(i, 2), side(i, 4)));
         let faces = std::array::from_fn(|i| Face {
             normal: BOX_NORMALS[i],
             offset: half[i % 3],
             corner_range: [4 * i as u16, 4],
         });
-        Self { half, vertices, faces }
+        Self { half, vertices, quads: [Quad::new(&vertices[..4]), Quad::new(&vertices[4..])], faces }
     }
 
     #[inline(always)]
@@ -96,6 +117,7 @@ impl BoxPolytope {
         let inner_centers = [inner_radius - self.half, self.half - inner_radius];
         Polytope {
             vertices: &self.vertices,
+            quads: &self.quads,
             faces: &self.faces,
             edges: &BOX_EDGES,
             loops: &BOX_LOOPS,
@@ -115,7 +137,21 @@ impl Polytope<'_> {
     /// The least that any vertex reaches along `direction`.
     #[inline]
     pub(super) fn lowest(&self, direction: Vec3) -> f32 {
-        self.vertices.iter().map(|vertex| vertex.dot(direction)).fold(f32::INFINITY, |a, b| if a < b { a } else { b })
+        self.quads.iter().fold(Vec4::INFINITY, |lowest, quad| lowest.min(quad.along(direction))).min_element()
+    }
+
+    /// The same, and a vertex that does.
+    #[inline]
+    pub(super) fn lowest_vertex(&self, direction: Vec3) -> (f32, Vec3) {
+        let (mut lowest, mut places, mut place) = (Vec4::INFINITY, Vec4::ZERO, Vec4::new(0.0, 1.0, 2.0, 3.0));
+        for quad in self.quads {
+            let along = quad.along(direction);
+            (places, lowest, place) =
+                (Vec4::select(along.cmplt(lowest), place, places), lowest.min(along), place + 4.0);
+        }
+        let least = lowest.min_element();
+        let first = Vec4::select(lowest.cmpeq(Vec4::splat(least)), places, Vec4::INFINITY).min_element();
+        (least, self.vertices[(first as usize).min(self.vertices.len() - 1)])
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 //! It rounds the points to a grid as fine as `f32` is at the furthest of them, on which it tells the sides of a plane apart exactly. With
 //! any tolerance instead, many points in nearly one plane, as on the cap of a prism, can lose corners or fold the surface.
 
+use tumult_core::ArrayMapExt;
 use tumult_math::glam::{DVec3, Vec3};
 
 const NONE: u32 = u32::MAX;
@@ -20,7 +21,7 @@ struct Facet {
 
 impl Facet {
     fn new(corners: [u32; 3], points: &[DVec3]) -> Self {
-        let [a, b, c] = corners.map(|corner| points[corner as usize]);
+        let [a, b, c] = corners.each(|corner| points[corner as usize]);
         Self { corners, origin: a, normal: (b - a).cross(c - a), outside: NONE }
     }
 
@@ -57,7 +58,7 @@ pub(super) fn quickhull(source: &[Vec3], max_vertices: usize, detail: f32) -> (V
     facets.extend(tetrahedron(&points));
     (0..points.len() as u32).for_each(|point| assign(point, &mut facets, &mut next));
 
-    let (mut edges, mut orphans) = (Vec::with_capacity(32), Vec::with_capacity(32));
+    let (mut edges, mut orphans) = (Vec::<u64>::with_capacity(32), Vec::with_capacity(32));
     // A closed surface of triangles has two for each corner, less four.
     while let Some(facet) =
         facets.iter().find(|facet| facet.outside != NONE).filter(|_| facets.len() + 4 <= 2 * max_vertices)
@@ -66,18 +67,21 @@ pub(super) fn quickhull(source: &[Vec3], max_vertices: usize, detail: f32) -> (V
         facets.retain(|facet| {
             let (is_seen, [a, b, c]) = (facet.height(points[tip as usize]) > 0.0, facet.corners);
             if is_seen {
-                edges.extend(
-                    [[a, b], [b, c], [c, a]]
-                        .map(|[from, to]| ((u64::from(from.min(to)) << 32) | u64::from(from.max(to)), [from, to])),
-                );
+                let key = |from: u32, to: u32| {
+                    u64::from(from.min(to)) << 33 | u64::from(from.max(to)) << 1 | u64::from(from > to)
+                };
+                edges.extend([key(a, b), key(b, c), key(c, a)]);
                 orphans.extend(list(facet.outside, &next).filter(|&index| index != tip));
             }
             !is_seen
         });
         // An edge of the horizon belongs to just one of the facets that the tip sees.
-        edges.sort_unstable_by_key(|edge| edge.0);
-        let (fan, horizon) = (facets.len(), edges.chunk_by(|a, b| a.0 == b.0).filter(|twins| twins.len() == 1));
-        facets.extend(horizon.map(|edge| Facet::new([edge[0].1[0], edge[0].1[1], tip], &points)));
+        edges.sort_unstable();
+        let (fan, horizon) = (facets.len(), edges.chunk_by(|a, b| a >> 1 == b >> 1).filter(|twins| twins.len() == 1));
+        facets.extend(horizon.map(|edge| {
+            let [low, high] = [(edge[0] >> 33) as u32, (edge[0] >> 1) as u32];
+            Facet::new(if edge[0] & 1 == 0 { [low, high, tip] } else { [high, low, tip] }, &points)
+        }));
         edges.clear();
         orphans.drain(..).for_each(|orphan| assign(orphan, &mut facets[fan..], &mut next));
     }
@@ -91,7 +95,7 @@ pub(super) fn quickhull(source: &[Vec3], max_vertices: usize, detail: f32) -> (V
         }
         numbers[index as usize]
     };
-    let triangles: Vec<_> = facets.iter().map(|facet| facet.corners.map(&mut number)).collect();
+    let triangles: Vec<_> = facets.iter().map(|facet| facet.corners.each(&mut number)).collect();
     debug_assert_eq!(triangles.len() + 4, 2 * corners.len(), "exact tests keep the surface a sphere");
     (corners, triangles)
 }
@@ -103,12 +107,14 @@ fn list(first: u32, next: &[u32]) -> impl Iterator<Item = u32> {
 
 /// Whether the points lie in one plane, to a part in 10⁴ of `size`.
 pub(super) fn is_flat(points: &[Vec3], size: f32) -> bool {
-    let mut offsets: Vec<Vec3> = points.iter().map(|&point| (point - points[0]) / size).collect();
-    (0..3).any(|_| {
-        let longest = offsets.iter().copied().max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
-        let longest = longest.unwrap_or_default();
-        let axis = longest.normalize_or_zero();
-        offsets.iter_mut().for_each(|offset| *offset -= axis * offset.dot(axis));
+    let mut axes = [Vec3::ZERO; 3];
+    (0..3).any(|found| {
+        let across = |&point: &Vec3| {
+            axes[..found].iter().fold(point - points[0], |offset, axis| offset - *axis * offset.dot(*axis))
+        };
+        let longer = |a: Vec3, b: Vec3| std::hint::select_unpredictable(b.length_squared() > a.length_squared(), b, a);
+        let longest = points.iter().map(across).fold(Vec3::ZERO, longer) / size;
+        axes[found] = longest.normalize_or_zero();
         longest.length() < 1e-4
     })
 }

@@ -145,6 +145,9 @@ impl<'a, S: Geometry> PlacedPiece<'a, S> {
     /// Both are in its own axes.
     fn is_inner(&self, normal: S::Vector, rise: Option<S::Vector>, slop: f32) -> bool {
         let Some((whole, own)) = self.whole else { return false };
+        if let Some(is_covered) = whole.covers(own, normal).filter(|_| rise.is_none()) {
+            return is_covered;
+        }
         let (convex, mut feature) = (self.convex(), SmallVec::<[S::Vector; 8]>::new());
         let top = convex.support(normal);
         convex.sharp_corners(|corner| {
@@ -157,10 +160,8 @@ impl<'a, S: Geometry> PlacedPiece<'a, S> {
         let slack = 0.1 * slop + 4e-7 * middle.largest();
         whole.any_in(own, &Aabb::new(middle, middle).grown(slack), &|neighbour| {
             let (solid, pose) = (neighbour.convex(), &neighbour.pose);
-            let (middle, rise, mut rises) =
-                (pose.inverse_transform_point(middle), pose.inverse_transform_vector(rise), false);
-            solid.sharp_corners(|corner| rises |= !falls_away(rise, corner - middle));
-            rises
+            let (middle, rise) = (pose.inverse_transform_point(middle), pose.inverse_transform_vector(rise));
+            !falls_away(rise, solid.support(rise) - middle)
                 && feature.iter().all(|&corner| {
                     let (corner, mut is_held) = (pose.inverse_transform_point(corner), true);
                     solid.face_planes(|normal, offset| is_held &= normal.dot(corner) <= offset + slack);
@@ -189,6 +190,9 @@ impl<'a, S: Geometry> PlacedPiece<'a, S> {
         let (convex, deepest) = (self.convex(), 2.0 * inner.distance.min(0.0) - 4.0 * settings.slop);
         let mut best: Option<(S::Vector, f32)> = None;
         convex.face_planes(|normal, offset| {
+            if normal.dot(inner.normal) < -0.5 {
+                return;
+            }
             let lowest = pose.transform_point(other.support(pose.inverse_transform_vector(-normal)));
             let gap = normal.dot(lowest) - offset - other.radius();
             // The far end of a wide floor may be deep behind a face that all but lies on it.

@@ -49,15 +49,19 @@ impl<S: Geometry> Shape<S> {
     }
 
     /// The convex solids that a compound, a decomposition, a concave polygon or a grid is made of, each at its pose. Any other has none.
-pub fn pieces(&self) -> Vec<(Pose<S>, Self)> {
-let mut pieces = Vec::new();
-if let Ok(data) = shape_data(self) {
-data.for_each_piece(|piece| if let Piece::Placed(placed) = piece { pieces.push((placed.pose, shape_from_data(placed.shape.clone()))); });
-}
-pieces
-}
+    pub fn pieces(&self) -> Vec<(Pose<S>, Self)> {
+        let mut pieces = Vec::new();
+        if let Ok(data) = shape_data(self) {
+            data.for_each_piece(|piece| {
+                if let Piece::Placed(placed) = piece {
+                    pieces.push((placed.pose, shape_from_data(placed.shape.clone())));
+                }
+            });
+        }
+        pieces
+    }
 
-/// All that is under the plane Y = 0, out to 10⁶ units. It has no mass.
+    /// All that is under the plane Y = 0, out to 10⁶ units. It has no mass.
     #[doc(alias = "halfspace", alias = "plane", alias = "PlaneShape")]
     pub fn half_space() -> Self {
         Self::build(|| Ok(S::data_from_any(HalfSpace::<S>::default())))

@@ -16,7 +16,7 @@ pub(crate) use constructors::{common_from_desc, grid};
 pub use desc::ShapeDesc;
 pub(crate) use macros::{constructors, shape_kinds};
 pub use piece::{ConvexPiece, PieceIndex, ShapeClass};
-pub(crate) use piece::{OPEN_THICKNESS, corner_extent, extent, falls_away, furthest};
+pub(crate) use piece::{LEVEL, OPEN_THICKNESS, corner_extent, extent, falls_away, furthest};
 pub use shared::{Shape, shape_data, shape_from_data};
 
 pub use crate::composite::grid::Grid;

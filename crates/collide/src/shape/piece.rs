@@ -106,7 +106,9 @@ pub(crate) fn corner_extent<S: Space>(bounds: &Aabb<S>, origin: S::Vector) -> f3
 /// If it rises instead, the contact is a ghost collision on an internal edge, and the neighbour makes the true one.
 #[inline]
 pub(crate) fn falls_away<V: Vector>(normal: V, edge: V) -> bool {
-    const SLOPE: f32 = 1e-3;
     let rise = normal.dot(edge);
-    rise <= 0.0 || rise * rise <= SLOPE * SLOPE * edge.length_squared()
+    rise <= 0.0 || rise * rise <= LEVEL * LEVEL * edge.length_squared()
 }
+
+/// The greatest slope that counts as level.
+pub(crate) const LEVEL: f32 = 1e-3;

@@ -100,7 +100,9 @@ packed! {
         pub extent: f32,
         /// Moving further than this in a step, it could pass through something. Infinite if it is not to be checked.
         pub safe_travel: f32,
-        /// How much further it can move before its broad-phase boxes must be looked at.
+        /// Its inner radius, with a collider of many pieces taken as a whole.
+pub girth: f32,
+/// How much further it can move before its broad-phase boxes must be looked at.
         pub room: f32,
         /// For how many seconds it has been slow. Minus infinity if it may not sleep.
         pub rest_time: f32,

@@ -51,7 +51,7 @@ impl<S: Geometry> State<S> {
         self.mass_sums.remove(&key);
 
         let (mut arm, mut extent, mut inner_radius) = (0.0f32, 0.0f32, f32::INFINITY);
-        let is_dynamic = self.bodies[key].is_dynamic();
+        let (is_dynamic, mut girth) = (self.bodies[key].is_dynamic(), f32::INFINITY);
         for_each_in!(collider in self.colliders_of, key, {
             let collider = &mut self.colliders[collider];
             collider.center_on(mass.center);
@@ -60,6 +60,8 @@ impl<S: Geometry> State<S> {
             (arm, extent) = (arm.max(collider.arm), extent.max(collider.arm + collider.radius));
             if !collider.settings.sensor {
                 inner_radius = inner_radius.min(collider.inner_radius);
+                let whole = if collider.shape.class().is_convex() { 0.0 } else { collider.shape.properties().girth() };
+                girth = girth.min(whole.max(collider.inner_radius));
             }
         });
         let body = &mut self.bodies[key];
@@ -75,6 +77,7 @@ impl<S: Geometry> State<S> {
                 angular_damping: if is_dynamic { settings.angular_damping } else { 0.0 },
                 extent: extent.max(sleep_arm),
                 safe_travel: if is_dynamic { (0.5 * inner_radius).max(0.1 * slop) } else { f32::INFINITY },
+                girth: if is_dynamic { girth.max(0.2 * slop) } else { f32::INFINITY },
                 room: 0.0,
                 uneven: f32::from(!mass.unit_inertia.is_uniform()),
                 free: settings.free,

@@ -26,8 +26,9 @@ const CARRIER: f32 = 0.25;
 const CREEP: f32 = 0.01;
 /// From this many times the bounce speed, the order in which the kernels solve a flat landing's points sends it sideways.
 const HARD_LANDING: f32 = 3.0;
-/// A landing is flat if its points are within this many slops of each other.
+/// A landing is flat if its points are within this many slops of one level, and span this share of how far its smaller body reaches.
 const FLATNESS: f32 = 4.0;
+const WIDTH: f32 = 0.75;
 /// Under this many times its lighter body's weight, a contact in the kernels gives way at any number of sub-steps.
 const CRUSHING: f32 = 2000.0;
 /// The first body of a slender one's contact, whose normal is held, may turn by this many radians in a step.
@@ -70,8 +71,9 @@ impl Event {
 /// The points of a contact that will close in this step.
 struct Closing {
     fastest: f32,
-    /// How many are as near as the first.
+    /// How many are as near as the first, and the square of the furthest that one of those is from it.
     abreast: usize,
+    width_squared: f32,
     /// Whether it is a new touch, which may be a near miss that a held plane would stop.
     is_new: bool,
     /// The acceleration with which gravity closes them.
@@ -96,7 +98,7 @@ impl<S: Geometry> Judge<'_, S> {
         motion.angular.length_squared() * self.h * self.h > 0.8 * most * most
     }
 
-    /// What happens at a contact, if it needs fresh geometry. `shapes` gives the least inner radius of its movable bodies, and whether
+    /// What happens at a contact, if it needs fresh geometry. `shapes` gives the least girth of its movable bodies, and whether
     /// one of those is slender.
     #[inline]
     pub(crate) fn event(
@@ -144,8 +146,9 @@ impl<S: Geometry> Judge<'_, S> {
             });
         let is_held = frame_a.inverse_mass == 0.0;
         if speed > tolerances.bounce_speed && (is_held || manifold.count.0[lane] >= S::DIMENSIONS as f32) {
-            let Closing { fastest, abreast, .. } = self.closing((lanes, lane), bodies, thinnest);
-            if fastest > tolerances.bounce_speed && abreast >= S::DIMENSIONS {
+            let Closing { fastest, abreast, width_squared, .. } = self.closing((lanes, lane), bodies, thinnest);
+            let width = WIDTH * if is_held { frame_b.arm } else { frame_a.arm.min(frame_b.arm) };
+            if fastest > tolerances.bounce_speed && abreast >= S::DIMENSIONS && width_squared >= width * width {
                 let is_hard = is_eventful || fastest > HARD_LANDING * tolerances.bounce_speed;
                 return Some(if is_hard { Event::HardLanding } else { Event::Landing });
             } else if fastest > tolerances.bounce_speed && is_held && !is_eventful {
@@ -174,7 +177,8 @@ impl<S: Geometry> Judge<'_, S> {
         let (is_bearing, slop) = (points.iter().any(|point| point.force > 0.0), slop_for(thinnest, self.tolerances));
         let pull = normal.dot(self.gravity) * (frame_a.gravity_scale - frame_b.gravity_scale);
         let gap = normal.dot(frame_b.center - frame_a.center) - manifold.radii[0].0[lane] - manifold.radii[1].0[lane];
-        let (mut closing, mut first) = (Closing { fastest: 0.0, abreast: 0, is_new: false, pull }, None);
+        let (mut closing, mut first) =
+            (Closing { fastest: 0.0, abreast: 0, width_squared: 0.0, is_new: false, pull }, None);
         for point in points {
             let arms = [frame_a.rotation.rotate(point.on_a), frame_b.rotation.rotate(point.on_b)];
             let separation = gap + normal.dot(arms[1] - arms[0]);
@@ -183,7 +187,11 @@ impl<S: Geometry> Judge<'_, S> {
             // The last relax of a step already looks a sub-step into the next.
             if (approach + pull.max(0.0) * self.dt) * (self.dt + self.h) > separation {
                 closing.fastest = closing.fastest.max(approach);
-                closing.abreast += usize::from((separation - *first.get_or_insert(separation)).abs() < FLATNESS * slop);
+                let (level, place) = *first.get_or_insert((separation, point.on_b));
+                if (separation - level).abs() < FLATNESS * slop {
+                    closing.abreast += 1;
+                    closing.width_squared = closing.width_squared.max((point.on_b - place).length_squared());
+                }
                 closing.is_new |= !is_bearing && separation > TOUCHING as f32 * slop;
             }
         }

@@ -223,8 +223,8 @@ impl Gatherer {
                     let movable = &bodies[usize::from(head.movable[0] >> lane & 1 == 0)..];
                     movable.iter().fold((f32::INFINITY, false), |(thinnest, any_slender), &body| {
                         let (lanes, lane) = lane_of(body);
-                        let inner_radius = lanes.inner_radius(lane);
-                        (thinnest.min(inner_radius), any_slender || is_slender(records.frames[body].arm, inner_radius))
+                        let girth = lanes.girth.0[lane];
+                        (thinnest.min(girth), any_slender || is_slender(records.frames[body].arm, girth))
                     })
                 };
                 let event = judge.event(

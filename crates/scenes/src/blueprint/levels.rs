@@ -16,10 +16,17 @@ use crate::meshes;
 pub(super) fn concave_pile(count: u32) -> Blueprint<Shape3> {
     let decomposed = meshes::props().map(|(vertices, triangles)| {
         let points = |(_, hull): (d3::Pose, d3::Shape)| match hull.desc() {
-Ok(ShapeDesc::ConvexHull(points)) => Some(points.iter().map(Vec3::to_array).collect()),
-_ => None };
-Shape3::Compound { hulls: d3::Shape::convex_decomposition(vertices, triangles).pieces().into_iter().filter_map(points).collect() }
-});
+            Ok(ShapeDesc::ConvexHull(points)) => Some(points.iter().map(Vec3::to_array).collect()),
+            _ => None,
+        };
+        Shape3::Compound {
+            hulls: d3::Shape::convex_decomposition(vertices, triangles)
+                .pieces()
+                .into_iter()
+                .filter_map(points)
+                .collect(),
+        }
+    });
     pile(count, |position, random| {
         let shape = decomposed[(random.between(0.0, 4.0) as usize).min(3)].clone();
         body(BodyKind::Dynamic, position, random.rotation(true), vec![collider(shape)])

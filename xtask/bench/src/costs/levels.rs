@@ -25,7 +25,10 @@ pub(super) fn measure(trial: &Trial, backends: &[Backend], hulls: Option<u32>, s
     rows[0].note = "a step of hull_pile3d".into();
     rows.extend(medians(&[()], trial.runs, |()| {
         let (row, pieces) = shatter(trial, &body_def(&pile.bodies[1]))?;
-        Ok(Measurement { note: format!("fracture: {pieces} pieces, in {:.3} of that step", row.ms_per_step / step), ..row })
+        Ok(Measurement {
+            note: format!("fracture: {pieces} pieces, in {:.3} of that step", row.ms_per_step / step),
+            ..row
+        })
     })?);
     let mut edits = medians(&sides, trial.runs, |&side| dig(trial, side))?;
     note_growth(&mut edits, "");

@@ -24,6 +24,8 @@ pub(super) struct Palette<S: Geometry> {
     /// A full cell.
     pub(super) full: DataOf<S>,
     has_one_way: bool,
+    /// Whether every kind is full, and solid from all sides.
+    pub(super) is_plain: bool,
 }
 
 /// Cell c covers c·size to (c + 1)·size.
@@ -59,7 +61,8 @@ impl<S: Geometry> Grid<S> {
         };
         let shapes = kinds.iter().map(shape_of).collect::<Result<_>>()?;
         let has_one_way = kinds.iter().any(|kind| kind.get_one_way().is_some());
-        Ok(Self::of_palette(size, Arc::new(Palette { kinds, shapes, full, has_one_way })))
+        let is_plain = !has_one_way && kinds.iter().all(|kind| kind.get_points().is_none());
+        Ok(Self::of_palette(size, Arc::new(Palette { kinds, shapes, full, has_one_way, is_plain })))
     }
 
     fn of_palette(size: S::Vector, palette: Arc<Palette<S>>) -> Self {
@@ -109,6 +112,12 @@ impl<S: Geometry> Grid<S> {
         let min = Some(self.cells.range()).filter(|range| !range.is_empty()).map_or(IVec3::ZERO, |range| range.min);
         let low_bits = UVec3::splat(piece.index() as u32) >> Self::SHIFTS;
         min + (low_bits.wrapping_sub(min.as_uvec3()) & ((UVec3::ONE << Self::BITS) - 1)).as_ivec3()
+    }
+
+    #[cfg(feature = "dim3")]
+    #[inline]
+    pub(crate) fn bounds_of_piece(&self, piece: PieceIndex) -> Aabb<S> {
+        self.bounds_of(CellRange::of(self.decode(piece)))
     }
 
     #[inline]

@@ -11,7 +11,7 @@ use super::tree::CellRange;
 use crate::bvh::BoxDistance;
 use crate::geometry::{DataOf, Geometry, Neighbours, Piece, PlacedPiece, ShapeData, figure_of};
 use crate::mass::ShapeProperties;
-use crate::shape::{CellRun, PieceIndex, Shape, ShapeClass, ShapeDesc, corner_extent};
+use crate::shape::{CellRun, LEVEL, PieceIndex, Shape, ShapeClass, ShapeDesc, corner_extent};
 
 impl<S: Geometry> Grid<S> {
     /// A cell that has been emptied, and that an old contact still names, counts as full.
@@ -52,6 +52,18 @@ impl<S: Geometry> Grid<S> {
 }
 
 impl<S: Geometry> Neighbours<S> for Grid<S> {
+    /// Among full cells, any that shares the feature and lies ahead covers it.
+    #[inline]
+    fn covers(&self, own: PieceIndex, normal: S::Vector) -> Option<bool> {
+        self.palette.is_plain.then(|| {
+            let (cell, normal) = (self.decode(own), S::lift(normal));
+            let step = IVec3::from(normal.cmpgt(Vec3::splat(LEVEL))) - IVec3::from(normal.cmplt(Vec3::splat(-LEVEL)));
+            let axes = step.cmpne(IVec3::ZERO).bitmask() as i32;
+            let offset = |some: i32| step * (IVec3::new(some, some >> 1, some >> 2) & 1);
+            (1..=axes).any(|some| some & !axes == 0 && self.cells.get(cell + offset(some)) != 0)
+        })
+    }
+
     /// A one-way cell lets things by, so it covers only its like.
     #[inline]
     fn any_in(&self, own: PieceIndex, bounds: &Aabb<S>, test: &dyn Fn(&PlacedPiece<S>) -> bool) -> bool {

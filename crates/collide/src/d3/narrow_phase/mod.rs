@@ -11,6 +11,7 @@
 //! Given the normal, `clip.rs` clips the two faces that look along it for the contact points.
 
 mod ball;
+mod cell_cull;
 mod clip;
 mod convex;
 mod cuboids;
@@ -21,6 +22,7 @@ mod sat;
 mod transform;
 mod triangle_cull;
 
+pub(super) use cell_cull::cull_cells;
 pub(super) use clip::clip_by_plane;
 pub(super) use convex::{clip_to_face, support_face};
 pub(super) use gjk::{Witness, witness};

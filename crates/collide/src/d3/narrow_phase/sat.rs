@@ -7,7 +7,8 @@
 //!
 //! Before that, a ball inside each solid prunes the other's features. A face's gap is at most the height of the ball's
 //! centre over it, less the ball's radius. An edge's axis lies between its faces' normals, so the centre's height along
-//! it is at most the greater of those two heights, times the secant of half the angle between them.
+//! it is at most the greater of those two heights, times the secant of half the angle between them. The same holds
+//! for any point of the other solid, and its deepest vertex so far prunes most where the solids are long or flat.
 
 use parry3d::query::sweep_toi::{SimplexCache, ToiProxy, proxy_distance};
 use smallvec::SmallVec;
@@ -24,64 +25,82 @@ use crate::segment::nearest_pair;
 /// Edges at an angle with a smaller sine give no usable axis. The faces beside them give one instead.
 pub(super) const PARALLEL: f32 = 0.005;
 
+type Heights = SmallVec<[[f32; 2]; 64]>;
+
 /// One solid's view of the other.
 struct SatSide<'a> {
     own: &'a Polytope<'a>,
     other: &'a Polytope<'a>,
     to_other: &'a Transform,
-    /// For each face, the height of the other's inner ball's centre over it.
-    heights: SmallVec<[f32; 64]>,
+    /// For each face, the height of the other's inner ball's centre over it, and room for that of its lowest vertex.
+    heights: &'a mut [[f32; 2]],
+    /// The other's vertex that is lowest over the best face so far.
+    lowest: Vec3,
 }
 
 impl<'a> SatSide<'a> {
     #[inline(always)]
-    fn new(own: &'a Polytope, other: &'a Polytope, to_other: &'a Transform, from_other: &Transform) -> Self {
+    fn new(
+        own: &'a Polytope,
+        other: &'a Polytope,
+        [to_other, from_other]: [&'a Transform; 2],
+        room: &'a mut Heights,
+    ) -> Self {
         let own_center = own.inner_center_near(from_other.translation);
         let center = from_other.point(other.inner_center_near(to_other.point(own_center)));
-        let mut side =
-            Self { own, other, to_other, heights: SmallVec::from_buf_and_len([0.0; 64], own.faces.len().min(64)) };
-        side.heights.resize(own.faces.len(), 0.0);
-        side.heights.iter_mut().zip(own.faces).for_each(|(height, face)| *height = face.height(center));
-        side
+        room.extend(own.faces.iter().map(|face| [face.height(center), 0.0]));
+        Self { own, other, to_other, lowest: center, heights: room }
     }
 
+    /// The gap over a face, and the other's lowest vertex there.
     #[inline]
-    fn gap(&self, face: &Face) -> f32 {
-        let normal = self.to_other.rotation * face.normal;
-        self.other.lowest(normal) - normal.dot(self.to_other.translation) - face.offset
+    fn gap(&self, face: &Face) -> (f32, Vec3) {
+        let Transform { rotation, translation } = self.to_other;
+        let normal = *rotation * face.normal;
+        let (lowest, vertex) = self.other.lowest_vertex(normal);
+        (lowest - normal.dot(*translation) - face.offset, rotation.mul_transpose_vec3(vertex - *translation))
     }
 
     /// The face that looks most squarely at the other solid, and its gap.
     #[inline]
-    fn likely_face(&self) -> (f32, usize) {
-        let highest = self.heights.iter().fold(f32::NEG_INFINITY, |highest, &height| highest.upper(height));
-        let face = self.heights.iter().position(|&height| height == highest).unwrap_or_default();
-        (self.gap(&self.own.faces[face]), face)
+    fn likely_face(&mut self) -> (f32, usize) {
+        let highest = self.heights.iter().fold(f32::NEG_INFINITY, |highest, height| highest.upper(height[0]));
+        let face = self.heights.iter().position(|height| height[0] == highest).unwrap_or_default();
+        let gap;
+        (gap, self.lowest) = self.gap(&self.own.faces[face]);
+        (gap, face)
     }
 
     /// Improves on `best` with any face whose gap could also be over `floor`.
     #[inline]
-    fn best_face(&self, mut best: (f32, usize), floor: f32) -> (f32, usize) {
+    fn best_face(&mut self, mut best: (f32, usize), floor: f32) -> (f32, usize) {
         let tried = best.1;
-        for (index, (face, height)) in self.own.faces.iter().zip(&self.heights).enumerate() {
-            if height - self.other.inner_radius > best.0.upper(floor) && index != tried {
-                let gap = self.gap(face);
+        for (index, (face, [height, _])) in self.own.faces.iter().zip(&*self.heights).enumerate() {
+            if ((height - self.other.inner_radius).lower(face.height(self.lowest)) > best.0.upper(floor))
+                & (index != tried)
+            {
+                let (gap, lowest) = self.gap(face);
                 if gap > best.0 {
-                    best = (gap, index);
+                    (best, self.lowest) = ((gap, index), lowest);
                 }
             }
         }
         best
     }
 
-    /// The edges whose gap could be over `floor`.
-    #[inline]
-    fn edges_over(&self, floor: f32) -> impl Iterator<Item = &Edge> {
-        let (heights, floor) = (self.heights.as_slice(), floor + self.other.inner_radius);
-        self.own.edges.iter().filter(move |edge| {
-            let height = heights[usize::from(edge.faces[0])].upper(heights[usize::from(edge.faces[1])]);
-            height.upper(height * edge.secant) > floor
-        })
+    /// Visits the edges whose gap could be over `floor`.
+    #[inline(always)]
+    fn edges_over(&mut self, floor: f32, mut visit: impl FnMut(&'a Edge)) {
+        let heights = &mut *self.heights;
+        heights.iter_mut().zip(self.own.faces).for_each(|(heights, face)| heights[1] = face.height(self.lowest));
+        for edge in self.own.edges {
+            let [first, second] = edge.faces.each(|face| heights[usize::from(face)]);
+            let reach =
+                |point: usize| first[point].upper(second[point]).upper(first[point].upper(second[point]) * edge.secant);
+            if (reach(0) - self.other.inner_radius).lower(reach(1)) > floor {
+                visit(edge);
+            }
+        }
     }
 
     /// The manifold on one of its faces, in its own coordinates.
@@ -137,12 +156,13 @@ pub(super) fn polytopes(
 ) -> ContactManifold<D3> {
     let to_a = Transform::new(pose);
     let to_b = to_a.inverse();
-    let side_a = SatSide::new(a, b, &to_b, &to_a);
+    let (mut room_a, mut room_b) = (Heights::new(), Heights::new());
+    let mut side_a = SatSide::new(a, b, [&to_b, &to_a], &mut room_a);
     let face_a = side_a.likely_face();
     if face_a.0 > settings.max_distance {
         return ContactManifold::new(a.faces[face_a.1].normal, face_a.0);
     }
-    let side_b = SatSide::new(b, a, &to_a, &to_b);
+    let mut side_b = SatSide::new(b, a, [&to_a, &to_b], &mut room_b);
     let face_b = side_b.likely_face();
     let face_a = side_a.best_face(face_a, face_b.0 - settings.axis_tolerance());
     let face_b = side_b.best_face(face_b, face_a.0 + settings.axis_tolerance());
@@ -150,7 +170,7 @@ pub(super) fn polytopes(
     let face_gap = face_a.0.upper(face_b.0);
     let floor = face_gap + 5.0 * settings.axis_tolerance();
     if face_gap <= settings.max_distance
-        && let Some((normal, edges)) = best_edges(&side_a, &side_b, floor)
+        && let Some((normal, edges)) = best_edges(&mut side_a, &mut side_b, floor)
     {
         // Measured again on all vertices, because a merged face's edges stray a little from its plane.
         let gap = b.lowest(to_b.rotation * normal) + normal.dot(to_a.translation) + a.lowest(-normal);
@@ -174,7 +194,7 @@ struct MovedEdge<'a> {
     normals: [Vec3; 2],
 }
 
-fn best_edges<'a>(side_a: &'a SatSide, side_b: &'a SatSide, floor: f32) -> Option<(Vec3, [&'a Edge; 2])> {
+fn best_edges<'a>(side_a: &mut SatSide<'a>, side_b: &mut SatSide<'a>, floor: f32) -> Option<(Vec3, [&'a Edge; 2])> {
     let (a, b, to_a) = (side_a.own, side_b.own, side_b.to_other);
     let moved = |edge: &'a Edge| {
         let [start, end] = b.ends(edge);
@@ -186,12 +206,12 @@ fn best_edges<'a>(side_a: &'a SatSide, side_b: &'a SatSide, floor: f32) -> Optio
         }
     };
     let mut edges_b = SmallVec::<[MovedEdge; 48]>::new();
-    side_b.edges_over(floor).for_each(|edge| edges_b.push(moved(edge)));
+    side_b.edges_over(floor, |edge| edges_b.push(moved(edge)));
     if edges_b.is_empty() {
         return None;
     }
     let (mut best, mut widest) = (None, floor);
-    for edge in side_a.edges_over(floor) {
+    side_a.edges_over(floor, |edge| {
         let (ends, normals) = (a.ends(edge), a.normals(edge));
         let along = ends[1] - ends[0];
         for other in &edges_b {
@@ -205,7 +225,7 @@ fn best_edges<'a>(side_a: &'a SatSide, side_b: &'a SatSide, floor: f32) -> Optio
                 }
             }
         }
-    }
+    });
     best
 }
 

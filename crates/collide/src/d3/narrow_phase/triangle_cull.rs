@@ -75,7 +75,7 @@ impl Kernel for TriangleCull<'_> {
 }
 
 /// A box, and a radius around it, that hold a convex shape.
-fn rounded_box(solid: &DataOf<D3>) -> (Aabb3, f32) {
+pub(super) fn rounded_box(solid: &DataOf<D3>) -> (Aabb3, f32) {
     match solid.class().is_convex().then(|| solid.piece(PieceIndex::default())) {
         Some(Piece::Convex(Piece3::Ball(radius))) => (Aabb3::new(Vec3::ZERO, Vec3::ZERO), radius),
         Some(Piece::Convex(Piece3::Capsule { half, radius })) => (Aabb3::new(Vec3::Y * -half, Vec3::Y * half), radius),

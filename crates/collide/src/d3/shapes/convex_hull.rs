@@ -3,8 +3,8 @@
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use tumult_core::Result;
-use tumult_math::glam::{Mat3, Vec2, Vec3, vec3};
+use tumult_core::{ArrayMapExt, Result};
+use tumult_math::glam::{Mat3, Vec2, Vec3, Vec4, vec3};
 use tumult_math::{Aabb3, D3, Figure, Pose3};
 
 use crate::d3::hull::Hull;
@@ -47,9 +47,16 @@ impl ShapeData<D3> for Arc<Hull> {
 
     #[inline]
     fn bounds(&self, pose: &Pose3) -> Aabb3 {
-        let rotation = Mat3::from_quat(pose.rotation());
-        let rotated = Aabb3::from_points(self.vertices.iter().map(|&vertex| rotation * vertex));
-        Aabb3::new(rotated.min() + pose.position(), rotated.max() + pose.position())
+        let (axes, mut low, mut high) =
+            (Mat3::from_quat(pose.rotation()).transpose(), [Vec4::INFINITY; 3], [Vec4::NEG_INFINITY; 3]);
+        for quad in &self.quads {
+            for axis in 0..3 {
+                let along = quad.along(axes.col(axis));
+                (low[axis], high[axis]) = (low[axis].min(along), high[axis].max(along));
+            }
+        }
+        let (min, max) = (Vec3::from(low.each(Vec4::min_element)), Vec3::from(high.each(Vec4::max_element)));
+        Aabb3::new(min + pose.position(), max + pose.position())
     }
 
     fn figure(&self) -> Figure<D3> {
