@@ -123,6 +123,24 @@ fn a_decomposition_has_the_volume_and_the_hollows_of_its_mesh() {
 }
 
 #[test]
+fn a_decomposition_is_as_close_however_its_mesh_is_turned() {
+    let mut random = Random(3);
+    let bowl = lathe(
+        &[(0.0, 0.0), (0.4, 0.0), (0.8, 0.2), (1.0, 0.5), (0.95, 0.5), (0.76, 0.24), (0.4, 0.05), (0.0, 0.05)],
+        24,
+    );
+    for (vertices, triangles) in [torus(), cup(), bowl] {
+        for turn in (0..6u8).map(|trial| Quat::from_scaled_axis(random.vector::<Vec3>(0.4) * f32::from(trial))) {
+            let shape = Shape::convex_decomposition(vertices.iter().map(|&vertex| turn * vertex), triangles.clone());
+            let mut scene = Scene::<D3>::new();
+            let bodies =
+                [Shape::compound(shape.pieces()), shape].map(|shape| scene.add(BodyDef::dynamic().collider(shape)));
+            assert_percent("volume of the hulls", scene.get(bodies[0]).mass(), scene.get(bodies[1]).mass(), 10.0);
+        }
+    }
+}
+
+#[test]
 fn an_open_mesh_is_not_decomposed() {
     let (vertices, triangles) = cube(1.0);
     assert_refused(Shape::convex_decomposition(vertices, triangles[1..].to_vec()).check(), "it is open");

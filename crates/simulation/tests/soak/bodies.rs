@@ -2,6 +2,7 @@
 
 use tumult::Result;
 use tumult::dynamics::CharacterDef;
+use tumult::fracture::{Break, Fracture};
 
 use crate::joints::Soaked;
 use crate::player::Player;
@@ -88,7 +89,15 @@ impl<S: Soaked> Player<S> {
         let (body, world, dice) = (self.body(), self.simulation.world_mut(), &mut self.dice);
         let id = dice.id(world.colliders().map(|collider| collider.id()), ColliderId::from_bits);
         let mut collider = world.collider_mut(id)?;
-        match dice.below(16) {
+        match dice.below(22) {
+            16 | 17 => collider.set_cell(dice.cell::<S>(), dice.below(4) as u8)?,
+            18 => collider.fill_cells(dice.cell::<S>(), dice.cell::<S>(), dice.below(3) as u8)?,
+            19 => _ = world.split_loose_cells(id, dice.cell::<S>(), dice.cell::<S>())?,
+            20 => _ = world.slice_body(body, dice.place(), dice.vector(1.0))?,
+            21 => {
+                let blow = Fracture::at(dice.place()).pieces(dice.count(1, 5)).seed(dice.below(99) as u64);
+                world.fracture(body, if dice.flag() { blow } else { blow.radius(dice.number(0.1, 2.0)) })?;
+            }
             0 | 1 => collider.set_shape(&dice.shape())?,
             2 => collider.set_local_pose(dice.pose(1.0))?,
             3 => collider.set_material(dice.material())?,

@@ -1,5 +1,6 @@
 //! The values that operations are given: ordinary ones, or among them some that are bad or absurd.
 
+use tumult::collide::{CellKind, CellRun, ShapeDesc};
 use tumult::math::Aabb;
 
 use tumult_testkit::*;
@@ -87,7 +88,18 @@ impl Dice {
 
     pub(crate) fn shape<S: Dim>(&mut self) -> Shape<S> {
         let [a, b, c] = [(); 3].map(|()| self.number(0.2, 1.2));
-        match self.below(10) {
+        match self.below(14) {
+            10 => Shape::compound(Vec::from_iter((0..self.below(4)).map(|_| (self.pose(0.6), self.shape())))),
+            11 => {
+                let palette = [CellKind::full(), CellKind::half(self.vector(1.0)).material(self.material())];
+                let runs = CellRun::joined(Vec::from_iter(
+                    (0..self.below(30)).map(|_| (self.cell::<S>(), self.below(3) as u8)),
+                ));
+                Shape::from_desc(ShapeDesc::Grid { cell_size: S::vector(vec3(a, b, c) * 0.4), palette: &palette, runs })
+            }
+            12 if self.below(20) == 0 => Shape::half_space(),
+            12 => self.shape().rounded(0.2 * a),
+            13 => self.shape().scaled(S::vector(vec3(a, -b, c))),
             0 => self.one_of(S::surfaces(&[0.0, 0.3 * a, 0.0, 0.1], 5.0 * b)).unwrap().1,
             1 => S::oddity(1.5 * a),
             2 | 3 => S::round(0.6 * a),
@@ -95,6 +107,10 @@ impl Dice {
             5 => S::hull(Vec::from_iter((0..2 + self.below(10)).map(|_| self.vector(0.8)))),
             _ => S::block(a, b, c),
         }
+    }
+
+    pub(crate) fn cell<S: Dim>(&mut self) -> S::Cell {
+        S::flatten_cell(self.vector::<Vec3>(2.5).as_ivec3())
     }
 
     pub(crate) fn material(&mut self) -> Material {
@@ -113,6 +129,7 @@ impl Dice {
             5 | 6 => collider.material(self.material()),
             7 => collider.one_way(self.vector(1.0)).conveyor(self.vector(1.0)),
             8 => collider.filter(self.filter()),
+            9 => collider.max_impulse(self.number(0.0, 2.0) * S::WATER),
             _ => collider,
         }
     }

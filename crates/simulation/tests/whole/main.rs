@@ -3,6 +3,7 @@
 mod coupling;
 mod frames;
 mod gpu;
+mod levels;
 mod origin;
 mod rollback;
 mod saving;
