@@ -276,7 +276,7 @@ impl<S: Geometry> Collider<S> {
         self
     }
 
-    /// Lets none of its contacts pass on more than `impulse` in a step, in kg·units/s. What hits it harder goes on into it.
+    /// Lets it pass on no more than `impulse` to any one collider in a step, in kg·units/s. What hits it harder goes on into it.
     pub fn max_impulse(mut self, impulse: f32) -> Self {
         self.settings.max_impulse = impulse;
         self

@@ -8,6 +8,7 @@ use tumult_math::glam::Vec3;
 use tumult_math::{Aabb3, D3, check};
 
 use super::volume::enclosed_volume;
+use super::winding::turn_shells_outward;
 use crate::bvh::Bvh;
 use crate::mass::MassData;
 
@@ -48,7 +49,7 @@ impl MeshData {
             let [a, b, c] = corners(triangle);
             (b - a).cross(c - a).length() > (1e-6 * a.distance_squared(b).max(a.distance_squared(c))).max(1e-15)
         };
-        let solid: Vec<[u32; 3]> = triangles.iter().filter(has_area).copied().collect();
+        let mut solid: Vec<[u32; 3]> = triangles.iter().filter(has_area).copied().collect();
         if solid.is_empty() {
             return Err(check::invalid("mesh", "none of its triangles has an area"));
         }
@@ -60,6 +61,10 @@ impl MeshData {
 
         let (rings, ring_starts) = rings(vertices.len(), &solid);
         let open_edge = open_edge(&triangles);
+        if open_edge.is_none() {
+            turn_shells_outward(&vertices, &mut triangles, &tree);
+            solid = triangles.iter().filter(has_area).copied().collect();
+        }
         let volume = open_edge.is_none().then(|| enclosed_volume(&vertices, &solid)).flatten();
         let (mut area, mut signed_volume) = (0.0, 0.0);
         for [a, b, c] in

@@ -11,6 +11,7 @@ mod shapes;
 mod support_map;
 mod triangle;
 mod volume;
+mod winding;
 
 use std::any::Any;
 use std::sync::Arc;

@@ -27,6 +27,13 @@ impl<'a, S: Geometry> Piece<'a, S> {
         Self::Placed(PlacedPiece { shape, pose, whole: None })
     }
 
+    /// The same piece as if it had no neighbours, so that none of its faces is an inner one.
+    #[inline]
+    #[must_use]
+    pub fn alone(self) -> Self {
+        if let Self::Placed(placed) = self { Self::placed(placed.shape, placed.pose) } else { self }
+    }
+
     /// Calls `with` on it as a convex shape and that one's pose. A half-space is a box whose top is wider than `near`.
     #[inline]
     pub(crate) fn with_convex<R>(
@@ -201,7 +208,9 @@ impl<'a, S: Geometry> PlacedPiece<'a, S> {
                 best = Some((normal, gap));
             }
         });
-        let (normal, gap) = best?;
+        // What is exactly beside it is not on top of it. So a block falls into a gap of its own size.
+        let is_beside = |gap: f32| other.radius() == 0.0 && inner.distance > (-0.01 * settings.slop).max(gap);
+        let (normal, gap) = best.filter(|best| best.0.dot(inner.normal) > NEARLY_FLAT || !is_beside(best.1))?;
         let mut manifold = ContactManifold::new(normal, inner.distance.min(gap));
         S::clip_to_face(&convex, other, pose, settings, &mut manifold);
         // A ball that is past a valley has no point over the face. Without one, it would roll into the face unseen, and rock for ever.

@@ -47,7 +47,12 @@ impl<S: Geometry> Shape<S> {
     #[doc(alias = "ScaledShape")]
     pub fn scaled(&self, scale: S::Vector) -> Self {
         match &self.0 {
-            Ok(data) if scale != S::Vector::splat(1.0) => Self::build(|| data.scaled(check::finite("scale", scale)?)),
+            Ok(data) if scale != S::Vector::splat(1.0) => {
+                Self::build(|| match check::finite("scale", scale)?.components().contains(&0.0) {
+                    true => Err(check::invalid("scale", "a factor is zero")),
+                    false => data.scaled(scale),
+                })
+            }
             _ => self.clone(),
         }
     }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use tumult_collide::collider::{CheckedCollider, ColliderSettings};
-use tumult_collide::parts::Parts;
-use tumult_collide::shape::{ConvexPiece, PieceIndex, ShapeData};
+use tumult_collide::parts::{Parts, grid_of};
+use tumult_collide::shape::{ConvexPiece, Grid, Piece, PieceIndex, ShapeClass, ShapeData};
 use tumult_collide::toi::Sweep;
 use tumult_collide::tolerances::Tolerances;
 use tumult_collide::{Geometry, Material, PartMaterials};
@@ -70,6 +70,20 @@ impl<S: Geometry> ColliderData<S> {
     #[inline]
     pub(crate) fn material_of(&self, piece: PieceIndex) -> Material {
         if self.has_parts { self.parts().part(piece).material } else { self.settings.material }
+    }
+
+    /// A piece, to make contacts with. The hook may drop those of its neighbours, which then cover none of its faces.
+    #[inline]
+    pub(crate) fn piece(&self, index: PieceIndex) -> Piece<'_, S> {
+        let piece = self.shape.piece(index);
+        if self.settings.hooked { piece.alone() } else { piece }
+    }
+
+    /// Whether some of its pieces may meet flush without covering each other, as separate colliders do.
+    #[inline]
+    pub(crate) fn has_seams(&self) -> bool {
+        (self.settings.hooked && self.shape.class() == ShapeClass::Compound)
+            || (self.has_parts && grid_of::<S>(&self.shape).is_some_and(Grid::has_one_way))
     }
 
     /// The radius around a piece's core.

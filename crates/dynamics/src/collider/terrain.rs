@@ -76,10 +76,13 @@ impl<S: Geometry> ColliderMut<'_, S> {
 
 #[cfg(feature = "dim3")]
 mod height_fields {
+    use tumult_collide::broad_phase::BroadPhaseLayer;
     use tumult_collide::shape::HeightField;
-    use tumult_math::D3;
+    use tumult_math::glam::Vec3;
+    use tumult_math::{Aabb3, D3};
 
     use super::*;
+    use crate::body::view::BodyMut;
 
     const NAME: &str = "a height field";
 
@@ -94,14 +97,66 @@ mod height_fields {
     impl ColliderMut<'_, D3> {
         /// Sets a block of its height field's `heights`, `columns` to a row, from the column and row `first`.
         ///
-        /// A surface has no inside, so ground that rises past the middle of a body leaves that under it.
+        /// Ground that rises lifts the dynamic bodies over it, as far as it must, and gives them no speed.
         pub fn set_heights(
             &mut self,
             first: [usize; 2],
             columns: usize,
             heights: impl IntoIterator<Item = f32>,
         ) -> Result<()> {
-            self.edit_shape(NAME, |field: &mut HeightField| field.set_heights(first, columns, heights).map(Some))
+            let (heights, mut region) = (Vec::from_iter(heights), None);
+            let place = |index: usize| {
+                [first[0].saturating_add(index % columns.max(1)), first[1].saturating_add(index / columns.max(1))]
+            };
+            let before: Vec<f32> = (0..heights.len()).map_while(|index| self.height(place(index)).ok()).collect();
+            self.edit_shape(NAME, |field: &mut HeightField| {
+                region = Some(field.set_heights(first, columns, heights)?);
+                Ok(region)
+            })?;
+            let old_height = |[column, row]: [usize; 2]| {
+                let column = column.checked_sub(first[0]).filter(|&column| column < columns)?;
+                before.get(row.checked_sub(first[1])? * columns + column).copied()
+            };
+            region.map_or(Ok(()), |region| self.lift_bodies(&region, old_height))
+        }
+
+        /// A surface has no inside, so it would leave under it a body whose middle it passes.
+        fn lift_bodies(&mut self, region: &Aabb3, old_height: impl Fn([usize; 2]) -> Option<f32>) -> Result<()> {
+            let (state, pose, mut lifts) = (&*self.state, self.pose(), Vec::new());
+            let Some(field) = state.colliders[self.key].shape.as_any().downcast_ref::<Arc<HeightField>>() else {
+                return Ok(());
+            };
+            state.broad_phase.query(
+                &[BroadPhaseLayer::Asleep, BroadPhaseLayer::Awake],
+                &region.transformed(&pose),
+                |other| {
+                    let collider = &state.colliders[other];
+                    let bounds = collider.shape.bounds(&state.collider_pose(other).relative_to(&pose));
+                    let (mut old, mut new) = (0.0, 0.0);
+                    for (corner, weight) in field.corners_at(bounds.center()).into_iter().flatten() {
+                        let height = field.height(corner).unwrap_or_default();
+                        (old, new) = (old + weight * old_height(corner).unwrap_or(height), new + weight * height);
+                    }
+                    let (lift, settings) =
+                        (new - old.max(bounds.min().y), [&collider.settings, &state.colliders[self.key].settings]);
+                    let is_solid = settings.iter().all(|settings| !settings.sensor)
+                        && settings[0].filter.meets(settings[1].filter);
+                    if lift > 0.0
+                        && bounds.center().y > old
+                        && is_solid
+                        && collider.body != state.colliders[self.key].body
+                    {
+                        lifts.push((collider.body, [self.key, other], lift));
+                    }
+                },
+            );
+            lifts.retain(|lift| state.bodies[lift.0].is_dynamic() && state.may_pair(lift.1));
+            lifts.sort_by(|a, b| a.0.cmp(&b.0).then(b.2.total_cmp(&a.2)));
+            lifts.dedup_by_key(|lift| lift.0);
+            lifts.into_iter().try_for_each(|(key, _, lift)| {
+                let mut body = BodyMut { state: &mut *self.state, key };
+                body.set_position(body.position() + pose.transform_vector(Vec3::Y * lift))
+            })
         }
 
         /// Makes a hole of its height field's cell after a column and a row, or fills that again.
@@ -165,13 +220,14 @@ impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
     ///
     /// Cells hang together by their faces. It looks at the parts that have a cell between the two corners, or next to those, and the
     /// largest stays. So after an edit, give it the cells that were emptied: it then takes time by the size of the loose parts alone. The
-    /// new bodies move as their cells did, and have the collider's settings and the body's user data.
+    /// new bodies move as their cells did, and have the collider's settings and the body's user data. A given mass is shared out.
     #[doc(alias = "islands", alias = "connected_components")]
     pub fn split_loose_cells(&mut self, collider: ColliderId, from: S::Cell, to: S::Cell) -> Result<Vec<BodyId>> {
         let view = self.collider(collider)?;
         let (body, settings, mut parts) =
             (self.body(view.body())?, self.state.colliders[view.key].settings, Vec::new());
         let (center, velocity, spin) = (body.center_of_mass(), body.velocity(), body.angular_velocity());
+        let (id, given) = (body.id(), body.mass_override());
         let like = BodyDef::dynamic()
             .at(body.position())
             .rotation(body.rotation())
@@ -190,6 +246,15 @@ impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
         for part in parts {
             let collider = CheckedCollider { shape: S::data_from_any(Arc::new(part)), settings, materials: None };
             bodies.push(self.add_body(like.clone().collider(collider_from_data(collider)))?);
+        }
+        if let Some(given) = given.filter(|_| !bodies.is_empty()) {
+            self.body_mut(id)?.set_mass(None)?;
+            let parts = || bodies.iter().copied().chain([id]);
+            let masses = parts().map(|part| Ok(self.body(part)?.mass())).collect::<Result<Vec<_>>>()?;
+            let scale = given / masses.iter().sum::<f32>();
+            parts()
+                .zip(masses)
+                .try_for_each(|(part, mass)| self.body_mut(part)?.set_mass((mass * scale).clamp(1e-12, 1e18)))?;
         }
         for &part in &bodies {
             let mut part = self.body_mut(part)?;

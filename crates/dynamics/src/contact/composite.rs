@@ -12,7 +12,7 @@ use tumult_core::{ArrayMapExt, PerWorker, Worker};
 use tumult_math::Vector;
 use tumult_math::simd::{Pack, lanes_in};
 
-use crate::contact::data::{CompositeCache, ContactState, Manifold};
+use crate::contact::data::{CompositeCache, ContactLanes, ContactState, Manifold};
 use crate::contact::ghost_collisions::{COPLANAR_COSINE, tiles_of};
 use crate::contact::narrow_phase::NarrowPhase;
 use crate::contact::pair_context::{NewManifold, PairContext};
@@ -97,14 +97,24 @@ impl<S: Geometry> CompositePhase<S> {
                     let colliders = state.pairs[pair].colliders.each(|key| &state.colliders[key]);
                     let pair_context = PairContext::new(colliders, at, tolerances, dt);
                     let olds = || state.contacts_of.of(pair).filter_map(|key| state.touching.get(key));
-                    let was_held =
-                        |normal: S::Vector| olds().any(|old| old.manifold.cache.normal.dot(normal) > WARM_START_COSINE);
+                    let held = |normal: S::Vector| {
+                        let faces = move |lanes: &ContactLanes<S>, lane| {
+                            S::Vector::get(&lanes.manifold.cache.normal, lane).dot(normal) > WARM_START_COSINE
+                        };
+                        let (touching, contacts) = (&state.touching, &state.contacts);
+                        state
+                            .contacts_of
+                            .of(pair)
+                            .filter(move |&key| touching.read(key, faces) == Some(true))
+                            .map(|key| contacts[key].pieces)
+                    };
                     let mut keys = state.contacts_of.of(pair).peekable();
-                    let mut slack = lists.look(&pair_context, keys.peek().is_some(), was_held);
+                    let mut slack = lists.look(&pair_context, keys.peek().is_some(), held);
                     count += lists.nearby.len();
 
-                    let may_be_on_seam =
-                        !lists.manifolds.is_empty() && tiles.are_near(pair, state.pairs[pair].bodies, at);
+                    let may_be_on_seam = !lists.manifolds.is_empty()
+                        && (colliders.iter().any(|collider| collider.has_seams())
+                            || tiles.are_near(pair, state.pairs[pair].bodies, at));
                     fresh.clear();
                     for (found, rank) in lists.manifolds.iter().zip(0..) {
                         let NewManifold { mut manifold, speculative, distance } = pair_context.touch(found);

@@ -129,7 +129,7 @@ impl<S: Space> ContactEdit<S> {
         self.max_impulse
     }
 
-    /// Sets the most that it may pass on in this step, in kg·units/s, or infinity.
+    /// Sets the most that it may pass on in this step, in kg·units/s, or infinity. Several contacts of two colliders share that.
     pub fn set_max_impulse(&mut self, impulse: f32) -> Result<()> {
         check::within("greatest impulse", impulse, 0.0..=f32::INFINITY).map(|impulse| self.max_impulse = impulse)
     }

@@ -112,7 +112,7 @@ impl<S: Geometry> State<S> {
         let ContactData { pair, colliders, .. } = self.contacts[key];
         let carried_on = |rider: ColliderKey| {
             let own = self.footing(key, rider)?;
-            let neighbours = self.pairs_of.of(rider).filter(|&other| other != pair);
+            let neighbours = self.pairs_of.of(rider).filter(|&other| other != pair || own.tile.has_seams());
             let mut faces =
                 neighbours.flat_map(|other| self.contacts_of.of(other)).filter_map(|other| self.footing(other, rider));
             let face = faces.find(|face| own.carries_on(face, &self.colliders[rider], &self.tolerances))?;

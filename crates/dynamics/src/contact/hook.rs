@@ -25,29 +25,47 @@ pub(crate) struct Touching<S: Geometry> {
     pub(crate) separation: f32,
 }
 
+/// A contact with a greatest impulse, and about what it would pass on with none.
+struct Claim {
+    key: ContactKey,
+    most: f32,
+    need: f32,
+}
+
 #[derive(Default)]
 pub(crate) struct ContactEditor {
     contacts: Vec<([ColliderKey; 2], ContactKey)>,
+    claims: Vec<Claim>,
 }
 
 impl ContactEditor {
     pub(crate) fn edit_contacts<S: Geometry>(&mut self, state: &mut State<S>) {
         let edited = state.attended.iter().filter(|&&key| state.colliders[key].settings.edits_contacts());
         let pairs = edited.flat_map(|&key| state.pairs_of.of(key)).filter(|&pair| state.pairs[pair].active);
+        self.contacts.clear();
         self.contacts
             .extend(pairs.flat_map(|pair| state.contacts_of.of(pair)).map(|key| (state.contacts[key].colliders, key)));
         self.contacts.sort_unstable();
         self.contacts.dedup();
-        self.contacts.drain(..).for_each(|(_, key)| state.edit_contact(key));
+        for pair in self.contacts.chunk_by(|a, b| a.0 == b.0) {
+            self.claims.extend(pair.iter().filter_map(|&(_, key)| state.edit_contact(key)));
+            // The contacts of two colliders share one greatest impulse: by their needs, and what those leave of it evenly.
+            let load: f32 = self.claims.iter().map(|claim| claim.need / claim.most).sum();
+            let spare = (1.0 - load).max(0.0) / self.claims.len() as f32;
+            for Claim { key, most, need } in self.claims.drain(..) {
+                let most = most * (need / most / load.max(1.0) + spare);
+                state.touching.edit(key, |lanes, lane| {
+                    lanes.limits.max_impulse.0[lane] = most;
+                    limit_warm_start(lanes, lane, most / state.dt);
+                });
+            }
+        }
     }
 }
 
 impl<S: Geometry> State<S> {
-    fn edit_contact(&mut self, key: ContactKey) {
-        let (Some(contact), ContactData { colliders, pieces, .. }) = (self.touching.get(key), self.contacts[key])
-        else {
-            return;
-        };
+    fn edit_contact(&mut self, key: ContactKey) -> Option<Claim> {
+        let (contact, ContactData { colliders, pieces, .. }) = (self.touching.get(key)?, self.contacts[key]);
         let (manifold, [a, b]) =
             (contact.manifold, colliders.map(|key| self.solver_bodies.frames[self.colliders[key].body]));
         let (normal, mut point, mut separation) = (a.rotation.rotate(manifold.cache.normal), S::Vector::ZERO, f32::MAX);
@@ -75,6 +93,11 @@ impl<S: Geometry> State<S> {
         if is_hooked && (!edit.is_enabled || separation <= self.tolerances.speculative) {
             self.count_contact(key, edit.is_enabled);
         }
+        (max_impulse > 0.0 && max_impulse < f32::INFINITY).then(|| {
+            let approach = -normal.dot(edit.relative_velocity) - separation.max(0.0) / self.dt;
+            let need = contact.impulse + approach.max(0.0) / (a.inverse_mass * scales[0] + b.inverse_mass * scales[1]);
+            Claim { key, most: max_impulse, need: need.min(1e12 * max_impulse) }
+        })
     }
 
     /// What the colliders' settings and the hook make of a contact, in the order of its own colliders.

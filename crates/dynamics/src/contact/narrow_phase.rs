@@ -101,7 +101,7 @@ impl<S: Geometry> Narrow<'_, S> {
     ) -> Result<NewManifold<S>, CachedRelativePose<S>> {
         let ContactData { colliders, pieces, .. } = self.contacts[key];
         let pair_context = PairContext::new(colliders.each(|key| &self.colliders[key]), at, self.tolerances, self.dt);
-        match pair_context.collide(pieces, hint.unwrap_or(S::Vector::ZERO), |_| hint.is_none()) {
+        match pair_context.collide(pieces, hint.unwrap_or(S::Vector::ZERO), |_| hint.is_none().then_some(pieces)) {
             Ok(mut found) => {
                 if pair_context.are_concentric_balls() {
                     found.manifold.normal = parting_direction(colliders);

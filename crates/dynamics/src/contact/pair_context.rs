@@ -3,11 +3,11 @@
 use tumult_collide::Geometry;
 use tumult_collide::material::CombinedMaterial;
 use tumult_collide::narrow_phase::{ContactManifold, PieceManifold};
-use tumult_collide::shape::{PieceIndex, ShapeData};
+use tumult_collide::shape::{ConvexPiece, PieceIndex, ShapeData};
 use tumult_collide::toi::{Sweep, ToiInput};
 use tumult_collide::tolerances::Tolerances;
 use tumult_core::Result;
-use tumult_math::Vector;
+use tumult_math::{Pose, Vector};
 
 use crate::collider::data::ColliderData;
 use crate::contact::data::{CachedRelativePose, Manifold};
@@ -99,19 +99,20 @@ impl<'a, S: Geometry> PairContext<'a, S> {
         Self { colliders, bodies, sweeps, tolerances: Tolerances { slop, ..*tolerances }, graze: share * slop }
     }
 
-    /// Collides two parts. `hint` is their last normal or zero, and `was_held` says whether a normal was in the solver.
+    /// Collides two parts. `hint` is their last normal or zero, and `held` lists the pieces of its old contacts that have about a normal.
     #[inline]
-    pub(crate) fn collide(
+    pub(crate) fn collide<Held: IntoIterator<Item = [PieceIndex; 2]>>(
         &self,
         pieces: [PieceIndex; 2],
         hint: S::Vector,
-        was_held: impl FnOnce(S::Vector) -> bool,
+        held: impl FnOnce(S::Vector) -> Held,
     ) -> Result<PieceManifold<S>, Separation<S>> {
         let ([a, b], sweeps, tolerances) = (self.colliders, self.sweeps.each_ref(), &self.tolerances);
-        let toi = ToiInput::<S> { pieces: [a.shape.piece(pieces[0]), b.shape.piece(pieces[1])], sweeps, tolerances };
+        let toi = ToiInput::<S> { pieces: [a.piece(pieces[0]), b.piece(pieces[1])], sweeps, tolerances };
         let (collision, time) = toi.speculative_manifold(a.vector_from_body(hint), self.graze);
         let normal = a.vector_on_body(collision.normal);
-        if collision.count > 0 && !self.passes_through(pieces, &collision, || was_held(normal)) {
+        let was_held = || held(normal).into_iter().any(|old| self.are_level(old, pieces));
+        if collision.count > 0 && !self.passes_through(pieces, &collision, was_held) {
             return Ok(self.found(pieces, collision, time));
         }
         let gap = if time == 0.0 { collision.distance } else { 0.0 };
@@ -133,6 +134,18 @@ impl<'a, S: Geometry> PairContext<'a, S> {
     #[inline]
     fn is_one_way(&self, [a, b]: [PieceIndex; 2]) -> bool {
         self.colliders[0].one_way_of(a).is_some() || self.colliders[1].one_way_of(b).is_some()
+    }
+
+    /// Whether what stood on the `old` pieces stands on the `new`. It does not on the next rung of a ladder of one-way cells.
+    fn are_level(&self, old: [PieceIndex; 2], new: [PieceIndex; 2]) -> bool {
+        self.colliders.iter().zip(old.into_iter().zip(new)).filter(|(collider, _)| collider.has_seams()).all(
+            |(collider, (old, new))| {
+                collider.one_way_of(new).is_none_or(|up| {
+                    let [old, new] = [old, new].map(|piece| collider.shape.piece(piece).bounds(&Pose::IDENTITY));
+                    up.dot(new.center() - old.center()) < 0.5 * up.upper(-up).dot(new.size())
+                })
+            },
+        )
     }
 
     /// Whether a one-way collider lets the other by: it pushes the wrong way, or the other is already well inside.

@@ -50,11 +50,11 @@ pub(crate) struct PieceLists<'a, S: Geometry> {
 
 impl<S: Geometry> PieceLists<'_, S> {
     /// Lists the reduced manifolds of a pair, and returns how far it may move before another look.
-    pub(crate) fn look(
+    pub(crate) fn look<Held: IntoIterator<Item = [PieceIndex; 2]>>(
         &mut self,
         pair_context: &PairContext<S>,
         is_held: bool,
-        was_held: impl Fn(S::Vector) -> bool,
+        held: impl Fn(S::Vector) -> Held,
     ) -> f32 {
         let PairContext { tolerances, sweeps, colliders: [a, b], .. } = pair_context;
         let (travel, reuse) = (
@@ -72,7 +72,7 @@ impl<S: Geometry> PieceLists<'_, S> {
         self.manifolds.clear();
         let (mut slack, mut deepest) = (room, None::<Inner<S>>);
         for &pieces in &*self.nearby {
-            match pair_context.collide(pieces, S::Vector::ZERO, &was_held) {
+            match pair_context.collide(pieces, S::Vector::ZERO, &held) {
                 Ok(found) => self.manifolds.push(found),
                 Err(separation) => {
                     slack = slack.lower(separation.slack);

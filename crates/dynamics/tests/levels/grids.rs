@@ -16,6 +16,10 @@ in_both!(
     a_ray_enters_and_leaves_only_at_the_outside,
     a_character_walks_over_cells,
     bad_edits_change_nothing,
+    a_box_slides_from_a_one_way_cell_to_a_solid_one,
+    each_rung_of_one_way_cells_holds,
+    a_block_falls_into_a_hole_of_its_own_size,
+    a_given_mass_is_shared_with_loose_parts,
 );
 
 fn full<D: Dim>(size: f32) -> Shape<D> {
@@ -33,13 +37,18 @@ fn a_frictionless_body_crosses_a_thousand_cells<D: Dim>() {
         })
     };
     for (name, shape) in [("box", D::cube(0.8)), ("ball", D::round(0.4)), ("voxels", voxel_block())] {
-        for speed in [4.0, 30.0] {
+        for (speed, floor) in [4.0, 30.0]
+            .into_iter()
+            .flat_map(|speed| [(speed, Collider::new(full(0.25))), (speed, Collider::new(full(0.25)).hooked())])
+        {
             let mut scene = Scene::<D>::new();
-            add_grid(&mut scene, BodyDef::fixed(), full(0.25), [ivec3(-4, -2, -8), ivec3(1010, -1, 8)]);
+            // The cells of a hooked grid meet as separate colliders do, whose seams are not quite as smooth.
+            let percent = if floor.is_hooked() { 0.5 } else { 0.1 };
+            add_grid(&mut scene, BodyDef::fixed(), floor, [ivec3(-4, -2, -8), ivec3(1010, -1, 8)]);
             let body = BodyDef::dynamic().at(D::xy(0.0, 0.4)).velocity(D::xy(speed, 0.0));
             let body = scene.add(body.collider(Collider::new(shape.clone()).friction(0.0)));
             let hop = scene.worst((250.0 / speed / DT) as usize, |scene| scene.get(body).position().y() - 0.4);
-            assert_percent(name, scene.get(body).velocity(), D::xy(speed, 0.0), 0.1);
+            assert_percent(name, scene.get(body).velocity(), D::xy(speed, 0.0), percent);
             assert_under("hop", hop, 0.001);
         }
     }
@@ -225,11 +234,58 @@ fn bad_edits_change_nothing<D: Dim>() {
     assert_refused(grid.set_cell(cell::<D>(i32::MIN, 0, 0), 1), "cell coordinate");
     assert_refused(scene.edit_collider_of(floor).set_cell(cell::<D>(0, 0, 0), 1), "not voxels or a tile map");
     assert_refused(empty_grid::<D>(1.0, &[]).check(), "number of kinds");
-    assert_refused(empty_grid::<D>(1.0, &[CellKind::half(D::Vector::ZERO)]).check(), "convex hull");
+    assert_refused(empty_grid::<D>(1.0, &[CellKind::half(D::Vector::ZERO)]).check(), "kind of cell");
     assert_eq!(scene.state_hash(), hash);
 
     scene.edit_collider_of(ground).fill_cells(D::flatten_cell(IVec3::MIN), D::flatten_cell(IVec3::MAX), 0).unwrap();
     let ball = scene.add(ball_at(0.5, 3.0));
     scene.run(60);
     assert_near("height", scene.get(ball).position().y(), 0.5, 0.002);
+}
+
+fn ledges<D: Dim>() -> Shape<D> {
+    empty_grid(0.5, &[CellKind::full().one_way(D::xy(0.0, 1.0)), CellKind::full()])
+}
+
+fn a_box_slides_from_a_one_way_cell_to_a_solid_one<D: Dim>() {
+    for speed in [0.3, 1.0, 10.0] {
+        let mut scene = Scene::<D>::new();
+        let floor = add_grid(&mut scene, BodyDef::fixed(), ledges(), [ivec3(-4, -1, -2), ivec3(-1, -1, 2)]);
+        scene.edit_collider_of(floor).fill_cells(cell::<D>(0, -1, -2), cell::<D>(80, -1, 2), 2).unwrap();
+        let slider = BodyDef::dynamic().at(D::xy(-0.6, 0.3)).velocity(D::xy(speed, 0.0));
+        let slider = scene.add(slider.collider(Collider::new(D::cube(0.6)).friction(0.0)));
+        scene.run(180);
+        assert_percent("velocity", scene.get(slider).velocity(), D::xy(speed, 0.0), 0.5);
+    }
+}
+
+fn each_rung_of_one_way_cells_holds<D: Dim>() {
+    for rung in [1.0, 1.5, 2.0] {
+        let mut scene = Scene::<D>::new();
+        add_grid(&mut scene, BodyDef::fixed(), ledges(), [ivec3(-2, 1, -2), ivec3(2, 3, 2)]);
+        let jump = D::xy(0.0, (2.0 * GRAVITY * (rung + 0.25 + 0.5)).sqrt());
+        let jumper = BodyDef::dynamic().at(D::xy(0.1, -0.1)).velocity(jump).lock_rotation();
+        let jumper = scene.add(jumper.collider(D::block(0.4, 0.8, 0.4)));
+        scene.run(120);
+        assert_near("feet", scene.get(jumper).position().y() - 0.4, rung, 0.005);
+    }
+}
+
+fn a_block_falls_into_a_hole_of_its_own_size<D: Dim>() {
+    let mut scene = Scene::<D>::sleepy();
+    let ground = add_grid(&mut scene, BodyDef::fixed(), full(1.0), [ivec3(-3, -4, -3), ivec3(3, -1, 3)]);
+    let block = scene.add(BodyDef::dynamic().at(D::Vector::splat(0.5)).collider(D::cube(1.0)));
+    scene.run(60);
+    scene.edit_collider_of(ground).fill_cells(cell::<D>(0, -2, 0), cell::<D>(0, -1, 0), 0).unwrap();
+    scene.run(120);
+    assert_near("height", scene.get(block).position().y(), -1.5, 0.005);
+}
+
+fn a_given_mass_is_shared_with_loose_parts<D: Dim>() {
+    let mut scene = Scene::<D>::weightless();
+    let bar = add_grid(&mut scene, BodyDef::dynamic().mass(10.0), full(1.0), [IVec3::ZERO, ivec3(5, 0, 0)]);
+    let (id, gap) = (scene.collider_of(bar), cell::<D>(2, 0, 0));
+    scene.edit_collider_of(bar).set_cell(gap, 0).unwrap();
+    let loose = scene.split_loose_cells(id, gap, gap).unwrap()[0];
+    assert_near("masses", vec2(scene.get(bar).mass(), scene.get(loose).mass()), vec2(6.0, 4.0), 1e-4);
 }

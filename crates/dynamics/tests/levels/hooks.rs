@@ -10,6 +10,8 @@ in_both!(
     a_mass_scale_makes_one_body_heavy_to_the_other,
     a_contact_passes_on_no_more_than_its_greatest_impulse,
     the_hook_covers_jointed_bodies,
+    the_parts_of_a_collider_share_its_greatest_impulse,
+    the_floor_holds_under_a_cell_that_is_dropped,
 );
 
 fn hooked_floor<D: Dim>(scene: &mut Scene<D>) -> BodyId {
@@ -113,4 +115,35 @@ fn the_hook_covers_jointed_bodies<D: Dim>() {
         scene.run(120);
         assert_near("height", scene.get(b).position().y(), height, if is_dropped { 0.1 } else { 0.003 });
     }
+}
+
+fn the_parts_of_a_collider_share_its_greatest_impulse<D: Dim>() {
+    let quarters = (0..4).map(|part| (Pose::at(D::xy(0.1 * part as f32 - 0.15, -0.025)), D::block(0.1, 0.05, 1.0)));
+    let panes =
+        [empty_grid(0.05, &[CellKind::full()]), Shape::compound(quarters), D::surfaces(&[0.0; 21], 1.0).remove(0).1];
+    for (pane, speed) in panes.iter().flat_map(|pane| [(pane, 20.0), (pane, 200.0)]) {
+        let mut scene = Scene::<D>::weightless();
+        let pane = scene.fix(0.0, 0.0, Collider::new(pane.clone()).max_impulse(40.0));
+        scene.edit_collider_of(pane).fill_cells(cell::<D>(-9, -1, -9), cell::<D>(9, -1, 9), 1).ok();
+        let stone = BodyDef::dynamic().at(D::xy(0.0, 0.2)).velocity(D::xy(0.0, -speed)).mass(10.0);
+        let stone = scene.add(stone.collider(D::cube(0.2)));
+        scene.tick();
+        assert_percent("loss of speed", speed + scene.get(stone).velocity().y(), 4.0, 1.0);
+    }
+}
+
+fn the_floor_holds_under_a_cell_that_is_dropped<D: Dim>() {
+    let mut scene = Scene::<D>::new();
+    let grid = Collider::new(empty_grid(1.0, &[CellKind::full(), CellKind::full().user_data(7)])).hooked();
+    let floor = add_grid(&mut scene, BodyDef::fixed(), grid, [ivec3(-2, -1, -2), ivec3(12, -1, 2)]);
+    scene.edit_collider_of(floor).fill_cells(cell::<D>(3, 0, -2), cell::<D>(4, 0, 2), 2).unwrap();
+    scene.set_contact_hook(|contact| {
+        if contact.part().user_data == 7 {
+            contact.disable()
+        }
+    });
+    let slider = BodyDef::dynamic().at(D::xy(0.0, 0.3)).velocity(D::xy(3.0, 0.0));
+    let slider = scene.add(slider.collider(Collider::new(D::cube(0.6)).friction(0.0)));
+    scene.run(180);
+    assert_near("place", scene.get(slider).position(), D::xy(9.0, 0.3), 0.02);
 }

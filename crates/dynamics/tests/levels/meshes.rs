@@ -126,7 +126,8 @@ fn a_decomposition_has_the_volume_and_the_hollows_of_its_mesh() {
 fn a_decomposition_is_as_close_however_its_mesh_is_turned() {
     let mut random = Random(3);
     let bowl = lathe(
-        &[(0.0, 0.0), (0.4, 0.0), (0.8, 0.2), (1.0, 0.5), (0.95, 0.5), (0.76, 0.24), (0.4, 0.05), (0.0, 0.05)],
+        &[(0.0, 0.0), (0.4, 0.0), (0.8, 0.2), (1.0, 0.5), (0.95, 0.5), (0.76, 0.24), (0.4, 0.05), (0.0, 0.05)]
+            .map(Vec2::from),
         24,
     );
     for (vertices, triangles) in [torus(), cup(), bowl] {
@@ -197,5 +198,23 @@ fn parts_of_a_surface_have_their_own_materials<D: Dim>() {
         assert_near(name, scene.get(slider).position().x(), 36.0 / GRAVITY, 0.25);
         assert_eq!([-3.3, 7.3].map(|x| ray_down(&scene, x, 1.0).unwrap().part.user_data), [5, 6]);
         assert_eq!(scene.get(slider).contacts().next().unwrap().other_part.user_data, 6);
+    }
+}
+
+#[test]
+fn a_mirrored_part_is_solid_and_a_cavity_is_not() {
+    for (size, x, volume) in
+        [(0.8, 2.0, 1.512), (0.2, 0.7, 1.008), (0.2, 0.55, 1.008), (0.5, 0.0, 0.875), (1.0, 3.0, 2.0)]
+    {
+        let ((mut vertices, mut triangles), (more, faces)) = (cube(1.0), cube(size));
+        vertices.extend(more.iter().map(|&vertex| vertex + Vec3::X * x));
+        triangles.extend(faces.iter().map(|&[a, b, c]| [a + 8, c + 8, b + 8]));
+        for shape in
+            [Shape::mesh(vertices.clone(), triangles.clone()), Shape::convex_decomposition(vertices, triangles)]
+        {
+            let mut scene = Scene::<D3>::new();
+            let body = scene.add(BodyDef::dynamic().collider(shape));
+            assert_percent("mass", scene.get(body).mass(), 1000.0 * volume, 0.01);
+        }
     }
 }

@@ -163,3 +163,20 @@ fn a_height_field_has_holes_and_is_edited_in_place() {
     assert_refused(field.set_heights([0, 0], 2, [0.0, f32::NAN]), "height");
     assert_refused(field.set_hole([20, 0], true), "column");
 }
+
+#[test]
+fn a_rising_height_field_lifts_what_is_on_it() {
+    for rise in [0.01, 0.1, 3.0] {
+        let mut scene = Scene::<D3>::sleepy();
+        let ground = scene.fix(0.0, 0.0, Shape::height_field([0.0; 121], 11, vec2(20.0, 20.0)));
+        let on = scene.add(BodyDef::dynamic().at(vec3(0.3, 0.1, 0.2)).collider(Shape::cuboid(0.2, 0.2, 0.2)));
+        let [beside, under] = [(8.5, 0.5), (0.0, -2.0)].map(|(x, y)| scene.add(ball_at(x, y).gravity_scale(0.0)));
+        for step in 1..=30u8 {
+            scene.edit_collider_of(ground).set_heights([3, 3], 5, [rise * f32::from(step); 25]).unwrap();
+            scene.tick();
+        }
+        scene.run(30);
+        assert_near("on it", scene.get(on).position(), vec3(0.3, 30.0 * rise + 0.1, 0.2), 0.005);
+        assert_eq!([beside, under].map(|body| scene.get(body).position().y), [0.5, -2.0]);
+    }
+}

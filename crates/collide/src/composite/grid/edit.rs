@@ -54,6 +54,9 @@ impl<S: Geometry> Grid<S> {
             kind.get_material().map_or(Ok(()), |material| material.check())?;
             kind.get_one_way().map(|side| check::direction("one-way side", side)).transpose()?;
             let Some(points) = kind.get_points() else { return Ok(full.clone()) };
+            if points.is_empty() {
+                return Err(check::invalid("kind of cell", "it has no points, or is the half behind a normal of zero"));
+            }
             let coordinates = points.iter().flat_map(Vector::components);
             coordinates.into_iter().try_for_each(|&at| check::within("point in a cell", at, 0.0..=1.0).map(drop))?;
             let points: Vec<_> = points.iter().map(|&point| (point - S::Vector::splat(0.5)) * size).collect();
@@ -88,6 +91,11 @@ impl<S: Geometry> Grid<S> {
         let (cell, kinds) = (self.decode(piece), &self.palette.kinds);
         let kind = self.cells.get(cell);
         (S::flatten_cell(cell), kind, kinds.get(usize::from(kind).wrapping_sub(1)))
+    }
+
+    /// Whether some kind of cell is one-way.
+    pub fn has_one_way(&self) -> bool {
+        self.palette.has_one_way
     }
 
     /// The side from which alone a piece is solid, if it is one-way.

@@ -64,13 +64,19 @@ impl<S: Geometry> Neighbours<S> for Grid<S> {
         })
     }
 
-    /// A one-way cell lets things by, so it covers only its like.
+    /// A one-way cell lets things by, so it covers only its like, and not the one that it stands on.
     #[inline]
     fn any_in(&self, own: PieceIndex, bounds: &Aabb<S>, test: &dyn Fn(&PlacedPiece<S>) -> bool) -> bool {
         let mut found = false;
         self.cells.for_each_in(self.range_of(bounds), &mut |cell, kind| {
             let side = self.palette.kinds[usize::from(kind) - 1].get_one_way();
-            let covers = || side.is_none() || self.cell_of(own).2.is_some_and(|own| own.get_one_way() == side);
+            let covers = || {
+                side.is_none_or(|side| {
+                    let way = (cell - self.decode(own)).as_vec3().normalize_or_zero();
+                    self.cell_of(own).2.is_some_and(|own| own.get_one_way() == Some(side))
+                        && way.dot(S::lift(side)) < 0.9 * side.length()
+                })
+            };
             found = found || (Self::encode(cell) != own && covers() && test(&self.placed(cell, kind)));
         });
         found

@@ -33,6 +33,9 @@ constructors! {
                 outline.reverse();
             }
         }
+        if outlines.len() > 1 && outlines.iter().map(|outline| twice_area(outline)).sum::<f32>() <= 0.0 {
+            return Err(check::invalid("polygon", "its holes are larger than its outline"));
+        }
         decompose(outlines)
     }
 }

@@ -21,9 +21,9 @@ use super::hull::Hull;
 use super::polytope::BoxPolytope;
 use crate::composite::compound::Child;
 
-const MOST_PIECES: usize = 64;
+const MOST_PIECES: usize = 192;
 /// Merging brings this many cells down to the most pieces.
-const MOST_CELLS: usize = 192;
+const MOST_CELLS: usize = 320;
 /// It is close enough when the hulls hold this share more than the solid, and reach beyond it by under this share of its size.
 const SPARE_VOLUME: f32 = 0.06;
 const SPARE_DEPTH: f32 = 0.06;
@@ -62,7 +62,7 @@ struct Decomposer<'a> {
     size: f32,
 }
 
-/// Hulls that together stand for these triangles: at most 64, unless those are in more parts that do not touch.
+/// Hulls that together stand for these triangles: at most 192, unless those are in more parts that do not touch.
 pub(super) fn decompose(triangles: impl Iterator<Item = [Vec3; 3]> + Clone, solid: &Solid) -> Vec<Child<D3>> {
     let bounds = Aabb3::from_points(triangles.clone().flatten());
     let (center, size, mut surface, mut walls) =

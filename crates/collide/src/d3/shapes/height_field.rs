@@ -102,6 +102,23 @@ impl HeightField {
         Ok(self.heights[self.check_place([column, row], 0)?])
     }
 
+    /// The column, the row and the weight of each corner of the triangle over or under a point, unless there is none.
+    pub fn corners_at(&self, point: Vec3) -> Option<[([usize; 2], f32); 3]> {
+        let (place, last) = (
+            (point - self.bounds.min()).xz() / self.cell,
+            Vec2::new((self.columns - 1) as f32, (self.rows - 1) as f32),
+        );
+        let cell = place.floor().min(last - 1.0);
+        let (Vec2 { x: u, y: v }, [column, row]) = (place - cell, [cell.x as usize, cell.y as usize]);
+        let is_there = place.cmpge(Vec2::ZERO).all()
+            && place.cmple(last).all()
+            && !self.is_hole(row * (self.columns as usize - 1) + column);
+        is_there.then(|| match u + v <= 1.0 {
+            true => [([column, row], 1.0 - u - v), ([column + 1, row], u), ([column, row + 1], v)],
+            false => [([column + 1, row + 1], u + v - 1.0), ([column + 1, row], 1.0 - v), ([column, row + 1], 1.0 - u)],
+        })
+    }
+
     /// The place among the heights of a column and a row that have `more` after them.
     fn check_place(&self, [column, row]: [usize; 2], more: usize) -> Result<usize> {
         let (columns, rows) = (self.columns as usize, self.rows as usize);

@@ -34,7 +34,8 @@ constructors! {
         Ok(Arc::new(Mesh::new(Arc::new(data), Vec3::ONE, None)))
     }
 
-    /// The solid inside a closed mesh, as convex hulls: up to 64, unless it has more separate parts. It has the mesh's own mass, and is drawn as the mesh.
+    /// The solid inside a closed mesh, as convex hulls: up to 192, unless it has more separate parts. It
+    /// has the mesh's own mass, and is drawn as the mesh.
     ///
     /// It takes some tens of milliseconds, so make one and share it, at any [scale](Shape::scaled).
     #[doc(alias = "vhacd", alias = "VHACD", alias = "decompose")]

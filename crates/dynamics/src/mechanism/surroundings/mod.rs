@@ -226,17 +226,17 @@ fn collide<S: Geometry>(
     let mut context =
         PairContext::moving(colliders, ends.map(|link| sweep(link, h, ends[1].pose.center)), &state.tolerances);
     context.graze = context.graze.min((TOUCHING * pair.slop) as f32);
-    let was_held = |normal: S::Vector| {
+    let held = |normal: S::Vector| {
         let normal = ends[0].pose.rotation * S::lift(normal).as_dvec3();
-        olds.iter().any(|old| old.normal.dot(normal) > WARM_START_COSINE.into())
+        olds.iter().filter(move |old| old.normal.dot(normal) > WARM_START_COSINE.into()).map(|old| old.pieces)
     };
     let Scratch { nearby, manifolds, pool, fresh, .. } = scratch;
     let slack = if colliders.iter().all(|collider| collider.shape.class().is_convex()) {
-        let found = context.collide(Default::default(), S::Vector::ZERO, |_| !olds.is_empty());
+        let found = context.collide(Default::default(), S::Vector::ZERO, |_| olds.first().map(|old| old.pieces));
         manifolds.clear();
         found.map_or_else(|separation| separation.slack, |found| (manifolds.push(found), context.reuse()).1)
     } else {
-        PieceLists { nearby, manifolds, pool, level: state.settings.simd }.look(&context, !olds.is_empty(), was_held)
+        PieceLists { nearby, manifolds, pool, level: state.settings.simd }.look(&context, !olds.is_empty(), held)
     };
 
     fresh.clear();

@@ -18,7 +18,12 @@ impl<S: Geometry> Surroundings<S> {
         riders: &mut Vec<(ColliderKey, usize)>,
     ) {
         let Assembly { links, contacts, movable, .. } = assembly;
-        if contacts.first().map(|contact| contact.pair) == contacts.last().map(|contact| contact.pair) {
+        let has_seams = |pair: usize| self.pairs[pair].colliders.iter().any(|&key| state.colliders[key].has_seams());
+        if contacts
+            .first()
+            .zip(contacts.last())
+            .is_none_or(|(first, last)| first.pair == last.pair && !has_seams(first.pair))
+        {
             return;
         }
         riders.clear();
@@ -48,7 +53,10 @@ impl<S: Geometry> Surroundings<S> {
             };
             for &(_, place) in footings {
                 let (own, pair) = (footing(&contacts[place]), contacts[place].pair);
-                let mut faces = footings.iter().map(|&(_, other)| &contacts[other]).filter(|other| other.pair != pair);
+                let mut faces = footings
+                    .iter()
+                    .map(|&(_, other)| &contacts[other])
+                    .filter(|other| other.pair != pair || own.tile.has_seams());
                 if let Some(face) =
                     faces.find(|face| own.carries_on(&footing(face), &state.colliders[rider], &state.tolerances))
                 {
