@@ -30,7 +30,11 @@
 
 #![forbid(unsafe_code)]
 // With no dimension enabled, only the generic half is left, and nothing calls its helpers.
-#![cfg_attr(not(any(feature = "dim2", feature = "dim3")), allow(unused))]
+#![cfg_attr(not(any(feature = "dim2", feature = "dim3")), allow(unused, unreachable_pub))]
+#![cfg_attr(
+    not(all(feature = "dim2", feature = "dim3")),
+    allow(dead_code, reason = "some shared code serves one dimension")
+)]
 
 mod aabb_world;
 pub mod broad_phase;

@@ -45,7 +45,7 @@ fn allocations_in(work: impl FnOnce()) -> usize {
     ALLOCATIONS.load(Ordering::Relaxed) - before
 }
 
-/// The allocations in 120 steps of a pile that has settled, but for what a paddle stirs.
+/// The allocations in 120 steps of a pile that has settled, but for what a paddle stirs and a few kicks.
 ///
 /// A list grows until it has met its greatest need, on each thread. So the same stretches are played again, and the count is the least.
 fn in_steady_steps<D: Dim>(threads: usize) -> usize {
@@ -58,6 +58,7 @@ fn in_steady_steps<D: Dim>(threads: usize) -> usize {
         if stretch % 12 == 11 {
             scene.restore(&start);
         }
+        bodies.iter().step_by(30).for_each(|&body| scene.edit(body).set_velocity(D::xy(0.0, 4.0)).unwrap());
         let (mut events, mut collided) = (0, 0);
         fewest = fewest.min(allocations_in(|| {
             for _ in 0..120 {

@@ -72,13 +72,11 @@ impl<'a, S: Geometry> Line<'a, S> {
     /// Where it leaves the solid that it is in at the distance `from`, if it is in any. Past `limit` it looks no further.
     pub(crate) fn exit(&self, from: f32, limit: f32) -> Found<S::Vector> {
         let mut last: Found<S::Vector> = None;
-        loop {
-            // A line that starts on the surface is not yet inside.
+        while last.is_none_or(|(_, exit)| exit.distance <= limit) && from <= limit {
+            // It is inside from the start only if a piece reaches behind that, which on a seam may also end there.
             let (reached, seam) = last.map_or((from, 0.0), |(_, exit)| (exit.distance, self.seam(exit.distance)));
-            let (point, mut furthest) = (self.origin + self.direction * reached, reached);
-            if reached > limit {
-                return last;
-            }
+            let least = if last.is_none() { from - self.seam(from) } else { reached };
+            let (point, mut furthest) = (self.origin + self.direction * reached, least);
             self.shape.pieces_in(&Aabb::new(point, point).grown(self.seam(reached)), |piece| {
                 let interval = self.shape.ray_interval(piece, self.origin, self.direction);
                 if let Some(RayInterval { entry, exit }) = interval
@@ -88,10 +86,11 @@ impl<'a, S: Geometry> Line<'a, S> {
                     (last, furthest) = (Some((piece, exit)), exit.distance);
                 }
             });
-            if furthest == reached {
-                return last;
+            if furthest == least {
+                break;
             }
         }
+        last.filter(|(_, exit)| exit.distance > from)
     }
 }
 

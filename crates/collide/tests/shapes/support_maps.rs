@@ -210,5 +210,5 @@ fn particles_see_a_support_map_as_planes() {
         assert!((offset - exact).abs() < 0.003, "{offset} for {exact}");
         planes += 1;
     });
-    assert!(planes > 26 && !piece.corners().is_empty());
+    assert!(planes > 26 && piece.with_corners(|corners| !corners.is_empty()));
 }

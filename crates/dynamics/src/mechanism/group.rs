@@ -117,7 +117,7 @@ impl<S: Geometry, const N: usize> Assemblies<S, N> {
                 if member.movable[side] && links_of[body.index()][0] != *count {
                     links_of[body.index()] = [*count, assembly.links.len()];
                     let (lanes, lane) = lane_of(body, sets);
-                    substeps = substeps.max(lanes.min_substeps.0[lane] as u32);
+                    substeps = substeps.max(u32::from(lanes.min_substeps.0[lane] as u8));
                     let link = assembly.links.push_mut(Link::movable(
                         body,
                         records.body(body),

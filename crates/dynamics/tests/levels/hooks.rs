@@ -111,7 +111,11 @@ fn the_hook_covers_jointed_bodies<D: Dim>() {
         hooked_floor(&mut scene);
         let [a, b] = [0.0, 1.0].map(|x| scene.add(box_at(x, 2.0)));
         scene.add_joint(JointDef::weld(a, b, D::xy(0.5, 2.0))).unwrap();
-        scene.set_contact_hook(move |contact| is_dropped.then(|| contact.disable()).unwrap_or_default());
+        scene.set_contact_hook(move |contact| {
+            if is_dropped {
+                contact.disable()
+            }
+        });
         scene.run(120);
         assert_near("height", scene.get(b).position().y(), height, if is_dropped { 0.1 } else { 0.003 });
     }
