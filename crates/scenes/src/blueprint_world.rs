@@ -1,7 +1,7 @@
 //! Builds Tumult worlds from blueprints.
 
 use tumult::Result;
-use tumult::collide::Collider;
+use tumult::collide::{Collider, Shape};
 use tumult::dynamics::{BodyDef, BodyType, World, WorldDef};
 use tumult::math::{BodyId, Filter};
 
@@ -20,8 +20,21 @@ impl<S: Dimension> BlueprintWorld<S> {
     /// Builds `blueprint` in a world made from `def`, with the blueprint's gravity and with sleep off.
     pub fn new(blueprint: &Blueprint<S::BlueprintShape>, def: WorldDef<S>) -> Result<Self> {
         let mut world = World::new(def.gravity(S::vector(blueprint.gravity)).can_sleep(false))?;
-        let bodies =
-            blueprint.bodies.iter().map(|body| world.add_body(body_def::<S>(body))).collect::<Result<Vec<_>>>()?;
+        // A game makes a compound once, and shares it.
+        let mut compounds: Vec<(&S::BlueprintShape, Shape<S>)> = Vec::new();
+        let mut shape_of = |source| {
+            let known = compounds.iter().find(|known| known.0 == source).map(|known| known.1.clone());
+            known.unwrap_or_else(|| {
+                let shape = S::shape(source);
+                compounds.extend((shape.part_count() > 1).then(|| (source, shape.clone())));
+                shape
+            })
+        };
+        let bodies = blueprint
+            .bodies
+            .iter()
+            .map(|body| world.add_body(def_with(body, &mut shape_of)))
+            .collect::<Result<Vec<_>>>()?;
         for joint in &blueprint.joints {
             let [a, b] = joint.bodies.map(|index| bodies[index]);
             world.add_joint(match &joint.articulation {
@@ -51,6 +64,13 @@ impl<S: Dimension> BlueprintWorld<S> {
 
 /// The definition of one of a blueprint's bodies, with its colliders.
 pub fn body_def<S: Dimension>(body: &blueprint::Body<S::BlueprintShape>) -> BodyDef<S> {
+    def_with(body, S::shape)
+}
+
+fn def_with<'a, S: Dimension>(
+    body: &'a blueprint::Body<S::BlueprintShape>,
+    mut shape_of: impl FnMut(&'a S::BlueprintShape) -> Shape<S>,
+) -> BodyDef<S> {
     let body_type = match body.kind {
         BodyKind::Static => BodyType::Fixed,
         BodyKind::Kinematic => BodyType::Kinematic,
@@ -63,7 +83,7 @@ pub fn body_def<S: Dimension>(body: &blueprint::Body<S::BlueprintShape>) -> Body
         .velocity(S::vector(body.linear_velocity))
         .angular_velocity(S::angular(body.angular_velocity));
     body.colliders.iter().fold(def, |def, source| {
-        let collider = Collider::new(S::shape(&source.shape))
+        let collider = Collider::new(shape_of(&source.shape))
             .at(S::vector(source.offset))
             .density(source.density)
             .friction(source.friction);

@@ -13,7 +13,7 @@ use crate::blueprint::{self, Articulation, Shape2, Shape3, xy};
 /// How a blueprint's plain data reads in one dimension.
 pub trait Dimension: tumult::Dimension {
     /// The blueprint's shapes.
-    type BlueprintShape: Sync;
+    type BlueprintShape: PartialEq + Sync;
 
     /// A position or a velocity.
     fn vector(data: [f32; 3]) -> Self::Vector;

@@ -23,11 +23,19 @@ impl Engine for Rapier3d {
         world.integration_parameters.dt = TIME_STEP;
         world.integration_parameters.num_solver_iterations = SUB_STEPS.into();
 
-        let mut bodies = Vec::new();
+        // A game makes a compound once, and shares it.
+        let (mut bodies, mut compounds) = (Vec::new(), Vec::<(&Shape3, SharedShape)>::new());
         for body in &blueprint.bodies {
             let handle = world.insert_body(rigid_body(body));
             for part in &body.colliders {
-                world.insert_collider(collider(part)?, Some(handle));
+                let mut collider = collider(part)?;
+                match compounds.iter().find(|known| *known.0 == part.shape) {
+                    Some(known) => collider.shape = known.1.clone(),
+                    None => compounds.extend(
+                        matches!(part.shape, Shape3::Compound { .. }).then(|| (&part.shape, collider.shape.clone())),
+                    ),
+                }
+                world.insert_collider(collider, Some(handle));
             }
             bodies.push(handle);
         }
