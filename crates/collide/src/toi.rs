@@ -127,8 +127,8 @@ impl<S: Geometry> ToiInput<'_, '_, S> {
         let overlaps_later = |now: &Sample<S>, angular_travel: f32| {
             (now.approach + angular_travel) * (1.0 - now.time) > now.manifold.distance.upper(0.0) + graze
         };
-        // With no axis to go by, the first plane that parts them is usually enough, and far quicker to find than the best.
-        let is_rough = cached_axis == S::Vector::ZERO;
+        // The pieces of a compound have no cached axis. The first plane that parts two is usually enough, and far quicker to find than the best.
+        let is_rough = self.pieces.iter().any(|piece| matches!(piece, Piece::Placed(_)));
         let max_distance = if is_rough { settings.contact_distance } else { settings.max_distance };
         let mut first = self.at(0.0, &CollideSettings { max_distance, ..settings });
         if is_rough && first.manifold.distance > max_distance {
@@ -144,7 +144,7 @@ impl<S: Geometry> ToiInput<'_, '_, S> {
             && translation.length() > 1.2 * first.approach + self.tolerances.slop;
         if !may_pass_by && !overlaps_later(&first, if touching { 0.0 } else { angular_travel })
             || first.manifold.distance < -graze
-            || !touching && self.stays_apart_along(first.manifold.normal)
+            || is_rough && !touching && self.stays_apart_along(first.manifold.normal)
         {
             return (first.manifold, 0.0);
         }

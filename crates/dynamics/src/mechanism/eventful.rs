@@ -6,6 +6,7 @@
 
 use tumult_collide::Geometry;
 use tumult_collide::tolerances::Tolerances;
+use tumult_math::glam::Vec3;
 use tumult_math::simd::Pack;
 use tumult_math::{Rotation, STANDARD_GRAVITY, Vector};
 
@@ -29,6 +30,8 @@ const HARD_LANDING: f32 = 3.0;
 /// A landing is flat if its points are within this many slops of one level, and span this share of how far its smaller body reaches.
 const FLATNESS: f32 = 4.0;
 const WIDTH: f32 = 0.75;
+/// A body tumbles if its spin moves its ends at over this share of its speed.
+const TUMBLING: f32 = 0.1;
 /// Under this many times its lighter body's weight, a contact in the kernels gives way at any number of sub-steps.
 const CRUSHING: f32 = 2000.0;
 /// The first body of a slender one's contact, whose normal is held, may turn by this many radians in a step.
@@ -41,8 +44,9 @@ const PRECESSING_TURN: f32 = 0.25;
 pub(crate) enum Event {
     /// It counts only among bodies that touch nothing immovable, whose angular momentum the held levers would change.
     Glance,
-    /// A hit on something immovable. It counts only with another at once, as in a groove, where the kernels would favour the last.
-    Strike,
+    /// A hit on something immovable, along a normal. It counts only with one from another side at once, as in a groove, where the kernels
+    /// would favour the last.
+    Strike(Vec3),
     /// It counts only among several bodies. The kernels would pass it up a stack as a wave, which throws the top off.
     Landing,
     HardLanding,
@@ -61,7 +65,7 @@ impl Event {
                 Self::Glance => false,
                 Self::Landing => bodies > 1 && is_within(32, 3),
                 Self::HardLanding => is_within(32, 3),
-                Self::Motion | Self::Strike => is_within(8, 3),
+                Self::Motion | Self::Strike(_) => is_within(8, 3),
                 Self::Bounce => is_within(32, 6),
                 Self::HardBounce => is_within(32, 32),
             }
@@ -145,14 +149,20 @@ impl<S: Geometry> Judge<'_, S> {
                 closing.fastest > hard || closing.is_new
             });
         let is_held = frame_a.inverse_mass == 0.0;
-        if speed > tolerances.bounce_speed && (is_held || manifold.count.0[lane] >= S::DIMENSIONS as f32) {
+        let may_strike = is_held && lanes.impulse.0[lane] == 0.0;
+        if speed > tolerances.bounce_speed && (may_strike || manifold.count.0[lane] >= S::DIMENSIONS as f32) {
             let Closing { fastest, abreast, width_squared, .. } = self.closing((lanes, lane), bodies, thinnest);
             let width = WIDTH * if is_held { frame_b.arm } else { frame_a.arm.min(frame_b.arm) };
             if fastest > tolerances.bounce_speed && abreast >= S::DIMENSIONS && width_squared >= width * width {
                 let is_hard = is_eventful || fastest > HARD_LANDING * tolerances.bounce_speed;
-                return Some(if is_hard { Event::HardLanding } else { Event::Landing });
-            } else if fastest > tolerances.bounce_speed && is_held && !is_eventful {
-                return Some(Event::Strike);
+                // What tumbles is in no stack.
+                return match (turning < TUMBLING * speed, is_hard) {
+                    (true, true) => Some(Event::HardLanding),
+                    (true, false) => Some(Event::Landing),
+                    (false, _) => is_hard.then_some(Event::Motion),
+                };
+            } else if fastest > tolerances.bounce_speed && may_strike && !is_eventful {
+                return Some(Event::Strike(S::lift(frame_a.rotation.rotate(Pack::get(&manifold.cache.normal, lane)))));
             }
         }
         let is_glancing = || {

@@ -8,6 +8,7 @@
 use tumult_collide::Geometry;
 use tumult_core::Key;
 use tumult_math::Vector;
+use tumult_math::glam::Vec3;
 use tumult_math::simd::{LANES, Pack, lanes_in};
 
 use crate::body::records::SolverBodies;
@@ -21,6 +22,9 @@ use crate::solver::constraint_graph::SolverSet;
 use crate::solver::group_sets::GroupSets;
 use crate::state::State;
 use tumult_collide::broad_phase::ColliderKey;
+
+/// The sides of a groove have normals whose cosine is under this.
+const GROOVE: f32 = 0.95;
 
 /// A mechanism that has up to this many contacts with movable bodies takes them all.
 const FEW_CONTACTS: u32 = 4;
@@ -75,7 +79,8 @@ struct Tally {
     is_whole: bool,
     /// Whether something immovable is among those.
     is_held: bool,
-    is_struck: bool,
+    /// The normal of its first [`Event::Strike`].
+    strike: Option<Vec3>,
     size: u32,
     edges: u32,
     links: u32,
@@ -261,7 +266,9 @@ impl Gatherer {
             (root.size, root.edges, root.is_held) = (root.size + 1, root.edges + edges, root.is_held || is_held);
         }
         for &(body, event) in &*eventful {
-            if event == Event::Strike && !std::mem::replace(&mut tallies[body.index()].is_struck, true) {
+            if let Event::Strike(normal) = event
+                && tallies[body.index()].strike.get_or_insert(normal).dot(normal) > GROOVE
+            {
                 continue;
             }
             let root = &mut tallies[union_find.root(body).index()];
