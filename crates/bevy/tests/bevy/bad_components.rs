@@ -16,7 +16,7 @@ fn each_is_reported_once_and_spoils_nothing_else() {
     let cases: [(Spoil, &str, &str); 17] = [
         (&|it, _| _ = it.insert(Collider::sphere(-1.0)), "Collider", "radius must be greater than zero"),
         (&|it, _| _ = it.insert(Collider::sphere(1.0).friction(f32::NAN)), "Collider", "friction"),
-        (&|it, _| _ = it.insert((Transform::from_scale(Vec3::ZERO), body.1.clone())), "Collider", "greater than zero"),
+        (&|it, _| _ = it.insert((Transform::from_scale(Vec3::ZERO), body.1.clone())), "Collider", "a factor is zero"),
         (&|it, _| _ = it.insert((at(f32::NAN, 0.0, 0.0), body.clone())), "RigidBody", "position must be finite"),
         (&|it, _| _ = it.insert((shattered, body.clone())), "RigidBody", "rotation"),
         (&|it, _| _ = it.insert(RigidBody::dynamic().mass(0.0)), "RigidBody", "mass"),

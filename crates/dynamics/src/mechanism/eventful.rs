@@ -45,8 +45,11 @@ pub(crate) enum Event {
     /// It counts only among bodies that touch nothing immovable, whose angular momentum the held levers would change.
     Glance,
     /// A hit on something immovable, along a normal. It counts only with one from another side at once, as in a groove, where the kernels
-    /// would favour the last.
-    Strike(Vec3),
+    /// would favour the last. One that is flat counts with any other, since a landing may be shared among the pieces of a surface.
+    Strike {
+        normal: Vec3,
+        is_flat: bool,
+    },
     /// It counts only among several bodies. The kernels would pass it up a stack as a wave, which throws the top off.
     Landing,
     HardLanding,
@@ -65,7 +68,7 @@ impl Event {
                 Self::Glance => false,
                 Self::Landing => bodies > 1 && is_within(32, 3),
                 Self::HardLanding => is_within(32, 3),
-                Self::Motion | Self::Strike(_) => is_within(8, 3),
+                Self::Motion | Self::Strike { .. } => is_within(8, 3),
                 Self::Bounce => is_within(32, 6),
                 Self::HardBounce => is_within(32, 32),
             }
@@ -162,7 +165,8 @@ impl<S: Geometry> Judge<'_, S> {
                     (false, _) => is_hard.then_some(Event::Motion),
                 };
             } else if fastest > tolerances.bounce_speed && may_strike && !is_eventful {
-                return Some(Event::Strike(S::lift(frame_a.rotation.rotate(Pack::get(&manifold.cache.normal, lane)))));
+                let normal = S::lift(frame_a.rotation.rotate(Pack::get(&manifold.cache.normal, lane)));
+                return Some(Event::Strike { normal, is_flat: abreast >= S::DIMENSIONS && turning < TUMBLING * speed });
             }
         }
         let is_glancing = || {

@@ -79,7 +79,7 @@ struct Tally {
     is_whole: bool,
     /// Whether something immovable is among those.
     is_held: bool,
-    /// The normal of its first [`Event::Strike`].
+    /// The normal of its last [`Event::Strike`].
     strike: Option<Vec3>,
     size: u32,
     edges: u32,
@@ -266,8 +266,8 @@ impl Gatherer {
             (root.size, root.edges, root.is_held) = (root.size + 1, root.edges + edges, root.is_held || is_held);
         }
         for &(body, event) in &*eventful {
-            if let Event::Strike(normal) = event
-                && tallies[body.index()].strike.get_or_insert(normal).dot(normal) > GROOVE
+            if let Event::Strike { normal, is_flat } = event
+                && tallies[body.index()].strike.replace(normal).is_none_or(|last| !is_flat && last.dot(normal) > GROOVE)
             {
                 continue;
             }
