@@ -92,10 +92,10 @@ impl<S: Space> ColliderSettings<S> {
         }
     }
 
-    /// Whether its contacts are gone over before each solve: by the hook, or to limit their impulses.
+    /// Whether its contacts are gone over before each solve: by the hook, or to limit their impulses, as a character's are.
     #[inline]
     pub fn edits_contacts(&self) -> bool {
-        self.hooked || self.max_impulse < f32::INFINITY
+        self.hooked || self.max_impulse < f32::INFINITY || self.upright.is_some()
     }
 
     /// Whether a piece that is solid only from the side `one_way` pushes on something that lies along `normal`. Both are in its axes.

@@ -14,6 +14,7 @@ use tumult_core::PerWorker;
 use tumult_math::{Pose, Vector};
 
 use crate::body::def::BodyType;
+use crate::character::mover::STEPPABLE;
 
 use crate::contact::edit::ContactEdit;
 use crate::contact::hook::Touching;
@@ -89,7 +90,15 @@ impl<S: Geometry> State<S> {
         let holds = |edit: ContactEdit<S>| {
             edit.is_enabled && edit.max_impulse == f32::INFINITY && edit.mass_scales[1] < f32::INFINITY
         };
-        self.may_pair(touching.colliders) && (!self.are_edited(touching.colliders) || holds(self.ask_hook(touching)))
+        let [obstacle, body] = touching.colliders.map(|key| self.colliders[key].body);
+        // A character is knocked on ahead of all but the lightest bodies.
+        let gives_way = self
+            .characters
+            .get(&obstacle)
+            .is_some_and(|character| self.bodies[body].mass.mass > STEPPABLE * character.mass);
+        !gives_way
+            && self.may_pair(touching.colliders)
+            && (!self.are_edited(touching.colliders) || holds(self.ask_hook(touching)))
     }
 }
 

@@ -9,6 +9,7 @@ use crate::body::def::BodyType;
 use crate::joint::settings::JointKind;
 use crate::keys::IslandKey;
 use crate::state::State;
+use crate::vehicle::wheel_view::WheelRef;
 
 const FIXED: Color = Color::rgb(120, 130, 142);
 const KINEMATIC: Color = Color::rgb(92, 158, 214);
@@ -95,7 +96,12 @@ impl<S: Geometry> State<S> {
                 list.push(Figure::Frame(bounds.size()), Pose::at(bounds.center()), BOUNDS);
             }
         }
-        for (_, joint) in self.joints.iter().filter(|_| options.joints) {
+        for vehicle in
+            self.vehicles.iter().filter(|vehicle| options.shapes && self.bodies[vehicle.body].settings.enabled)
+        {
+            (0..vehicle.wheels.len()).for_each(|index| WheelRef { state: self, vehicle, index }.draw(list, fraction));
+        }
+        for (_, joint) in self.joints.iter().filter(|(_, joint)| options.joints && !joint.holds_nothing()) {
             let [a, b] =
                 [0, 1].map(|side| (self.pose_between(joint.bodies[side], fraction) * joint.frames[side]).position());
             for (body, anchor) in joint.bodies.into_iter().zip([a, b]) {

@@ -97,6 +97,18 @@ pub enum Event<S: Space> {
         /// The torque that it put on its second body, in kg·units²/s².
         torque: S::Angular,
     },
+    /// Something began to press a character against something else, with no way out. It stays in the level, and the game decides its fate.
+    #[non_exhaustive]
+    CharacterCrushed {
+        /// The character.
+        character: Party,
+        /// What presses into it.
+        by: Party,
+        /// Where, in world coordinates.
+        point: S::Vector,
+        /// The unit direction in which that presses.
+        normal: S::Vector,
+    },
     /// A body's motion overflowed or left the range of coordinates. It is now disabled, at rest, at its last good pose.
     #[non_exhaustive]
     BodySetAside {
@@ -141,7 +153,7 @@ impl<S: Space> Event<S> {
     /// Measures its point, if it has one, from `origin`. Use it on events that you kept from before a
     /// [`shift_origin`](crate::World::shift_origin).
     pub fn shift_origin(&mut self, origin: S::Vector) {
-        if let Self::Hit { point, .. } = self {
+        if let Self::Hit { point, .. } | Self::CharacterCrushed { point, .. } = self {
             *point -= origin;
         }
     }

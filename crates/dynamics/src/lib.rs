@@ -20,6 +20,7 @@ mod settings;
 pub mod solver;
 mod state;
 mod step;
+mod vehicle;
 mod world;
 
 pub use tumult_core::StepReport;
@@ -29,6 +30,7 @@ pub use body::forces::Point;
 pub use body::view::{BodyMut, BodyRef, BodyView};
 pub use character::data::Touch;
 pub use character::def::CharacterDef;
+pub use character::slide::Slide;
 pub use character::view::{CharacterMut, CharacterRef, CharacterView};
 pub use collider::view::{ColliderMut, ColliderRef, ColliderView, Contact};
 pub use contact::edit::ContactEdit;
@@ -43,6 +45,11 @@ pub use query::hits::{ClosestPoint, Distance, RayHit, ShapeHit};
 pub use settings::SolverSettings;
 pub use step::RigidSolver;
 pub use step::counters::{Counters, Stage};
+pub use vehicle::data::Controls;
+pub use vehicle::def::{VehicleDef, VehicleSettings};
+pub use vehicle::tuning::{Axle, Engine, Handling, Transmission};
+pub use vehicle::view::{VehicleMut, VehicleRef, VehicleView};
+pub use vehicle::wheel_view::WheelRef;
 pub use world::def::WorldDef;
 pub use world::explosion::Explosion;
 pub use world::resume::NextIds;
@@ -92,7 +99,19 @@ macro_rules! name_types {
         pub type CharacterRef<'a> = $crate::CharacterRef<'a, $space>;
         /// A character, borrowed from its world to read and steer.
         pub type CharacterMut<'a> = $crate::CharacterMut<'a, $space>;
-        /// Something that a character stands on or ran into.
+        /// Where a shape that was moved and slid ended.
+        pub type Slide = $crate::Slide<$space>;
+        /// How to make a vehicle.
+        pub type VehicleDef = $crate::VehicleDef<$space>;
+        /// All of a vehicle but its chassis.
+        pub type VehicleSettings = $crate::VehicleSettings<$space>;
+        /// A vehicle, borrowed from its world to read.
+        pub type VehicleRef<'a> = $crate::VehicleRef<'a, $space>;
+        /// A vehicle, borrowed from its world to read and drive.
+        pub type VehicleMut<'a> = $crate::VehicleMut<'a, $space>;
+        /// One wheel of a vehicle.
+        pub type WheelRef<'a> = $crate::WheelRef<'a, $space>;
+        /// Something that a character or a wheel stands on or ran into.
         pub type Touch = $crate::Touch<$space>;
         /// An outward impulse on every dynamic body near a point.
         pub type Explosion = $crate::Explosion<$space>;

@@ -20,6 +20,7 @@ use crate::joint::data::{GenericJoint, Joint, PointConstraint};
 use crate::keys::{BodyKey, ContactKey, GroupKey, IslandKey, JointKey, PairKey};
 use crate::lists::AdjacencyLists;
 use crate::solver::constraint_graph::ConstraintGraph;
+use crate::vehicle::data::Vehicle;
 use crate::world::def::WorldSettings;
 
 /// All that a world remembers from one step to the next. A clone is a checkpoint; shapes are shared.
@@ -48,6 +49,8 @@ pub struct State<S: Geometry> {
     /// The bodies that feel force fields, each with the push that last woke it.
     pub(crate) field_bodies: BTreeMap<BodyKey, S::Vector>,
     pub(crate) characters: BTreeMap<BodyKey, Character<S>>,
+    /// In the order of their bodies.
+    pub(crate) vehicles: Vec<Vehicle<S>>,
     /// The bodies that particles push, in order of id.
     pub(crate) particle_impulses: Vec<ParticleImpulse<S>>,
 
@@ -107,7 +110,7 @@ pub struct State<S: Geometry> {
 
 clone_in_place!([S: Geometry] State<S> {
     settings, tolerances, pair_filter, contact_hook, waves, dt, steps, time,
-    bodies, solver_bodies, dynamic, kinematic, edited, field_bodies, characters, particle_impulses,
+    bodies, solver_bodies, dynamic, kinematic, edited, field_bodies, characters, vehicles, particle_impulses,
     colliders, colliders_of, broad_phase, sensor_count, attended,
     pairs, pairs_of, composites, sensing, forced_pairs, contacts, contacts_of, apart, touching,
     joints, joints_of, unsurveyed, direct_joints, point_joints, generic_joints, events, pending, reported,
@@ -132,6 +135,7 @@ impl<S: Geometry> State<S> {
             edited: Vec::new(),
             field_bodies: BTreeMap::new(),
             characters: BTreeMap::new(),
+            vehicles: Vec::new(),
             particle_impulses: Vec::new(),
             colliders: Arena::default(),
             colliders_of: AdjacencyLists::default(),

@@ -77,17 +77,24 @@ pub mod collide {
 /// The rigid-body types, for code that is generic over the dimension.
 pub mod dynamics {
     pub use tumult_dynamics::{
-        AxisMotion, BodyDef, BodyMut, BodyRef, BodySettings, BodyType, BodyView, CharacterDef, CharacterMut,
+        AxisMotion, Axle, BodyDef, BodyMut, BodyRef, BodySettings, BodyType, BodyView, CharacterDef, CharacterMut,
         CharacterRef, CharacterView, ClosestPoint, ColliderMut, ColliderRef, ColliderView, Contact, ContactEdit,
-        Counters, Distance, DrawOptions, Drive, Event, Explosion, JointAxis, JointDef, JointKind, JointMut, JointRef,
-        JointSettings, JointView, NextIds, Party, Point, QueryFilter, RayHit, ReportedPair, RigidSolver, RotationDrive,
-        ShapeHit, SolverSettings, Spring, Stage, StepReport, Stiffness, Touch, World, WorldCheckpoint, WorldDef,
+        Controls, Counters, Distance, DrawOptions, Drive, Engine, Event, Explosion, Handling, JointAxis, JointDef,
+        JointKind, JointMut, JointRef, JointSettings, JointView, NextIds, Party, Point, QueryFilter, RayHit,
+        ReportedPair, RigidSolver, RotationDrive, ShapeHit, Slide, SolverSettings, Spring, Stage, StepReport,
+        Stiffness, Touch, Transmission, VehicleDef, VehicleMut, VehicleRef, VehicleSettings, VehicleView, WheelRef,
+        World, WorldCheckpoint, WorldDef,
     };
 }
 
 /// Fracture and slicing, for code that is generic over the dimension.
 pub mod fracture {
     pub use tumult_fracture::{Break, Face, Fracture, Fragment, LEAST_SIZE};
+}
+
+/// Ragdolls, for code that is generic over the dimension.
+pub mod ragdoll {
+    pub use tumult_ragdoll::{Bone, Muscles, Ragdoll, RagdollDef, Ragdolls};
 }
 
 /// Cloth, ropes and soft solids.
@@ -178,6 +185,8 @@ mod manual {
         fields "docs/fields.md"
         fluid "docs/fluid.md"
         characters "docs/characters.md"
+        ragdolls "docs/ragdolls.md"
+        vehicles "docs/vehicles.md"
         without_a_solver "docs/without-a-solver.md"
     }
     #[cfg(feature = "serde")]

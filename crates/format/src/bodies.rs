@@ -4,6 +4,7 @@ use crate::colliders::Collider;
 use crate::common::Pose;
 use crate::macros::{choices, records};
 use crate::values::{Bits, Numbers, ObjectId};
+use crate::vehicles::Vehicle;
 
 records! {
     /// A rigid body.
@@ -62,6 +63,8 @@ records! {
             target: Pose,
             /// Makes it a character.
             character: Character,
+            /// Makes it the chassis of a vehicle.
+            vehicle: Vehicle,
         }
         lists {
             /// Its colliders.
@@ -86,6 +89,12 @@ records! {
             walk: Numbers,
             /// Its velocity from jumps, launches and falling, in world units a second.
             flight: Numbers,
+            /// How fast it tries to swim up, in world units a second.
+            swim_speed: f32,
+            /// How hard water lifts it, as a multiple of its weight. The default is 1.25.
+            buoyancy: f32,
+            /// How fast it falls against its up, in world units a second squared. By default it follows the world's gravity.
+            gravity: f32,
         }
     }
 

@@ -33,6 +33,7 @@ mod json;
 mod macros;
 mod soft_bodies;
 mod values;
+mod vehicles;
 
 pub use bodies::{Body, BodyType, Character, Parted, Party};
 pub use colliders::{Collider, CompoundPart, Material, Mix, PaletteEntry, Shape};
@@ -44,3 +45,4 @@ pub use joints::{AxisSettings, Drive, Joint, JointAxis, JointKind, JointSpring, 
 pub use json::{MAX_BYTES, MAX_OBJECTS, check_size};
 pub use soft_bodies::{Fabric, FabricKind, Force, Grid, Held, SoftBody, SoftShape, Spring};
 pub use values::{Bits, Limit, Numbers, ObjectId};
+pub use vehicles::{Axle, Vehicle};

@@ -73,6 +73,11 @@ pub trait Vector:
         (length > 1e-18 && length.is_finite()).then(|| (self * (1.0 / length), length))
     }
 
+    /// The same direction, with a length of at most `most`.
+    fn clamped_to(self, most: f32) -> Self {
+        if self.length() > most { self * (most / self.length()) } else { self }
+    }
+
     /// Whether every component is finite.
     #[inline]
     fn is_finite(self) -> bool {

@@ -57,17 +57,24 @@ pub mod prelude {
     pub use tumult_collide::{Material, Mix, PartMaterials};
     pub use tumult_core::{BodyId, ColliderId, Error, Filter, Job, JobSystem, JointId};
     pub use tumult_dynamics::{
-        AxisMotion, BodyType, Counters, DrawOptions, Drive, JointAxis, JointKind, Party, Point, QueryFilter,
-        SolverSettings, Stage, StepReport,
+        AxisMotion, Axle, BodyType, Counters, DrawOptions, Drive, Engine, Handling, JointAxis, JointKind, Party, Point,
+        QueryFilter, SolverSettings, Stage, StepReport, Transmission,
     };
     pub use tumult_fields::{FieldId, Perlin, PerlinDef};
     pub use tumult_fracture::Break;
     use tumult_math::D2;
     pub use tumult_math::glam::{IVec2, Vec2, ivec2, vec2};
     pub use tumult_math::{Color, Rot2, SimdLevel};
+    pub use tumult_ragdoll::{Muscles, Ragdolls};
 
     pub use crate::slice::{Slice, Sliced};
 
+    /// One bone of a ragdoll.
+    pub type Bone = tumult_ragdoll::Bone<D2>;
+    /// How to make a ragdoll.
+    pub type RagdollDef = tumult_ragdoll::RagdollDef<D2>;
+    /// The bodies and joints of one ragdoll.
+    pub type Ragdoll = tumult_ragdoll::Ragdoll<D2>;
     /// How a body shatters.
     pub type Fracture = tumult_fracture::Fracture<D2>;
     /// One piece of a body that was broken.

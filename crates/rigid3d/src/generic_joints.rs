@@ -138,6 +138,37 @@ impl Rows {
         self.axes[5].store(other.cross(about).or_else(cones, about * on_z + across * on_y));
         self.dofs.coordinates[4].store(cones.select(angle, angle * on_y));
         self.dofs.coordinates[5].store(cones.select(0.0, angle * on_z));
+        if JacobianKind::Ellipse.lanes(simd, state).any() {
+            self.face_ellipse(simd, state);
+        }
+    }
+
+    /// Turns the two swings so that the first is along the normal of their ellipse, and meets its upper limit there.
+    ///
+    /// With d the swing from the centre in radii, the ellipse is |d| = 1, and it is (|d| − 1) / |∇|d|| away, to first order.
+    #[inline(always)]
+    fn face_ellipse<L: Simd>(&mut self, simd: L, state: &GenericJointLanes<D3>) {
+        let (mut centers, mut radii, mut offsets) =
+            ([Wide::splat(simd, 0.0); 2], [Wide::splat(simd, 0.0); 2], [Wide::splat(simd, 0.0); 2]);
+        for index in 0..2 {
+            let limits = &state.dofs[4 + index].limits;
+            let (lower, upper) = (limits[0].load(simd), limits[1].load(simd));
+            (centers[index], radii[index]) = ((lower + upper) * 0.5, (upper - lower) * 0.5);
+            offsets[index] = (self.dofs.coordinates[4 + index].load(simd) - centers[index]) / radii[index];
+        }
+        let (size, slopes) = (
+            (offsets[0] * offsets[0] + offsets[1] * offsets[1]).sqrt(),
+            [offsets[0] / radii[0], offsets[1] / radii[1]],
+        );
+        let slope = (slopes[0] * slopes[0] + slopes[1] * slopes[1]).sqrt();
+        let turns = JacobianKind::Ellipse.lanes(simd, state) & slope.gt(STRAIGHT);
+        let (cosine, sine, y, z) =
+            (slopes[0] / slope, slopes[1] / slope, self.axes[4].load(simd), self.axes[5].load(simd));
+        self.axes[4].store((y * cosine + z * sine).or_else(turns, y));
+        self.axes[5].store((z * cosine - y * sine).or_else(turns, z));
+        let outward = centers[0] + (radii[0] + (size - 1.0) * size / slope).max(0.0);
+        self.dofs.coordinates[4].store(turns.select(outward, self.dofs.coordinates[4].load(simd)));
+        self.dofs.coordinates[5].store(turns.select(centers[1], self.dofs.coordinates[5].load(simd)));
     }
 
     /// Works out how each DOF answers to an impulse on each.

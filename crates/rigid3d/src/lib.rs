@@ -56,15 +56,22 @@ pub mod prelude {
     pub use tumult_collide::{Material, Mix, PartMaterials};
     pub use tumult_core::{BodyId, ColliderId, Error, Filter, Job, JobSystem, JointId};
     pub use tumult_dynamics::{
-        AxisMotion, BodyType, Counters, DrawOptions, Drive, JointAxis, JointKind, Party, Point, QueryFilter,
-        SolverSettings, Stage, StepReport,
+        AxisMotion, Axle, BodyType, Counters, DrawOptions, Drive, Engine, Handling, JointAxis, JointKind, Party, Point,
+        QueryFilter, SolverSettings, Stage, StepReport, Transmission,
     };
     pub use tumult_fields::{FieldId, Perlin, PerlinDef};
     pub use tumult_fracture::Break;
     use tumult_math::D3;
     pub use tumult_math::glam::{BVec3, IVec3, Quat, Vec2, Vec3, ivec3, vec2, vec3};
     pub use tumult_math::{Color, SimdLevel};
+    pub use tumult_ragdoll::{Muscles, Ragdolls};
 
+    /// One bone of a ragdoll.
+    pub type Bone = tumult_ragdoll::Bone<D3>;
+    /// How to make a ragdoll.
+    pub type RagdollDef = tumult_ragdoll::RagdollDef<D3>;
+    /// The bodies and joints of one ragdoll.
+    pub type Ragdoll = tumult_ragdoll::Ragdoll<D3>;
     /// How a body shatters.
     pub type Fracture = tumult_fracture::Fracture<D3>;
     /// One piece of a body that was broken.

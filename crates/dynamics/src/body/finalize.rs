@@ -136,8 +136,8 @@ fn renew_boxes<S: Geometry>(
         let mut bounds = *state.broad_phase.fat_aabb(key);
         if !fits(&bounds, &needed, &roomy) {
             bounds = roomy;
-            if state.sensor_count > 0 {
-                // A sensor that the body has just passed through must still pair with it.
+            if state.sensor_count > 0 || !state.characters.is_empty() {
+                // A sensor or a character that the body has just passed through must still find it.
                 bounds = bounds.union(&collider.shape.bounds(&collider.pose(&body.behind().start)));
             }
             boxes.push((key, bounds));

@@ -41,6 +41,9 @@ impl<S: Geometry> State<S> {
         self.disable_body(key);
         for_each_in!(collider in self.colliders_of, key, self.detach(collider));
         self.characters.remove(&key);
+        if let Ok(place) = self.vehicle_place(key) {
+            self.vehicles.remove(place);
+        }
         self.mass_sums.remove(&key);
         self.list_for_fields(key, false);
         debug_assert!(self.colliders_of.of(key).count() + self.joints_of.of(key).count() == 0);

@@ -1,12 +1,15 @@
 //! What a character keeps between steps.
 
 use arrayvec::ArrayVec;
-use tumult_core::Result;
+use tumult_core::{Result, StateHasher};
 use tumult_math::{Space, Vector, check};
 
 use crate::event::Party;
 
-/// Something that a character stands on or ran into.
+/// A character floats with a fifth of it out of the water.
+pub(crate) const BUOYANCY: f32 = 1.25;
+
+/// Something that a character or a wheel stands on or ran into.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Touch<S: Space> {
@@ -25,10 +28,26 @@ pub(crate) struct Character<S: Space> {
     pub(crate) mass: f32,
     pub(crate) step_height: f32,
     pub(crate) slope_cosine: f32,
+    pub(crate) buoyancy: f32,
+    /// How fast it accelerates down, in place of the world's gravity.
+    pub(crate) gravity: Option<f32>,
     /// The velocity that it tries to keep over the ground, square to `up`.
     pub(crate) walk: S::Vector,
-    /// In the air, its velocity apart from walking.
+    /// How fast it tries to swim up.
+    pub(crate) stroke: f32,
+    /// In the air, its velocity from jumps, falling and the ground that it left. Landing ends that.
     pub(crate) flight: S::Vector,
+    /// Its velocity from blows, square to `up`. It slides on by that after it lands.
+    pub(crate) knock: S::Vector,
+    /// How fast its ground slows that.
+    pub(crate) grip: f32,
+    /// The share of it that is under water.
+    pub(crate) submersion: f32,
+    /// The seconds for which it may still be dropping through a one-way platform.
+    pub(crate) dropping: f32,
+    /// What crushed it in the last step, and the body that does so by its force in this.
+    pub(crate) crusher: Option<Touch<S>>,
+    pub(crate) pressed_by: Option<Touch<S>>,
     pub(crate) ground: Option<Touch<S>>,
     /// The velocity of the ground under it in the last step.
     pub(crate) carried: S::Vector,
@@ -45,13 +64,27 @@ impl<S: Space> Character<S> {
             mass: check::positive("mass", mass)?,
             step_height: check::not_negative("step height", step_height)?,
             slope_cosine: libm::cosf(check::within("slope limit", slope_limit, 0.0..=1.5)?),
+            buoyancy: BUOYANCY,
+            gravity: None,
             walk: S::Vector::ZERO,
+            stroke: 0.0,
+            knock: S::Vector::ZERO,
+            submersion: 0.0,
+            grip: 0.0,
+            dropping: 0.0,
+            crusher: None,
+            pressed_by: None,
             flight: S::Vector::ZERO,
             ground: None,
             carried: S::Vector::ZERO,
             velocity: S::Vector::ZERO,
             bumps: Default::default(),
         })
+    }
+
+    pub(crate) fn hash(&self, hasher: &mut StateHasher) {
+        [self.up, self.walk, self.flight, self.knock].iter().for_each(|vector| hasher.numbers(vector.components()));
+        hasher.numbers(&[self.stroke, self.dropping]);
     }
 
     /// `vector` without its part along up.

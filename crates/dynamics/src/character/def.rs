@@ -8,7 +8,7 @@ use tumult_core::{BodyId, Filter, Result};
 use tumult_math::{Pose, Rotation, Space, Vector, check};
 
 use crate::body::def::{BodyDef, BodyType};
-use crate::character::data::Character;
+use crate::character::data::{BUOYANCY, Character};
 use crate::character::view::{CharacterMut, CharacterRef, CharacterView};
 use crate::collider::data::ColliderData;
 use crate::keys::BodyKey;
@@ -16,7 +16,7 @@ use crate::state::State;
 use crate::step::RigidSolver;
 use crate::world::World;
 
-/// How to make a character: an upright capsule that walks, climbs steps, falls, rides platforms and pushes things.
+/// How to make a character: an upright shape that walks, climbs steps, falls, swims, rides platforms and pushes things.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 #[doc(alias = "KinematicCharacterController", alias = "CharacterVirtual", alias = "mover")]
@@ -30,6 +30,8 @@ pub struct CharacterDef<S: Space> {
     step_height: Option<f32>,
     slope_limit: f32,
     mass: Option<f32>,
+    buoyancy: f32,
+    gravity: Option<f32>,
     filter: Filter,
     user_data: u64,
 }
@@ -50,6 +52,8 @@ impl<S: Space> CharacterDef<S> {
             step_height: None,
             slope_limit,
             mass: None,
+            buoyancy: BUOYANCY,
+            gravity: None,
             filter,
             user_data: 0,
         }
@@ -82,9 +86,33 @@ impl<S: Space> CharacterDef<S> {
         Self { slope_limit, ..self }
     }
 
-    /// Sets its mass in kg, which is what it weighs on things and how hard it pushes. The default is as much water's.
+    /// Sets its mass in kg, which is what it weighs on things, how hard it pushes and how far it is knocked.
+    ///
+    /// The default is as much water's, which for a person's capsule is several times a person's.
     pub fn mass(self, mass: f32) -> Self {
         Self { mass: Some(mass), ..self }
+    }
+
+    /// Sets how hard water lifts it when it is right under, as a multiple of its weight, whatever its mass.
+    ///
+    /// The default is 1.25, which floats it with its head out. With 1 it hovers, and with 0 it walks on the bottom.
+    pub fn buoyancy(self, buoyancy: f32) -> Self {
+        Self { buoyancy, ..self }
+    }
+
+    /// Has it fall against its own up at this many world units a second squared, whatever the world's gravity is.
+    pub fn gravity(self, gravity: f32) -> Self {
+        Self { gravity: Some(gravity), ..self }
+    }
+
+    /// The character, given its up and the mass and the height of its shape.
+    fn checked(&self, up: S::Vector, water: f32, height: f32) -> Result<Character<S>> {
+        let step_height = self.step_height.unwrap_or(0.2 * height);
+        Ok(Character {
+            buoyancy: check::within("buoyancy", self.buoyancy, 0.0..=100.0)?,
+            gravity: self.gravity.map(|gravity| check::bounded("gravity", gravity)).transpose()?,
+            ..Character::new(up, self.mass.unwrap_or(water), step_height, self.slope_limit)?
+        })
     }
 
     /// Sets whom it meets.
@@ -113,8 +141,7 @@ impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
         let mut collider = collider_data(&Collider::new(capsule).filter(def.filter).user_data(def.user_data))?;
         let water = collider.settings.density() * collider.shape.properties().volume()
             / self.state.tolerances.metre_to_the(S::DIMENSIONS);
-        let step_height = def.step_height.unwrap_or(0.2 * (def.height + 2.0 * def.radius));
-        let character = Character::new(up, def.mass.unwrap_or(water), step_height, def.slope_limit)?;
+        let character = def.checked(up, water, def.height + 2.0 * def.radius)?;
         // A capsule is the same upside down, so a world with +Y down leaves it unturned.
         let rotation = S::rotation_between(S::Vector::axis(1), up * up.components()[1].signum());
         collider.settings.upright = Some(rotation.unrotate(up));
@@ -155,10 +182,13 @@ impl<S: Geometry> State<S> {
             let volume = shape.properties().volume() / self.tolerances.metre_to_the(S::DIMENSIONS);
             (settings.density() * volume, shape.bounds(&upright).size().components()[1])
         });
-        let character =
-            Character::new(up, def.mass.unwrap_or(water), def.step_height.unwrap_or(0.2 * height), def.slope_limit)?;
+        if self.vehicle_place(key).is_ok() {
+            return Err(check::invalid("character", format_args!("{id:?} is a vehicle")));
+        }
+        let character = def.checked(up, water, height)?;
         if let Some(collider) = collider.filter(|_| self.bodies[key].settings.body_type == BodyType::Kinematic) {
             self.colliders[collider].settings.upright = Some(self.collider_pose(collider).rotation().unrotate(up));
+            self.update_attendance(collider);
         }
         self.characters.insert(key, character);
         Ok(())

@@ -1,17 +1,15 @@
-//! Moves one character through one step: carried by its ground, out of overlaps, sideways, then up or down.
+//! Moves one character by itself: sideways, and then up or down.
 
 use arrayvec::ArrayVec;
 use tumult_collide::Geometry;
-use tumult_collide::shape::ConvexPiece;
+
 use tumult_math::Vector;
 
 use crate::character::data::Character;
-use crate::character::shape_cast::{CharacterShapeCast, Hit};
+use crate::character::shape_cast::{CharacterShapeCast, Hit, SLIDES, along_surfaces};
 
-/// The most surfaces that one motion slides along.
-const SLIDES: usize = 5;
 /// A dynamic body lighter than this share of the character is pushed, never stepped on.
-const STEPPABLE: f32 = 0.25;
+pub(crate) const STEPPABLE: f32 = 0.25;
 
 /// A hit that the character can stand on, and the normal of the ground there.
 pub(crate) type GroundHit<S> = (Hit<S>, <S as tumult_math::Space>::Vector);
@@ -29,28 +27,17 @@ pub(crate) struct CharacterMover<'a, S: Geometry> {
     pub(crate) character: &'a Character<S>,
 }
 
-/// `motion` without any part that goes into the last of `normals`, or then into an earlier one.
-fn along_surfaces<V: Vector>(motion: V, normals: &[V]) -> V {
-    let Some((&last, earlier)) = normals.split_last() else { return motion };
-    let enters = |motion: V, normal: V| motion.dot(normal) < -1e-3 * motion.length();
-    let on_last = motion - last * motion.dot(last).min(0.0);
-    let Some(&other) = earlier.iter().find(|&&normal| enters(on_last, normal)) else { return on_last };
-    let Some((across, _)) = (other - last * other.dot(last)).direction() else { return V::ZERO };
-    let in_crease = on_last - across * on_last.dot(across);
-    if earlier.iter().any(|&normal| enters(in_crease, normal)) { V::ZERO } else { in_crease }
-}
-
 impl<S: Geometry> CharacterMover<'_, S> {
-    fn height(&self, vector: S::Vector) -> f32 {
+    pub(crate) fn height(&self, vector: S::Vector) -> f32 {
         self.character.up.dot(vector)
     }
 
-    fn is_walkable(&self, normal: S::Vector) -> bool {
+    pub(crate) fn is_walkable(&self, normal: S::Vector) -> bool {
         self.height(normal) >= self.character.slope_cosine - 1e-4
     }
 
     /// The mass of the body that was hit, if it is dynamic.
-    fn mass_of(&self, hit: &Hit<S>) -> Option<f32> {
+    pub(crate) fn mass_of(&self, hit: &Hit<S>) -> Option<f32> {
         let body = &self.shape_cast.state.bodies[self.shape_cast.state.colliders[hit.key].body];
         body.is_dynamic().then_some(body.mass.mass)
     }
@@ -63,27 +50,6 @@ impl<S: Geometry> CharacterMover<'_, S> {
         let could_be_edge = self.height(hit.normal) > 0.01 && self.height(hit.point) <= highest;
         let face = could_be_edge.then(|| self.shape_cast.face_behind(hit, self.character.up)).flatten();
         face.filter(|&normal| self.is_walkable(normal)).map(|normal| (*hit, normal))
-    }
-
-    /// Leaves whatever has moved into the character. A dynamic body that only leans on it does not move it.
-    pub(crate) fn depenetrate(&self, mut position: S::Vector) -> S::Vector {
-        let CharacterShapeCast { obstacles, skin, .. } = self.shape_cast;
-        for _ in 0..4 {
-            let before = position;
-            for obstacle in obstacles {
-                let Some(hit) = self.shape_cast.touch(obstacle, position) else { continue };
-                let is_ground = self.is_walkable(hit.normal);
-                if hit.gap < if self.mass_of(&hit).is_some() && !is_ground { -4.0 * skin } else { 0.3 * skin } {
-                    // Straight up from a slope, or standing on it would creep downhill.
-                    position += if is_ground { self.character.up / self.height(hit.normal) } else { hit.normal }
-                        * (skin - hit.gap);
-                }
-            }
-            if position == before {
-                break;
-            }
-        }
-        position
     }
 
     /// Moves sideways. Gentle slopes are climbed with no loss of pace or heading; anything steeper acts as a wall.
@@ -124,7 +90,8 @@ impl<S: Geometry> CharacterMover<'_, S> {
             let done = hit.distance / motion.length();
             position += motion * done;
             if let Some(footing) = self.footing(&hit, highest).filter(|_| rise < 0.0) {
-                if self.is_walkable(hit.normal) {
+                // If it is deeper, it is being crushed.
+                if self.is_walkable(hit.normal) && hit.gap > -self.shape_cast.skin {
                     position += self.character.up * ((self.shape_cast.skin - hit.gap) / self.height(hit.normal));
                 }
                 return MoveResult { position, bumps, footing: Some(footing) };
@@ -145,8 +112,8 @@ impl<S: Geometry> CharacterMover<'_, S> {
     pub(crate) fn is_pulled_over_edge(&self, from: S::Vector, route: &MoveResult<S>, fall: f32) -> bool {
         let Character { up, step_height, slope_cosine, .. } = *self.character;
         route.footing.is_some_and(|(hit, _)| {
-            let depth =
-                self.height(route.position - hit.point) + step_height + self.shape_cast.shape.radius() / slope_cosine;
+            let width = self.shape_cast.inner_radius * if self.shape_cast.is_round() { 1.0 } else { 1.5 };
+            let depth = self.height(route.position - hit.point) + step_height + width / slope_cosine;
             self.height(from - route.position) > fall + 0.2 * self.shape_cast.skin
                 && !self.shape_cast.has_floor(route.position, -up, depth)
         })

@@ -2,36 +2,49 @@
 
 use arrayvec::ArrayVec;
 use tumult_collide::Geometry;
-use tumult_collide::broad_phase::{BroadPhaseLayer, ColliderKey};
-use tumult_collide::shape::{ConvexPiece, PieceIndex, ShapeData};
+use tumult_collide::broad_phase::ColliderKey;
+use tumult_collide::shape::{ConvexPiece, ShapeData};
 use tumult_math::{Inertia, Pose, Rotation, Vector, check};
 
 use crate::body::def::BodyType;
+use crate::character::blows::Blows;
 use crate::character::data::{Character, Touch};
-use crate::character::mover::{CharacterMover, MoveResult};
-use crate::character::shape_cast::{CharacterShapeCast, Hit, Obstacle};
+use crate::character::mover::{CharacterMover, GroundHit, MoveResult};
+use crate::character::obstacles::Obstacle;
+use crate::character::pushers::Pushed;
+use crate::character::shape_cast::{CharacterShapeCast, Hit};
+use crate::character::stance::sole_depth;
+use crate::event::Event;
 use crate::keys::BodyKey;
 use crate::lists::for_each_in;
 use crate::state::State;
 use crate::step::context::StepContext;
 
+/// Even on ice, a character that slides slows by this share of gravity.
+const LEAST_GRIP: f32 = 0.1;
 /// A character weighs on a body with at most this many times that body's own weight, which is what contacts can bear.
 const HEAVIEST_LOAD: f32 = 20.0;
 
 #[derive(Default)]
 pub(crate) struct CharacterUpdater<S: Geometry> {
     obstacles: Vec<Obstacle<S>>,
+    zones: Vec<ColliderKey>,
+    pub(crate) blows: Blows<S>,
 }
 
 impl<S: Geometry> CharacterUpdater<S> {
     pub(crate) fn move_characters(&mut self, context: &mut StepContext<S>) {
+        self.blows.take(context.state);
         let mut characters = std::mem::take(&mut context.state.characters);
         for (&key, character) in &mut characters {
             let (settings, state) = (context.state.bodies[key].settings, &mut *context.state);
             let collider = state.character_collider(key);
             match collider.filter(|_| settings.enabled && settings.body_type == BodyType::Kinematic) {
-                Some(collider) => move_character(state, collider, character, &mut self.obstacles),
-                None => (character.ground, character.flight, character.velocity) = Default::default(),
+                Some(collider) => self.move_character(state, collider, character),
+                None => {
+                    (character.ground, character.flight, character.knock, character.velocity, character.crusher) =
+                        Default::default()
+                }
             }
         }
         context.state.characters = characters;
@@ -52,106 +65,195 @@ fn carry<S: Geometry>(state: &State<S>, ground: &Touch<S>) -> Option<(BodyKey, S
     ))
 }
 
-fn move_character<S: Geometry>(
+/// How fast friction slows a character that slides on this ground. Its feet grip twice as well as the ground does.
+fn grip<S: Geometry>(state: &State<S>, ground: &Hit<S>, gravity: f32) -> f32 {
+    let friction = state.colliders[ground.key].material_of(ground.piece).friction();
+    (2.0 * friction).max(LEAST_GRIP) * if gravity == 0.0 { state.standard_gravity() } else { gravity.abs() }
+}
+
+/// A character's way through one step.
+struct Journey<S: Geometry> {
+    position: S::Vector,
+    footing: Option<GroundHit<S>>,
+    bumps: ArrayVec<Hit<S>, 11>,
+    crusher: Option<Hit<S>>,
+    /// How far its ground carried it, and its velocity in the air.
+    ride: S::Vector,
+    flight: S::Vector,
+    /// Whether it has sunk into a one-way platform.
+    has_dropped: bool,
+}
+
+impl<S: Geometry> CharacterUpdater<S> {
+    /// Lists what is within `reach` of a character, with its zones apart.
+    fn gather(&mut self, state: &State<S>, key: ColliderKey, reach: f32) {
+        let (bounds, zones) =
+            (state.colliders[key].shape.bounds(&state.collider_pose(key)).grown(reach), &mut self.zones);
+        zones.clear();
+        state.gather_obstacles(&bounds, &mut self.obstacles, |other| {
+            let settings = &state.colliders[other].settings;
+            let meets = (!settings.sensor || settings.zone.is_some()) && state.may_meet([other, key]);
+            zones.extend((meets && settings.sensor).then_some(other));
+            meets && !settings.sensor
+        });
+        zones.sort_unstable();
+    }
+
+    fn move_character(&mut self, state: &mut State<S>, key: ColliderKey, character: &mut Character<S>) {
+        let (body, start, dt, up) = (state.colliders[key].body, state.collider_pose(key), state.dt, character.up);
+        let gravity = character.gravity.map_or(up.dot(state.settings.gravity), |gravity| -gravity)
+            * state.bodies[body].settings.gravity_scale;
+        for velocity in [&mut character.walk, &mut character.flight, &mut character.knock] {
+            *velocity = velocity.clamped_to(state.tolerances.max_speed);
+        }
+        let ride = character.ground.and_then(|ground| carry(state, &ground));
+        let speed = character.walk.length() + character.knock.length();
+        let reach = ride.map_or(0.0, |(_, shift)| shift.length())
+            + (speed * (1.0 + character.slope_cosine.recip()) + 2.0 * character.flight.length() + gravity.abs() * dt)
+                * dt
+            + character.step_height
+            + 8.0 * state.tolerances.slop;
+        self.gather(state, key, reach);
+        let is_other = |obstacle: &&Obstacle<S>| Some(state.colliders[obstacle.key].body) != ride.map(|(body, _)| body);
+        let travel = self.obstacles.iter().filter(is_other).fold(0.0, |most, obstacle| obstacle.travel.max(most));
+        if travel > 0.5 * character.step_height {
+            self.gather(state, key, reach + 2.0 * travel);
+        }
+
+        let medium = state.medium(key, &self.zones);
+        let height = 2.0 * sole_depth(&state.colliders[key].shape, &start, up).max(state.colliders[key].inner_radius);
+        medium.drag(character, (gravity.abs().max(state.standard_gravity()) / height).sqrt(), dt);
+        character.take_blow(character.level(medium.wind_force) * (dt / character.mass), 0.0);
+        if character.ground.is_some() {
+            character.knock = character.knock.clamped_to((character.knock.length() - character.grip * dt).max(0.0));
+        }
+        let net_gravity = medium.buoyed(character, gravity) + up.dot(medium.wind_force) / character.mass;
+        let may_walk = net_gravity <= 0.0 && medium.stroke(character) <= 0.0;
+        let journey = self.travel(state, key, character, ride.filter(|_| may_walk), net_gravity);
+        (character.submersion, character.carried) = (medium.share, journey.ride / dt);
+        character.velocity = (journey.position - start.position()) / dt;
+        arrive(state, key, character, &journey, net_gravity);
+        character.grip = journey.footing.map_or(0.0, |(hit, _)| grip(state, &hit, gravity));
+        place(state, body, journey.position - start.position());
+    }
+
+    /// Finds where a character ends the step. It walks if it has a `ground`, which carries it by some shift.
+    fn travel(
+        &mut self,
+        state: &State<S>,
+        key: ColliderKey,
+        character: &Character<S>,
+        ground: Option<(BodyKey, S::Vector)>,
+        gravity: f32,
+    ) -> Journey<S> {
+        let (start, dt, up, shape) = (state.collider_pose(key), state.dt, character.up, &state.colliders[key].shape);
+        let shape_cast = CharacterShapeCast {
+            is_dropping: character.dropping > 0.0,
+            ..CharacterShapeCast::new(state, shape, start.rotation())
+        };
+        let (ride, skin) = (ground.map_or(S::Vector::ZERO, |(_, shift)| shift), shape_cast.skin);
+        let Pushed { position: from, blocker, crusher } = CharacterMover { shape_cast, character }.follow(
+            &mut self.obstacles,
+            start.position(),
+            ride,
+            ground.map(|(body, _)| body),
+        );
+        let mover =
+            CharacterMover { shape_cast: CharacterShapeCast { obstacles: &self.obstacles, ..shape_cast }, character };
+
+        // What knocked it has pushed it part of the way already.
+        let (way, knock) = (character.knock * dt).direction().unwrap_or_default();
+        let sideways = character.walk * dt + way * (knock - way.dot(from - start.position() - ride).clamp(0.0, knock));
+        let mut flight =
+            if character.ground.is_some() && ground.is_none() { character.carried } else { character.flight };
+        let (mut rise, mut bumps) = ((up.dot(flight) + 0.5 * gravity * dt) * dt, ArrayVec::from_iter(blocker));
+        let walked = character.ground.filter(|_| ground.is_some()).and_then(|ground| {
+            // Its feet, unless it hangs on an edge, or has been put somewhere else.
+            let feet = up.dot(from) - sole_depth(shape, &start, up) - skin;
+            let route = mover.walk(
+                from,
+                sideways,
+                up.dot(ground.point + ride).clamp(feet, feet + shape_cast.piece().radius() + skin),
+            );
+            let sinking = up.dot(character.velocity - character.carried).min(0.0);
+            if mover.is_pulled_over_edge(from, &route, -(sinking + gravity * dt) * dt) {
+                // It leaves a ledge as a thrown thing does, with the speed that it has.
+                (flight, rise) = (up * sinking, (sinking + 0.5 * gravity * dt) * dt);
+                return None;
+            }
+            Some(route)
+        });
+        let MoveResult { position, footing, bumps: last } = walked.unwrap_or_else(|| {
+            let across = mover.slide_sideways(from, sideways + character.level(flight) * dt);
+            bumps.extend(across.bumps);
+            flight += up * (gravity * dt);
+            mover.drop(across.position, rise, f32::INFINITY)
+        });
+        bumps.extend(last);
+        let is_in = |obstacle: &Obstacle<S>| {
+            let found = shape_cast.gap_to(obstacle, position);
+            found.distance < -2.0 * skin
+                && up.dot(obstacle.pose.transform_vector(found.normal)) > 0.0
+                && found.distance > -shape_cast.inner_radius
+        };
+        let has_dropped = shape_cast.is_dropping && self.obstacles.iter().any(is_in);
+        Journey { position, footing, bumps, crusher, ride, flight: flight + ride / dt, has_dropped }
+    }
+}
+
+/// Has a character lose what it ran into things with, push and press those, and take note of them.
+fn arrive<S: Geometry>(
     state: &mut State<S>,
     key: ColliderKey,
     character: &mut Character<S>,
-    obstacles: &mut Vec<Obstacle<S>>,
+    journey: &Journey<S>,
+    gravity: f32,
 ) {
-    let (body, start, dt, up) = (state.colliders[key].body, state.collider_pose(key), state.dt, character.up);
-    let gravity = up.dot(state.settings.gravity) * state.bodies[body].settings.gravity_scale;
-    let limited = |velocity: S::Vector| velocity * (state.tolerances.max_speed / velocity.length()).min(1.0);
-    let (walk, mut flight) = (limited(character.walk), limited(character.flight));
-    let carried = character.ground.and_then(|ground| carry(state, &ground));
-    let ride = carried.map_or(S::Vector::ZERO, |(_, shift)| shift);
-    let mut rise = (up.dot(flight) + 0.5 * gravity * dt) * dt;
-
-    let skin = state.tolerances.slop.min(0.1 * state.colliders[key].inner_radius);
-    let reach =
-        ride.length() + (walk.length() + flight.length()) * dt * (1.0 + character.slope_cosine.recip()) + rise.abs();
-    gather(state, key, reach + 2.0 * character.step_height + 8.0 * skin, obstacles);
-    let shape = state.colliders[key].shape.piece(PieceIndex::default());
-    let shape_cast = CharacterShapeCast {
-        state,
-        obstacles,
-        shape,
-        rotation: start.rotation(),
-        skin,
-        ignored: carried.map(|(body, _)| body),
-    };
-    let mut mover = CharacterMover { shape_cast, character };
-
-    let ridden = mover
-        .drop(mover.slide_sideways(start.position(), character.level(ride)).position, up.dot(ride), f32::INFINITY)
-        .position;
-    mover.shape_cast.ignored = None;
-    let from = mover.depenetrate(ridden);
-    let mut bumps = ArrayVec::<Hit<S>, 10>::new();
-    let walked = character.ground.filter(|_| carried.is_some() && gravity <= 0.0).and_then(|ground| {
-        // Its feet, unless it hangs on an edge, or has been put somewhere else.
-        let sole = start.transform_vector(shape.support(start.inverse_transform_vector(-up)));
-        let feet = up.dot(from + sole) - shape.radius() - skin;
-        let route = mover.walk(from, walk * dt, up.dot(ground.point + ride).clamp(feet, feet + shape.radius() + skin));
-        let sinking = up.dot(character.velocity - character.carried).min(0.0);
-        if mover.is_pulled_over_edge(from, &route, -(sinking + gravity * dt) * dt) {
-            // It leaves a ledge as a thrown thing does, with the speed that it has.
-            (flight, rise) = (up * sinking, (sinking + 0.5 * gravity * dt) * dt);
-            return None;
-        }
-        Some(route)
-    });
-    let route = walked.unwrap_or_else(|| {
-        let across = mover.slide_sideways(from, (walk + character.level(flight)) * dt);
-        bumps.extend(across.bumps);
-        flight += up * (gravity * dt);
-        mover.drop(across.position, rise, f32::INFINITY)
-    });
-    flight += ride / dt;
-    let MoveResult { position, footing, .. } = route;
-    bumps.extend(route.bumps);
-
-    let approach = walk + flight;
-    for hit in &bumps {
+    let (&Journey { footing, mut flight, .. }, up) = (journey, character.up);
+    let approach = character.level(character.walk + character.knock + flight);
+    for hit in &journey.bumps {
+        let giving =
+            state.solver_bodies.body(state.colliders[hit.key].body).velocity_at(hit.point).dot(hit.normal).min(0.0);
         // Only what it flew into is lost. A steep slope takes none of a fall's speed sideways, or walking would climb it.
-        let into = hit.normal * flight.dot(hit.normal).min(0.0);
+        let into = hit.normal * (flight.dot(hit.normal) - giving).min(0.0);
         flight -= if up.dot(hit.normal) > 0.0 {
             character.level(into) * f32::from(character.level(flight).dot(into) > 0.0)
         } else {
             into
         };
-        push(state, hit, character.mass, character.level(approach));
+        let (wall, _) = character.level(hit.normal).direction().filter(|wall| wall.1 > 0.1).unwrap_or_default();
+        character.knock -= wall * (character.knock.dot(wall) - giving).min(0.0);
+        push(state, hit, character.mass, approach);
     }
+    let ground = footing.map(|(hit, normal)| hit.touch(state, normal));
     if let Some((hit, _)) = footing {
         let fall = if character.ground.is_none() { up * up.dot(flight) } else { S::Vector::ZERO };
-        press_on(state, &hit, character.mass, (fall, up * gravity), walk != S::Vector::ZERO);
+        press_on(
+            state,
+            &hit,
+            character.mass,
+            (fall, up * gravity),
+            character.walk + character.knock != S::Vector::ZERO,
+        );
     }
+    if let Some((_, shift)) = ground.filter(|_| character.ground.is_none()).and_then(|ground| carry(state, &ground)) {
+        // It slides by no more than it was knocked, so a jump onto a moving platform ends firmly.
+        let (way, speed) = character.knock.direction().unwrap_or_default();
+        character.knock = way * (speed + way.dot(flight - shift / state.dt)).clamp(0.0, speed);
+        character.carried = shift / state.dt;
+    }
+    character.bumps =
+        journey.bumps.iter().take(character.bumps.capacity()).map(|hit| hit.touch(state, hit.normal)).collect();
+    (character.ground, character.flight) = (ground, if ground.is_some() { S::Vector::ZERO } else { flight });
+    character.dropping =
+        if ground.is_some() || journey.has_dropped { 0.0 } else { (character.dropping - state.dt).max(0.0) };
 
-    let touch = |hit: &Hit<S>, normal| Touch { other: state.party(hit.key), point: hit.point, normal };
-    character.bumps = bumps.iter().take(character.bumps.capacity()).map(|hit| touch(hit, hit.normal)).collect();
-    character.ground = footing.map(|(hit, normal)| touch(&hit, normal));
-    character.flight = if footing.is_some() { S::Vector::ZERO } else { flight };
-    (character.carried, character.velocity) = (ride / dt, (position - start.position()) / dt);
-    place(state, body, position - start.position());
-}
-
-/// Lists the solid parts within `reach` of a character that it may meet, those of dynamic bodies first.
-fn gather<S: Geometry>(state: &State<S>, key: ColliderKey, reach: f32, obstacles: &mut Vec<Obstacle<S>>) {
-    let (own, pose) = (&state.colliders[key], state.collider_pose(key));
-    let bounds = own.shape.bounds(&pose).grown(reach);
-    obstacles.clear();
-    state.broad_phase.query(&BroadPhaseLayer::ALL, &bounds, |other| {
-        let collider = &state.colliders[other];
-        if !collider.settings.sensor && state.may_meet([other, key]) {
-            let pose = state.collider_pose(other);
-            collider.shape.pieces_in(&bounds.transformed(&pose.inverse()), |piece| {
-                obstacles.push(Obstacle { key: other, piece, pose })
-            });
-        }
-    });
-    // What cannot give way then has the last word on overlaps.
-    obstacles.sort_unstable_by_key(|obstacle| {
-        (!state.bodies[state.colliders[obstacle.key].body].is_dynamic(), obstacle.key, obstacle.piece)
-    });
+    let crusher = journey.crusher.map(|hit| hit.touch(state, hit.normal)).or(character.pressed_by.take());
+    if let (None, Some(Touch { other, point, normal })) = (std::mem::replace(&mut character.crusher, crusher), crusher)
+    {
+        state.pending.push_back(Event::CharacterCrushed { character: state.party(key), by: other, point, normal });
+    }
+    character.pressed_by = None;
 }
 
 /// Gives a dynamic body an impulse `along` if the point that was hit lags `velocity`. `limit` sizes it from the lag and

@@ -4,9 +4,10 @@ use std::ops::Deref;
 
 use tumult_collide::Geometry;
 use tumult_core::{BodyId, Result};
-use tumult_math::check;
+use tumult_math::{Vector, check};
 
 use crate::character::data::{Character, Touch};
+use crate::character::medium::SWIMMING;
 use crate::keys::BodyKey;
 use crate::state::State;
 
@@ -63,9 +64,40 @@ impl<S: Geometry, W: Deref<Target = State<S>>> CharacterView<W> {
         self.state.characters[&self.key].walk
     }
 
-    /// In the air, its velocity apart from walking, in world units a second. [`launch`](CharacterMut::launch) sets it.
+    /// Its velocity from jumps, falling and blows, in world units a second. [`launch`](CharacterMut::launch) sets it.
     pub fn flight_velocity(&self) -> S::Vector {
-        self.state.characters[&self.key].flight
+        let character = &self.state.characters[&self.key];
+        character.flight + character.knock
+    }
+
+    /// How fast it was told to [swim](CharacterMut::swim) up, in world units a second.
+    pub fn swim_speed(&self) -> f32 {
+        self.state.characters[&self.key].stroke
+    }
+
+    /// How hard [water lifts it](crate::CharacterDef::buoyancy).
+    pub fn buoyancy(&self) -> f32 {
+        self.state.characters[&self.key].buoyancy
+    }
+
+    /// Its [own gravity](crate::CharacterDef::gravity), in world units a second squared.
+    pub fn gravity(&self) -> Option<f32> {
+        self.state.characters[&self.key].gravity
+    }
+
+    /// The share of it that is under water, from 0 to 1.
+    pub fn submersion(&self) -> f32 {
+        self.state.characters[&self.key].submersion
+    }
+
+    /// Whether over half of it is under water.
+    pub fn is_swimming(&self) -> bool {
+        self.submersion() > SWIMMING[0]
+    }
+
+    /// What is pressing it against something else, with no way out. An [event](crate::Event::CharacterCrushed) tells when that begins.
+    pub fn crusher(&self) -> Option<Touch<S>> {
+        self.state.characters[&self.key].crusher
     }
 
     /// Where its centre is, in world units.
@@ -95,7 +127,7 @@ impl<S: Geometry, W: Deref<Target = State<S>>> CharacterView<W> {
 }
 
 impl<S: Geometry> CharacterMut<'_, S> {
-    fn record(&mut self) -> &mut Character<S> {
+    pub(crate) fn record(&mut self) -> &mut Character<S> {
         self.state.characters.get_mut(&self.key).expect("a view is made only for a character")
     }
 
@@ -104,7 +136,45 @@ impl<S: Geometry> CharacterMut<'_, S> {
     /// It lasts until it is set again. Any part along its up is ignored.
     pub fn walk(&mut self, velocity: S::Vector) -> Result<()> {
         let (velocity, character) = (check::bounded("walking velocity", velocity)?, self.record());
-        character.walk = character.level(velocity);
+        (character.walk, character.stroke) = (character.level(velocity), 0.0);
+        Ok(())
+    }
+
+    /// As [`walk`](Self::walk), but while it is swimming the part along its up counts too. With none, it floats.
+    pub fn swim(&mut self, velocity: S::Vector) -> Result<()> {
+        self.walk(velocity)?;
+        self.record().stroke = self.up().dot(velocity);
+        Ok(())
+    }
+
+    /// Has it fall through the one-way platform that it stands on. On other ground it does nothing.
+    #[doc(alias = "drop_down")]
+    pub fn drop_through(&mut self) {
+        // Time enough to fall into one that is itself going down.
+        self.record().dropping = if self.is_grounded() { 0.5 } else { 0.0 };
+    }
+
+    /// Sets its [mass](crate::CharacterDef::mass), in kg.
+    pub fn set_mass(&mut self, mass: f32) -> Result<()> {
+        check::positive("mass", mass).map(|mass| self.record().mass = mass)
+    }
+
+    /// Sets how hard [water lifts it](crate::CharacterDef::buoyancy).
+    pub fn set_buoyancy(&mut self, buoyancy: f32) -> Result<()> {
+        check::within("buoyancy", buoyancy, 0.0..=100.0).map(|buoyancy| self.record().buoyancy = buoyancy)
+    }
+
+    /// Sets its [own gravity](crate::CharacterDef::gravity), or with `None` has it follow the world's.
+    pub fn set_gravity(&mut self, gravity: impl Into<Option<f32>>) -> Result<()> {
+        self.record().gravity = gravity.into().map(|gravity| check::bounded("gravity", gravity)).transpose()?;
+        Ok(())
+    }
+
+    /// Knocks it by an impulse in kg·units/s, on top of how it moves.
+    pub fn apply_impulse(&mut self, impulse: S::Vector) -> Result<()> {
+        let velocity = check::finite("impulse", impulse)? / self.mass();
+        check::bounded("velocity after the impulse", velocity + self.flight_velocity())?;
+        self.record().take_blow(velocity, 0.0);
         Ok(())
     }
 
@@ -115,13 +185,17 @@ impl<S: Geometry> CharacterMut<'_, S> {
         let (speed, character) = (check::bounded("jump speed", speed)?, self.record());
         let sideways = character.level(character.flight);
         let velocity = if character.ground.is_some() { character.carried } else { sideways } + character.up * speed;
-        self.launch(velocity)
+        (character.flight, character.ground) = (velocity, None);
+        Ok(())
     }
 
     /// Throws it into the air at `velocity`, in world units a second, as a blast or a spring does. Walking adds to it.
+    ///
+    /// Once it lands, it slides on until friction stops it.
     pub fn launch(&mut self, velocity: S::Vector) -> Result<()> {
         let (velocity, character) = (check::bounded("launch velocity", velocity)?, self.record());
-        (character.flight, character.ground) = (velocity, None);
+        character.knock = character.level(velocity);
+        (character.flight, character.ground) = (velocity - character.knock, None);
         Ok(())
     }
 }

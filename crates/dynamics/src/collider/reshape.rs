@@ -19,6 +19,7 @@ impl<S: Geometry> State<S> {
             self.mark_mass_stale(body);
         }
         self.refresh_bounds(key);
+        self.disturb_wheels_on(key, false);
         if renumbers || self.bodies[body].is_dynamic() {
             for_each_in!(pair in self.pairs_of, key, {
                 let side = usize::from(self.pairs[pair].colliders[1] == key);

@@ -30,7 +30,7 @@ impl<S: Geometry> State<S> {
         self.attended.remove(&key);
     }
 
-    fn update_attendance(&mut self, key: ColliderKey) {
+    pub(crate) fn update_attendance(&mut self, key: ColliderKey) {
         let settings = &self.colliders[key].settings;
         if settings.edits_contacts() || settings.wavy {
             self.attended.insert(key)
@@ -69,6 +69,7 @@ impl<S: Geometry> State<S> {
     pub(crate) fn refilter(&mut self, key: ColliderKey) {
         if self.bodies[self.colliders[key].body].settings.enabled {
             self.broad_phase.requery(key);
+            self.disturb_wheels_on(key, false);
             for_each_in!(pair in self.pairs_of, key, {
                 if !self.may_pair(self.pairs[pair].colliders) {
                     self.wake_pair(pair);
@@ -111,6 +112,7 @@ impl<S: Geometry> State<S> {
             self.end_pair(pair);
         });
         self.broad_phase.remove(key);
+        self.disturb_wheels_on(key, true);
     }
 
     /// Gives a collider a new box if its own will not last the coming step, or is far too large.

@@ -226,10 +226,18 @@ impl<S: Geometry, W: Deref<Target = State<S>>> ColliderView<W> {
 
 impl<S: Geometry> ColliderMut<'_, S> {
     /// Gives it another shape. This is how to resize it. If it has materials for its parts, the shape must have as many parts.
+    ///
+    /// A character keeps its feet where they are.
     pub fn set_shape(&mut self, shape: &Shape<S>) -> Result<()> {
         let collider =
             CheckedCollider { settings: self.settings(), ..collider_data(&self.to_def().shape(shape.clone()))? };
+        let (body, shift) =
+            (self.state.colliders[self.key].body, self.state.shift_for_shape(self.key, &collider.shape));
         self.state.refit_collider(self.key, collider, true);
+        if let Some(shift) = shift {
+            self.state.refresh_if_stale(body);
+            self.state.teleport(body, Pose::at(shift) * self.state.pose(body));
+        }
         Ok(())
     }
 

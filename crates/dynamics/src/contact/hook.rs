@@ -9,7 +9,7 @@ use tumult_collide::shape::PieceIndex;
 use tumult_math::simd::Pack;
 use tumult_math::{Rotation, Vector};
 
-use crate::contact::data::{ContactData, ContactLimits};
+use crate::contact::data::{ContactData, ContactLimits, ContactState};
 use crate::contact::edit::ContactEdit;
 use crate::contact::warm_start::limit_warm_start;
 use crate::keys::ContactKey;
@@ -64,7 +64,8 @@ impl ContactEditor {
 }
 
 impl<S: Geometry> State<S> {
-    fn edit_contact(&mut self, key: ContactKey) -> Option<Claim> {
+    /// A contact that is in the solver, and where it is.
+    pub(crate) fn touching_of(&self, key: ContactKey) -> Option<(ContactState<S>, Touching<S>)> {
         let (contact, ContactData { colliders, pieces, .. }) = (self.touching.get(key)?, self.contacts[key]);
         let (manifold, [a, b]) =
             (contact.manifold, colliders.map(|key| self.solver_bodies.frames[self.colliders[key].body]));
@@ -76,7 +77,13 @@ impl<S: Geometry> State<S> {
                 (point + (on_a + on_b) * (0.5 / manifold.count), separation.min(normal.dot(on_b - on_a)));
         }
 
-        let edit = self.ask_hook(&Touching { colliders, pieces, point, normal, separation });
+        Some((contact, Touching { colliders, pieces, point, normal, separation }))
+    }
+
+    fn edit_contact(&mut self, key: ContactKey) -> Option<Claim> {
+        let (contact, touching @ Touching { colliders, normal, separation, .. }) = self.touching_of(key)?;
+        let [a, b] = colliders.map(|key| self.solver_bodies.frames[self.colliders[key].body]);
+        let edit = self.ask_hook(&touching);
         let scales = edit.mass_scales.map(f32::recip);
         let is_solved = edit.is_enabled && a.inverse_mass * scales[0] + b.inverse_mass * scales[1] > 0.0;
         let (max_impulse, inverse_mass_scales) = if is_solved { (edit.max_impulse, scales) } else { (0.0, [1.0; 2]) };

@@ -218,6 +218,7 @@ impl<S: Geometry> State<S> {
     /// Has the next step look afresh at all pairs of a collider, and wakes what it touches.
     pub(crate) fn invalidate_collider(&mut self, key: ColliderKey) {
         for_each_in!(pair in self.pairs_of, key, self.invalidate_pair(pair));
+        self.disturb_wheels_on(key, false);
     }
 
     /// The same for one pair.

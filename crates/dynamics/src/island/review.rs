@@ -24,6 +24,7 @@ use crate::solver::group_sets::GroupSets;
 use crate::solver::kernels::Kernels;
 use crate::solver::soft_step::SoftStep;
 use crate::state::State;
+use crate::vehicle::rig::WheelLink;
 
 /// The steps between reviews of a small and of a large island: just after it was stirred, and otherwise.
 const PERIODS: [[u64; 2]; 2] = [[2, 4], [4, 12]];
@@ -214,6 +215,14 @@ impl Reviewer {
                 reading.is_crushed |= (other > 0.0) & (own > high * other) & (force * own > crushing);
             });
         });
+        for &WheelLink { bodies, locals, load } in &solver.rigs.links {
+            link(state.ends(bodies, 0), locals, &|reading, own, other| {
+                reading.is_supported |= other == 0.0;
+                reading.contacts = reading.contacts.saturating_add(1);
+                reading.pressed = reading.pressed.upper(if other > 0.0 { load } else { 0.0 });
+                reading.is_crushed |= (other > 0.0) & (own > high * other) & (load * own > crushing);
+            });
+        }
         for_each_item(&sets.direct_joints, &solver.direct_joints, |ends, bodies, _, _| {
             link(ends, bodies, &|reading, _, _| reading.is_link = true)
         });

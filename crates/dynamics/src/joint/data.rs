@@ -85,11 +85,19 @@ impl<S: Space> Joint<S> {
         }
     }
 
+    /// Whether it is a generic joint with every axis free, which only keeps its bodies from colliding.
+    pub(crate) fn holds_nothing(&self) -> bool {
+        self.table.as_deref() == Some(&AxisTable::default())
+    }
+
     /// Whether the iterating kernels can do all that it does.
     pub(crate) fn may_be_iterated(&self) -> bool {
         let is_plain = |drive: &Drive| !drive.has_spring() || (drive.velocity == 0.0 && drive.max_force.is_infinite());
         let has_plain_axes = |table: &Arc<AxisTable<S>>| {
-            !table.has_ellipse() && table.rotation_drive.is_none() && table.all_drives().all(is_plain)
+            let are_swings_driven = table.drives[4..].iter().any(Option::is_some);
+            !(table.has_ellipse() && are_swings_driven)
+                && table.rotation_drive.is_none()
+                && table.all_drives().all(is_plain)
         };
         !matches!(self.kind, JointKind::Gear | JointKind::RackAndPinion | JointKind::Pulley)
             && self.table.iter().all(has_plain_axes)

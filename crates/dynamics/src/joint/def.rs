@@ -60,7 +60,9 @@ impl<S: Space> JointDef<S> {
     }
 
     /// A joint at `frame`, in the world, whose axes you [lock](Self::lock), [limit](Self::limit) and [drive](Self::drive). All start free.
-    #[doc(alias = "six_dof", alias = "GenericJoint")]
+    ///
+    /// Left so, it costs nothing, and only keeps the two from colliding.
+    #[doc(alias = "six_dof", alias = "GenericJoint", alias = "filter_joint")]
     pub fn generic(a: BodyId, b: BodyId, frame: Pose<S>) -> Self {
         Self {
             axes: check::pose(frame).map(|frame| [frame.rotation(); 2]),

@@ -178,7 +178,7 @@ impl<S: Geometry> State<S> {
         let Joint { kind, bodies, settings, .. } = self.joints[key];
         let is_enabled = bodies.iter().all(|&body| self.bodies.get(body).is_none_or(|body| body.settings.enabled));
         let movable = self.ends(bodies, 0).movable;
-        if settings.disabled || !is_enabled || !movable.contains(&true) {
+        if settings.disabled || self.joints[key].holds_nothing() || !is_enabled || !movable.contains(&true) {
             return self.withdraw_joint(key);
         }
         if self.either_awake(bodies) {

@@ -95,6 +95,8 @@ pub(crate) struct Gatherer {
     pub(crate) members: Vec<Member>,
     /// The places of the links' contacts that are left to the kernels, each with its lighter body's mass.
     pub(crate) refused: Vec<(usize, f32)>,
+    /// The bodies that wheels push on, which are iterated. The caller lists them.
+    pub(crate) wheeled: Vec<BodyKey>,
     union_find: UnionFind,
     candidates: Vec<Member>,
     tallies: Vec<Tally>,
@@ -249,7 +251,7 @@ impl Gatherer {
         linking: impl Iterator<Item = Member>,
         iterated: impl Iterator<Item = Member>,
     ) {
-        let Self { members, union_find, tallies, eventful, .. } = self;
+        let Self { members, union_find, tallies, eventful, wheeled, .. } = self;
         let bodies = (1..=sets.bodies.len()).map(BodyKey::new);
         union_find.reset(tallies.len());
         for member in linking {
@@ -274,7 +276,9 @@ impl Gatherer {
             let root = &mut tallies[union_find.root(body).index()];
             root.is_whole |= event.takes(root.size, root.edges, root.is_held);
         }
-        iterated.for_each(|joint| tallies[union_find.root(joint.own_body()).index()].is_whole = false);
+        for body in iterated.map(|joint| joint.own_body()).chain(wheeled.iter().copied()) {
+            tallies[union_find.root(body).index()].is_whole = false;
+        }
         for (place, body) in bodies.enumerate() {
             if tallies[union_find.root(body).index()].is_whole {
                 (tallies[body.index()].is_whole, tallies[body.index()].is_taken) = (true, true);

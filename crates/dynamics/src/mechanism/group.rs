@@ -27,6 +27,7 @@ use crate::solver::group_sets::GroupSets;
 use crate::solver::reports::SolverReports;
 use crate::solver::softness::SubStep;
 use crate::state::State;
+use crate::vehicle::rig::Rigs;
 
 /// What a movable link trades with the constraints that are iterated.
 #[derive(Clone, Copy, Default)]
@@ -74,9 +75,11 @@ impl<S: Geometry, const N: usize> Assemblies<S, N> {
         state: &State<S>,
         sets: &GroupSets<S>,
         slots: (&[Slot<()>], &[Slot<C>]),
-        iterated: (&[Slot<P>], &[Slot<G>]),
+        (iterated, rigs): ((&[Slot<P>], &[Slot<G>]), &Rigs<S>),
         records: &SolverBodies<S>,
     ) {
+        self.gatherer.wheeled.clear();
+        self.gatherer.wheeled.extend(rigs.pushed().filter(|&body| records.frames[body].inverse_mass > 0.0));
         self.gatherer.gather(state, sets, slots, iterated, records);
     }
 
@@ -158,7 +161,7 @@ impl<S: Geometry, const N: usize> Assemblies<S, N> {
         }
 
         exchanges.clear();
-        if sets.contacts.len() + sets.point_joints.len() + sets.generic_joints.len() > taken {
+        if sets.contacts.len() + sets.point_joints.len() + sets.generic_joints.len() + gatherer.wheeled.len() > taken {
             for Mover { assembly, .. } in all[..*count].iter_mut().filter(|mover| !mover.assembly.joints.is_empty()) {
                 let impulses = assembly.system.sum_impulses().iter().zip(&assembly.links);
                 exchanges.extend(impulses.map(|(impulse, link)| Exchange {

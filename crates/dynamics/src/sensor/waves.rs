@@ -2,9 +2,10 @@
 
 use tumult_collide::Geometry;
 use tumult_collide::broad_phase::ColliderKey;
+use tumult_collide::collider::Zone;
 use tumult_collide::shape::ShapeData;
 use tumult_math::glam::vec3;
-use tumult_math::{Aabb, Pose, Rotation, Vector};
+use tumult_math::{Aabb, Pose, Rotation, Space, Vector};
 
 use crate::lists::for_each_in;
 use crate::state::State;
@@ -15,11 +16,13 @@ const MOST_SAMPLES: usize = 8;
 /// The surface's speed is measured over at least this many seconds, or rounding would swamp it.
 const LEAST_INTERVAL: f64 = 1.0 / 240.0;
 
+type Surface<S> = (Option<[<S as Space>::Vector; 2]>, <S as Space>::Vector);
+
 /// The surface across one collider, in the world.
-pub(crate) struct Swell<S: Geometry> {
-    pub(crate) normal: S::Vector,
-    pub(crate) point: S::Vector,
-    pub(crate) velocity: S::Vector,
+struct Swell<S: Geometry> {
+    normal: S::Vector,
+    point: S::Vector,
+    velocity: S::Vector,
 }
 
 /// The rotation that takes up, which is against `gravity`, to +Y.
@@ -31,7 +34,7 @@ fn levelling<S: Geometry>(gravity: S::Vector) -> S::Rotation {
 /// The plane that best fits `height` across a shape at `pose`, at the start of the step that ends at `time`.
 ///
 /// For a hull with upright sides, that plane gives the same buoyancy and the same moment as the waves themselves.
-pub(crate) fn fit_swell<S: Geometry>(
+fn fit_swell<S: Geometry>(
     height: impl Fn(S::Vector, f64) -> f32,
     (shape, pose): (&S::ShapeData, &Pose<S>),
     (gravity, metre): (S::Vector, f32),
@@ -65,6 +68,27 @@ pub(crate) fn fit_swell<S: Geometry>(
 }
 
 impl<S: Geometry> State<S> {
+    /// The waves across a shape in a zone that is at the pose `at`: any normal and point in its coordinates, and their velocity. There is
+    /// nothing if the game's heights are not finite.
+    pub(crate) fn surface_over(
+        &self,
+        zone: ColliderKey,
+        at: &Pose<S>,
+        shape: (&S::ShapeData, &Pose<S>),
+    ) -> Option<Surface<S>> {
+        let settings = &self.colliders[zone].settings;
+        let Some(height) =
+            self.waves.as_ref().filter(|_| settings.wavy && matches!(settings.zone, Some(Zone::Water(_))))
+        else {
+            return Some(Default::default());
+        };
+        let (water, units) = (self.party(zone), (self.settings.gravity, self.tolerances.metre));
+        let Swell { normal, point, velocity } =
+            fit_swell::<S>(|point, time| height(water, point, time), shape, units, (self.time, self.dt));
+        let surface = [at.inverse_transform_vector(normal), at.inverse_transform_point(point)];
+        (surface[0] + surface[1] + velocity).is_finite().then_some((Some(surface), velocity))
+    }
+
     /// Keeps awake the bodies in wavy water that its surface is near, since that may move at any time.
     pub(crate) fn wake_in_waves(&mut self) {
         let Some(height) = self.waves.clone() else { return };

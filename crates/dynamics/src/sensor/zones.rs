@@ -10,9 +10,9 @@ use tumult_math::simd::{Pack, lanes_in};
 use tumult_math::{Inertia, Pose, Vector};
 
 use crate::body::records::Frame;
-use crate::event::Party;
+
 use crate::keys::{BodyKey, PairKey};
-use crate::sensor::waves::fit_swell;
+
 use crate::solver::body_access::Side;
 use crate::state::State;
 use crate::step::context::StepContext;
@@ -71,7 +71,8 @@ impl<S: Geometry> ZoneForces<S> {
         let [area, volume] = [S::DIMENSIONS - 1, S::DIMENSIONS].each(|power| state.tolerances.metre_to_the(power));
         let (down, gravity) = state.settings.gravity.direction().unwrap_or((-S::Vector::axis(1), 0.0));
         let down_as_x = Pose::<S>::new(S::Vector::ZERO, S::rotation_between(down, S::Vector::axis(0)));
-        state.sensing.visit_awake(2, &state.solver_bodies, context.scheduler, |batches, worker| {
+        let mut sensing = std::mem::take(&mut state.sensing);
+        sensing.visit_awake(2, &state.solver_bodies, context.scheduler, |batches, worker| {
             let mut effects = effects.local(worker);
             for (bodies, _, head) in batches {
                 for lane in lanes_in(head.filled) {
@@ -98,36 +99,18 @@ impl<S: Geometry> ZoneForces<S> {
                                 )
                             },
                         );
-                    let waves = state.waves.as_ref().filter(|_| sensor.settings.wavy && matches!(zone, Zone::Water(_)));
-                    let swell = waves.map(|height| {
-                        let (body, collider) = (state.bodies.id(sensor.body), state.colliders.id(own[0]));
-                        let water = Party::new(
-                            body,
-                            collider,
-                            state.bodies[sensor.body].settings.user_data,
-                            sensor.settings.user_data,
-                        );
-                        let (units, times) = ((state.settings.gravity, state.tolerances.metre), (state.time, state.dt));
-                        fit_swell::<S>(|point, time| height(water, point, time), (&visitor.shape, &pose), units, times)
-                    });
-                    let surface = swell.as_ref().map(|swell| {
-                        [
-                            zone_pose.inverse_transform_vector(swell.normal),
-                            zone_pose.inverse_transform_point(swell.point),
-                        ]
-                    });
-                    let swell_velocity = swell.map_or(S::Vector::ZERO, |swell| swell.velocity);
-                    let is_finite =
-                        swell_velocity.is_finite() && surface.iter().flatten().all(|vector| vector.is_finite());
-                    let submerged = || {
-                        submerged_fraction::<S>(
-                            (&sensor.shape, surface),
-                            others,
-                            &visitor.shape,
-                            &pose.relative_to(&zone_pose),
-                        )
+                    let Some((surface, swell_velocity)) =
+                        state.surface_over(own[0], &zone_pose, (&visitor.shape, &pose))
+                    else {
+                        continue;
                     };
-                    let Some((share, centroid)) = is_finite.then(submerged).flatten() else { continue };
+                    let submerged = submerged_fraction::<S>(
+                        (&sensor.shape, surface),
+                        others,
+                        &visitor.shape,
+                        &pose.relative_to(&zone_pose),
+                    );
+                    let Some((share, centroid)) = submerged else { continue };
                     let centroid = zone_pose.transform_point(centroid);
                     let slip = body.velocity_at(centroid)
                         - holder.velocity_at(centroid)
@@ -167,6 +150,7 @@ impl<S: Geometry> ZoneForces<S> {
                 }
             }
         });
+        state.sensing = sensing;
         let effects = self.effects.merge(|effect| (effect.body, effect.pair));
         effects.chunk_by(|a, b| a.body == b.body).for_each(|effects| apply(state, effects, &mut self.loans));
     }

@@ -24,6 +24,7 @@ use crate::solver::soft_step::{Passes, SoftStep};
 
 use crate::state::State;
 use crate::step::context::StepContext;
+use crate::vehicle::rig::Fleet;
 
 /// The contacts in the mean colour, in 2D and in 3D, from which sharing a group pays. Workers meet after every colour, and
 /// bodies pass between their caches.
@@ -41,6 +42,7 @@ pub(crate) struct GroupSolver<S: Geometry, K: Kernels<S>> {
     groups: Vec<GroupSets<S>>,
     /// Stands in for the world's records while they are out of the state.
     records: SolverBodies<S>,
+    fleet: Fleet<S>,
     pub(crate) reports: SolverReports<S>,
     pub(crate) finalizer: BodyFinalizer<S>,
     pub(crate) reviews: Reviews,
@@ -48,14 +50,15 @@ pub(crate) struct GroupSolver<S: Geometry, K: Kernels<S>> {
 
 impl<S: Geometry, K: Kernels<S>> Default for GroupSolver<S, K> {
     fn default() -> Self {
-        let (memories, groups, records, reports, finalizer, reviews) = Default::default();
-        Self { memories, groups, records, reports, finalizer, reviews }
+        let (memories, groups, records, fleet, reports, finalizer, reviews) = Default::default();
+        Self { memories, groups, records, fleet, reports, finalizer, reviews }
     }
 }
 
 impl<S: Geometry, K: Kernels<S>> GroupSolver<S, K> {
     pub(crate) fn solve(&mut self, StepContext { state, counters, scheduler }: &mut StepContext<S>) {
         self.open(scheduler);
+        self.fleet.take(state);
         let mut groups = std::mem::take(&mut self.groups);
         for key in (0..state.groups.slot_count()).map(GroupKey::new) {
             if let Some(&Group { tier, island_count, .. }) = state.groups.get(key) {
@@ -67,8 +70,8 @@ impl<S: Geometry, K: Kernels<S>> GroupSolver<S, K> {
         groups.sort_unstable_by_key(|group| Reverse(group.cost()));
         let mut kinematic = GroupSets::take(state, SolverSet::Awake, state.base_substeps());
         std::mem::swap(&mut self.records, &mut state.solver_bodies);
-        let Self { memories, records, reports, finalizer, reviews, .. } = self;
-        let job = GroupJob { state, memories, reports, finalizer, reviews };
+        let Self { memories, records, fleet, reports, finalizer, reviews, .. } = self;
+        let job = GroupJob { state, fleet, memories, reports, finalizer, reviews };
 
         let world = WorldBodies::new(records, &state.dynamic);
         let (mut rest, mut shared) = (groups.iter().map(GroupSets::cost).sum::<usize>(), 0);
@@ -101,6 +104,7 @@ impl<S: Geometry, K: Kernels<S>> GroupSolver<S, K> {
             group.exchange(state);
         }
         self.groups = groups;
+        self.fleet.give_back(state);
         for memory in &mut self.memories {
             memory.get_mut().unwrap_or_else(PoisonError::into_inner).solver.trim_to(batches);
         }
@@ -123,6 +127,7 @@ impl<S: Geometry, K: Kernels<S>> GroupSolver<S, K> {
 /// What every group of a step is given. The state is without its body records and its groups' sets.
 struct GroupJob<'a, S: Geometry, K: Kernels<S>> {
     state: &'a State<S>,
+    fleet: &'a Fleet<S>,
     memories: &'a [Mutex<WorkerMemory<S, K>>],
     reports: &'a SolverReports<S>,
     finalizer: &'a BodyFinalizer<S>,
@@ -138,7 +143,14 @@ impl<S: Geometry, K: Kernels<S>> GroupJob<'_, S, K> {
         solver.solve(
             group,
             world,
-            &mut Passes { state, step, level: state.settings.simd, reports: self.reports, scheduler },
+            &mut Passes {
+                state,
+                step,
+                level: state.settings.simd,
+                reports: self.reports,
+                fleet: self.fleet,
+                scheduler,
+            },
         );
         pinch_guard.slow_pinched(state, (group, &solver.contacts), world, &mut solver.bodies.records);
         self.finalizer.finalize(state, group, solver, scheduler);

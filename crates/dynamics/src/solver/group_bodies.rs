@@ -168,6 +168,11 @@ impl<S: Space> GroupBodies<S> {
         }
     }
 
+    /// The index in this copy of a body that is in the solver set `own`, or is immovable.
+    pub(crate) fn index_of(&mut self, key: BodyKey, own: SolverSet, world: &WorldBodies<S>) -> BodyKey {
+        world.index_in(own, key).unwrap_or_else(|| self.copy_of(key, world))
+    }
+
     /// The copy of an immovable body.
     #[inline]
     fn copy_of(&mut self, key: BodyKey, world: &WorldBodies<S>) -> BodyKey {

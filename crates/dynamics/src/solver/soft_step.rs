@@ -27,6 +27,7 @@ use crate::solver::reports::SolverReports;
 use crate::solver::slender::Steadier;
 use crate::solver::softness::SubStep;
 use crate::state::State;
+use crate::vehicle::rig::{Fleet, Rigs, VehiclePass};
 
 /// Batches in a block of work: a few microseconds' worth.
 const GRAIN: usize = 12;
@@ -38,6 +39,7 @@ pub(crate) struct SoftStep<S: Geometry, K: Kernels<S>> {
     pub(crate) contacts: Vec<Slot<<K::Contacts as ConstraintKernel<S>>::Rows>>,
     pub(crate) direct_joints: Vec<Slot<()>>,
     steadier: Steadier,
+    pub(crate) rigs: Rigs<S>,
     assemblies: ByDimension<Assemblies<S, 3>, Assemblies<S, 6>>,
     pub(crate) point_joints: Vec<Slot<<K::PointJoints as ConstraintKernel<S>>::Rows>>,
     pub(crate) generic_joints: Vec<Slot<<K::GenericJoints as ConstraintKernel<S>>::Rows>>,
@@ -45,9 +47,9 @@ pub(crate) struct SoftStep<S: Geometry, K: Kernels<S>> {
 
 impl<S: Geometry, K: Kernels<S>> Default for SoftStep<S, K> {
     fn default() -> Self {
-        let (bodies, body_slots, contacts, direct_joints, steadier, assemblies, point_joints, generic_joints) =
+        let (bodies, body_slots, contacts, direct_joints, steadier, rigs, assemblies, point_joints, generic_joints) =
             Default::default();
-        Self { bodies, body_slots, contacts, direct_joints, steadier, assemblies, point_joints, generic_joints }
+        Self { bodies, body_slots, contacts, direct_joints, steadier, rigs, assemblies, point_joints, generic_joints }
     }
 }
 
@@ -57,6 +59,7 @@ pub(crate) struct Passes<'a, 'scheduler, S: Geometry> {
     pub(crate) step: SubStep<S>,
     pub(crate) level: SimdLevel,
     pub(crate) reports: &'a SolverReports<S>,
+    pub(crate) fleet: &'a Fleet<S>,
     pub(crate) scheduler: &'a mut Scheduler<'scheduler>,
 }
 
@@ -88,13 +91,15 @@ impl<S: Geometry, K: Kernels<S>> SoftStep<S, K> {
         self.bodies.link((&mut group.point_joints, own), &mut self.point_joints, world, scheduler);
         self.bodies.link((&mut group.generic_joints, own), &mut self.generic_joints, world, scheduler);
 
+        self.rigs.link(passes.state, (passes.fleet, own), &mut self.bodies, world, passes.step.h);
+
         let scenery = Scenery { state: passes.state, world };
         let slots = (&self.direct_joints[..], &mut self.contacts[..]);
         let iterated = (&self.point_joints[..], &self.generic_joints[..]);
         in_dimension!(
             S,
             self.assemblies,
-            gather(passes.state, group, (slots.0, slots.1), iterated, &self.bodies.records)
+            gather(passes.state, group, (slots.0, slots.1), (iterated, &self.rigs), &self.bodies.records)
         );
         in_dimension!(S, self.assemblies, begin((&scenery, &passes.step), group, slots.1, &self.bodies.records));
         self.steadier.steady(group, &self.contacts, &mut self.bodies.records, passes.step.dt);
@@ -147,7 +152,7 @@ impl<S: Geometry, K: Kernels<S>> SoftStep<S, K> {
         });
     }
 
-    /// Joints go first, so that contacts have the last word.
+    /// Joints and wheels go first, so that contacts have the last word.
     fn constraints(&mut self, pass: ConstraintPass, group: &mut GroupSets<S>, passes: &mut Passes<S>) {
         let (records, SolverReports { hits, broken_joints, .. }) = (&mut self.bodies.records, passes.reports);
         if pass != ConstraintPass::Finish {
@@ -166,6 +171,18 @@ impl<S: Geometry, K: Kernels<S>> SoftStep<S, K> {
             records,
             broken_joints,
         );
+        let for_vehicles = match pass {
+            ConstraintPass::Prepare => None,
+            ConstraintPass::WarmStart | ConstraintPass::Carry => {
+                Some(VehiclePass::Begin { is_first: pass == ConstraintPass::WarmStart })
+            }
+            ConstraintPass::Solve => Some(VehiclePass::Solve),
+            ConstraintPass::Relax { .. } => Some(VehiclePass::Relax),
+            ConstraintPass::Finish => Some(VehiclePass::Finish),
+        };
+        if let Some(pass) = for_vehicles {
+            self.rigs.run(pass, passes.fleet, records, &passes.step);
+        }
         if pass != ConstraintPass::Carry {
             passes.run::<K::Contacts, _>(pass, &mut group.contacts, &mut self.contacts, records, hits);
         }

@@ -21,6 +21,8 @@ pub enum Stage {
     Continuous,
     /// Moving characters.
     Characters,
+    /// Casting vehicles' wheels.
+    Vehicles,
     /// Finding what is in sensors, and the forces of water and wind.
     Sensors,
 }
@@ -35,6 +37,7 @@ impl Stage {
         Self::Bodies,
         Self::Continuous,
         Self::Characters,
+        Self::Vehicles,
         Self::Sensors,
     ];
 }

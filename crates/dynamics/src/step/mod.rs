@@ -22,6 +22,7 @@ use crate::solver::kernels::Kernels;
 use crate::state::State;
 use crate::step::context::StepContext;
 use crate::step::counters::{Counters, Stage};
+use crate::vehicle::stage::WheelCaster;
 
 /// With fewer awake bodies and constraints than this, waking other threads costs more than they save.
 const WORTH_SHARING: usize = 300;
@@ -45,6 +46,7 @@ pub struct Workspace<S: Geometry, K: Kernels<S>> {
     hits: HitReporter,
     ccd: Ccd<S>,
     characters: CharacterUpdater<S>,
+    wheels: WheelCaster,
     sensors: SensorFinder,
 }
 
@@ -62,6 +64,7 @@ impl<S: Geometry, K: Kernels<S>> Default for Workspace<S, K> {
             hits: Default::default(),
             ccd: Default::default(),
             characters: Default::default(),
+            wheels: Default::default(),
             sensors: Default::default(),
         }
     }
@@ -82,6 +85,7 @@ pub fn step<S: Geometry, K: Kernels<S>>(
         + state.point_joints.awake_count()
         + state.generic_joints.awake_count()
         + state.apart.awake_count() / 8
+        + 16 * state.vehicles.len()
         + state.broad_phase.moved().len();
     let threads = if work < WORTH_SHARING { 1 } else { state.settings.threads };
     let mut counters = Counters::default();
@@ -106,6 +110,7 @@ impl<S: Geometry, K: Kernels<S>> Workspace<S, K> {
             hits,
             ccd,
             characters,
+            wheels,
             sensors,
         } = self;
         context.stage(Stage::Islands, |context| surveyor.survey_mechanisms(context.state));
@@ -117,12 +122,15 @@ impl<S: Geometry, K: Kernels<S>> Workspace<S, K> {
             kinematic.apply_edits(context);
             pairs.update_pairs(context);
         });
+        context.stage(Stage::Characters, |context| characters.blows.lend_velocities(context.state));
         context.stage(Stage::NarrowPhase, |context| {
             composites.update_contacts::<K>(context, narrow);
             narrow.update_contacts::<K>(context);
             editor.edit_contacts(context.state);
         });
+        context.stage(Stage::Characters, |context| characters.blows.limit(context.state));
         context.stage(Stage::Sensors, |context| zones.apply_zones(context));
+        context.stage(Stage::Vehicles, |context| wheels.cast_wheels(context));
         context.stage(Stage::Islands, |context| context.counters.over_budget = context.state.place_islands());
         context.stage(Stage::Solver, |context| {
             solver.solve(context);

@@ -19,6 +19,7 @@ use crate::joint::data::Structure;
 use crate::keys::BodyKey;
 use crate::solver::colored_set::BodyPair;
 use crate::state::State;
+use crate::vehicle::data::Vehicle;
 
 archivable!([S: Space] Body<S> { mass, extent, awake, was_awake, mass_is_stale, crowded_until, edited, is_unsurveyed, kinematic_mode } without { settings });
 archivable!([S: Space] Motion<S> { linear, angular, turn, shift, rotation });
@@ -44,13 +45,35 @@ impl<S: Space> Archivable for KinematicMode<S> {
 
 impl<S: Space> Archivable for Character<S> {
     fn archive(&mut self, archive: &mut Archive) {
-        let Self { up, mass, step_height, slope_cosine, walk, flight, ground, carried, velocity, bumps } = self;
-        [up, walk, flight, carried, velocity].into_iter().for_each(|vector| vector.archive(archive));
-        [mass, step_height, slope_cosine].into_iter().for_each(|number| number.archive(archive));
+        let Self {
+            up,
+            mass,
+            step_height,
+            slope_cosine,
+            walk,
+            stroke,
+            flight,
+            knock,
+            grip,
+            submersion,
+            dropping,
+            crusher,
+            ground,
+            carried,
+            velocity,
+            bumps,
+            buoyancy: _,
+            gravity: _,
+            pressed_by: _,
+        } = self;
+        [up, walk, flight, knock, carried, velocity].into_iter().for_each(|vector| vector.archive(archive));
+        [mass, step_height, slope_cosine, stroke, grip, submersion, dropping]
+            .into_iter()
+            .for_each(|number| number.archive(archive));
         let blank = || Touch { other: NOBODY, point: Default::default(), normal: Default::default() };
-        let mut touches = [Vec::from_iter(*ground), bumps.to_vec()];
+        let mut touches = [Vec::from_iter(*ground), bumps.to_vec(), Vec::from_iter(*crusher)];
         touches.iter_mut().for_each(|touches| touches.archive_with(blank, archive));
-        *ground = touches[0].pop();
+        (*ground, *crusher) = (touches[0].pop(), touches[2].pop());
         *bumps = touches[1].iter().copied().take(bumps.capacity()).collect();
     }
 }
@@ -101,6 +124,7 @@ impl<S: Space> Archivable for Event<S> {
                 torque,
             },
             Self::BodySetAside { body: a.body, user_data: 0 },
+            Self::CharacterCrushed { character: a, by: b, point, normal },
         ];
         let own = blanks.iter().position(|blank| std::mem::discriminant(blank) == std::mem::discriminant(self));
         let kind =
@@ -121,6 +145,9 @@ impl<S: Space> Archivable for Event<S> {
                 let (bodies, has_first) = archive.value(([body_a.unwrap_or(*body_b), *body_b], body_a.is_some()));
                 (*body_a, *body_b) = (has_first.then_some(bodies[0]), bodies[1]);
                 ((*joint, *user_data), (*force, *torque)) = archive.value(((*joint, *user_data), (*force, *torque)));
+            }
+            Self::CharacterCrushed { character, by, point, normal } => {
+                ([*character, *by], [*point, *normal]) = archive.value(([*character, *by], [*point, *normal]));
             }
             Self::BodySetAside { body, user_data } => (*body, *user_data) = archive.value((*body, *user_data)),
         }
@@ -161,6 +188,7 @@ impl<S: Geometry> Archivable for State<S> {
             edited,
             field_bodies,
             characters,
+            vehicles,
             particle_impulses,
             colliders,
             broad_phase,
@@ -221,6 +249,7 @@ impl<S: Geometry> Archivable for State<S> {
         [slept, woke].into_iter().for_each(|ids| ids.archive_with(|| NOBODY.body, archive));
         field_bodies.values_mut().for_each(|push| push.archive(archive));
         characters.values_mut().for_each(|character| character.archive(archive));
+        vehicles.iter_mut().for_each(|vehicle| vehicle.archive(archive));
         particle_impulses.archive_with(|| ParticleImpulse::new(NOBODY.body), archive);
         Event::archive_all(events, archive);
         Event::archive_all(pending, archive);
@@ -231,6 +260,7 @@ impl<S: Geometry> Archivable for State<S> {
             && contacts.iter().all(|(_, contact)| pairs.get(contact.pair).is_some())
             && island_of.iter().flatten().all(|&island| islands.get(island).is_some())
             && islands.iter().filter_map(|(_, island)| island.group).all(|group| groups.get(group).is_some())
+            && vehicles.iter().flat_map(Vehicle::supports).all(|support| colliders.get(support.collider).is_some())
             && broad_phase.moved().iter().all(|key| key.index() < colliders.slot_count());
         if !archive.require(is_sound && *dt > 0.0) {
             return;

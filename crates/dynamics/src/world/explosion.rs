@@ -20,7 +20,7 @@ const SMALLEST_PART: f32 = 1e-4;
 /// Shelter is judged for parts no larger than this share, so that what is half hidden is half pushed.
 const SHELTERED_PART: f32 = 0.26;
 
-/// An outward impulse on every dynamic body near a point, greater for those that show more of themselves to it.
+/// An outward impulse on every dynamic body and character near a point, greater for those that show more of themselves to it.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Explosion<S: Space> {
@@ -63,14 +63,19 @@ impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
         let state = &mut self.state;
         let strength =
             check::finite("explosion strength", explosion.strength)? / state.tolerances.metre_to_the(S::DIMENSIONS - 1);
-        let reached =
-            state.in_ball(center, radius, &filter.without_type(BodyType::Fixed).without_type(BodyType::Kinematic));
+        let mut reached = state.in_ball(center, radius, &filter.without_type(BodyType::Fixed));
+        reached.retain(|&key| {
+            state.bodies[state.colliders[key].body].is_dynamic() || state.colliders[key].settings.upright.is_some()
+        });
 
         // All are worked out before any is applied, so that an overflow changes nothing.
         let mut velocities = Vec::new();
         for colliders in reached.chunk_by(|&a, &b| state.colliders[a].body == state.colliders[b].body) {
             let body = state.colliders[colliders[0]].body;
-            let SolverBody { frame, mut motion } = state.current_mass(body).1;
+            let SolverBody { mut frame, mut motion } = state.current_mass(body).1;
+            if let Some(character) = state.characters.get(&body).filter(|_| !state.bodies[body].is_dynamic()) {
+                (frame.inverse_mass, motion.linear) = (character.mass.recip(), S::Vector::ZERO);
+            }
             for &key in colliders {
                 let (shape, pose) = (&state.colliders[key].shape, state.collider_pose(key));
                 let (origin, metre) = (pose.inverse_transform_point(center), state.tolerances.metre);
@@ -95,9 +100,13 @@ impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
             let name = "velocity after the explosion";
             velocities.push((body, check::bounded(name, motion.linear)?, check::bounded(name, motion.angular)?));
         }
-        velocities
-            .into_iter()
-            .try_for_each(|(key, linear, angular)| BodyView { state: &mut *state, key }.set_velocities(linear, angular))
+        for (key, linear, angular) in velocities {
+            match state.characters.get_mut(&key).filter(|_| !state.bodies[key].is_dynamic()) {
+                Some(character) => character.take_blow(linear, 0.0),
+                None => BodyView { state: &mut *state, key }.set_velocities(linear, angular)?,
+            }
+        }
+        Ok(())
     }
 }
 

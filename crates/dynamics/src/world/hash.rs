@@ -40,6 +40,8 @@ impl<S: Geometry> State<S> {
             hasher.numbers(&[volume.mass]);
             hasher.numbers(volume.center.components());
         }
+        self.vehicles.iter().for_each(|vehicle| vehicle.hash(&mut hasher));
+        self.characters.values().for_each(|character| character.hash(&mut hasher));
         hasher.finish()
     }
 }

@@ -34,7 +34,12 @@ impl<S: Geometry> State<S> {
             self.rebuild_joint(key);
         }
         for character in self.characters.values_mut() {
-            character.ground.iter_mut().chain(&mut character.bumps).for_each(|touch| touch.point -= origin);
+            character
+                .ground
+                .iter_mut()
+                .chain(&mut character.bumps)
+                .chain(&mut character.crusher)
+                .for_each(|touch| touch.point -= origin);
         }
         self.events.iter_mut().chain(&mut self.pending).for_each(|event| event.shift_origin(origin));
         Ok(())

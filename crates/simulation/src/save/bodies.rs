@@ -10,7 +10,11 @@ use super::colliders::{build_collider, describe_collider};
 use super::common::{bits, build_pose, describe_pose, each, enum_conversions};
 use super::shapes::SharedShapes;
 use super::values::{NumbersExt, unless, vector};
+use super::vehicles::{add_vehicle, describe_vehicle};
 use crate::Dimension;
+
+/// A character's, in version 1 of the format.
+const BUOYANCY: f32 = 1.25;
 
 pub(super) type WorldIn<S> = World<S, <S as Dimension>::Solver>;
 
@@ -63,7 +67,11 @@ pub(super) fn describe_body<S: Dimension>(
             slope_limit: character.slope_limit(),
             walk: Numbers::unless_zero(character.walk_velocity()),
             flight: Numbers::unless_zero(character.flight_velocity()),
+            swim_speed: unless(character.swim_speed(), 0.0),
+            buoyancy: unless(character.buoyancy(), BUOYANCY),
+            gravity: character.gravity(),
         }),
+        vehicle: world.vehicle(body.id()).ok().map(describe_vehicle),
         colliders: colliders.collect::<Result<_>>()?,
     })
 }
@@ -112,13 +120,19 @@ pub(super) fn add_body<S: Dimension>(
     if let Some(target) = &described.target {
         body.move_to(build_pose(target)?)?;
     }
-    if let Some(format::Character { up, mass, step_height, slope_limit, walk, flight }) = described.character {
-        let def = CharacterDef::for_body(id).up(up.get("up")?).mass(mass);
+    if let Some(format::Character { up, mass, step_height, slope_limit, walk, flight, swim_speed, buoyancy, gravity }) =
+        described.character
+    {
+        let def = CharacterDef::for_body(id).up(up.get("up")?).mass(mass).buoyancy(buoyancy.unwrap_or(BUOYANCY));
         world.add_character(def.step_height(step_height).slope_limit(slope_limit))?;
         let mut character = world.character_mut(id)?;
-        character.walk(check::bounded("walk", vector("walk", walk)?)?)?;
+        character.set_gravity(gravity)?;
+        character.swim(
+            check::bounded("walk", vector::<S::Vector>("walk", walk)?)? + character.up() * swim_speed.unwrap_or(0.0),
+        )?;
         character.launch(check::bounded("flight", vector("flight", flight)?)?)?;
     }
+    described.vehicle.as_ref().map(|vehicle| add_vehicle(vehicle, id, world)).transpose()?;
     Ok(id)
 }
 

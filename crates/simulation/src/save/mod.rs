@@ -21,6 +21,7 @@ mod soft_bodies;
 #[cfg(feature = "softbody")]
 mod soft_shapes;
 mod values;
+mod vehicles;
 
 use std::fs::File;
 use std::io::{self, Read, Write};

@@ -67,6 +67,7 @@ fn a_ball_bounces_off_it<D: Dim>() {
         BodyDef::dynamic()
             .at(D::xy(3.0, 0.0))
             .velocity(D::xy(-20.0, 0.0))
+            .mass(0.001)
             .collider(Collider::new(D::round(0.1)).restitution(0.5)),
     );
     scene.run(30);
