@@ -125,6 +125,7 @@ pub(crate) fn divide<S: Geometry, K: RigidSolver<S>>(
     let (center, velocity, spin, pose) = (body.center_of_mass(), body.velocity(), body.angular_velocity(), body.pose());
     let (mass, joints) =
         (body.mass_override().or(Some(body.mass()).filter(|&mass| mass > 0.0)), body.joints().collect::<Vec<_>>());
+    let was_dynamic = body.body_type() == BodyType::Dynamic;
     // Those of the whole would be wrong for any piece.
     body.set_center_of_mass(None)?;
     body.clear_inertia();
@@ -156,11 +157,18 @@ pub(crate) fn divide<S: Geometry, K: RigidSolver<S>>(
     let share = |plan: &Plan<S>| if by_volume { plan.volume } else { plan.weight };
     let (all, mut found) = (plans.iter().map(share).sum::<f32>(), 0.0);
     bodies.iter().try_for_each(|&piece| world.body(piece).map(|piece| found += piece.mass()))?;
+    let (mut moment, mut total) = (S::Vector::ZERO, 0.0);
     for (&piece, plan) in bodies.iter().zip(&plans) {
         let mut piece = world.body_mut(piece)?;
         if let Some(mass) = mass.filter(|mass| (mass - found).abs() > 2e-5 * mass) {
             piece.set_mass((mass * share(plan) / all).clamp(1e-12, 1e18))?;
         }
+        (moment, total) = (moment + (piece.center_of_mass() - center) * piece.mass(), total + piece.mass());
+    }
+    // A mesh's hulls have their centre of mass a little off its own, and a spin about that would give them momentum.
+    let center = if was_dynamic { center + moment / total } else { center };
+    for &piece in &bodies {
+        let mut piece = world.body_mut(piece)?;
         if piece.body_type() != BodyType::Fixed {
             piece.set_awake(true);
             let velocity = velocity + S::orbit(spin, piece.center_of_mass() - center);

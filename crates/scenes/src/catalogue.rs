@@ -8,10 +8,10 @@ use crate::scene::{Scene, Topic};
 use crate::scenes::{
     bridge2d, bullets, car2d, car3d, character2d, character3d, concave3d, crane3d, craters2d, crates2d, curtain2d,
     curtain3d, digging3d, explosion3d, fields2d, flag3d, floating2d, floating3d, flood, four_bar2d, gear_train3d,
-    gpu_banner3d, hammock3d, honey3d, jelly, laser2d, machine2d, materials2d, materials3d, maze2d, ragdoll_stairs2d,
-    ragdoll_stairs3d, robot_arm3d, rocket2d, rope_bridge3d, shapes2d, shapes3d, shatter3d, showcase2d, showcase3d,
-    slicing2d, squall3d, tank2d, tearing3d, trigger2d, twist3d, waterwheel2d, whirlpool3d, wind2d, wrecking2d,
-    wrecking3d,
+    gpu_banner3d, hammock3d, hill_climb2d, honey3d, jelly, laser2d, machine2d, materials2d, materials3d, maze2d,
+    platformer2d, puppets3d, ragdoll_stairs2d, ragdoll_stairs3d, rally3d, robot_arm3d, rocket2d, rope_bridge3d,
+    shapes2d, shapes3d, shatter3d, showcase2d, showcase3d, slicing2d, squall3d, tank2d, tearing3d, trigger2d, twist3d,
+    waterwheel2d, whirlpool3d, wind2d, wrecking2d, wrecking3d,
 };
 
 /// The scene that the testbed runs when it is given none.
@@ -55,6 +55,10 @@ const SCENES: &[(&str, Topic, Build, &str)] = &[
     ("floating3d", Topic::Gameplay, D3(floating3d::build), "Denser crates float lower, the densest sinks, and a raft carries a load"),
     ("character2d", Topic::Gameplay, D2(character2d::build), "Stairs, a slope, a lift, a crate and a gap; the trail is green when grounded"),
     ("character3d", Topic::Gameplay, D3(character3d::build), "Stairs, a slope, a lift, a crate and a gap; the trail is green when grounded"),
+        ("platformer2d", Topic::Gameplay, D2(platformer2d::build), "A character crouches, swims, is knocked back and drops through a ledge"),
+    ("puppets3d", Topic::Gameplay, D3(puppets3d::build), "A kinematic, a strong and a weak ragdoll walk, are hit, and go limp"),
+    ("rally3d", Topic::Gameplay, D3(rally3d::build), "A car, a lorry, a tank and a motorcycle lap a field with a ramp, cones and ice"),
+    ("hill_climb2d", Topic::Gameplay, D2(hill_climb2d::build), "A side-on car drives through crates and over hills"),
     ("fields2d", Topic::Fields, D2(fields2d::build), "Constant, wind, point and drag; below, noise, vortex, turbulence and custom"),
     ("curtain2d", Topic::Cloth, D2(curtain2d::build), "A curtain is grabbed, drawn aside and thrown at a stack of crates"),
     ("curtain3d", Topic::Cloth, D3(curtain3d::build), "A curtain swings down against a platform, and a ball rolls under its hem"),

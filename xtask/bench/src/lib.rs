@@ -5,6 +5,7 @@ mod backend;
 mod chart;
 mod costs;
 mod gpu_cloth;
+mod level;
 pub mod measure;
 mod particles;
 mod report;

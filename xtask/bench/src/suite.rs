@@ -9,9 +9,9 @@ use tumult_timing::BoxError;
 use crate::aabb_world::compare_sizes;
 use crate::backend::Backend;
 use crate::costs::{COSTS, Cost};
-use crate::gpu_cloth;
 use crate::particles::{PARTICLE_BENCHMARKS, ParticleBenchmark};
 use crate::runner::{Measurement, compare, compare_rays};
+use crate::{gpu_cloth, level};
 
 /// Something to time.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +22,8 @@ pub enum Benchmark {
     Rays(usize),
     /// The light AABB world at 10,000 and 100,000 boxes, in this many dimensions.
     AabbWorld(usize),
+    /// Cars, people and props on a large mesh.
+    Level,
     /// Cloth or fluid.
     Particles(&'static ParticleBenchmark),
     /// GPU cloth beside CPU cloth, by its name, its particles along a side, and whether they collide with each other.
@@ -31,8 +33,8 @@ pub enum Benchmark {
 }
 
 /// The benchmarks that the catalogue lacks, besides those of particles.
-const OTHERS: [Benchmark; 4] =
-    [Benchmark::Rays(2), Benchmark::Rays(3), Benchmark::AabbWorld(2), Benchmark::AabbWorld(3)];
+const OTHERS: [Benchmark; 5] =
+    [Benchmark::Rays(2), Benchmark::Rays(3), Benchmark::AabbWorld(2), Benchmark::AabbWorld(3), Benchmark::Level];
 
 fn others() -> impl Iterator<Item = Benchmark> {
     let on_gpu = gpu_cloth::CASES.map(|(name, side, collides)| Benchmark::GpuCloth(name, side, collides));
@@ -72,6 +74,7 @@ impl Benchmark {
             Self::Rays(_) => "rays3d",
             Self::AabbWorld(2) => "aabb_world2d",
             Self::AabbWorld(_) => "aabb_world3d",
+            Self::Level => "level",
             Self::Particles(benchmark) => benchmark.name,
             Self::GpuCloth(name, ..) => name,
             Self::Cost(cost) => cost.name,
@@ -91,6 +94,7 @@ impl Benchmark {
                 let (scene, batch) = ray_scene(10_000, dimensions);
                 compare_rays(self.name(), &scene, &batch, backends, threads, runs)
             }
+            Self::Level => level::compare(&blueprint::Level::FULL, backends, threads, runs),
             Self::Cost(cost) => cost.run(backends, threads, runs),
             Self::Particles(benchmark) => benchmark.run(backends, threads, runs),
             Self::GpuCloth(name, side, collides) => gpu_cloth::compare((name, side, collides), threads, runs),

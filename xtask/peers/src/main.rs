@@ -3,15 +3,17 @@
 mod box2d;
 mod box3d;
 mod jolt;
+mod jolt_level;
 mod rapier2;
 mod rapier3;
 mod rapier_clone;
 mod rapier_cloth;
 mod salva;
 
+use jolt_level::JoltLevel;
 use rapier_clone::{Clone2d, Clone3d};
-use tumult_blueprint::{AnyBlueprint, Blueprint, ParticleScene, RayBatch};
-use tumult_timing::{BoxError, RayCaster, record, record_particles, record_rays};
+use tumult_blueprint::{AnyBlueprint, Blueprint, Level, ParticleScene, RayBatch};
+use tumult_timing::{BoxError, RayCaster, Schedule, record, record_frames, record_particles, record_rays};
 
 const SUB_STEPS: u8 = 4;
 /// In 1/s. Rapier's motor is a damper, and one this stiff holds until its torque runs out, as friction does.
@@ -26,6 +28,11 @@ fn main() -> Result<(), BoxError> {
     let scene = std::fs::read(scene_file)?;
     if let Ok(scene) = serde_json::from_slice(&scene) {
         return Ok(std::fs::write(recording_file, run_particles(engine, scene, threads)?)?);
+    }
+    if let Ok(level @ Level { steps, .. }) = serde_json::from_slice(&scene) {
+        let (schedule, build) = (Schedule { threads, steps, stride: steps }, || JoltLevel::build(&level, threads));
+        let recording = record_frames(schedule, build, JoltLevel::step, JoltLevel::centers)?;
+        return Ok(std::fs::write(recording_file, postcard::to_stdvec(&recording)?)?);
     }
     let scene = serde_json::from_slice(&scene)?;
     let batch = match rays_file.first() {

@@ -26,3 +26,24 @@ pub fn buried_manifold<S: Geometry>(
     manifold.push(deepest - normal * (height + solid.piece(piece).radius()), deepest, pose);
     Some((piece, if is_second { manifold.flipped(&pose.inverse()) } else { manifold }))
 }
+
+/// The same for a whole shape of many pieces whose middle is in `solid`, as a contact of its `own` piece.
+///
+/// Pushed one piece at a time, it would only rock.
+pub fn buried_whole_manifold<S: Geometry>(
+    solid: &S::ShapeData,
+    (buried, own, pose): (&S::ShapeData, PieceIndex, &Pose<S>),
+    tolerances: &Tolerances,
+) -> Option<(PieceIndex, ContactManifold<S>)> {
+    let middle = pose.transform_point(buried.properties().mass_data.center);
+    let (piece, [normal, exit]) = way_out::<S>(solid, middle, tolerances)?;
+    let mut lowest = f32::MAX;
+    buried.for_each_piece(|piece| {
+        let point = pose.transform_point(piece.support(pose.inverse_transform_vector(-normal)));
+        lowest = lowest.min(normal.dot(point - middle) - piece.radius());
+    });
+    let deepest = middle + normal * (lowest + buried.piece(own).radius());
+    let mut manifold = ContactManifold::new(normal, lowest + normal.dot(middle - exit));
+    manifold.push(deepest - normal * (normal.dot(deepest - exit) + solid.piece(piece).radius()), deepest, pose);
+    Some((piece, manifold))
+}

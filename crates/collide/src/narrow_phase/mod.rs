@@ -8,6 +8,6 @@ mod manifold;
 mod manifold_reduction;
 mod placed;
 
-pub use buried::buried_manifold;
+pub use buried::{buried_manifold, buried_whole_manifold};
 pub use manifold::{CollideSettings, ContactManifold, ContactPoint, ContactPointLanes, ManifoldSpace};
 pub use manifold_reduction::{CandidatePoint, ManifoldReducer, PieceManifold};

@@ -1,7 +1,9 @@
 //! Collides the near pieces of two shapes, and merges their manifolds.
 
 use tumult_collide::Geometry;
-use tumult_collide::narrow_phase::{CandidatePoint, ManifoldReducer, PieceManifold, buried_manifold};
+use tumult_collide::narrow_phase::{
+    CandidatePoint, ManifoldReducer, PieceManifold, buried_manifold, buried_whole_manifold,
+};
 use tumult_collide::shape::{PieceIndex, ShapeClass, ShapeData};
 use tumult_collide::toi::ToiInput;
 use tumult_math::{SimdLevel, Vector};
@@ -22,6 +24,19 @@ struct Inner<S: Geometry> {
 }
 
 impl<S: Geometry> Inner<S> {
+    /// The contact that lifts a shape of many pieces whose middle is buried in the first.
+    #[cold]
+    fn way_out_whole(self, context: &PairContext<S>) -> Option<PieceManifold<S>> {
+        let ([solid, buried], sweeps) = (context.colliders.map(|collider| &collider.shape), &context.sweeps);
+        if solid.class() != ShapeClass::Compound || buried.class().is_convex() {
+            return None;
+        }
+        let pose = sweeps[1].start.relative_to(&sweeps[0].start);
+        let (piece, manifold) =
+            buried_whole_manifold::<S>(solid, (buried, self.pieces[1], &pose), &context.tolerances)?;
+        Some(context.found([piece, self.pieces[1]], manifold, 0.0))
+    }
+
     /// The contact that pushes the one out of the other, for when no contact on the outside is nearly as deep.
     #[cold]
     fn way_out(mut self, context: &PairContext<S>) -> Option<PieceManifold<S>> {
@@ -81,7 +96,10 @@ impl<S: Geometry> PieceLists<'_, S> {
                 }
             }
         }
-        if let Some(inner) =
+        if let Some(found) = deepest.and_then(|inner| inner.way_out_whole(pair_context)) {
+            self.manifolds.clear();
+            self.manifolds.push(found);
+        } else if let Some(inner) =
             deepest.filter(|inner| self.manifolds.iter().all(|found| 2.0 * found.manifold.distance > inner.gap))
         {
             self.manifolds.extend(inner.way_out(pair_context));

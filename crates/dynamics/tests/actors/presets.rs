@@ -4,7 +4,7 @@ use tumult::dynamics::VehicleDef;
 
 use crate::support::*;
 
-pub fn presets<D: Dim>() -> [(&'static str, VehicleDef<D>); 4] {
+pub(crate) fn presets<D: Dim>() -> [(&'static str, VehicleDef<D>); 4] {
     [
         ("car", VehicleDef::car()),
         ("lorry", VehicleDef::lorry()),

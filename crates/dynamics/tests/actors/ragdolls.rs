@@ -146,7 +146,8 @@ fn thrown_down_stairs_it_holds_together<D: Dim>() {
         let doll =
             scene.add_ragdoll(&human().at(ahead::<D>(0.0, 0.3)).rotation(turn).velocity(ahead::<D>(3.0, 0.0))).unwrap();
         assert_under("gap", scene.worst(600, |scene| gap(scene, &doll)), 0.01);
-        assert!(!scene.get(doll.bodies()[0]).is_awake(), "it comes to rest");
+        let spins = Vec::from_iter(doll.bodies().iter().map(|&bone| scene.get(bone).angular_velocity().length()));
+        assert!(!scene.get(doll.bodies()[0]).is_awake(), "its bones still turn at {spins:?}");
         for (bone, pose) in doll.local_poses(&scene, Pose::IDENTITY, 1.0).unwrap().iter().enumerate().skip(1) {
             let joint = scene.joint(doll.joint(bone).unwrap()).unwrap();
             for &axis in &JointAxis::all::<D>()[D::DIMENSIONS..] {

@@ -50,7 +50,7 @@ fn it_cannot_stand_under_a_beam<D: Dim>() {
     }
 }
 
-pub fn figures<D: Dim>() -> Vec<Shape<D>> {
+pub(crate) fn figures<D: Dim>() -> Vec<Shape<D>> {
     let corners = (0..16).map(|index| {
         Quat::from_rotation_y((index / 2) as f32 * 0.7854) * vec3(0.3, (index % 2) as f32 * 1.8 - 0.9, 0.0)
     });

@@ -10,6 +10,7 @@ in_both!(
     a_slope_of_cells_is_smooth,
     an_edit_wakes_only_what_is_near_and_a_restore_undoes_it,
     buried_in_cells,
+    a_concave_body_is_lifted_out_of_cells,
     a_body_of_cells_has_the_mass_of_its_parts,
     cells_have_their_own_materials_and_sides,
     loose_parts_split_off,
@@ -126,6 +127,27 @@ fn buried_in_cells<D: Dim>() {
         add_grid(&mut scene, BodyDef::fixed(), full(size), [IVec3::splat(-reach), ivec3(reach, -1, reach)]);
         let body = scene.add(BodyDef::dynamic().at(D::vector(vec3(0.03, -1.3, 0.02))).collider(shape));
         scene.run(60);
+        assert_near("height", scene.get(body).position().y(), 0.25, 0.01);
+    }
+}
+
+fn a_concave_body_is_lifted_out_of_cells<D: Dim>() {
+    let leg = |x: f32| (Pose::at(D::xy(x, 0.0)), D::block(0.1, 0.5, 0.8));
+    let mut shapes = vec![Shape::compound([leg(-0.5), leg(0.5), (Pose::at(D::xy(0.0, 0.3)), D::block(1.1, 0.1, 0.8))])];
+    let corner =
+        |index: u32| D::vector(vec3((index & 1) as f32, (index >> 1 & 1) as f32, (index >> 2) as f32) * 0.5 - 0.25);
+    let faces = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+    let (vertices, triangles) =
+        (Vec::from_iter((0..8).map(corner)), faces.map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).concat());
+    shapes
+        .extend((D::DIMENSIONS == 3).then(|| {
+            Shape::from_desc(tumult::collide::ShapeDesc::Mesh { vertices: &vertices, triangles: &triangles })
+        }));
+    for (shape, size) in shapes.into_iter().flat_map(|shape| [(shape.clone(), 0.5), (shape, 1.0)]) {
+        let (mut scene, reach) = (Scene::<D>::new(), (6.0 / size) as i32);
+        add_grid(&mut scene, BodyDef::fixed(), full(size), [IVec3::splat(-reach), ivec3(reach, -1, reach)]);
+        let body = scene.add(BodyDef::dynamic().at(D::vector(vec3(0.03, -1.25, 0.02))).collider(shape));
+        scene.run(120);
         assert_near("height", scene.get(body).position().y(), 0.25, 0.01);
     }
 }

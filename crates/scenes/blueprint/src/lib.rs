@@ -3,11 +3,13 @@
 //! The program that runs the peer engines depends on this crate, so it must not depend on Tumult.
 
 mod joint;
+mod level;
 mod particles;
 mod rays;
 mod rigid;
 
 pub use joint::{Articulation, PinJoint};
+pub use level::Level;
 pub use particles::{DamBreak, Drape, PARTICLE_GRAVITY, ParticleScene};
 pub use rays::{RayBatch, RayCastInput};
 pub use rigid::{

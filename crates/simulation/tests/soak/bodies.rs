@@ -1,7 +1,7 @@
-//! Operations on bodies, colliders and characters.
+//! Operations on bodies, colliders, characters and vehicles.
 
 use tumult::Result;
-use tumult::dynamics::CharacterDef;
+use tumult::dynamics::{CharacterDef, VehicleDef};
 use tumult::fracture::{Break, Fracture};
 
 use crate::joints::Soaked;
@@ -31,6 +31,10 @@ impl<S: Soaked> Player<S> {
                 let def = CharacterDef::capsule(dice.number(0.3, 1.0), dice.number(0.2, 0.4)).at(dice.place());
                 let def = def.step_height(dice.number(0.0, 0.4)).slope_limit(dice.number(0.0, 1.5));
                 return world.add_character(if dice.flag() { def } else { def.up(dice.vector(1.0)) }).map(drop);
+            }
+            8 if dice.flag() => {
+                let def = [VehicleDef::car, VehicleDef::motorcycle, VehicleDef::tank][dice.below(3)]();
+                return world.add_vehicle(def.at(dice.place())).map(drop);
             }
             7 => def.linear_damping(dice.number(0.0, 5.0)).angular_damping(dice.number(0.0, 5.0)).gravity_scale(0.0),
             _ => def,
@@ -117,10 +121,23 @@ impl<S: Soaked> Player<S> {
 
     pub(crate) fn steer_character(&mut self) -> Result<()> {
         let (world, dice) = (self.simulation.world_mut(), &mut self.dice);
+        if dice.below(3) == 0 {
+            let id = dice.id(world.vehicles().map(|vehicle| vehicle.id()), BodyId::from_bits);
+            let mut vehicle = world.vehicle_mut(id)?;
+            return match dice.below(4) {
+                0 => vehicle.set_steering(dice.number(-1.0, 1.0)),
+                1 => vehicle.set_brake(dice.number(-1.0, 1.0)),
+                2 => vehicle.tune(|settings| settings.axles[0].1.radius = dice.number(0.2, 0.6)),
+                _ => vehicle.set_throttle(dice.number(-1.0, 1.0)),
+            };
+        }
         let id =
             dice.id(world.bodies().map(|body| body.id()).filter(|&id| world.character(id).is_ok()), BodyId::from_bits);
         let mut character = world.character_mut(id)?;
-        match dice.below(4) {
+        match dice.below(8) {
+            2 => character.swim(dice.vector(4.0)),
+            3 => character.set_up(dice.vector(1.0)),
+            4 => character.try_set_shape(&S::block(0.5, dice.number(0.5, 2.0), 0.5)).map(drop),
             0 => character.jump(dice.number(0.0, 6.0)),
             1 => character.launch(dice.vector(9.0)),
             _ => character.walk(dice.vector(4.0)),

@@ -137,6 +137,7 @@ impl<S: Soaked> Player<S> {
                 Event::JointBroke { joint, force, torque, .. } => {
                     self.simulation.world().joint(joint).is_err() && force.is_finite() && torque.is_finite()
                 }
+                Event::CharacterCrushed { point, normal, .. } => (point + normal).is_finite(),
                 Event::BodySetAside { body, .. } => !self.simulation.world().body(body).unwrap().is_enabled(),
                 _ => false,
             };

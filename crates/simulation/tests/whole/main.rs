@@ -1,5 +1,6 @@
 //! All the parts in one simulation: frames, coupling, rollback and save files.
 
+mod actors;
 mod coupling;
 mod frames;
 mod gpu;
