@@ -1,7 +1,7 @@
 //! The definition of a ragdoll.
 
 use tumult_collide::{Collider, Geometry};
-use tumult_core::{Filter, Result};
+use tumult_core::{BodyId, Filter, Result};
 use tumult_math::{Pose, Vector, check};
 
 use crate::bone::Bone;
@@ -22,13 +22,21 @@ pub struct RagdollDef<S: Geometry> {
     pub(crate) velocity: S::Vector,
     pub(crate) self_collision: bool,
     pub(crate) user_data: u64,
+    pub(crate) wearer: Option<BodyId>,
 }
 
 impl<S: Geometry> RagdollDef<S> {
     /// A ragdoll of these bones: a root, and then each after its parent. There may be 256.
     pub fn new(bones: impl IntoIterator<Item = Bone<S>>) -> Self {
         let bones = bones.into_iter().collect();
-        Self { bones, placement: Pose::IDENTITY, velocity: S::Vector::ZERO, self_collision: true, user_data: 0 }
+        Self {
+            bones,
+            placement: Pose::IDENTITY,
+            velocity: S::Vector::ZERO,
+            self_collision: true,
+            user_data: 0,
+            wearer: None,
+        }
     }
 
     /// Places the skeleton's origin, in world units.
@@ -49,6 +57,11 @@ impl<S: Geometry> RagdollDef<S> {
     /// Sets whether its bones collide with each other, as they do by default. A parent and its child never do, nor do bones that overlap at rest.
     pub fn self_collision(self, self_collision: bool) -> Self {
         Self { self_collision, ..self }
+    }
+
+    /// Keeps its bones from colliding with a body that it stands inside, such as the character that wears it.
+    pub fn worn_by(self, wearer: BodyId) -> Self {
+        Self { wearer: Some(wearer), ..self }
     }
 
     /// Changes every bone's collider, as to give it another material.

@@ -31,8 +31,8 @@ pub trait Ragdolls<S: Geometry>: sealed::Sealed {
     /// Adds a limp ragdoll in its rest pose: a dynamic body for each bone, and a generic joint to each one's parent.
     fn add_ragdoll(&mut self, def: &RagdollDef<S>) -> Result<Ragdoll<S>>;
 
-    /// The ragdoll that was made of `def` and has this root bone, as after a save file has been loaded.
-    fn find_ragdoll(&self, def: &RagdollDef<S>, root: BodyId) -> Result<Ragdoll<S>>;
+    /// The ragdoll that was made of `def` and has these [bodies](Ragdoll::bodies), as after a save file has been loaded.
+    fn find_ragdoll(&self, def: &RagdollDef<S>, bodies: &[BodyId]) -> Result<Ragdoll<S>>;
 }
 
 impl<S: Geometry, K: RigidSolver<S>> Ragdolls<S> for World<S, K> {
@@ -40,7 +40,7 @@ impl<S: Geometry, K: RigidSolver<S>> Ragdolls<S> for World<S, K> {
         Ragdoll::add(self, def)
     }
 
-    fn find_ragdoll(&self, def: &RagdollDef<S>, root: BodyId) -> Result<Ragdoll<S>> {
-        Ragdoll::find(self, def, root)
+    fn find_ragdoll(&self, def: &RagdollDef<S>, bodies: &[BodyId]) -> Result<Ragdoll<S>> {
+        Ragdoll::find(self, def, bodies)
     }
 }

@@ -78,7 +78,7 @@ impl<S: Geometry> Ragdoll<S> {
         self.set_target(world, 0, muscles.is_pinned.then_some(root), substeps)?;
         for (bone, link) in (1..).zip(self.links.iter()) {
             self.set_target(world, bone, None, substeps)?;
-            let (Ok(mut joint), strength) = (world.joint_mut(link.id), strengths[bone]) else { continue };
+            let (Some(mut joint), strength) = (link.edit(world), strengths[bone]) else { continue };
             if strength == 0.0 {
                 joint.clear_rotation_drive()?;
                 continue;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tumult_collide::Geometry;
 use tumult_core::{BodyId, JointId, Result};
-use tumult_dynamics::{BodyType, JointDef, JointKind, RigidSolver, World};
+use tumult_dynamics::{BodyType, JointDef, JointKind, JointMut, JointRef, RigidSolver, World};
 use tumult_math::{Pose, Rotation, Vector, check};
 
 use crate::bone::BoneJoint;
@@ -20,7 +20,25 @@ pub(crate) const LIMP_SUBSTEPS: u32 = 32;
 pub(crate) struct Link<S: Geometry> {
     pub(crate) parent: usize,
     pub(crate) joint: BoneJoint<S>,
-    pub(crate) id: JointId,
+    /// It is stale, or there is none, if the limb is severed.
+    pub(crate) id: Option<JointId>,
+}
+
+impl<S: Geometry> Link<S> {
+    pub(crate) fn edit<'a, K: RigidSolver<S>>(&self, world: &'a mut World<S, K>) -> Option<JointMut<'a, S>> {
+        world.joint_mut(self.id?).ok()
+    }
+}
+
+/// A joint that only keeps two bodies from colliding.
+fn apart<S: Geometry>(a: BodyId, b: BodyId) -> JointDef<S> {
+    JointDef::from_frames(JointKind::Generic, Some(a), b, [Pose::IDENTITY; 2])
+}
+
+fn check_count(name: &'static str, count: usize, bones: usize) -> Result<()> {
+    (count == bones)
+        .then_some(())
+        .ok_or_else(|| check::invalid(name, format_args!("there are {count}, for {bones} bones")))
 }
 
 /// The bodies and joints of one ragdoll. It has no state of its own, and is cheap to clone.
@@ -38,46 +56,38 @@ pub struct Ragdoll<S: Geometry> {
 impl<S: Geometry> Ragdoll<S> {
     pub(crate) fn add<K: RigidSolver<S>>(world: &mut World<S, K>, def: &RagdollDef<S>) -> Result<Self> {
         let trial = Trial::<S, K>::new(def, world.to_def())?;
+        def.wearer.map(|wearer| world.body(wearer)).transpose()?;
         let bodies = trial.defs.iter().map(|def| world.add_body(def)).collect::<Result<Arc<[_]>>>()?;
         let mut links = Vec::new();
         for (index, (bone, &joint)) in def.bones.iter().zip(&trial.joints).enumerate() {
             let Some(parent) = bone.parent else { continue };
-            let id = world.add_joint(joint.def(bodies[parent], bodies[index]).user_data(index as u64))?;
-            links.push(Link { parent, joint, id });
+            let id = world.add_joint(joint.def(bodies[parent], bodies[index]))?;
+            links.push(Link { parent, joint, id: Some(id) });
             for other in (0..index).filter(|&other| other != parent) {
                 if !def.self_collision || trial.overlap([other, index]) {
-                    let frames = [Pose::IDENTITY; 2];
-                    world.add_joint(JointDef::from_frames(
-                        JointKind::Generic,
-                        Some(bodies[other]),
-                        bodies[index],
-                        frames,
-                    ))?;
+                    world.add_joint(apart(bodies[other], bodies[index]))?;
                 }
             }
+        }
+        for &body in bodies.iter() {
+            def.wearer.map(|wearer| world.add_joint(apart(wearer, body))).transpose()?;
         }
         Ok(Self { bodies, links: links.into(), weights: trial.weights(def).into() })
     }
 
-    pub(crate) fn find<K: RigidSolver<S>>(world: &World<S, K>, def: &RagdollDef<S>, root: BodyId) -> Result<Self> {
+    pub(crate) fn find<K: RigidSolver<S>>(world: &World<S, K>, def: &RagdollDef<S>, bodies: &[BodyId]) -> Result<Self> {
         let trial = Trial::<S, K>::new(def, world.to_def())?;
-        let (mut bodies, mut links) = (vec![world.body(root)?.id()], Vec::new());
+        check_count("bodies", bodies.len(), def.bones.len())?;
+        let mut links = Vec::new();
         for (index, bone) in def.bones.iter().enumerate() {
+            let own = world.body(bodies[index])?;
             let Some(parent) = bone.parent else { continue };
-            let mut joints = world
-                .body(bodies[parent])
-                .into_iter()
-                .flat_map(|body| Vec::from_iter(body.joints()))
-                .flat_map(|id| world.joint(id));
-            let found = joints.find(|joint| {
+            let is_own = |joint: &JointRef<S>| {
                 joint.kind() == JointKind::Generic
-                    && joint.body_a() == Some(bodies[parent])
-                    && joint.user_data() == index as u64
-            });
-            let found = found
-                .ok_or_else(|| check::invalid("ragdoll", format_args!("no joint leads to its `{}`", bone.name)))?;
-            bodies.push(found.body_b());
-            links.push(Link { parent, joint: trial.joints[index], id: found.id() });
+                    && (joint.body_a(), joint.body_b()) == (Some(bodies[parent]), own.id())
+            };
+            let id = own.joints().flat_map(|id| world.joint(id)).find(is_own).map(|joint| joint.id());
+            links.push(Link { parent, joint: trial.joints[index], id });
         }
         Ok(Self { bodies: bodies.into(), links: links.into(), weights: trial.weights(def).into() })
     }
@@ -87,13 +97,14 @@ impl<S: Geometry> Ragdoll<S> {
         &self.bodies
     }
 
-    /// The joint between a bone and its parent. The root has none. Its user data is the bone's index, and must stay so.
+    /// The joint between a bone and its parent. The root has none.
     pub fn joint(&self, bone: usize) -> Option<JointId> {
-        self.links.get(bone.checked_sub(1)?).map(|link| link.id)
+        self.links.get(bone.checked_sub(1)?)?.id
     }
 
     /// Each bone's pose in the world, `fraction` (0 to 1) of the way through the last step.
     pub fn world_poses<K: RigidSolver<S>>(&self, world: &World<S, K>, fraction: f32) -> Result<Vec<Pose<S>>> {
+        let fraction = check::within("fraction", fraction, 0.0..=1.0)?;
         self.bodies.iter().map(|&body| Ok(world.body(body)?.pose_between(fraction))).collect()
     }
 
@@ -117,7 +128,7 @@ impl<S: Geometry> Ragdoll<S> {
         poses: &[Pose<S>],
     ) -> Result<Vec<Pose<S>>> {
         self.check_bones(world)?;
-        check::within("number of poses", poses.len(), self.bodies.len()..=self.bodies.len())?;
+        check_count("poses", poses.len(), self.bodies.len())?;
         in_world(self.links.iter().map(|link| link.parent), placement, poses)
     }
 
@@ -139,7 +150,7 @@ impl<S: Geometry> Ragdoll<S> {
             body.set_velocity(S::Vector::ZERO).and(body.set_angular_velocity(S::Angular::ZERO))?;
         }
         for (link, pose) in self.links.iter().zip(&poses[1..]) {
-            if let Ok(mut joint) = world.joint_mut(link.id)
+            if let Some(mut joint) = link.edit(world)
                 && let Some(driven) = joint.rotation_drive()
             {
                 joint.set_rotation_drive(
@@ -160,6 +171,8 @@ impl<S: Geometry> Ragdoll<S> {
     }
 
     /// Has it take a pose exactly in the next step, as kinematic bodies that nothing can stop. Call it before each step.
+    ///
+    /// A limb that is severed stays dynamic.
     #[doc(alias = "kinematic", alias = "DriveToPoseUsingKinematics")]
     pub fn follow<K: RigidSolver<S>>(
         &self,
@@ -167,8 +180,12 @@ impl<S: Geometry> Ragdoll<S> {
         placement: Pose<S>,
         poses: &[Pose<S>],
     ) -> Result<()> {
+        let mut is_attached = vec![true];
+        for link in self.links.iter() {
+            is_attached.push(is_attached[link.parent] && link.id.is_some_and(|id| world.joint(id).is_ok()));
+        }
         for (bone, pose) in self.targets(world, placement, poses)?.into_iter().enumerate() {
-            self.set_target(world, bone, Some(pose), 1)?;
+            self.set_target(world, bone, is_attached[bone].then_some(pose), 1)?;
         }
         Ok(())
     }
@@ -194,7 +211,7 @@ impl<S: Geometry> Ragdoll<S> {
         self.check_bones(world)?;
         (0..self.bodies.len()).try_for_each(|bone| self.set_target(world, bone, None, LIMP_SUBSTEPS))?;
         for link in self.links.iter() {
-            world.joint_mut(link.id).ok().map(|mut joint| joint.clear_rotation_drive()).transpose()?;
+            link.edit(world).map(|mut joint| joint.clear_rotation_drive()).transpose()?;
         }
         Ok(())
     }

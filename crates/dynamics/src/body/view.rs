@@ -9,6 +9,7 @@ use tumult_math::{Inertia, Pose, Rot2, Vector, check};
 
 use crate::body::data::{Body, KinematicMode};
 use crate::body::def::{BodyDef, BodySettings, BodyType, free_axes};
+use crate::character::view::CharacterView;
 use crate::collider::view::ColliderView;
 use crate::collider::view::Contact;
 use crate::keys::BodyKey;
@@ -304,7 +305,12 @@ impl<S: Geometry> BodyMut<'_, S> {
     }
 
     /// Sets the velocity of its centre of mass, in world units a second. A fixed body ignores it.
+    ///
+    /// A character is [launched](crate::CharacterMut::launch) at it, so zero ends its fall.
     pub fn set_velocity(&mut self, velocity: S::Vector) -> Result<()> {
+        if self.body_type() == BodyType::Kinematic && self.state.characters.contains_key(&self.key) {
+            return CharacterView { key: self.key, state: &mut *self.state }.launch(velocity);
+        }
         self.set_velocities(velocity, if self.is_steered() { S::Angular::ZERO } else { self.angular_velocity() })
     }
 

@@ -1,9 +1,11 @@
 //! The kinematic character controller.
 //!
 //! `update` takes each character through a step. `blows` trades momentum with dynamic bodies, `medium` finds its water and wind, and
-//! `pushers` has what moved into it push it. The `mover` then walks it, by `shape_cast`s against the `obstacles`. `stance` changes its shape
+//! `pushers` has what moved into it push it. The `mover` then walks it, by `shape_cast`s against the `obstacles`, and `arrival` acts on what it met.
+//! `stance` changes its shape
 //! and its up, and `slide` is the same casting for a game's own controller.
 
+pub(crate) mod arrival;
 pub(crate) mod blows;
 pub(crate) mod data;
 pub(crate) mod def;

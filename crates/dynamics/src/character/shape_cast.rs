@@ -53,6 +53,7 @@ pub(crate) struct CharacterShapeCast<'a, S: Geometry> {
     /// Nor is what a cast starts deeper in than this, nor any one-way piece while it `is_dropping`.
     pub(crate) deepest: f32,
     pub(crate) is_dropping: bool,
+    pub(crate) up: Option<S::Vector>,
 }
 
 impl<S: Geometry> Clone for CharacterShapeCast<'_, S> {
@@ -91,6 +92,7 @@ impl<'a, S: Geometry> CharacterShapeCast<'a, S> {
             ignored: None,
             deepest: f32::INFINITY,
             is_dropping: false,
+            up: None,
         }
     }
 
@@ -134,7 +136,15 @@ impl<'a, S: Geometry> CharacterShapeCast<'a, S> {
         };
         let piece = (&self.state.colliders[obstacle.key].shape, obstacle.piece);
         let is_near = |a: S::Vector, b: S::Vector| (a - b).length() < 2.5 * self.skin;
-        let middle = project(piece, &obstacle.pose, pose.position() - normal * normal.dot(pose.position() - corner));
+        // A flat side that leans on a loose thing keeps that from tipping, as a push through its centre of mass does.
+        let body = self.state.colliders[obstacle.key].body;
+        let is_leaning = self.state.bodies[body].is_dynamic() && self.up.is_some_and(|up| up.dot(normal).abs() < 0.5);
+        let aim = if is_leaning {
+            project((self.shape, PieceIndex::default()), pose, self.state.solver_bodies.frames[body].center)
+        } else {
+            pose.position()
+        };
+        let middle = project(piece, &obstacle.pose, aim - normal * normal.dot(aim - corner));
         let own = project((self.shape, PieceIndex::default()), pose, middle);
         match () {
             () if is_near(middle, own) => middle,

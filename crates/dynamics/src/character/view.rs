@@ -151,7 +151,9 @@ impl<S: Geometry> CharacterMut<'_, S> {
     #[doc(alias = "drop_down")]
     pub fn drop_through(&mut self) {
         // Time enough to fall into one that is itself going down.
-        self.record().dropping = if self.is_grounded() { 0.5 } else { 0.0 };
+        if self.is_grounded() {
+            self.record().dropping = 0.5;
+        }
     }
 
     /// Sets its [mass](crate::CharacterDef::mass), in kg.

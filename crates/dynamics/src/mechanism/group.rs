@@ -75,7 +75,8 @@ impl<S: Geometry, const N: usize> Assemblies<S, N> {
         state: &State<S>,
         sets: &GroupSets<S>,
         slots: (&[Slot<()>], &[Slot<C>]),
-        (iterated, rigs): ((&[Slot<P>], &[Slot<G>]), &Rigs<S>),
+        iterated: (&[Slot<P>], &[Slot<G>]),
+        rigs: &Rigs<S>,
         records: &SolverBodies<S>,
     ) {
         self.gatherer.wheeled.clear();

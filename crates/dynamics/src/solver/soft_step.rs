@@ -99,7 +99,7 @@ impl<S: Geometry, K: Kernels<S>> SoftStep<S, K> {
         in_dimension!(
             S,
             self.assemblies,
-            gather(passes.state, group, (slots.0, slots.1), (iterated, &self.rigs), &self.bodies.records)
+            gather(passes.state, group, (slots.0, slots.1), iterated, &self.rigs, &self.bodies.records)
         );
         in_dimension!(S, self.assemblies, begin((&scenery, &passes.step), group, slots.1, &self.bodies.records));
         self.steadier.steady(group, &self.contacts, &mut self.bodies.records, passes.step.dt);

@@ -17,6 +17,7 @@ in_both!(
     targets_are_clamped_and_take_either_sign,
     a_teleport_leaves_no_force_behind,
     bones_that_overlap_at_rest_do_not_collide,
+    a_character_wears_it_and_it_loses_an_arm,
     bad_ragdolls_are_refused,
 );
 
@@ -145,7 +146,7 @@ fn thrown_down_stairs_it_holds_together<D: Dim>() {
         let turn = D::Rotation::from_turn(random.vector(0.6));
         let doll =
             scene.add_ragdoll(&human().at(ahead::<D>(0.0, 0.3)).rotation(turn).velocity(ahead::<D>(3.0, 0.0))).unwrap();
-        assert_under("gap", scene.worst(600, |scene| gap(scene, &doll)), 0.01);
+        assert_under("gap", scene.worst(1200, |scene| gap(scene, &doll)), 0.01);
         let spins = Vec::from_iter(doll.bodies().iter().map(|&bone| scene.get(bone).angular_velocity().length()));
         assert!(!scene.get(doll.bodies()[0]).is_awake(), "its bones still turn at {spins:?}");
         for (bone, pose) in doll.local_poses(&scene, Pose::IDENTITY, 1.0).unwrap().iter().enumerate().skip(1) {
@@ -232,7 +233,29 @@ fn bones_that_overlap_at_rest_do_not_collide<D: Dim>() {
     scene.edit(doll.bodies()[3]).set_velocity(D::xy(-2.0, 0.0)).unwrap();
     scene.run(30);
     assert!(scene.contact_events().0 > 0, "the third meets the second");
-    assert_eq!(scene.find_ragdoll(&def, doll.bodies()[0]).unwrap().bodies(), doll.bodies());
+    assert_eq!(scene.find_ragdoll(&def, doll.bodies()).unwrap().joint(3), doll.joint(3));
+}
+
+fn a_character_wears_it_and_it_loses_an_arm<D: Dim>() {
+    let mut scene = road::<D>();
+    let hero = person(&mut scene, 0.0, 0.0);
+    let def = human::<D>().worn_by(hero);
+    let (mut doll, forearm) = (scene.add_ragdoll(&def).unwrap(), def.bone("left_forearm").unwrap());
+    for step in 0..180 {
+        if step == 90 {
+            scene.remove_joint(doll.joint(forearm).unwrap()).unwrap();
+            scene.edit(doll.bodies()[forearm]).set_position(D::xy(3.0, 1.0)).unwrap();
+            doll = scene.find_ragdoll(&def, doll.bodies()).unwrap();
+        }
+        let place = Pose::at(scene.hero(hero).position() - D::xy(0.0, 0.85));
+        match step < 60 {
+            true => doll.drive(&mut scene, place, &def.rest_poses(), &Muscles::default().pinned(), DT).unwrap(),
+            false => doll.follow(&mut scene, place, &def.rest_poses()).unwrap(),
+        }
+        scene.tick();
+    }
+    assert_near("its wearer", scene.hero(hero).position(), D::xy(0.0, STANDING), 0.001);
+    assert_under("the arm's height", scene.get(doll.bodies()[forearm]).center_of_mass().y(), 0.3);
 }
 
 fn bad_ragdolls_are_refused<D: Dim>() {
@@ -258,7 +281,7 @@ fn bad_ragdolls_are_refused<D: Dim>() {
     }
     let (mut poses, at) = (def.rest_poses(), Pose::IDENTITY);
     assert!(doll.drive(&mut scene, at, &poses, &Muscles::default().bone(14, 1.0), DT).is_err());
-    assert!(doll.follow(&mut scene, at, &poses[1..]).is_err() && scene.find_ragdoll(&def, stone).is_err());
+    assert!(doll.follow(&mut scene, at, &poses[1..]).is_err() && scene.find_ragdoll(&def, &[stone]).is_err());
     poses[13] = Pose::at(D::xy(f32::NAN, 0.0));
     assert!(doll.teleport(&mut scene, Pose::at(D::xy(1.0, 0.0)), &poses).is_err());
     assert_eq!(scene.state_hash(), before);

@@ -9,6 +9,8 @@ in_both!(
     it_cannot_stand_under_a_beam,
     any_convex_shape_walks,
     a_box_stays_put_on_a_turntable_and_balances_a_see_saw,
+    a_box_slides_a_crate,
+    a_respawn_ends_a_fall,
     it_floats_dives_and_drifts,
     it_wades_in_and_out,
     it_walks_round_a_planet,
@@ -52,7 +54,8 @@ fn it_cannot_stand_under_a_beam<D: Dim>() {
 
 pub(crate) fn figures<D: Dim>() -> Vec<Shape<D>> {
     let corners = (0..16).map(|index| {
-        Quat::from_rotation_y((index / 2) as f32 * 0.7854) * vec3(0.3, (index % 2) as f32 * 1.8 - 0.9, 0.0)
+        Quat::from_rotation_y((index / 2) as f32 * std::f32::consts::FRAC_PI_4)
+            * vec3(0.3, (index % 2) as f32 * 1.8 - 0.9, 0.0)
     });
     let mut shapes =
         vec![D::pill(1.2, 0.3), D::block(0.6, 1.8, 0.6), D::hull(corners), D::block(0.4, 1.6, 0.4).rounded(0.1)];
@@ -96,6 +99,25 @@ fn a_box_stays_put_on_a_turntable_and_balances_a_see_saw<D: Dim>() {
     scene.edit(plank).set_angular_velocity(D::angular(Vec3::Y)).unwrap();
     scene.run(120);
     assert_near("place", scene.hero(hero).position(), D::xy(0.0, STANDING), 0.005);
+}
+
+fn a_box_slides_a_crate<D: Dim>() {
+    let mut scene = road::<D>();
+    let (hero, load) = (person(&mut scene, 0.0, 0.0), scene.add(box_at(2.0, 0.5).mass(20.0)));
+    scene.character_mut(hero).unwrap().try_set_shape(&D::block(0.6, 1.8, 0.6)).unwrap();
+    scene.walk(hero, Vec3::X * 3.0);
+    assert_under("its turn", scene.worst(180, |scene| scene.get(load).rotation().to_turn().length()), 0.05);
+    assert!(scene.get(load).position().x() > 8.0);
+}
+
+fn a_respawn_ends_a_fall<D: Dim>() {
+    let mut scene = Scene::<D>::new();
+    let hero = person(&mut scene, 0.0, 0.0);
+    scene.character_mut(hero).unwrap().launch(D::xy(8.0, 0.0)).unwrap();
+    scene.run(180);
+    scene.edit(hero).set_position(D::Vector::ZERO).and(scene.edit(hero).set_velocity(D::Vector::ZERO)).unwrap();
+    scene.run(60);
+    assert_percent("fall", scene.hero(hero).position(), D::xy(0.0, -0.5 * GRAVITY), 0.1);
 }
 
 fn it_floats_dives_and_drifts<D: Dim>() {

@@ -53,7 +53,7 @@ impl Level {
         let side = f64::from(total).sqrt().ceil() as u32;
         // A stride that shares no factor with the grid's size mixes the kinds.
         let stride = (side * side * 5 / 13..)
-            .find(|stride| (2..=side).all(|factor| side % factor != 0 || stride % factor != 0))
+            .find(|stride| (2..=side).all(|factor| !side.is_multiple_of(factor) || stride % factor != 0))
             .unwrap_or(1);
         let along = |index: u32| ((index as f32 + 0.5) / side as f32 - 0.5) * 0.7 * self.cells as f32;
         let mut places =

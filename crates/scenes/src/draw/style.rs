@@ -100,10 +100,13 @@ fn draw_shapes<S: Dimension>(world: &World<S, S::Solver>, layers: Layers, fracti
     // A world draws one figure for each collider of an enabled body, in the order of `colliders`.
     let colliders =
         world.colliders().filter_map(|collider| Some((collider.user_data(), world.body(collider.body()).ok()?)));
-    for (item, (user_data, body)) in plain.items().iter().zip(colliders.filter(|(_, body)| body.is_enabled())) {
+    let mut items = plain.items().iter();
+    for ((user_data, body), item) in colliders.filter(|(_, body)| body.is_enabled()).zip(items.by_ref()) {
         let base = BaseColors { engine: item.color(), paint: colors::painted(user_data) };
         list.push(item.figure().clone(), item.pose(), collider_color(&body, base, layers));
     }
+    // The rest are wheels.
+    items.for_each(|item| list.push(item.figure().clone(), item.pose(), item.color()));
 }
 
 /// The colours of a cloth's triangles.

@@ -18,7 +18,7 @@ fn they_are_saved_in_the_middle_of_play<S: Whole>() {
     let swimmer =
         world.add_character(CharacterDef::capsule(1.2, 0.3).at(S::xy(-40.0, 2.0)).buoyancy(1.1).gravity(5.0)).unwrap();
     world.character_mut(swimmer).unwrap().swim(S::xy(0.5, 1.0)).unwrap();
-    let root = world.add_ragdoll(&person.clone().at(S::xy(-20.0, 0.5))).unwrap().bodies()[0];
+    let bones = world.add_ragdoll(&person.clone().at(S::xy(-20.0, 0.5))).unwrap().bodies().to_vec();
     for (index, def) in
         [VehicleDef::car(), VehicleDef::lorry(), VehicleDef::tank(), VehicleDef::motorcycle()].into_iter().enumerate()
     {
@@ -27,7 +27,7 @@ fn they_are_saved_in_the_middle_of_play<S: Whole>() {
         vehicle.set_throttle(1.0).and(vehicle.set_steering(0.3)).unwrap();
     }
     let play = |simulation: &mut Simulation<S>, ticks: usize| {
-        let doll = simulation.world().find_ragdoll(&person, root).unwrap();
+        let doll = simulation.world().find_ragdoll(&person, &bones).unwrap();
         for _ in 0..ticks {
             let (muscles, place) = (Muscles::default().strength(0.3).pinned(), Pose::at(S::xy(-20.0, 0.5)));
             doll.drive(simulation.world_mut(), place, &person.rest_poses(), &muscles, DT).unwrap();

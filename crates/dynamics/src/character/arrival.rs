@@ -1,0 +1,163 @@
+//! What follows from a character's move: what it loses to walls, what it does to the bodies that it met, and its events.
+
+use arrayvec::ArrayVec;
+use tumult_collide::Geometry;
+use tumult_collide::broad_phase::ColliderKey;
+use tumult_math::{Inertia, Pose, Rotation, Vector, check};
+
+use crate::character::data::{Character, Touch};
+use crate::character::mover::GroundHit;
+use crate::character::shape_cast::Hit;
+use crate::event::Event;
+use crate::keys::BodyKey;
+use crate::lists::for_each_in;
+use crate::state::State;
+
+/// A character weighs on a body with at most this many times that body's own weight, which is what contacts can bear.
+const HEAVIEST_LOAD: f32 = 20.0;
+
+/// A character's way through one step.
+pub(crate) struct Journey<S: Geometry> {
+    pub(crate) position: S::Vector,
+    pub(crate) footing: Option<GroundHit<S>>,
+    pub(crate) bumps: ArrayVec<Hit<S>, 11>,
+    pub(crate) crusher: Option<Hit<S>>,
+    /// How far its ground carried it, and its velocity in the air.
+    pub(crate) ride: S::Vector,
+    pub(crate) flight: S::Vector,
+    /// Whether it has sunk into a one-way platform.
+    pub(crate) has_dropped: bool,
+}
+
+/// The ground's body, and how far it has carried the point that the character stood on, conveyor included.
+pub(crate) fn carry<S: Geometry>(state: &State<S>, ground: &Touch<S>) -> Option<(BodyKey, S::Vector)> {
+    let key = state.colliders.key(ground.other.collider).ok()?;
+    let collider = &state.colliders[key];
+    let path = state.solver_bodies.body(collider.body).behind();
+    let arm = ground.point - path.pivot;
+    let belt = state.collider_pose(key).transform_vector(collider.settings.conveyor);
+    let belt = belt - ground.normal * ground.normal.dot(belt);
+    Some((
+        collider.body,
+        path.translation + (S::Rotation::from_turn(path.rotation).rotate(arm) - arm) + belt * state.dt,
+    ))
+}
+
+/// Has a character lose what it ran into things with, push and press those, and take note of them.
+pub(crate) fn arrive<S: Geometry>(
+    state: &mut State<S>,
+    key: ColliderKey,
+    character: &mut Character<S>,
+    journey: &Journey<S>,
+    gravity: f32,
+) {
+    let (&Journey { footing, mut flight, .. }, up) = (journey, character.up);
+    let approach = character.level(character.walk + character.knock + flight);
+    for hit in &journey.bumps {
+        let giving =
+            state.solver_bodies.body(state.colliders[hit.key].body).velocity_at(hit.point).dot(hit.normal).min(0.0);
+        // Only what it flew into is lost. A steep slope takes none of a fall's speed sideways, or walking would climb it.
+        let into = hit.normal * (flight.dot(hit.normal) - giving).min(0.0);
+        flight -= if up.dot(hit.normal) > 0.0 {
+            character.level(into) * f32::from(character.level(flight).dot(into) > 0.0)
+        } else {
+            into
+        };
+        let (wall, _) = character.level(hit.normal).direction().filter(|wall| wall.1 > 0.1).unwrap_or_default();
+        character.knock -= wall * (character.knock.dot(wall) - giving).min(0.0);
+        push(state, hit, character.mass, approach);
+    }
+    let ground = footing.map(|(hit, normal)| hit.touch(state, normal));
+    if let Some((hit, _)) = footing {
+        let fall = if character.ground.is_none() { up * up.dot(flight) } else { S::Vector::ZERO };
+        press_on(
+            state,
+            &hit,
+            character.mass,
+            (fall, up * gravity),
+            character.walk + character.knock != S::Vector::ZERO,
+        );
+    }
+    if let Some((_, shift)) = ground.filter(|_| character.ground.is_none()).and_then(|ground| carry(state, &ground)) {
+        // It slides by no more than it was knocked, so a jump onto a moving platform ends firmly.
+        let (way, speed) = character.knock.direction().unwrap_or_default();
+        character.knock = way * (speed + way.dot(flight - shift / state.dt)).clamp(0.0, speed);
+        character.carried = shift / state.dt;
+    }
+    character.bumps =
+        journey.bumps.iter().take(character.bumps.capacity()).map(|hit| hit.touch(state, hit.normal)).collect();
+    (character.ground, character.flight) = (ground, if ground.is_some() { S::Vector::ZERO } else { flight });
+    character.dropping =
+        if ground.is_some() || journey.has_dropped { 0.0 } else { (character.dropping - state.dt).max(0.0) };
+
+    let crusher = journey.crusher.map(|hit| hit.touch(state, hit.normal)).or(character.pressed_by.take());
+    if let (None, Some(Touch { other, point, normal })) = (std::mem::replace(&mut character.crusher, crusher), crusher)
+    {
+        state.pending.push_back(Event::CharacterCrushed { character: state.party(key), by: other, point, normal });
+    }
+    character.pressed_by = None;
+}
+
+/// Gives a dynamic body an impulse `along` if the point that was hit lags `velocity`. `limit` sizes it from the lag and
+/// the point's inverse mass.
+fn push_body<S: Geometry>(
+    state: &mut State<S>,
+    hit: &Hit<S>,
+    along: S::Vector,
+    velocity: S::Vector,
+    limit: impl Fn(f32, f32) -> f32,
+) {
+    let key = state.colliders[hit.key].body;
+    let body = state.solver_bodies.body(key);
+    let lever = S::cross(hit.point - body.frame.center, along);
+    let (turn, speed) = (body.frame.inverse_inertia.apply(lever), (velocity - body.velocity_at(hit.point)).dot(along));
+    if state.bodies[key].is_dynamic() && speed > 0.0 {
+        // Spread over the next step: all at once, it would inch a body along that friction should hold.
+        let force = limit(speed, body.frame.inverse_mass + turn.dot(lever)) / state.dt;
+        state.wake(key);
+        state.add_load(key, along * force, lever * force);
+    }
+}
+
+fn push<S: Geometry>(state: &mut State<S>, hit: &Hit<S>, mass: f32, velocity: S::Vector) {
+    // Its own weight, since friction grows with gravity too; but no less than on Earth.
+    let strongest = mass * state.settings.gravity.length().max(state.standard_gravity()) * state.dt;
+    push_body(state, hit, -hit.normal, velocity, |speed, inv_mass| (speed / inv_mass).min(strongest));
+}
+
+/// Lands on a dynamic body with the velocity of its fall, and loads it with its weight in the next step.
+fn press_on<S: Geometry>(
+    state: &mut State<S>,
+    hit: &Hit<S>,
+    mass: f32,
+    (fall, gravity): (S::Vector, S::Vector),
+    is_walking: bool,
+) {
+    let key = state.colliders[hit.key].body;
+    if !state.bodies[key].is_dynamic() {
+        return;
+    }
+    if let Some((down, _)) = fall.direction() {
+        push_body(state, hit, down, fall, |speed, inv_mass| speed / (inv_mass + mass.recip()));
+    }
+    if is_walking {
+        state.wake_if_asleep(key);
+    }
+    if state.bodies[key].awake {
+        let weight = gravity * mass.min(HEAVIEST_LOAD * state.bodies[key].mass.mass);
+        state.add_load(key, weight, S::cross(hit.point - state.solver_bodies.frames[key].center, weight));
+    }
+}
+
+/// Moves a character's body, in a way that sensors see as travel.
+pub(crate) fn place<S: Geometry>(state: &mut State<S>, body: BodyKey, shift: S::Vector) {
+    let frame = state.solver_bodies.frames[body];
+    let end = frame.center + shift;
+    if shift.length() < 0.001 * state.tolerances.slop || !(end.is_finite() && end.largest() < check::MAX_COORDINATE) {
+        return;
+    }
+    state.wake(body);
+    state.solver_bodies.place(body, Pose::new(end, frame.rotation));
+    state.solver_bodies.motions[body].shift += shift;
+    for_each_in!(collider in state.colliders_of, body, state.cover_last_move(collider));
+}
