@@ -82,7 +82,20 @@ fn add_outside<S: Geometry>(
     match holes.split_first() {
         None => *sum = (sum.0 + share, sum.1 + moment),
         Some(_) if share < EMPTY_SHARE => {}
+        // A small cell goes by its centroid, or the cells would multiply with every hole.
+        Some(_) if share < NEGLIGIBLE_SHARE => {
+            let is_in = |hole: &Planes<S>| hole.iter().all(|&(normal, offset)| normal.dot(moment) <= offset * share);
+            if !holes.iter().any(is_in) {
+                *sum = (sum.0 + share, sum.1 + moment);
+            }
+        }
         Some((hole, rest)) => {
+            planes.extend_from_slice(hole);
+            let taken = measure(planes).0;
+            planes.truncate(count);
+            if taken < EMPTY_SHARE {
+                return add_outside::<S>(rest, planes, measure, sum);
+            }
             for &(normal, offset) in hole {
                 planes.push((-normal, -offset));
                 add_outside::<S>(rest, planes, measure, sum);

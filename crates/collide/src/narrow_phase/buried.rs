@@ -37,11 +37,16 @@ pub fn buried_whole_manifold<S: Geometry>(
 ) -> Option<(PieceIndex, ContactManifold<S>)> {
     let middle = pose.transform_point(buried.properties().mass_data.center);
     let (piece, [normal, exit]) = way_out::<S>(solid, middle, tolerances)?;
-    let mut lowest = f32::MAX;
+    let (mut lowest, mut foot) = (f32::MAX, middle);
     buried.for_each_piece(|piece| {
         let point = pose.transform_point(piece.support(pose.inverse_transform_vector(-normal)));
-        lowest = lowest.min(normal.dot(point - middle) - piece.radius());
+        let height = normal.dot(point - middle) - piece.radius();
+        if height < lowest {
+            (lowest, foot) = (height, point);
+        }
     });
+    // A ring round a post has only its middle inside.
+    way_out::<S>(solid, foot, tolerances).filter(|(_, [_, exit])| (*exit - foot).length() > tolerances.speculative)?;
     let deepest = middle + normal * (lowest + buried.piece(own).radius());
     let mut manifold = ContactManifold::new(normal, lowest + normal.dot(middle - exit));
     manifold.push(deepest - normal * (normal.dot(deepest - exit) + solid.piece(piece).radius()), deepest, pose);

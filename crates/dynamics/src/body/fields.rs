@@ -40,8 +40,8 @@ impl<S: Geometry> State<S> {
         for &body in
             self.field_bodies.keys().filter(|&&key| self.bodies[key].is_dynamic() && self.bodies[key].settings.enabled)
         {
-            let mut sample =
-                FieldSample::at(self.solver_bodies.frames[body].center).moving(self.solver_bodies.motions[body].linear);
+            let records = self.current_mass(body).1;
+            let mut sample = FieldSample::at(records.frame.center).moving(records.motion.linear);
             (sample.time, sample.step, sample.index) = (self.time, self.steps, body.index() as u32);
             let SplitAcceleration { explicit: push, damping: rate } =
                 fields.map_or(Ok(Default::default()), |fields| evaluate(fields, sample))?;

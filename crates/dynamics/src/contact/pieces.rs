@@ -24,19 +24,6 @@ struct Inner<S: Geometry> {
 }
 
 impl<S: Geometry> Inner<S> {
-    /// The contact that lifts a shape of many pieces whose middle is buried in the first.
-    #[cold]
-    fn way_out_whole(self, context: &PairContext<S>) -> Option<PieceManifold<S>> {
-        let ([solid, buried], sweeps) = (context.colliders.map(|collider| &collider.shape), &context.sweeps);
-        if solid.class() != ShapeClass::Compound || buried.class().is_convex() {
-            return None;
-        }
-        let pose = sweeps[1].start.relative_to(&sweeps[0].start);
-        let (piece, manifold) =
-            buried_whole_manifold::<S>(solid, (buried, self.pieces[1], &pose), &context.tolerances)?;
-        Some(context.found([piece, self.pieces[1]], manifold, 0.0))
-    }
-
     /// The contact that pushes the one out of the other, for when no contact on the outside is nearly as deep.
     #[cold]
     fn way_out(mut self, context: &PairContext<S>) -> Option<PieceManifold<S>> {
@@ -53,6 +40,18 @@ impl<S: Geometry> Inner<S> {
         self.pieces[side] = piece;
         (manifold.distance < 0.0).then(|| context.found(self.pieces, manifold, 0.0))
     }
+}
+
+/// The contact that lifts a shape of many pieces whose middle is buried in the first, on its `own` piece.
+#[cold]
+fn way_out_whole<S: Geometry>(context: &PairContext<S>, own: PieceIndex) -> Option<PieceManifold<S>> {
+    let ([solid, buried], sweeps) = (context.colliders.map(|collider| &collider.shape), &context.sweeps);
+    if solid.class() != ShapeClass::Compound || buried.class().is_convex() {
+        return None;
+    }
+    let pose = sweeps[1].start.relative_to(&sweeps[0].start);
+    let (piece, manifold) = buried_whole_manifold::<S>(solid, (buried, own, &pose), &context.tolerances)?;
+    Some(context.found([piece, own], manifold, 0.0))
 }
 
 /// A worker's lists for the pair in hand.
@@ -96,7 +95,13 @@ impl<S: Geometry> PieceLists<'_, S> {
                 }
             }
         }
-        if let Some(found) = deepest.and_then(|inner| inner.way_out_whole(pair_context)) {
+        // A triangle that is right inside a piece has no contact, so it gives no sign.
+        let sunk = deepest.map(|inner| inner.pieces).or(self
+            .nearby
+            .first()
+            .copied()
+            .filter(|_| b.shape.class() == ShapeClass::Surface));
+        if let Some(found) = sunk.and_then(|pieces| way_out_whole(pair_context, pieces[1])) {
             self.manifolds.clear();
             self.manifolds.push(found);
         } else if let Some(inner) =

@@ -14,6 +14,7 @@ use crate::body::records::Frame;
 use crate::keys::{BodyKey, PairKey};
 
 use crate::solver::body_access::Side;
+use crate::solver::constraint_graph::ConstraintGraph;
 use crate::state::State;
 use crate::step::context::StepContext;
 
@@ -56,6 +57,8 @@ struct Effect<S: Geometry> {
 pub(crate) struct ZoneForces<S: Geometry> {
     effects: PerWorker<Effect<S>>,
     loans: Vec<Loan<S>>,
+    /// Stands in for the world's pairs with a sensor while they are out of the state.
+    sensing: ConstraintGraph<u8, PairKey>,
 }
 
 /// A body whose mass and inertia have been multiplied for the solver, but not its weight.
@@ -71,8 +74,8 @@ impl<S: Geometry> ZoneForces<S> {
         let [area, volume] = [S::DIMENSIONS - 1, S::DIMENSIONS].each(|power| state.tolerances.metre_to_the(power));
         let (down, gravity) = state.settings.gravity.direction().unwrap_or((-S::Vector::axis(1), 0.0));
         let down_as_x = Pose::<S>::new(S::Vector::ZERO, S::rotation_between(down, S::Vector::axis(0)));
-        let mut sensing = std::mem::take(&mut state.sensing);
-        sensing.visit_awake(2, &state.solver_bodies, context.scheduler, |batches, worker| {
+        std::mem::swap(&mut self.sensing, &mut state.sensing);
+        self.sensing.visit_awake(2, &state.solver_bodies, context.scheduler, |batches, worker| {
             let mut effects = effects.local(worker);
             for (bodies, _, head) in batches {
                 for lane in lanes_in(head.filled) {
@@ -150,7 +153,7 @@ impl<S: Geometry> ZoneForces<S> {
                 }
             }
         });
-        state.sensing = sensing;
+        std::mem::swap(&mut self.sensing, &mut state.sensing);
         let effects = self.effects.merge(|effect| (effect.body, effect.pair));
         effects.chunk_by(|a, b| a.body == b.body).for_each(|effects| apply(state, effects, &mut self.loans));
     }

@@ -136,7 +136,7 @@ impl<S: Geometry> Vehicle<S> {
         let per_g = base * gravity / (speed * speed) + (slip(&lead.axle) - slip(&tail.axle)).max(0.0);
         let mut angle = self.steering * libm::atanf(allowed.max(0.01) * per_g).min(lock);
         if max_lean > 0.0 {
-            self.demands.lean = libm::atanf((libm::tanf(angle) / per_g).clamp(-most, most));
+            self.demands.lean = libm::atanf((libm::tanf(angle) / per_g).max(-most).min(most));
             // A wheel that leans turns further over the ground than about its own steering axis.
             angle *= libm::cosf(self.demands.lean);
         }

@@ -251,12 +251,16 @@ impl<S: Geometry> RigSolver<'_, S> {
             row.axis = S::cross(up, rotation.rotate(row.forward));
             wheel.compression = row.ground.as_mut().map_or(0.0, |patch| {
                 patch.meet_ground(self.records, [hub, up], row.axis, [own.axle.radius, travel]);
-                patch.gap = if is_first { patch.room(travel) } else { patch.gap };
+                if is_first {
+                    patch.begin(self.records, patch.room(travel), self.step);
+                }
                 patch.rise.clamp(0.0, travel)
             });
             if let Some(patch) = &mut row.wall {
                 let gap = patch.meet_wall(self.records, hub + up * wheel.compression);
-                patch.gap = if is_first { gap } else { patch.gap };
+                if is_first {
+                    patch.begin(self.records, gap, self.step);
+                }
             }
         }
     }

@@ -8,16 +8,20 @@ use std::f32::consts::TAU;
 
 use tumult_collide::Geometry;
 use tumult_math::glam::{Mat2, Vec2, vec2};
-use tumult_math::{Inertia, Rotation, Vector};
+use tumult_math::{Inertia, Rotation, STANDARD_GRAVITY, Vector};
 
 use crate::body::records::SolverBodies;
 use crate::keys::BodyKey;
+use crate::solver::softness::SubStep;
 use crate::state::State;
 use crate::vehicle::cast::GROUND;
 use crate::vehicle::data::{Support, Vehicle};
 
 /// A bump stop or a wall takes this share of an overlap out in a step.
 const PUSH: f32 = 0.3;
+/// Besides stopping an approach, each bears at most this many times its vehicle's weight. With no bound, one that is wedged against the
+/// chassis's own contacts would wind up until it forced those through a wall.
+const MOST_WEIGHTS: f32 = 10.0;
 /// No spring is tuned for less than this share of the mean load.
 const LEAST_SHARE: f32 = 0.2;
 
@@ -38,7 +42,9 @@ pub(crate) struct Patch<S: Geometry> {
     pub(crate) rise: f32,
     cosine: f32,
     /// The gap to the bump stop or the wall as the step began.
-    pub(crate) gap: f32,
+    gap: f32,
+    /// The most force that it gives in this step.
+    most: f32,
     pub(crate) inverse_masses: [f32; 3],
 }
 
@@ -138,6 +144,14 @@ impl<S: Geometry> Patch<S> {
         self.axes[0] * self.impulses[0] + self.axes[1] * self.impulses[1] + self.axes[2] * self.impulses[2]
     }
 
+    /// Takes note of the `gap` to the stop or the wall as a step begins.
+    pub(crate) fn begin(&mut self, records: &SolverBodies<S>, gap: f32, step: &SubStep<S>) {
+        let gravity = step.gravity.length().max(STANDARD_GRAVITY * step.tolerances.metre);
+        let approach = (-self.axes[0].dot(self.velocity(records))).max(0.0);
+        (self.gap, self.most) =
+            (gap, (MOST_WEIGHTS * gravity + approach * step.rate) / records.frames[self.bodies[0]].inverse_mass);
+    }
+
     /// The least speed along the normal that the stop allows. It holds for the whole step, so that a kerb's blow is spread over that.
     pub(crate) fn least_speed(&self, dt: f32, push_speed: f32) -> f32 {
         if self.gap > 0.0 { -self.gap / dt } else { (-PUSH * self.gap / dt).min(push_speed) }
@@ -161,7 +175,7 @@ impl<S: Geometry> Patch<S> {
             // The damper does not act across a gap.
             if self.rise < 0.0 { impulse.min((self.rise * self.cosine / h - free) / inverse_mass) } else { impulse }
         });
-        let impulse = sprung.max((least_speed - free) / inverse_mass).max(0.0);
+        let impulse = sprung.max(((least_speed - free) / inverse_mass).min(self.most * h)).max(0.0);
         let change = impulse - std::mem::replace(&mut self.impulses[0], impulse);
         self.apply(records, self.axes[0] * change);
     }

@@ -52,7 +52,7 @@ impl Tyre {
             [(axle.forward_sliding_slip, axle.forward_sliding_grip), (axle.side_sliding_slip, axle.side_sliding_grip)];
         let ([along, across], speed) = (
             slip(velocity, tread_speed, metre),
-            (2.0 * (velocity[0].abs() - STICKING_SPEED * metre)).clamp(0.0, velocity[0].abs()),
+            (2.0 * (velocity[0].abs() - STICKING_SPEED * metre)).max(0.0).min(velocity[0].abs()),
         );
         let combined = ((along / peaks[0]).powi(2) + (across / peaks[1]).powi(2)).sqrt();
         let limits = [0, 1].map(|axis| {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use tumult_collide::Geometry;
 use tumult_core::{Archivable, ArchivableList, Archive, BodyId, ColliderId, JointId, Key, archivable};
-use tumult_math::{Pose, Space};
+use tumult_math::{Pose, Space, Vector};
 
 use crate::body::data::{Body, KinematicMode, ParticleImpulse};
 use crate::body::records::{Frame, Motion};
@@ -70,6 +70,7 @@ impl<S: Space> Archivable for Character<S> {
         [mass, step_height, slope_cosine, stroke, grip, submersion, dropping]
             .into_iter()
             .for_each(|number| number.archive(archive));
+        archive.require((up.length() - 1.0).abs() < 1e-3);
         let blank = || Touch { other: NOBODY, point: Default::default(), normal: Default::default() };
         let mut touches = [Vec::from_iter(*ground), bumps.to_vec(), Vec::from_iter(*crusher)];
         touches.iter_mut().for_each(|touches| touches.archive_with(blank, archive));

@@ -144,8 +144,11 @@ fn walks<D: Dim>() {
                 let (scene, it) = (&level.scene, level.scene.hero(hero));
                 level.check_inside(it.position())?;
                 // Its own pace, a mover's that carries it and one's that pushes it, and sliding off what it falls on from 4 m.
+                // In height it may take a step, on top of the steepest slope.
                 let speed = D::lift(it.velocity()).with_y(0.0).length();
-                if speed > walk.length() + 2.0 * MOVER_SPEED + 9.0 || it.velocity().y().abs() > (0.36 + 0.15) / DT {
+                if speed > walk.length() + 2.0 * MOVER_SPEED + 9.0
+                    || it.velocity().y().abs() > 0.36 / DT + 1.2 * (walk.length() + MOVER_SPEED) + 1.0
+                {
                     return Err(format!("it moves at {:?} in step {}", it.velocity(), scene.steps()));
                 }
                 // It sticks if it does not move although nothing is in its way, or hangs in the air.

@@ -41,6 +41,8 @@ fn they_are_saved_in_the_middle_of_play<S: Whole>() {
     [&mut simulation, &mut exact, &mut described].into_iter().for_each(|simulation| play(simulation, 60));
     assert_eq!(exact.state_hash(), simulation.state_hash());
     for (body, twin) in simulation.world().bodies().zip(described.world().bodies()) {
-        assert_near("without caches", twin.position(), body.position(), 0.1);
+        // A change of gear that was under way ends at once, which is worth a third of a second of acceleration.
+        let leeway = if simulation.world().vehicle(body.id()).is_ok() { 1.0 } else { 0.1 };
+        assert_near("without caches", twin.position(), body.position(), leeway);
     }
 }
