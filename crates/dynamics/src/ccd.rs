@@ -8,7 +8,7 @@
 
 use tumult_collide::Geometry;
 use tumult_collide::broad_phase::BroadPhaseLayer;
-use tumult_collide::shape::{ConvexPiece, ShapeData};
+use tumult_collide::shape::{ConvexPiece, ShapeClass, ShapeData};
 use tumult_collide::toi::ToiInput;
 use tumult_core::PerWorker;
 use tumult_math::{Pose, Vector};
@@ -124,6 +124,13 @@ fn sweep<S: Geometry>(state: &State<S>, body: BodyKey, is_guarded: bool, impacts
                 || !obstacle.settings.filter.meets(mover.settings.filter)
             {
                 return;
+            }
+            // A buried mesh is on its way out, through the inner faces of the solid.
+            if mover.shape.class() == ShapeClass::Surface && obstacle.shape.class() == ShapeClass::Compound {
+                let (probe, pose) = state.probe(other);
+                if probe.closest_point(pose.inverse_transform_point(path.pivot), 0.0).is_some() {
+                    return;
+                }
             }
             let sweeps = [&obstacle.sweep(&state.solver_bodies.body(obstacle.body).behind()), &sweep];
             ToiInput::<S>::for_each_piece_pair([&obstacle.shape, &mover.shape], sweeps, 0.0, |pieces @ [a, b]| {

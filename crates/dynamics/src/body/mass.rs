@@ -6,7 +6,7 @@ use tumult_collide::collider::ColliderSettings;
 use tumult_collide::mass::MassData;
 use tumult_collide::shape::ShapeData;
 use tumult_math::simd::Pack;
-use tumult_math::{Inertia, Rotation};
+use tumult_math::{Inertia, Rotation, Vector};
 
 use crate::body::data::{BodyState, MassSums};
 use crate::body::def::{BodySettings, BodyType};
@@ -121,7 +121,13 @@ impl<S: Geometry> State<S> {
                 .filter(|collider| !collider.settings.sensor)
         };
         let MassSums { weighed, bulk } = self.mass_sums.get(&key).copied().unwrap_or_else(|| self.sum_masses(key));
-        let mut mass = if weighed.mass > 0.0 { weighed } else { MassData { mass: 1.0, ..bulk } };
+        // A vast, dense body overflows the weighed sums, but not those of its bulk.
+        let is_sound = weighed.center.is_finite() && weighed.unit_inertia.mean().is_finite();
+        let mut mass = match weighed.mass > 0.0 {
+            true if is_sound => weighed,
+            true => MassData { mass: weighed.mass, ..bulk },
+            false => MassData { mass: 1.0, ..bulk },
+        };
         if bulk.mass == 0.0 {
             let reach = |collider: &ColliderData<S>| {
                 collider.shape.extent_from(collider.settings.pose.inverse_transform_point(bulk.center)).0

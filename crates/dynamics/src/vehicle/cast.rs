@@ -172,8 +172,8 @@ impl<S: Geometry> Caster<'_, S> {
             let (gap, normal) = self.measure(&candidate, &wheel, &self.raised(1, rise));
             let (cosine, found) = (normal.dot(up), Clearance { candidate, rise, normal });
             if cosine < GROUND && gap < 0.0 {
-                // From higher up it may yet be a step that the wheel rolls onto, unless it is overhead.
-                if std::mem::replace(&mut has_retried, true) || rise >= axle.travel || cosine < -GROUND {
+                // From higher up it may yet be a step that the wheel rolls onto.
+                if std::mem::replace(&mut has_retried, true) || rise >= axle.travel {
                     return Some(found);
                 }
                 rise = axle.travel;

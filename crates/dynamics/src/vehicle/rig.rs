@@ -252,7 +252,7 @@ impl<S: Geometry> RigSolver<'_, S> {
             wheel.compression = row.ground.as_mut().map_or(0.0, |patch| {
                 patch.meet_ground(self.records, [hub, up], row.axis, [own.axle.radius, travel]);
                 if is_first {
-                    patch.begin(self.records, patch.room(travel), self.step);
+                    patch.begin(self.records, patch.room(), self.step);
                 }
                 patch.rise.clamp(0.0, travel)
             });

@@ -41,6 +41,8 @@ pub(crate) struct Patch<S: Geometry> {
     /// How far the wheel would rise, and the cosine between the normal and the suspension.
     pub(crate) rise: f32,
     cosine: f32,
+    /// How far it can rise. Past that its spring gives no more.
+    travel: f32,
     /// The gap to the bump stop or the wall as the step began.
     gap: f32,
     /// The most force that it gives in this step.
@@ -86,7 +88,7 @@ impl<S: Geometry> Patch<S> {
     ) {
         let (normal, height, between) = self.height(records, hub);
         let (forward, upright) = S::orbit(axis, normal).direction().unwrap_or_default();
-        self.cosine = normal.dot(up).max(0.5 * GROUND);
+        (self.cosine, self.travel) = (normal.dot(up).max(0.5 * GROUND), travel);
         self.rise = (radius * (upright - self.plane.upright) - height) / self.cosine;
         let arm = hub + up * self.rise.clamp(0.0, travel) + S::orbit(axis, forward) * radius;
         self.axes = [normal, forward, S::flatten(S::lift(forward).cross(S::lift(normal)))];
@@ -95,9 +97,9 @@ impl<S: Geometry> Patch<S> {
         self.set_arms(records, [arm, arm + between], S::DIMENSIONS);
     }
 
-    /// The gap to the bump stop of a wheel with this travel.
-    pub(crate) fn room(&self, travel: f32) -> f32 {
-        (travel - self.rise) * self.cosine
+    /// The gap to the bump stop.
+    pub(crate) fn room(&self) -> f32 {
+        (self.travel - self.rise) * self.cosine
     }
 
     /// Meets a wall with a hub that is at `arm` from the centre of mass. Returns the gap.
@@ -170,7 +172,7 @@ impl<S: Geometry> Patch<S> {
         let sprung = spring.map_or(0.0, |Spring { stiffness, damping, preload }| {
             // By implicit Euler, F = k·(x + h·v) + d·v, where v is the speed of rising that the impulse leaves.
             let resistance = h * (stiffness * h + damping) / (self.cosine * self.cosine);
-            let impulse = (h * (stiffness * self.rise + preload) / self.cosine - resistance * free)
+            let impulse = (h * (stiffness * self.rise.min(self.travel) + preload) / self.cosine - resistance * free)
                 / (1.0 + resistance * inverse_mass);
             // The damper does not act across a gap.
             if self.rise < 0.0 { impulse.min((self.rise * self.cosine / h - free) / inverse_mass) } else { impulse }

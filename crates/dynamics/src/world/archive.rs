@@ -66,7 +66,7 @@ impl<S: Space> Archivable for Character<S> {
             gravity: _,
             pressed_by: _,
         } = self;
-        [up, walk, flight, knock, carried, velocity].into_iter().for_each(|vector| vector.archive(archive));
+        [&mut *up, walk, flight, knock, carried, velocity].into_iter().for_each(|vector| vector.archive(archive));
         [mass, step_height, slope_cosine, stroke, grip, submersion, dropping]
             .into_iter()
             .for_each(|number| number.archive(archive));
