@@ -6,6 +6,9 @@ use tumult_math::{Pose, Vector, check};
 
 use crate::bone::Bone;
 
+/// A limp ragdoll is iterated, and with fewer sub-steps a fall down stairs opens a joint by over a centimetre. A driven one is solved
+/// directly, and needs no more than the world's.
+pub(crate) const LIMP_SUBSTEPS: u32 = 32;
 /// Each two bones are tried for an overlap.
 const MOST_BONES: usize = 256;
 
@@ -108,4 +111,17 @@ impl<S: Geometry> RagdollDef<S> {
             None => Ok(()),
         }
     }
+}
+
+/// The poses in the world of local ones, given the parent of each after the first.
+pub(crate) fn in_world<S: Geometry>(
+    parents: impl Iterator<Item = usize>,
+    placement: Pose<S>,
+    local: &[Pose<S>],
+) -> Result<Vec<Pose<S>>> {
+    let mut poses = vec![check::pose(check::pose(placement)? * check::pose(local[0])?)?];
+    for (parent, &pose) in parents.zip(&local[1..]) {
+        poses.push(check::pose(poses[parent] * check::pose(pose)?)?);
+    }
+    Ok(poses)
 }

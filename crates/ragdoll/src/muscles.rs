@@ -5,7 +5,8 @@ use tumult_core::Result;
 use tumult_dynamics::{Drive, RigidSolver, World};
 use tumult_math::{Pose, Rotation, STANDARD_GRAVITY, Vector, check};
 
-use crate::ragdoll::{LIMP_SUBSTEPS, Ragdoll};
+use crate::def::LIMP_SUBSTEPS;
+use crate::ragdoll::Ragdoll;
 use crate::trial::Weights;
 
 /// At full strength a joint's spring has this frequency, in hertz, in a person on Earth. A level forearm then droops by a third of a degree.

@@ -8,12 +8,8 @@ use tumult_dynamics::{BodyType, JointDef, JointKind, JointMut, JointRef, RigidSo
 use tumult_math::{Pose, Rotation, Vector, check};
 
 use crate::bone::BoneJoint;
-use crate::def::RagdollDef;
+use crate::def::{LIMP_SUBSTEPS, RagdollDef, in_world};
 use crate::trial::{Trial, Weights};
-
-/// A limp ragdoll is iterated, and with fewer sub-steps a fall down stairs opens a joint by over a centimetre. A driven one is solved
-/// directly, and needs no more than the world's.
-pub(crate) const LIMP_SUBSTEPS: u32 = 32;
 
 /// A bone's place in its skeleton.
 #[derive(Clone, Copy, Debug)]
@@ -220,17 +216,4 @@ impl<S: Geometry> Ragdoll<S> {
     pub fn remove<K: RigidSolver<S>>(self, world: &mut World<S, K>) {
         self.bodies.iter().for_each(|&body| _ = world.remove_body(body));
     }
-}
-
-/// The poses in the world of local ones, given the parent of each after the first.
-pub(crate) fn in_world<S: Geometry>(
-    parents: impl Iterator<Item = usize>,
-    placement: Pose<S>,
-    local: &[Pose<S>],
-) -> Result<Vec<Pose<S>>> {
-    let mut poses = vec![check::pose(check::pose(placement)? * check::pose(local[0])?)?];
-    for (parent, &pose) in parents.zip(&local[1..]) {
-        poses.push(check::pose(poses[parent] * check::pose(pose)?)?);
-    }
-    Ok(poses)
 }

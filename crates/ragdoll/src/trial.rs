@@ -6,8 +6,7 @@ use tumult_dynamics::{BodyDef, RigidSolver, World, WorldDef};
 use tumult_math::{Inertia, Pose, Vector};
 
 use crate::bone::{Bone, BoneJoint};
-use crate::def::RagdollDef;
-use crate::ragdoll::{LIMP_SUBSTEPS, in_world};
+use crate::def::{LIMP_SUBSTEPS, RagdollDef, in_world};
 
 /// Bones overlap at rest if they are within this many metres.
 const NEAR: f32 = 0.005;

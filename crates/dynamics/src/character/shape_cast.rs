@@ -64,6 +64,12 @@ impl<S: Geometry> Clone for CharacterShapeCast<'_, S> {
 
 impl<S: Geometry> Copy for CharacterShapeCast<'_, S> {}
 
+/// How far under its origin the lowest point of a convex shape is.
+pub(crate) fn sole_depth<S: Geometry>(shape: &S::ShapeData, pose: &Pose<S>, up: S::Vector) -> f32 {
+    let (piece, down) = (shape.piece(PieceIndex::default()), pose.inverse_transform_vector(-up));
+    down.dot(piece.support(down)) + piece.radius()
+}
+
 /// `motion` without any part that goes into the last of `normals`, or then into an earlier one.
 pub(crate) fn along_surfaces<V: Vector>(motion: V, normals: &[V]) -> V {
     let Some((&last, earlier)) = normals.split_last() else { return motion };

@@ -3,24 +3,18 @@
 use std::ops::Deref;
 
 use tumult_collide::broad_phase::ColliderKey;
-use tumult_collide::shape::{ConvexPiece, PieceIndex, ShapeData};
+use tumult_collide::shape::ShapeData;
 use tumult_collide::{Geometry, Shape};
 use tumult_core::Result;
 use tumult_math::{Pose, Rotation, Vector, check};
 
 use crate::character::data::Touch;
 use crate::character::mover::{CharacterMover, STEPPABLE};
-use crate::character::shape_cast::CharacterShapeCast;
+use crate::character::shape_cast::{CharacterShapeCast, sole_depth};
 use crate::character::slide::convex;
 use crate::character::view::{CharacterMut, CharacterView};
 use crate::collider::view::ColliderView;
 use crate::state::State;
-
-/// How far under its origin the lowest point of a convex shape is.
-pub(crate) fn sole_depth<S: Geometry>(shape: &S::ShapeData, pose: &Pose<S>, up: S::Vector) -> f32 {
-    let (piece, down) = (shape.piece(PieceIndex::default()), pose.inverse_transform_vector(-up));
-    down.dot(piece.support(down)) + piece.radius()
-}
 
 impl<S: Geometry> State<S> {
     /// How far a collider must move to keep its feet where they are with another shape, if it is a character's.

@@ -13,8 +13,8 @@ use crate::character::data::Character;
 use crate::character::mover::{CharacterMover, MoveResult};
 use crate::character::obstacles::Obstacle;
 use crate::character::pushers::Pushed;
-use crate::character::shape_cast::{CharacterShapeCast, Hit};
-use crate::character::stance::sole_depth;
+use crate::character::shape_cast::{CharacterShapeCast, Hit, sole_depth};
+
 use crate::keys::BodyKey;
 use crate::state::State;
 use crate::step::context::StepContext;

@@ -1,41 +1,24 @@
 //! The definition of a vehicle.
 
 use std::borrow::Borrow;
+use std::ops::Deref;
 use std::sync::Arc;
 
 use tumult_collide::Geometry;
 use tumult_core::{BodyId, Result};
-use tumult_math::{Rotation, STANDARD_GRAVITY, Space, Vector, check};
+use tumult_math::{Rotation, STANDARD_GRAVITY, Vector, check};
 
 use crate::body::def::BodyDef;
+use crate::body::view::BodyView;
 use crate::state::State;
 use crate::step::RigidSolver;
 use crate::vehicle::data::Vehicle;
 use crate::vehicle::layout::Layout;
+use crate::vehicle::settings::VehicleSettings;
 use crate::vehicle::tuning::{Axle, Engine, Handling, Transmission};
 use crate::vehicle::view::{VehicleMut, VehicleRef, VehicleView};
 use crate::world::World;
 use crate::world::def::WorldDef;
-
-/// All of a vehicle but its chassis. The builders of [`VehicleDef`] describe each part.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct VehicleSettings<S: Space> {
-    /// The way that it drives, in the chassis's axes.
-    pub forward: S::Vector,
-    /// The way that its wheels rise, in the chassis's axes.
-    pub up: S::Vector,
-    /// Each axle, after where its middle hangs with no load, in the chassis's coordinates.
-    pub axles: Vec<(S::Vector, Axle)>,
-    /// Its engine.
-    pub engine: Engine,
-    /// The ratios of its forward gears, from the first.
-    pub gears: Vec<f32>,
-    /// Its clutch and gearbox.
-    pub transmission: Transmission,
-    /// How it answers its controls.
-    pub handling: Handling,
-}
 
 #[derive(Clone, Debug)]
 enum Chassis<S: Geometry> {
@@ -220,5 +203,13 @@ impl<S: Geometry> State<S> {
     fn vehicle_of(&self, id: BodyId) -> Result<usize> {
         let place = self.vehicle_place(self.bodies.key(id)?);
         place.map_err(|_| check::invalid("vehicle", format_args!("{id:?} has no wheels")))
+    }
+}
+
+impl<S: Geometry, W: Deref<Target = State<S>>> VehicleView<W> {
+    /// A definition of the same vehicle, with a chassis like its own as that is now.
+    pub fn to_def(&self) -> VehicleDef<S> {
+        let chassis = BodyView { key: self.state.vehicles[self.place].body, state: &*self.state }.to_def();
+        VehicleDef::new(chassis).tune(|settings| settings.clone_from(self.settings()))
     }
 }

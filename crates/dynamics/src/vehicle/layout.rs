@@ -8,7 +8,7 @@ use tumult_collide::{Geometry, Shape, ShapeDesc};
 use tumult_core::Result;
 use tumult_math::{Rotation, Vector, check};
 
-use crate::vehicle::def::VehicleSettings;
+use crate::vehicle::settings::VehicleSettings;
 use crate::vehicle::tuning::Axle;
 
 const MOST_AXLES: usize = 32;

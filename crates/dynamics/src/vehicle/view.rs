@@ -7,11 +7,10 @@ use tumult_collide::Geometry;
 use tumult_core::{BodyId, Result};
 use tumult_math::check;
 
-use crate::body::view::BodyView;
 use crate::state::State;
 use crate::vehicle::data::{Controls, RPM, Vehicle};
-use crate::vehicle::def::{VehicleDef, VehicleSettings};
 use crate::vehicle::layout::Layout;
+use crate::vehicle::settings::VehicleSettings;
 use crate::vehicle::wheel_view::WheelRef;
 
 /// A vehicle, borrowed from its world to read.
@@ -49,12 +48,6 @@ impl<S: Geometry, W: Deref<Target = State<S>>> VehicleView<W> {
     /// Its axles, engine, gears and handling.
     pub fn settings(&self) -> &VehicleSettings<S> {
         &self.record().layout.settings
-    }
-
-    /// A definition of the same vehicle, with a chassis like its own as that is now.
-    pub fn to_def(&self) -> VehicleDef<S> {
-        let chassis = BodyView { key: self.record().body, state: &*self.state }.to_def();
-        VehicleDef::new(chassis).tune(|settings| settings.clone_from(self.settings()))
     }
 
     /// What its driver is doing.

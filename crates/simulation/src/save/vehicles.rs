@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 
 use tumult_core::{BodyId, Result};
-use tumult_dynamics::{Axle, BodyDef, Engine, Handling, Transmission, VehicleDef, VehicleRef};
+use tumult_dynamics::{Axle, BodyDef, Engine, Handling, Transmission, VehicleDef, VehicleRef, World};
 use tumult_format::{self as format, Numbers};
 
-use super::bodies::WorldIn;
 use super::common::each;
 use super::values::{NumbersExt, unless};
 use crate::Dimension;
@@ -51,7 +50,7 @@ pub(super) fn describe_vehicle<S: Dimension>(vehicle: VehicleRef<S>) -> format::
 pub(super) fn add_vehicle<S: Dimension>(
     described: &format::Vehicle,
     body: BodyId,
-    world: &mut WorldIn<S>,
+    world: &mut World<S, S::Solver>,
 ) -> Result<()> {
     let axles = each("axles", &described.axles, |axle| {
         Ok((axle.position.get("position")?, build_entries(&axle.tuning, Axle::with_entry)?))
