@@ -20,6 +20,8 @@ pub(crate) struct Mover<S: Geometry, const N: usize> {
     pub(crate) assembly: Assembly<N>,
     pub(crate) surroundings: Surroundings<S>,
     saved_rows: Vec<Row<N>>,
+    /// The assembly before a move that may have to be taken back.
+    backup: Assembly<N>,
     spare_blows: u32,
 }
 
@@ -32,7 +34,7 @@ impl<S: Geometry, const N: usize> Mover<S, N> {
 
     /// Takes one sub-step of `duration` seconds.
     pub(crate) fn advance(&mut self, duration: f64, scenery: &Scenery<S>, scratch: &mut Scratch<S>) {
-        let Self { assembly, surroundings, saved_rows, spare_blows } = self;
+        let Self { assembly, surroundings, saved_rows, backup, spare_blows } = self;
         let mut left = duration;
         while left > 0.0 {
             let least = assembly.timing.least_h;
@@ -40,7 +42,7 @@ impl<S: Geometry, const N: usize> Mover<S, N> {
             // The length of equal moves that are no longer than `h`, and that of a move that ends as near after `h` as it can.
             let evenly = |h: f64| left / (left / h - 1e-6).ceil().min((left / least + 1e-6).floor()).max(1.0);
             let until = |h: f64| if h < left { h.min(left - least).max(shortest) } else { left };
-            let mut look = |assembly: &mut Assembly<N>, h: f64| {
+            let mut look = |surroundings: &mut Surroundings<S>, assembly: &mut Assembly<N>, h: f64| {
                 let h = h.min(evenly(surroundings.look(assembly, h, scenery, scratch)));
                 let arrivals = assembly.contacts.iter().map(|contact| contact.arrival(&assembly.links));
                 h.min(until(arrivals.fold(left, f64::min)))
@@ -50,28 +52,39 @@ impl<S: Geometry, const N: usize> Mover<S, N> {
             assembly.timing.shortest = shortest;
             assembly.links.iter_mut().for_each(|link| link.moving = link.velocity);
             assembly.timing.turn_rate = assembly.turn_rate();
-            let mut h = look(assembly, evenly(turn / assembly.timing.turn_rate));
+            assembly.timing.flight = duration / (duration * assembly.timing.turn_rate / MOST_TURN).ceil().max(1.0);
+            let mut h = look(surroundings, assembly, evenly(turn / assembly.timing.turn_rate));
             // A blow may send a body at something that it was leaving, and which therefore had no contact.
             for _ in 0..2 {
                 if !assembly.resolve_impacts(saved_rows, spare_blows) {
                     break;
                 }
-                h = look(assembly, evenly(turn / assembly.turn_rate()));
+                h = look(surroundings, assembly, evenly(turn / assembly.turn_rate()));
             }
             let mut has_looked_again = false;
             loop {
                 assembly.timing.haste = duration / h;
-                if let Some(factor) = assembly.find_move(h, h > 1.5 * evenly(0.0)) {
+                let may_split = h > 1.5 * evenly(0.0);
+                if let Some(factor) = assembly.find_move(h, may_split) {
                     h = evenly(h / factor);
+                    continue;
                 } else if !has_looked_again && assembly.links[..assembly.movable].iter().any(|link| link.has_swerved(h))
                 {
-                    (h, has_looked_again) = (look(assembly, h), true);
-                } else {
+                    (h, has_looked_again) = (look(surroundings, assembly, h), true);
+                    continue;
+                }
+                let is_tentative = may_split && assembly.may_overdraw();
+                if is_tentative {
+                    backup.copy_motion(assembly);
+                }
+                surroundings.follow(assembly);
+                if !(assembly.make_move() && is_tentative) {
                     break;
                 }
+                assembly.copy_motion(backup);
+                assembly.lend_inertia();
+                h = evenly(0.5 * h);
             }
-            surroundings.follow(assembly);
-            assembly.make_move();
             left = if h < left { left - h } else { 0.0 };
             assembly.timing.left -= h;
         }

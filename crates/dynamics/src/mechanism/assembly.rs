@@ -7,7 +7,7 @@
 use tumult_math::glam::DMat3;
 
 use crate::keys::JointKey;
-use crate::mechanism::conservation::Ledger;
+use crate::mechanism::conservation::{Ledger, Work};
 use crate::mechanism::contact::DirectContact;
 use crate::mechanism::joint::DirectJoint;
 use crate::mechanism::joint::curvature::Residual;
@@ -18,6 +18,9 @@ use crate::mechanism::weights::{Timing, Weigher};
 
 /// A lever should turn no further than this in a move, in radians. Energy then wavers by a twelfth of its square.
 pub(crate) const MOST_TURN: f64 = 0.25;
+/// A move *overdraws* if it adds this share of the energy to a debt. It is then taken again in halves, unless it turns no lever this far.
+const OVERDRAFT: f64 = 0.0025;
+const LEAST_TURN: f64 = 0.03;
 /// The most times that a solve is repeated for the curvature of its rows, and for the bounds of friction, caps and breaks.
 const NEWTON_ROUNDS: usize = 8;
 const BOUNDING_ROUNDS: usize = 3;
@@ -44,6 +47,10 @@ pub(crate) struct Assembly<const N: usize> {
     pub(crate) is_free: bool,
     pub(crate) is_driven: bool,
     has_moving_bounds: bool,
+    /// Whether the move in hand follows its rows' tangents, since Newton's method failed.
+    is_straightened: bool,
+    /// Its radius of gyration, if it has loops.
+    loop_radius: Option<f64>,
     /// How many of the rows are the joints', which come first.
     joint_rows: usize,
 }
@@ -68,6 +75,7 @@ impl<const N: usize> Assembly<N> {
                 .filter(|&side| joint.turns_with(side, timing.slop))
                 .for_each(|side| links[joint.ends[side]].turn_share = 1.0);
         }
+        self.loop_radius = joints.iter().any(|joint| joint.loop_length.is_some()).then(|| weigher.radius());
         self.joint_rows = system.rows.len();
         self.add_contact_rows();
         self.lend_inertia();
@@ -94,7 +102,7 @@ impl<const N: usize> Assembly<N> {
         system.is_factored = false;
     }
 
-    fn lend_inertia(&mut self) {
+    pub(crate) fn lend_inertia(&mut self) {
         self.links.iter_mut().for_each(|link| link.stiffness = DMat3::ZERO);
         self.joints.iter().for_each(|joint| joint.stiffen(&mut self.system.rows, &mut self.links, &self.timing));
         self.system.masses.iter_mut().zip(&mut self.links).for_each(|(mass, link)| *mass = link.lend_inertia());
@@ -130,42 +138,63 @@ impl<const N: usize> Assembly<N> {
             link.kick(h, self.timing.most_speeds);
             *velocity = link.kicked.pack();
         }
+        if let Some(radius) = self.loop_radius {
+            self.timing.strain =
+                self.joints.iter().map(|joint| joint.motor_strain(&self.system.rows, radius)).fold(0.0, f64::max);
+        }
         self.joints.iter_mut().for_each(|joint| joint.aim_move(&mut self.system.rows, &self.timing, ratio));
         self.contacts
             .iter_mut()
             .for_each(|contact| contact.aim_move(&mut self.system.rows, &self.links, &self.timing, ratio));
 
-        let mut last_change = f64::INFINITY;
-        for round in 0..=NEWTON_ROUNDS {
-            self.solve_move(if round == 0 { BOUNDING_ROUNDS } else { 1 });
-            let turn = h * self.turn_rate();
-            if may_split && turn > 2.0 * MOST_TURN {
-                return Some(if round == 0 { turn / MOST_TURN } else { 2.0 });
-            }
-            let Residual { curvature, change, gap, work } = self.look_ahead();
-            let holds =
-                change <= CURVATURE_TOLERANCE * curvature + NEGLIGIBLE && gap <= GAP_TOLERANCE * self.timing.slop;
-            let is_close = holds && (change <= NEGLIGIBLE || work.abs() <= ENERGY_TOLERANCE * self.energy());
-            if is_close || last_change == 0.0 {
-                break;
-            } else if change < last_change && round + 1 < NEWTON_ROUNDS {
-                last_change = change;
-                continue;
-            } else if holds {
-                break;
+        self.is_straightened = false;
+        for attempt in 0.. {
+            let Some(factor) = self.follow_curvature(may_split) else { break };
+            if attempt == 0 && !may_split {
+                // A snap brings forces far beyond those that inertia was lent for.
+                self.joints.iter_mut().for_each(|joint| joint.expect_force(&self.system.rows));
+                self.lend_inertia();
             }
             self.joints.iter_mut().for_each(|joint| joint.straighten(&mut self.system.rows));
             if may_split {
-                return Some(2.0);
+                return Some(factor);
             }
             self.links[..self.movable].iter_mut().for_each(|link| link.kick(h, self.timing.most_speeds));
-            last_change = 0.0;
+            if attempt > 0 {
+                self.is_straightened = true;
+                self.solve_move(1);
+                self.look_ahead();
+                break;
+            }
         }
         self.break_overloaded(|assembly| {
             assembly.solve_move(BOUNDING_ROUNDS);
             assembly.look_ahead();
         });
         None
+    }
+
+    /// Newton's method. If it fails, or the move `may_split` and turns too far, returns how many times shorter that should be.
+    fn follow_curvature(&mut self, may_split: bool) -> Option<f64> {
+        let mut last_change = f64::INFINITY;
+        for round in 0..NEWTON_ROUNDS {
+            self.solve_move(if round == 0 { BOUNDING_ROUNDS } else { 1 });
+            let turn = self.timing.h * self.turn_rate();
+            if may_split && turn > 2.0 * MOST_TURN {
+                return Some(if round == 0 { turn / MOST_TURN } else { 2.0 });
+            }
+            let Residual { curvature, change, gap, work } = self.look_ahead();
+            let holds =
+                change <= CURVATURE_TOLERANCE * curvature + NEGLIGIBLE && gap <= GAP_TOLERANCE * self.timing.slop;
+            let is_stuck = change >= last_change || round + 1 == NEWTON_ROUNDS;
+            if holds && (is_stuck || change <= NEGLIGIBLE || work.abs() <= ENERGY_TOLERANCE * self.energy()) {
+                return None;
+            } else if is_stuck {
+                break;
+            }
+            last_change = change;
+        }
+        Some(2.0)
     }
 
     fn solve_move(&mut self, most_rounds: usize) {
@@ -199,7 +228,21 @@ impl<const N: usize> Assembly<N> {
         residual
     }
 
-    pub(crate) fn make_move(&mut self) {
+    /// Whether the move in hand may overdraw. Only a free mechanism can be short of motion to pay with, since its spin is not for that.
+    pub(crate) fn may_overdraw(&self) -> bool {
+        self.is_free && !self.joints.is_empty() && self.timing.h * self.turn_rate() > LEAST_TURN
+    }
+
+    /// Copies all that a move changes from `other`.
+    pub(crate) fn copy_motion(&mut self, other: &Self) {
+        self.links.clone_from(&other.links);
+        self.joints.clone_from(&other.joints);
+        self.contacts.clone_from(&other.contacts);
+        self.system.rows.clone_from(&other.system.rows);
+    }
+
+    /// Makes the move in hand, and returns whether it has overdrawn.
+    pub(crate) fn make_move(&mut self) -> bool {
         let (ledger, h) =
             (Ledger::open(&mut self.links[..self.movable], self.is_free, self.timing.most_speeds), self.timing.h);
         self.links.iter_mut().for_each(|link| link.make_move(h));
@@ -213,15 +256,15 @@ impl<const N: usize> Assembly<N> {
         self.lend_inertia();
         self.relax();
 
-        let of_joints: f64 = self.joints.iter_mut().map(|joint| joint.settle(&self.system.rows)).sum();
-        let of_contacts: f64 = self.contacts.iter().map(|contact| contact.conveyor_work(&self.system.rows)).sum();
+        let done = self.contacts.iter().map(|contact| contact.conveyor_work(&self.system.rows)).sum();
+        let mut work = Work { is_straightened: self.is_straightened, ..Work::of(done) };
+        self.joints.iter_mut().for_each(|joint| joint.settle(&self.system.rows, &self.timing, &mut work));
         self.contacts
             .iter_mut()
             .for_each(|contact| contact.settle(&self.system.rows, &self.links, &self.timing, false));
-        if !self.is_driven {
-            ledger.balance(&mut self.links[..self.movable], of_joints + of_contacts, h);
-        }
+        let has_overdrawn = !self.is_driven && ledger.balance(&mut self.links[..self.movable], work, h) > OVERDRAFT;
         self.links[..self.movable].iter_mut().for_each(Link::settle);
+        has_overdrawn
     }
 
     /// Relaxes once more, after the links' velocities have been changed from their moving ones, or in a blow.

@@ -4,22 +4,45 @@
 //! be too sharp for any move. So the velocities are projected back, after Dinev and others ("FEPR: Fast Energy Projection for
 //! Real-Time Simulation of Deformable Objects", 2018). Both corrections keep every lock: one is a rigid motion, and the other scales.
 
-use tumult_math::glam::DVec3;
+use tumult_math::glam::{DQuat, DVec3};
 
 use crate::mechanism::link::Link;
 use crate::mechanism::spatial::{BodyPose, Composite, Spatial, trace, uniform};
 
 /// The correcting spin takes each moment of inertia to be at least this share of their sum, or it would spin up a straight chain.
 const LEAST_MOMENT: f64 = 0.002;
+/// If over this share of the angular momentum is then still missing, there is too little of that to scale.
+const MOST_SHORTFALL: f64 = 0.01;
 
 /// Energy wavers from move to move, and taking away each rise would drain it. So this share of it may be lost and gained back.
 const MOST_CREDIT: f64 = 0.005;
+/// What cannot be paid is owed up to these shares of the energy and of that in the spin. The rest is forgiven.
 const MOST_DEBT: f64 = 0.01;
-/// The most that a move turns an assembly to pay a debt, in radians.
+const MOST_SPIN_DEBT: f64 = 0.1;
+/// The least and the most that a correction turns an assembly, in radians.
+const LEAST_TILT: f64 = 1e-6;
 const MOST_TILT: f64 = 0.02;
 const MOST_REFINEMENT: f64 = 4.0;
 /// A few roundings of a coordinate, as a share of it.
 const ROUNDING: f64 = 16.0 * f32::EPSILON as f64;
+
+/// What joints and contacts have put into a move or a blow.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Work {
+    /// No less than the work of springs, motors and conveyors.
+    pub(crate) done: f64,
+    /// The energy in the springs afterwards, and how far their integration may make that waver.
+    pub(crate) stored: f64,
+    pub(crate) waver: f64,
+    /// Whether the move could not follow its joints' curvature, and so may have stretched springs with no work at all.
+    pub(crate) is_straightened: bool,
+}
+
+impl Work {
+    pub(crate) fn of(done: f64) -> Self {
+        Self { done, ..Self::default() }
+    }
+}
 
 /// What an assembly had as a move began.
 pub(crate) struct Ledger {
@@ -31,13 +54,17 @@ pub(crate) struct Ledger {
     most_speeds: [f64; 2],
 }
 
+fn total_credit(links: &[Link]) -> f64 {
+    links.iter().map(|link| link.energy_credit).sum()
+}
+
 /// How many times shorter than usual the moves of these links should be. One that owes energy has shown that they are too long.
 pub(crate) fn refinement(links: &[Link]) -> f64 {
-    if links[0].energy_credit >= 0.0 {
+    let debt = -total_credit(links);
+    if debt <= 0.0 {
         return 1.0;
     }
     let energy: f64 = links.iter().map(|link| 0.5 * link.momentum(link.velocity).dot(link.velocity)).sum();
-    let debt = -links.iter().map(|link| link.energy_credit).sum::<f64>();
     1.0 + MOST_REFINEMENT * (debt / (MOST_DEBT * energy)).min(1.0)
 }
 
@@ -61,12 +88,13 @@ impl Ledger {
         Self { energy, origin, momentum: is_free.then_some(momentum), most_speeds }
     }
 
-    /// Corrects the links' velocities after the move of `h` seconds, in which springs, motors and conveyors did no more than `work`.
-    pub(crate) fn balance(&self, links: &mut [Link], work: f64, h: f64) {
+    /// Corrects the links' velocities after the move of `h` seconds.
+    /// Returns the share of their energy that their debt has grown by.
+    pub(crate) fn balance(&self, links: &mut [Link], work: Work, h: f64) -> f64 {
         let (center, rigid) = match self.momentum {
             Some(momentum) => {
                 self.untilt(links, momentum);
-                self.restore(links, momentum)
+                self.restore(links, momentum, h)
             }
             None => (self.origin, Spatial::default()),
         };
@@ -74,26 +102,28 @@ impl Ledger {
         let energy = |link: &Link, velocity: Spatial| 0.5 * link.momentum(velocity).dot(velocity);
         let now: f64 = links.iter().map(|link| energy(link, link.velocity)).sum();
         let lag: f64 = links.iter().map(|link| 0.5 * link.last_kick.dot(link.velocity)).sum();
-        let excess = now + lag - self.energy - work - links.iter().map(|link| link.energy_credit).sum::<f64>();
+        let old_credit = total_credit(links);
+        let excess = now + lag - self.energy - work.done - old_credit;
+        let spin_energy = |links: &[Link]| -> f64 {
+            links.iter().map(|link| energy(link, carried(link) - Spatial::new(rigid.linear, DVec3::ZERO))).sum()
+        };
         // Between steps poses are rounded to `f32`, which lifts and drops the links.
         let rounding = |link: &Link| link.last_kick.linear.length() / h * link.pose.center.length() * ROUNDING;
-        let credit =
-            (-excess).min(MOST_CREDIT * now + links.iter().map(rounding).sum::<f64>()).max(0.0) / links.len() as f64;
+        let credit = (-excess).min(MOST_CREDIT * now + work.waver + links.iter().map(rounding).sum::<f64>()).max(0.0)
+            / links.len() as f64;
         links.iter_mut().for_each(|link| link.energy_credit = credit);
-        if excess > 0.0 {
-            let own: f64 = links.iter().map(|link| energy(link, link.velocity - carried(link))).sum();
-            // A rigid assembly has no motion of its own to give up. It owes the rest, and only past a limit must its spin pay,
-            // though never for what its springs claim to have taken.
-            let excess = excess.min(own.max(excess + work.min(0.0)));
-            let debt = (excess - own).clamp(0.0, MOST_DEBT * now);
-            let spin = if excess - own <= MOST_DEBT * now { rigid.angular } else { DVec3::ZERO };
-            let carried = |link: &Link| Spatial::new(rigid.linear + spin.cross(link.pose.center - center), spin);
-            let own: f64 = links.iter().map(|link| energy(link, link.velocity - carried(link))).sum();
-            let (scale, credit) = ((1.0 - (excess - debt) / own).max(0.0).sqrt(), -debt / links.len() as f64);
-            for link in links {
-                (link.velocity, link.energy_credit) = (carried(link) + (link.velocity - carried(link)) * scale, credit);
-            }
+        if excess <= 0.0 {
+            return 0.0;
         }
+        // A rigid assembly has no motion of its own to give up, and owes the rest until its shape gives that back.
+        let own: f64 = links.iter().map(|link| energy(link, link.velocity - carried(link))).sum();
+        let in_springs = work.stored.min(if work.is_straightened { f64::INFINITY } else { -old_credit }).max(0.0);
+        let debt = (excess - own).clamp(0.0, MOST_DEBT * now + MOST_SPIN_DEBT * spin_energy(links) + in_springs);
+        let (scale, credit) = ((1.0 - excess / own).max(0.0).sqrt(), -debt / links.len() as f64);
+        for link in links {
+            (link.velocity, link.energy_credit) = (carried(link) + (link.velocity - carried(link)) * scale, credit);
+        }
+        (debt + old_credit.min(0.0)) / now
     }
 
     /// Turns an assembly that owes energy as a whole, toward spinning about its greatest moment.
@@ -101,50 +131,75 @@ impl Ledger {
     /// With the angular momentum L fixed, a rigid thing's energy follows from its orientation alone, and a turn δ changes it by
     /// δ·(ω × L). So that is where its error lies.
     fn untilt(&self, links: &mut [Link], momentum: Spatial) {
-        let debt = -links.iter().map(|link| link.energy_credit).sum::<f64>();
+        let debt = -total_credit(links);
         if debt <= 0.0 {
             return;
         }
-        let whole = links.iter().fold(Composite::NONE, |whole, link| {
-            whole.plus(Composite::new(link.mass, link.inertia, link.pose.center - self.origin), 1.0)
-        });
-        let (center, own) = (self.origin + whole.center(), momentum.angular - whole.center().cross(momentum.linear));
-        let (downhill, slope) = own.cross(whole.central_inertia().inverse() * own).normalize_and_length();
-        if slope == 0.0 {
-            return;
-        }
-        let turn = Spatial::new(DVec3::ZERO, downhill * (debt / slope).min(MOST_TILT));
-        let (rotation, drift) = (BodyPose::default().advanced(turn, 1.0).rotation, momentum.linear / whole.mass);
-        for link in links {
-            link.arrive(BodyPose {
-                center: center + rotation * (link.pose.center - center),
-                ..link.pose.advanced(turn, 1.0)
-            });
-            link.velocity =
-                Spatial::new(drift + rotation * (link.velocity.linear - drift), rotation * link.velocity.angular);
+        let whole = self.survey(links).0;
+        let own = momentum.angular - whole.center().cross(momentum.linear);
+        let inverse = whole.central_inertia().inverse();
+        let (downhill, slope) = own.cross(inverse * own).normalize_and_length();
+        if slope > 0.0 {
+            // The valley is narrow for a slender thing, and a turn past its floor would gain energy.
+            let across = downhill.cross(own);
+            let angle = (debt / slope).min(slope / across.dot(inverse * across)).min(MOST_TILT);
+            turn_whole(links, self.origin + whole.center(), momentum.linear / whole.mass, downhill * angle);
         }
     }
 
-    /// Adds the rigid motion that restores the momentum, as far as the caps let the whole move. Returns the centre of mass, and the
-    /// rigid motion that has all the momentum.
-    fn restore(&self, links: &mut [Link], wanted: Spatial) -> (DVec3, Spatial) {
+    /// The links as one body, and their momentum, about the origin.
+    fn survey(&self, links: &[Link]) -> (Composite, Spatial) {
         let (mut whole, mut momentum) = (Composite::NONE, Spatial::default());
-        for link in &*links {
+        for link in links {
             let (arm, own) = (link.pose.center - self.origin, link.momentum(link.velocity));
             whole = whole.plus(Composite::new(link.mass, link.inertia, arm), 1.0);
             momentum += Spatial::new(own.linear, own.angular + arm.cross(own.linear));
         }
+        (whole, momentum)
+    }
+
+    /// Adds the rigid motion that restores the momentum after a move of `h` seconds, as far as the caps let the whole move. Returns the
+    /// centre of mass, and the rigid motion that has all the momentum.
+    fn restore(&self, links: &mut [Link], wanted: Spatial, h: f64) -> (DVec3, Spatial) {
+        let (whole, momentum) = self.survey(links);
         let about_center = |momentum: Spatial| momentum.angular - whole.center().cross(momentum.linear);
         let (center, inertia, lost) = (self.origin + whole.center(), whole.central_inertia(), wanted - momentum);
         let inverse = (inertia + uniform(LEAST_MOMENT * trace(&inertia))).inverse();
         // Repeated, so that the floor on the moments holds back only the slender axis.
         let spin = (0..3).fold(DVec3::ZERO, |spin, _| spin + inverse * (about_center(lost) - inertia * spin));
         let found = Spatial::new(momentum.linear / whole.mass, inertia.inverse() * about_center(momentum));
-        let rigid = (found + Spatial::new(lost.linear / whole.mass, spin)).capped(self.most_speeds);
+        // What that leaves along the momentum is made up by spinning faster or slower as it does.
+        let (spin, needs) = (found.angular + spin, about_center(wanted));
+        let shortfall = needs.length() / (inertia * spin).length() - 1.0;
+        let spin = spin * if shortfall.abs() < MOST_SHORTFALL { 1.0 + shortfall } else { 1.0 };
+        let mut rigid = Spatial::new(wanted.linear / whole.mass, spin).capped(self.most_speeds);
         let change = rigid - found;
         links
             .iter_mut()
             .for_each(|link| link.velocity += Spatial::new(change.at(link.pose.center - center), change.angular));
+
+        // What it leaves across the momentum shows that it whirls in the wrong plane. It is turned back, no faster than it whirls.
+        let has = inertia * rigid.angular;
+        let tilt = has.cross(needs) / (has.length() * needs.length());
+        if tilt.length_squared() > LEAST_TILT * LEAST_TILT {
+            let tilt = tilt.clamp_length_max(MOST_TILT.min(h * has.length() / trace(&inertia)));
+            rigid.angular = turn_whole(links, center, rigid.linear, tilt) * rigid.angular;
+        }
         (center, rigid)
     }
+}
+
+/// Turns the links about a `center` that moves at `drift`, with their velocities, and returns the rotation.
+fn turn_whole(links: &mut [Link], center: DVec3, drift: DVec3, turn: DVec3) -> DQuat {
+    let turn = Spatial::new(DVec3::ZERO, turn);
+    let rotation = BodyPose::default().advanced(turn, 1.0).rotation;
+    for link in links {
+        link.arrive(BodyPose {
+            center: center + rotation * (link.pose.center - center),
+            ..link.pose.advanced(turn, 1.0)
+        });
+        link.velocity =
+            Spatial::new(drift + rotation * (link.velocity.linear - drift), rotation * link.velocity.angular);
+    }
+    rotation
 }

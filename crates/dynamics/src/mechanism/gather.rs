@@ -34,7 +34,7 @@ const LOPSIDED: f32 = 12.0;
 const ROOM: [u32; 2] = [8, 32];
 /// The same for those that the kernels would gain energy on: within one assembly, which may not give way to them, or of a whirling body. Also
 /// those of a far heavier load, for which the kernels would take many sub-steps.
-const URGENT_ROOM: [u32; 2] = [32, 48];
+const URGENT_ROOM: [u32; 2] = [64, 48];
 /// The cost of those grows too fast in a longer mechanism, such as a chain in a heap.
 const URGENT_LINKS: u32 = 24;
 /// A body whirls if it turns by over this many radians in a step.
@@ -137,9 +137,9 @@ impl Gatherer {
                 let is_touching = |&other: &ContactKey| state.touching.solver_set(other).is_some();
                 (state.contacts_of.of(state.contacts[key].pair).find(is_touching) == Some(key)).then_some(Part::Body)
             };
-            let linking = members_of(&sets.contacts, slots.1, first).chain(joints()).chain(iterated());
+            let linking = members_of(&sets.contacts, slots.1, first).chain(iterated());
             let edited = (!state.attended.is_empty()).then(|| contacts_that(true)).into_iter().flatten();
-            self.choose_whole(sets, linking, iterated().chain(edited));
+            self.choose_whole(sets, (joints(), linking), iterated().chain(edited));
             if self.members.is_empty() && sets.direct_joints.len() == 0 {
                 return;
             }
@@ -248,12 +248,21 @@ impl Gatherer {
     fn choose_whole<S: Geometry>(
         &mut self,
         sets: &GroupSets<S>,
-        linking: impl Iterator<Item = Member>,
+        (joints, linking): (impl Iterator<Item = Member>, impl Iterator<Item = Member>),
         iterated: impl Iterator<Item = Member>,
     ) {
         let Self { members, union_find, tallies, eventful, wheeled, .. } = self;
         let bodies = (1..=sets.bodies.len()).map(BodyKey::new);
         union_find.reset(tallies.len());
+        for joint in joints {
+            if joint.movable == [true; 2] {
+                union_find.join(joint.locals[0], joint.locals[1]);
+            } else {
+                tallies[joint.own_body().index()].is_held = true;
+            }
+        }
+        // A mechanism is solved directly anyway, so it counts as one body.
+        bodies.clone().for_each(|body| tallies[body.index()].size = u32::from(union_find.root(body) == body));
         for member in linking {
             if member.movable == [true; 2] {
                 union_find.join(member.locals[0], member.locals[1]);
@@ -263,9 +272,10 @@ impl Gatherer {
             }
         }
         for body in bodies.clone() {
-            let (edges, is_held) = (std::mem::take(&mut tallies[body.index()].edges), tallies[body.index()].is_held);
+            let own = &mut tallies[body.index()];
+            let (size, edges, is_held) = (std::mem::take(&mut own.size), std::mem::take(&mut own.edges), own.is_held);
             let root = &mut tallies[union_find.root(body).index()];
-            (root.size, root.edges, root.is_held) = (root.size + 1, root.edges + edges, root.is_held || is_held);
+            (root.size, root.edges, root.is_held) = (root.size + size, root.edges + edges, root.is_held || is_held);
         }
         for &(body, event) in &*eventful {
             if let Event::Strike { normal, is_flat } = event

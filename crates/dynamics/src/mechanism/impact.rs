@@ -4,7 +4,7 @@
 //! restitution's share of that speed (Newton's law). A bounce may close other contacts, so blows follow each other until none is left.
 
 use crate::mechanism::assembly::Assembly;
-use crate::mechanism::conservation::Ledger;
+use crate::mechanism::conservation::{Ledger, Work};
 use crate::mechanism::system::Row;
 
 /// The solves in a dead blow and in one that bounces. A contact is elastic, and falls short of its target by a sixty-fourth in each.
@@ -58,7 +58,7 @@ impl<const N: usize> Assembly<N> {
         let of_contacts: f64 = contacts.iter().map(|contact| contact.blow_work(&system.rows)).sum();
         // With friction a bounce can gain energy, and a run of them would compound that.
         if !*is_driven {
-            ledger.balance(&mut links[..*movable], of_joints + of_contacts, timing.h);
+            ledger.balance(&mut links[..*movable], Work::of(of_joints + of_contacts), timing.h);
         }
         links.iter_mut().for_each(|link| link.moving = link.velocity);
         bounces

@@ -21,6 +21,8 @@ const MOST_GAIN: f64 = 6.0;
 /// After the DOFs come these slots: how far the swing is past its cone, and three for the shortest arc from the target rotation.
 pub(crate) const CONE: usize = 6;
 pub(crate) const ARC: usize = 7;
+/// A pulley has neither. In their place is how far each anchor is from its block, and then the directions across its second rope.
+pub(crate) const BLOCKS: usize = 6;
 const SLOTS: usize = 10;
 
 /// A joint at one pose.
@@ -78,6 +80,8 @@ pub(crate) struct JointFrames {
     coaxial: f64,
     /// A rope is taken to bend no tighter than this.
     bend_radius: f64,
+    /// A load that is hauled up to a pulley stops this far from it. At the point itself its rope would have no direction.
+    block_radius: f64,
 }
 
 impl JointFrames {
@@ -111,6 +115,7 @@ impl JointFrames {
             first_angle: 0.0,
             coaxial: 4.0 * slop,
             bend_radius: 0.2 * slop,
+            block_radius: 2.0 * slop,
         };
         let mut measure =
             Measure { coordinates: [0.0; SLOTS], jacobians: [[[0.0; N]; 2]; SLOTS], arms: [DVec3::ZERO; 2] };
@@ -134,6 +139,11 @@ impl JointFrames {
 
     pub(crate) fn grounds(&self) -> Option<[DVec3; 2]> {
         (self.kind == JacobianKind::Pulley).then_some(self.grounds)
+    }
+
+    /// How many times its tension a rope pulls on one side with.
+    pub(crate) fn rope_share(&self, side: usize) -> f64 {
+        if side == 1 && self.kind == JacobianKind::Pulley { self.ratio } else { 1.0 }
     }
 
     /// The rotation in the world of its frame on one side.
@@ -160,18 +170,13 @@ impl JointFrames {
             JacobianKind::Pulley => {
                 let mut length = 0.0;
                 for (side, slot) in [(0, 1), (1, ARC + 1)] {
-                    // Its length d is rounded off to d² / √(d² + ε²), so that it has a direction and a curvature where the anchor meets its ground.
-                    let (rope, share) =
-                        ([a, b][side].center + arms[side] - self.grounds[side], [1.0, self.ratio][side]);
-                    let reach = (rope.length_squared() + self.bend_radius * self.bend_radius).sqrt();
+                    let (rope, share) = ([a, b][side].center + arms[side] - self.grounds[side], self.rope_share(side));
+                    let line = rope.try_normalize().unwrap_or(DVec3::NEG_Y);
                     let on_side = |pull: DVec3| Spatial::new(pull, arms[side].cross(pull)).pack();
-                    let slope = (2.0 - rope.length_squared() / (reach * reach)) / reach;
-                    (length, measure.jacobians[0][side]) =
-                        (length + share * rope.length_squared() / reach, on_side(rope * (share * slope)));
-                    let line = rope.try_normalize().unwrap_or(DVec3::X);
-                    measure.set_across(slot, line, share * slope, |across| {
-                        [0, 1].map(|end| on_side(across * f64::from(end == side)))
-                    });
+                    let alone = |pull: DVec3| [0, 1].map(|end| on_side(pull * f64::from(end == side)));
+                    (length, measure.jacobians[0][side]) = (length + share * rope.dot(line), on_side(line * share));
+                    measure.set(BLOCKS + side, rope.dot(line) - self.block_radius, alone(line));
+                    measure.set_across(slot, line, rope.dot(line).max(self.bend_radius).recip(), alone);
                 }
                 measure.coordinates[0] = length;
             }

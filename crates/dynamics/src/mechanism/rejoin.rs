@@ -10,7 +10,7 @@ use crate::joint::data::{Joint, Structure};
 use crate::keys::{BodyKey, JointKey};
 use crate::lists::for_each_in;
 use crate::mechanism::assembly::{Assembly, unlocked};
-use crate::mechanism::conservation::Ledger;
+use crate::mechanism::conservation::{Ledger, Work};
 use crate::mechanism::joint::DirectJoint;
 use crate::mechanism::link::Link;
 use crate::mechanism::matrix::Block;
@@ -96,7 +96,10 @@ impl<const N: usize> Rejoiner<N> {
         let is_adrift = *is_free && !links.iter().any(|link| is_pinned(link.body));
         let ledger = is_adrift.then(|| Ledger::open(links, true, timing.most_speeds));
         for _ in 0..ROUNDS {
-            let gap = joints.iter_mut().map(|joint| joint.aim_to_rejoin(&mut system.rows, links)).fold(0.0, f64::max);
+            let gap = joints
+                .iter_mut()
+                .map(|joint| joint.aim_to_rejoin(&mut system.rows, links, 100.0 * PINNED * whole))
+                .fold(0.0, f64::max);
             if gap < TOLERANCE * timing.slop {
                 break;
             }
@@ -117,7 +120,9 @@ impl<const N: usize> Rejoiner<N> {
                 .zip(&system.changes)
                 .for_each(|(link, change)| link.arrive(link.pose.advanced(unlocked(link, change), MOST_TURN / turn)));
         }
-        ledger.inspect(|ledger| ledger.balance(links, 0.0, timing.h));
+        if let Some(ledger) = ledger {
+            ledger.balance(links, Work::default(), timing.h);
+        }
     }
 
     fn write<S: Geometry>(&self, state: &mut State<S>) {

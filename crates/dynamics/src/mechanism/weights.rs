@@ -13,6 +13,9 @@ const CLOSING_RATE: f64 = 60.0;
 const CLOSING_SPIN: f64 = 10.0;
 /// An elastic row closes a small error only at this rate, so that two hinges out of line do not bind.
 const ELASTIC_RATE: f64 = 8.0;
+/// A joint on a loop also closes at the full rate, but only up to so many slops a second. That is about twenty times its mechanism's
+/// weight. So it is stiff under any ordinary load, however levers magnify its give, and yet yields to a contradiction.
+const PRELOAD: f64 = 2.0;
 /// On a loop, each radian a second at which levers turn adds this to that rate. An error that lasted from one dead centre of a linkage
 /// to the next would grow, and in the end jam it.
 const CLOSING_PER_TURN: f64 = 4.0;
@@ -40,7 +43,7 @@ impl Firmness {
     pub(crate) const STIFF_SPRING: f64 = 1e-8;
 
     /// Its weight, as a multiple of its whole assembly's mass. The speed that it lets by is the load's over this.
-    fn multiple(self) -> f64 {
+    pub(crate) fn multiple(self) -> f64 {
         match self {
             Self::Lock => 1e6,
             Self::Limit => 1e5,
@@ -68,6 +71,11 @@ impl Weigher {
             inverse_inertia: movable.iter().map(inertia).sum::<f64>().recip(),
             movable: movable.len(),
         }
+    }
+
+    /// The assembly's radius of gyration.
+    pub(crate) fn radius(&self) -> f64 {
+        (self.inverse_mass / self.inverse_inertia).sqrt()
     }
 
     /// A row's weight, and the mass that its own bodies answer with.
@@ -105,8 +113,9 @@ pub(crate) struct Timing {
     pub(crate) least_h: f64,
     /// The shortest that the move in hand can be made, which near the end of a sub-step is all that is left.
     pub(crate) shortest: f64,
-    /// The length of the sub-steps in which bodies fly.
+    /// The length of a sub-step, and of the moves in which the links fly at their present spins.
     pub(crate) substep: f64,
+    pub(crate) flight: f64,
     /// The world's, or less for small links.
     pub(crate) slop: f64,
     standard_gravity: f64,
@@ -116,6 +125,8 @@ pub(crate) struct Timing {
     pub(crate) haste: f64,
     /// How fast the fastest lever turned as the move began.
     pub(crate) turn_rate: f64,
+    /// The greatest [strain](crate::mechanism::joint::DirectJoint::motor_strain) of a motor, if there are loops.
+    pub(crate) strain: f64,
     /// The greatest speed and spin.
     pub(crate) most_speeds: [f64; 2],
     pub(crate) level: SimdLevel,
@@ -139,6 +150,7 @@ impl Timing {
             least_h,
             shortest: least_h,
             substep: h,
+            flight: h,
             standard_gravity: (STANDARD_GRAVITY * tolerances.metre).into(),
             slop: slop_for(links.iter().map(|link| link.extent).fold(f32::INFINITY, f32::min), tolerances).into(),
             bounce_speed: tolerances.bounce_speed.into(),
@@ -149,6 +161,7 @@ impl Timing {
             ],
             haste: 1.0,
             turn_rate: 0.0,
+            strain: 0.0,
             level,
         }
     }
@@ -168,10 +181,19 @@ impl Timing {
     #[inline]
     pub(crate) fn closing_speed(&self, error: f64, is_linear: bool, loop_scale: Option<f64>) -> f64 {
         let rate = loop_scale.map_or(self.haste * CLOSING_RATE, |scale| {
-            self.elastic_rate(error * scale) + CLOSING_PER_TURN * self.turn_rate
+            let preload = (PRELOAD * self.slop / (error * scale).abs()).min(CLOSING_RATE);
+            self.elastic_rate(error * scale) + preload + CLOSING_PER_TURN * self.turn_rate
         });
         let most = self.haste * if is_linear { self.push_speed } else { CLOSING_SPIN };
         (-error * rate.min(0.5 * self.rate)).clamp(-most, most)
+    }
+
+    /// How many times firmer than usual the joints of a loop of this `length` are. A motor that jams a linkage would otherwise
+    /// pull it apart, so they harden until that stalls.
+    #[inline]
+    pub(crate) fn hardening(&self, length: f64) -> f64 {
+        let usual = Firmness::Looped(length).multiple();
+        (self.strain * length / (usual * self.slop)).max(1.0).min(Firmness::Lock.multiple() / usual)
     }
 
     /// The speed that pushes a contact with this `slop` out of an overlap.

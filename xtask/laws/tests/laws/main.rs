@@ -27,9 +27,12 @@ fn the_cured_laws_hold() {
 #[test]
 fn mechanisms_that_were_cured_stay_so() {
     let cured = [
-        (Law::NoFreeEnergy, 3, &[699, 1035, 1190, 1378][..]),
-        (Law::MomentumIsKept, 2, &[368, 564, 736, 953, 2815]),
-        (Law::MomentumIsKept, 3, &[93, 253, 456, 460, 918, 2224]),
+        (Law::NoFreeEnergy, 2, &[2164, 2275, 3022, 5274, 8994][..]),
+        (Law::NoFreeEnergy, 3, &[699, 1035, 1131, 1190, 1378, 1782, 6206, 6761, 8554]),
+        (Law::MomentumIsKept, 2, &[368, 564, 736, 953, 2815, 3109, 6004, 8989, 9947]),
+        (Law::MomentumIsKept, 3, &[93, 244, 253, 456, 460, 918, 1668, 2224, 3823, 6543, 7562]),
+        (Law::JointsHold, 2, &[543, 1399, 3207, 5652, 9827]),
+        (Law::JointsHold, 3, &[4232, 5875, 7839]),
     ];
     for (law, dimensions, seeds) in cured {
         for case in seeds.iter().flat_map(|&seed| Case::series(law, dimensions, Some(Family::Mechanisms), seed, 1)) {

@@ -57,8 +57,8 @@ impl DirectContact {
         [is_free, is_jointed]: [bool; 2],
     ) -> bool {
         let (least, [a, b]) = (self.bounce_speed(links, timing, is_free), self.ends.map(|end| &links[end]));
-        // Poses in free flight lead the velocities by half a sub-step, so the speed that goes with their height is this much more.
-        let lag = 0.5 * timing.substep * self.normal.dot(a.acceleration.linear - b.acceleration.linear);
+        // Poses in free flight lead the velocities by half a move, so the speed that goes with their height is this much more.
+        let lag = 0.5 * timing.flight * self.normal.dot(a.acceleration.linear - b.acceleration.linear);
         // A link may not have been flying, and would gain it at each rattle.
         let (lag, mut bounces) = (if is_jointed { lag.min(0.0) } else { lag }, false);
         let is_dead = self.restitution == 0.0 && self.striking_speed(links, timing).is_some();

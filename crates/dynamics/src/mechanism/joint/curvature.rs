@@ -3,9 +3,11 @@
 use tumult_math::glam::DVec3;
 
 use crate::joint::data::JacobianKind;
+use crate::mechanism::jacobian::{ARC, BLOCKS};
 use crate::mechanism::joint::DirectJoint;
-use crate::mechanism::joint::part::Role;
+use crate::mechanism::joint::part::{Part, Role};
 use crate::mechanism::link::{Link, lent};
+use crate::mechanism::matrix::dot;
 use crate::mechanism::spatial::{linear_dofs, point_inertia, uniform};
 use crate::mechanism::system::Row;
 use crate::mechanism::weights::{Firmness, Timing};
@@ -27,17 +29,26 @@ pub(crate) struct Residual {
 impl<const N: usize> DirectJoint<N> {
     /// Measures it where the move in hand would end, and aims its rows off by the curvature that shows.
     pub(crate) fn look_ahead(&mut self, rows: &mut [Row<N>], links: &[Link], timing: &Timing, residual: &mut Residual) {
+        let halfway = self.frames.kind.is_toothed().then(|| {
+            let [a, b] = self.ends.map(|end| links[end].pose.advanced(links[end].moving, 0.5 * timing.h));
+            self.frames.measure([&a, &b], &mut self.measure);
+            self.slip_speed(links)
+        });
         self.frames.measure(self.ends.map(|end| &links[end].ahead), &mut self.measure);
-        if self.frames.kind.is_toothed() || self.is_broken {
+        if self.is_broken {
             return;
         }
+        // Slip has no measure but its speed, which Simpson's rule sums. By its first speed alone, gears on a turning carrier would creep.
+        let slip = halfway
+            .map(|halfway| (rows[self.rows.start].speed + 4.0 * halfway + self.slip_speed(links)) * timing.h / 6.0);
         for (part, row) in self.parts.iter_mut().zip(&mut rows[self.rows.clone()]) {
             let (slot, is_linear) = (usize::from(part.slot), usize::from(part.dof) < linear_dofs(N));
             // An angular motor holds a spin, not an angle.
             if part.role == Role::Sway || (part.role == Role::Motor && !is_linear) {
                 continue;
             }
-            let error = self.measure.coordinates[slot] - part.role.datum(slot, &self.dofs[usize::from(part.dof)]);
+            let error = self.measure.coordinates[slot] + slip.unwrap_or(0.0)
+                - part.role.datum(slot, &self.dofs[usize::from(part.dof)]);
             let bend = Some(error - part.error - timing.h * row.speed)
                 .filter(|bend| is_linear || bend.abs() < JUMP)
                 .unwrap_or(0.0);
@@ -57,6 +68,18 @@ impl<const N: usize> DirectJoint<N> {
                 residual.gap = residual.gap.max(change.abs() * to_length);
             }
         }
+    }
+
+    /// How fast its teeth slip where it was last measured, at the links' moving velocities.
+    fn slip_speed(&self, links: &[Link]) -> f64 {
+        debug_assert_eq!(self.parts.len(), 1, "teeth have one row");
+        let jacobian = &self.measure.jacobians[usize::from(self.parts[0].slot)];
+        (0..2).map(|side| dot(&jacobian[side], &links[self.ends[side]].moving.pack())).sum()
+    }
+
+    /// Takes the solve in hand for its force. A move gives half of that, and its relax the rest.
+    pub(crate) fn expect_force(&mut self, rows: &[Row<N>]) {
+        self.latest = self.resultant(rows) * 2.0;
     }
 
     /// Has its rows follow their tangents, which loses energy but is always stable.
@@ -91,27 +114,33 @@ impl<const N: usize> DirectJoint<N> {
     #[inline]
     pub(crate) fn stiffen(&self, rows: &mut [Row<N>], links: &mut [Link], timing: &Timing) {
         let (force, torque) = (timing.h * self.latest.linear.length(), timing.h * self.latest.angular.length());
-        for (&end, arm) in self.ends.iter().zip(self.arms) {
+        let mut forces = [force; 2];
+        if matches!(self.frames.kind, JacobianKind::Distance | JacobianKind::Pulley) {
+            let (rows, is_pulley) = (&mut rows[self.rows.clone()], self.has_grounds());
+            // A pulley's block takes up the pull on a load that has reached it.
+            let pulls = [0, 1].map(|side| {
+                let pull = |(part, row): (&Part, &Row<N>)| match usize::from(part.slot) {
+                    0 => self.frames.rope_share(side) * row.impulse,
+                    slot if slot == BLOCKS + side => row.impulse,
+                    _ => 0.0,
+                };
+                timing.h * self.parts.iter().zip(&*rows).map(pull).sum::<f64>().abs()
+            });
+            for (part, row) in self.parts.iter().zip(rows).filter(|(part, _)| part.role == Role::Sway) {
+                let slot = usize::from(part.slot);
+                let stiffness = pulls[usize::from(slot > ARC)] * self.measure.coordinates[slot];
+                row.weight = lent(stiffness, row.own_mass).min(Firmness::MOST_WEIGHT * row.own_mass);
+            }
+            if is_pulley {
+                forces = pulls;
+            }
+        }
+        for ((&end, arm), force) in self.ends.iter().zip(self.arms).zip(forces) {
             if N == 3 {
                 // In the plane a torque does not turn with the body.
                 links[end].stiffness.z_axis.z += force * arm.length();
             } else {
                 links[end].stiffness += point_inertia(arm) * (force / arm.length().max(1e-30)) + uniform(torque);
-            }
-        }
-        if matches!(self.frames.kind, JacobianKind::Distance | JacobianKind::Pulley) {
-            let rows = &mut rows[self.rows.clone()];
-            let tension: f64 = self
-                .parts
-                .iter()
-                .zip(&*rows)
-                .filter(|(part, _)| part.role != Role::Sway)
-                .map(|(_, row)| row.impulse)
-                .sum();
-            for (part, row) in self.parts.iter().zip(rows).filter(|(part, _)| part.role == Role::Sway) {
-                let bending = self.measure.coordinates[usize::from(part.slot)];
-                row.weight =
-                    lent(timing.h * tension.abs() * bending, row.own_mass).min(Firmness::MOST_WEIGHT * row.own_mass);
             }
         }
     }

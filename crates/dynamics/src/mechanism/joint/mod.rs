@@ -3,6 +3,7 @@
 pub(crate) mod curvature;
 mod part;
 mod strength;
+mod work;
 
 use std::ops::Range;
 
@@ -14,9 +15,9 @@ use tumult_math::{Space, Vector};
 use crate::joint::data::{AxisState, GenericJoint, GenericJointLanes, JacobianKind, Joint};
 use crate::joint::settings::JointKind;
 use crate::keys::JointKey;
-use crate::mechanism::jacobian::{ARC, CONE, JointFrames, Measure};
-use crate::mechanism::joint::part::{Part, Role, spring};
-use crate::mechanism::link::{LAG, Link};
+use crate::mechanism::jacobian::{ARC, BLOCKS, CONE, JointFrames, Measure};
+use crate::mechanism::joint::part::{Part, Role, Spring};
+use crate::mechanism::link::Link;
 use crate::mechanism::matrix::add_scaled;
 use crate::mechanism::spatial::{Spatial, linear_dofs};
 use crate::mechanism::system::{Row, System};
@@ -56,6 +57,10 @@ pub(crate) struct DirectJoint<const N: usize> {
     latest: Spatial,
     /// How far it was open at the start of the step.
     first_gap: f64,
+    has_springs: bool,
+    /// The energy in its springs after the last move, and that as it counts for the move in hand.
+    stored: f64,
+    opening: f64,
     is_breaking: bool,
     pub(crate) is_broken: bool,
 }
@@ -82,6 +87,9 @@ impl<const N: usize> DirectJoint<N> {
             total: Spatial::default(),
             latest: Spatial::lift::<S>(lane.force, lane.torque) * timing.h,
             first_gap: 0.0,
+            has_springs: lane.dofs.iter().any(|dof| dof.spring_rate > 0.0),
+            stored: 0.0,
+            opening: 0.0,
             is_softened: [false; 2],
             is_breaking: false,
             is_broken: false,
@@ -135,6 +143,17 @@ impl<const N: usize> DirectJoint<N> {
         })
     }
 
+    /// The speed that its running motors' last impulses would give its whole assembly, if that is `radius` across.
+    pub(crate) fn motor_strain(&self, rows: &[Row<N>], radius: f64) -> f64 {
+        let strain = |(part, row): (&Part, &Row<N>)| {
+            let dof = usize::from(part.dof);
+            let is_driving = part.role == Role::Motor && self.dofs[dof].motor_speed != 0.0;
+            let speed = if is_driving { row.impulse.abs() * Firmness::Motor.multiple() / part.rigid } else { 0.0 };
+            speed * if dof < linear_dofs(N) { 1.0 } else { radius }
+        };
+        self.parts.iter().zip(&rows[self.rows.clone()]).map(strain).fold(0.0, f64::max)
+    }
+
     pub(crate) fn add_rows(&mut self, system: &mut System<N>, links: &[Link], weigher: &Weigher, timing: &Timing) {
         let (edge, start, first) = (system.edge(self.ends), system.rows.len(), linear_dofs(N));
         for (dof, axis) in self.dofs.into_iter().enumerate() {
@@ -173,8 +192,8 @@ impl<const N: usize> DirectJoint<N> {
                     curvature: 0.0,
                     rigid,
                     last_speed,
+                    last_lent: f64::INFINITY,
                     settled_speed: 0.0,
-                    stored: 0.0,
                     pace: role.pace(slot, &axis, timing.dt),
                 });
             };
@@ -191,6 +210,9 @@ impl<const N: usize> DirectJoint<N> {
                 |is_arc: bool| if is_arc && self.frames.has_arc() && dof >= first { ARC + dof - first } else { dof };
             (axis.spring_rate > 0.0).then(|| add(Role::Spring, slot(true)));
             (axis.motor_cap > 0.0).then(|| add(Role::Motor, slot(self.frames.has_arc_motor)));
+            if dof == 1 && self.frames.kind == JacobianKind::Pulley {
+                (0..2).for_each(|side| add(Role::Limit(1), BLOCKS + side));
+            }
             if (1..first).contains(&dof) {
                 matches!(self.frames.kind, JacobianKind::Distance | JacobianKind::Pulley).then(|| add(Role::Sway, dof));
                 (self.frames.kind == JacobianKind::Pulley).then(|| add(Role::Sway, ARC + dof));
@@ -203,6 +225,10 @@ impl<const N: usize> DirectJoint<N> {
             if part.role == Role::Sway || part.last_speed == 0.0 {
                 part.last_speed = part.settled_speed;
             }
+        }
+        if self.has_springs {
+            self.even_out_springs();
+            self.stored = self.stored_energy(timing.h, timing.left);
         }
     }
 
@@ -220,16 +246,21 @@ impl<const N: usize> DirectJoint<N> {
     /// Sets its rows for a move, which is `ratio` times as long as the last.
     pub(crate) fn aim_move(&mut self, rows: &mut [Row<N>], timing: &Timing, ratio: f64) {
         (self.is_breaking, self.is_softened) = (false, [false; 2]);
+        if self.has_springs {
+            self.opening = self.stored_energy(timing.h, timing.left);
+        }
         for (index, row) in rows[self.rows.clone()].iter_mut().enumerate() {
             self.parts[index].curvature *= ratio;
             let (part, h) = (&self.parts[index], timing.h);
             let axis = &self.dofs[usize::from(part.dof)];
-            let caps_length = self.caps_length[usize::from(usize::from(part.dof) >= linear_dofs(N))];
+            let caps_length = self.caps_length[part.group::<N>()];
             // What is being moved is where it should be at the end of the step.
-            let (error, mut stored) = (part.error + part.pace * timing.left, 0.0);
+            let error = part.error + part.pace * timing.left;
             (row.base, row.given) = (0.0, 0.0);
             row.bounds = if self.is_broken { [0.0; 2] } else { part.role.bounds(axis, caps_length, h) };
-            if part.role == Role::Motor && row.clamp == 0 && axis.motor_speed == 0.0 {
+            if matches!(part.role, Role::Lock | Role::Limit(_)) {
+                row.weight = part.rigid * self.loop_length.map_or(1.0, |length| timing.hardening(length));
+            } else if part.role == Role::Motor && row.clamp == 0 && axis.motor_speed == 0.0 {
                 // Going on from its last impulse, a brake that holds is a stiff spring, and does not creep.
                 row.base = (ratio * row.impulse).max(row.bounds[0]).min(row.bounds[1]);
             }
@@ -237,7 +268,7 @@ impl<const N: usize> DirectJoint<N> {
                 Role::Limit(side) if error * f64::from(side) > 0.0 => part.pace - error / h,
                 Role::Lock | Role::Limit(_) => part.pace + self.closing(part, error, timing),
                 Role::Spring => {
-                    (row.weight, row.base, stored) = spring(part, error, axis, h);
+                    (row.weight, row.base) = Spring::new(part, axis, h).row(error, h);
                     part.pace
                 }
                 // A motor stops at a limit. Pushing against each other, the limit would give.
@@ -248,7 +279,7 @@ impl<const N: usize> DirectJoint<N> {
                 Role::Motor => axis.motor_speed.into(),
                 Role::Sway => part.last_speed,
             };
-            (row.target, self.parts[index].stored) = (speed - part.curvature, stored);
+            row.target = speed - part.curvature;
         }
     }
 
@@ -269,11 +300,6 @@ impl<const N: usize> DirectJoint<N> {
             });
             row.target = if part.role == Role::Motor { row.speed_at(velocities) } else { part.pace };
         }
-    }
-
-    /// No less than the work of the blow in hand.
-    pub(crate) fn blow_work(&self, rows: &[Row<N>]) -> f64 {
-        rows[self.rows.clone()].iter().map(|row| (row.impulse * row.target).max(0.0)).sum()
     }
 
     /// What the solve in hand gives its second body: the impulse, and the angular impulse about its anchor.
@@ -300,7 +326,7 @@ impl<const N: usize> DirectJoint<N> {
             let (slot, axis) = (usize::from(part.slot), &self.dofs[usize::from(part.dof)]);
             if self.frames.kind.is_toothed() {
                 // Slip has no measure but its speed.
-                self.measure.coordinates[slot] += h * row.speed;
+                self.measure.coordinates[slot] += h * (row.speed + part.curvature);
             }
             part.error = self.measure.coordinates[slot] - part.role.datum(slot, axis);
             (row.jacobian, row.given, row.base) = (self.measure.jacobians[slot], row.impulse, row.impulse);
@@ -316,38 +342,22 @@ impl<const N: usize> DirectJoint<N> {
         }
     }
 
-    /// Takes note of the speeds after a move and its relax, and returns no less than the work that its springs and motors did.
-    #[inline]
-    pub(crate) fn settle(&mut self, rows: &[Row<N>]) -> f64 {
-        let mut work = 0.0;
-        for (part, row) in self.parts.iter_mut().zip(&rows[self.rows.clone()]) {
-            match part.role {
-                Role::Sway => part.last_speed = row.speed + LAG * (part.last_speed - row.speed),
-                Role::Spring => {
-                    let speeds = [std::mem::replace(&mut part.settled_speed, row.speed), part.last_speed, row.speed];
-                    let most = speeds.into_iter().map(|speed| row.impulse * speed).fold(f64::MIN, f64::max);
-                    // A stiff spring's speeds are mostly its errors, but it can give no more than it holds.
-                    work += most.min(part.stored + (row.impulse * part.pace).max(0.0));
-                }
-                Role::Motor => work += (row.impulse * row.target).max(0.0),
-                Role::Lock | Role::Limit(_) => work += (row.impulse * part.pace).max(0.0),
-            }
-        }
-        work
-    }
-
     /// Sets its rows to close its errors in one step, for a solve of positions. Returns the greatest, as a length.
-    pub(crate) fn aim_to_rejoin(&mut self, rows: &mut [Row<N>], links: &[Link]) -> f64 {
+    ///
+    /// Unless it is on a loop, it weighs at least `mass`.
+    pub(crate) fn aim_to_rejoin(&mut self, rows: &mut [Row<N>], links: &[Link], mass: f64) -> f64 {
         self.frames.measure(self.ends.map(|end| &links[end].pose), &mut self.measure);
         let mut worst = 0.0_f64;
         for (part, row) in self.parts.iter().zip(&mut rows[self.rows.clone()]) {
             let slot = usize::from(part.slot);
             let error = self.measure.coordinates[slot] - part.role.datum(slot, &self.dofs[usize::from(part.dof)]);
             (row.jacobian, row.target) = (self.measure.jacobians[slot], -error);
+            let length = if usize::from(part.dof) < linear_dofs(N) { 1.0 } else { self.reach };
+            if self.loop_length.is_none() {
+                row.weight = row.weight.max(mass * length * length);
+            }
             match part.role.violation(error).filter(|_| !self.frames.kind.is_toothed()) {
-                Some(open) => {
-                    worst = worst.max(open * if usize::from(part.dof) < linear_dofs(N) { 1.0 } else { self.reach })
-                }
+                Some(open) => worst = worst.max(open * length),
                 None => row.fix(0.0),
             }
         }
@@ -376,7 +386,8 @@ impl<const N: usize> DirectJoint<N> {
                 forces[usize::from(part.dof)][index] += (row.impulse * timing.rate) as f32;
             }
             if part.role == Role::Spring {
-                lanes.dofs[usize::from(part.dof)].last_speed.0[lane] = part.last_speed as f32;
+                let spring = Spring::new(part, &self.dofs[usize::from(part.dof)], timing.substep);
+                lanes.dofs[usize::from(part.dof)].last_speed.0[lane] = (part.pace + spring.lent_speed) as f32;
             }
         }
         if self.frames.is_pinned {

@@ -2,6 +2,7 @@
 
 use crate::joint::data::AxisState;
 use crate::mechanism::jacobian::CONE;
+use crate::mechanism::spatial::linear_dofs;
 use crate::mechanism::system::UNBOUNDED;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -91,32 +92,59 @@ pub(super) struct Part {
     pub(super) rigid: f64,
     /// A spring's mean speed in the last move. For a sway, the speed of the mass that it lends.
     pub(super) last_speed: f64,
+    /// The mass that a spring lent in that move.
+    pub(super) last_lent: f64,
     /// Its speed after the last relax.
     pub(super) settled_speed: f64,
     /// The speed at which the game moves its lock, its limit or its target.
     pub(super) pace: f64,
-    /// The energy in a spring, and in the mass that it lends, as the move in hand began.
-    pub(super) stored: f64,
 }
 
-/// The weight and the base impulse of a spring in a move, and the energy that it has stored.
+impl Part {
+    /// 0 if it is linear, and 1 if it is angular, among N degrees of freedom.
+    #[inline]
+    pub(super) fn group<const N: usize>(&self) -> usize {
+        usize::from(usize::from(self.dof) >= linear_dofs(N))
+    }
+}
+
+/// A spring as it is integrated in moves of some length.
 ///
 /// Implicit Euler gives λ = −h·k·x − (h·c + h²·k)·v′, which is stable at any stiffness but damps by h²·k. Giving back the share α
 /// of that at the last speed makes it a lent mass, which takes no energy. α is near 1 for a spring that the sub-steps can follow,
 /// and near 0 for one that they cannot, which then does not ring.
-#[inline]
-pub(super) fn spring(part: &Part, error: f64, axis: &AxisState, h: f64) -> (f64, f64, f64) {
-    let (rate, speed) = (f64::from(axis.spring_rate), part.pace);
-    let mass = f64::from(if axis.spring_mass > 0.0 { axis.spring_mass } else { axis.carried_mass });
-    let (stiffness, damping) = (mass * rate * rate, 2.0 * mass * rate * f64::from(axis.spring_damping));
-    let lent = h * h * stiffness;
-    let kept = 1.0 / (1.0 + 4.0 * lent / f64::from(axis.carried_mass).max(1e-300));
+pub(super) struct Spring {
+    /// k and c, as far as a row can be that firm.
+    pub(super) stiffness: f64,
+    damping: f64,
+    /// α·h²·k, and the speed of that mass against the spring's target.
+    pub(super) lent: f64,
+    pub(super) lent_speed: f64,
+}
 
-    let (weight, base) = (h * damping + lent, kept * lent * (part.last_speed - speed) - h * stiffness * error);
-    let share = if weight > part.rigid { part.rigid / weight } else { 1.0 };
-    (
-        weight * share,
-        base * share,
-        0.5 * share * (stiffness * error * error + kept * lent * (part.last_speed - speed).powi(2)),
-    )
+impl Spring {
+    #[inline]
+    pub(super) fn new(part: &Part, axis: &AxisState, h: f64) -> Self {
+        let rate = f64::from(axis.spring_rate);
+        let mass = f64::from(if axis.spring_mass > 0.0 { axis.spring_mass } else { axis.carried_mass });
+        let (stiffness, damping) = (mass * rate * rate, 2.0 * mass * rate * f64::from(axis.spring_damping));
+        let kept = 1.0 / (1.0 + 4.0 * h * h * stiffness / f64::from(axis.carried_mass).max(1e-300));
+        let weight = h * (damping + h * stiffness);
+        let share = if weight > part.rigid { part.rigid / weight } else { 1.0 };
+        let lent = kept * h * h * stiffness * share;
+        // A longer move lends more mass, which must bring no energy with it.
+        let slowing = if lent > part.last_lent { (part.last_lent / lent).sqrt() } else { 1.0 };
+        Self {
+            stiffness: stiffness * share,
+            damping: damping * share,
+            lent,
+            lent_speed: (part.last_speed - part.pace) * slowing,
+        }
+    }
+
+    /// The weight and the base impulse of its row.
+    #[inline]
+    pub(super) fn row(&self, error: f64, h: f64) -> (f64, f64) {
+        (h * (self.damping + h * self.stiffness), self.lent * self.lent_speed - h * self.stiffness * error)
+    }
 }

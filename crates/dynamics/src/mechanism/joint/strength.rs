@@ -22,6 +22,15 @@ impl<const N: usize> DirectJoint<N> {
         self.strength[0].min(self.strength[1]) < 1e20
     }
 
+    /// Lets all springs under one cap be as firm as the firmest. If a long lever left them softer across it, they would pull askew.
+    pub(super) fn even_out_springs(&mut self) {
+        for group in (0..2).filter(|&group| self.caps_length[group]) {
+            let is_member = |part: &Part| part.role == Role::Spring && part.group::<N>() == group;
+            let rigid = self.parts.iter().filter(|part| is_member(part)).map(|part| part.rigid).fold(0.0, f64::max);
+            self.parts.iter_mut().filter(|part| is_member(part)).for_each(|part| part.rigid = rigid);
+        }
+    }
+
     /// Holds its springs to their caps, and returns whether that changes anything.
     ///
     /// A stiff spring's impulse leans toward the way in which its bodies are heaviest. Cut down to the cap, it would pull askew, and do
@@ -32,8 +41,7 @@ impl<const N: usize> DirectJoint<N> {
             if !(self.caps_length[group] && self.dofs[dof].is_spring_capped()) {
                 continue;
             }
-            let is_member =
-                |part: &Part| part.role == Role::Spring && (usize::from(part.dof) >= linear_dofs(N)) == (group == 1);
+            let is_member = |part: &Part| part.role == Role::Spring && part.group::<N>() == group;
             let members = || (0..self.parts.len()).filter(|&index| is_member(&self.parts[index]));
             let cap = f64::from(self.dofs[dof].spring_cap) * h;
             let share_of = |impulse: fn(&Row<N>) -> f64| {

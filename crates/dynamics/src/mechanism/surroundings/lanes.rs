@@ -24,6 +24,10 @@ impl<S: Geometry> Surroundings<S> {
             |collider| Probe { link: self.paths.len(), collider, covered: *state.broad_phase.fat_aabb(collider) };
         self.probes.extend(state.colliders_of.of(body).filter(is_solid).map(probe));
         self.paths.push(Path { body, travel: 0.0, safe_travel: link.leeway, is_guarded: true });
+        // Its lane's is padded for sleep, which will do only for a body with no collider.
+        if state.bodies[body].extent > 0.0 {
+            link.extent = state.bodies[body].extent;
+        }
         link.leeway = link.leeway.min(0.5 * f64::from(state.tolerances.speculative));
     }
 

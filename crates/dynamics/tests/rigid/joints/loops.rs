@@ -5,6 +5,8 @@ use super::*;
 
 in_both!(
     a_four_bar_linkage_runs_for_a_minute,
+    a_jammed_linkage_stalls_any_motor,
+    a_scissor_lift_bears_its_load,
     a_taut_bridge_bears_a_load_and_sleeps,
     joints_that_contradict_each_other_stay_calm,
     a_net_holds_as_it_gains_and_loses_loops,
@@ -37,6 +39,49 @@ fn a_four_bar_linkage_runs_for_a_minute<D: Jointed>() {
     }
     assert_under("gap", scene.worst(3600, widest_gap), 0.001);
     assert_percent("angle", scene.joint(motor).unwrap().angle(), 360.0, 0.1);
+}
+
+/// The crank is too long to go round.
+fn a_jammed_linkage_stalls_any_motor<D: Jointed>() {
+    for torque in [1e3, 1e6, 1e9] {
+        let (mut scene, pins) = (Scene::<D>::new(), [[0.0, 0.0], [0.6, 0.8], [1.4, 0.7], [1.6, 0.0]]);
+        let frame = scene.add(BodyDef::fixed());
+        let [crank, coupler, rocker] = [0, 1, 2].map(|index| bar(&mut scene, pins[index], pins[index + 1]));
+        let hinge = |a, b, [x, y]: [f32; 2]| D::upright_hinge(a, b, D::xy(x, y));
+        let motor = scene.add_joint(hinge(frame, crank, pins[0]).motor(2.0, torque)).unwrap();
+        for (a, b, pin) in [(crank, coupler, pins[1]), (coupler, rocker, pins[2]), (rocker, frame, pins[3])] {
+            scene.add_joint(hinge(a, b, pin)).unwrap();
+        }
+        assert_under("gap", scene.worst(180, widest_gap), 0.01);
+        // It gets as far as where the coupler and the rocker are in line, by the law of cosines. With no friction, their knee
+        // then swings to and fro through that line.
+        let reach = 0.8_f32.hypot(0.1) + 0.2_f32.hypot(0.7);
+        let stop = ((1.0 + 1.6 * 1.6 - reach * reach) / (2.0 * 1.6)).acos() - 0.8_f32.atan2(0.6);
+        assert_near("angle", scene.worst(60, |scene| scene.joint(motor).unwrap().angle()), stop, 0.02);
+    }
+}
+
+fn a_scissor_lift_bears_its_load<D: Jointed>() {
+    let (mut scene, [width, rise]) = (Scene::<D>::sleepy(), [1.4, 0.5]);
+    let mut below = [scene.add(BodyDef::fixed()); 2];
+    for stage in 0..5 {
+        let y = rise * stage as f32;
+        let bars = [0.0, width].map(|x| bar(&mut scene, [x, y], [width - x, y + rise]));
+        let pins = [
+            (below[1], bars[0], 0.0, y),
+            (below[0], bars[1], width, y),
+            (bars[0], bars[1], 0.5 * width, y + 0.5 * rise),
+        ];
+        pins.into_iter().for_each(|(a, b, x, y)| _ = scene.add_joint(D::upright_hinge(a, b, D::xy(x, y))).unwrap());
+        below = bars;
+    }
+    let loads = [(below[1], 0.0), (below[0], width)].map(|(bar, x)| {
+        let load = scene.add(BodyDef::dynamic().at(D::xy(x, 5.0 * rise)).mass(250.0).collider(D::round(0.1)));
+        scene.add_joint(D::upright_hinge(bar, load, D::xy(x, 5.0 * rise))).unwrap();
+        load
+    });
+    assert_under("sag", scene.worst(180, |scene| 5.0 * rise - scene.get(loads[0]).position().y()), 0.02);
+    assert!(!scene.get(loads[0]).is_awake());
 }
 
 #[test]

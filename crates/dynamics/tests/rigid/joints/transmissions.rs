@@ -11,6 +11,8 @@ in_both!(
     pulley_is_an_atwood_machine,
     pulley_goes_slack_and_pays_out,
     pulley_anchors_may_reach_their_grounds,
+    a_load_stops_at_its_pulley,
+    small_planets_keep_their_teeth_at_speed,
 );
 
 fn turned<D: Jointed>(angle: f32) -> D::Rotation {
@@ -128,4 +130,26 @@ fn pulley_anchors_may_reach_their_grounds<D: Jointed>() {
         assert_under("speed", fastest, 6.0);
         assert!(scene.get(a).is_enabled() && scene.get(b).is_enabled());
     }
+}
+
+fn a_load_stops_at_its_pulley<D: Jointed>() {
+    let (mut scene, [light, heavy], _) = atwood::<D>(2.0, 5.0);
+    scene.edit(light).set_mass(0.01 * MASS).unwrap();
+    assert_under("its height", scene.worst(180, |scene| scene.get(light).center_of_mass().y()), 5.0);
+    assert_near("where it stops", scene.get(light).center_of_mass(), D::xy(-1.0, 5.0), 0.02);
+    assert_near("the counterweight", scene.get(heavy).center_of_mass(), D::xy(1.0, -2.5), 0.02);
+}
+
+fn small_planets_keep_their_teeth_at_speed<D: Jointed>() {
+    let mut scene = Scene::<D>::weightless();
+    let sun = scene.add(BodyDef::fixed());
+    let [carrier, planet] =
+        [0.0, 0.015].map(|x| scene.add(BodyDef::dynamic().at(D::skew(x, 0.0)).collider(D::round(0.005))));
+    let axle = scene.add_joint(D::hinge(sun, carrier, D::Vector::ZERO).motor(50.0, 1.0)).unwrap();
+    let pin = scene.add_joint(D::hinge(carrier, planet, D::skew(0.015, 0.0)).limits(-1e4, 1e4)).unwrap();
+    scene.add_joint(D::gear(sun, planet, 2.0)).unwrap();
+    scene.run(120);
+    let [turned, rolled] = [axle, pin].map(|joint| scene.joint(joint).unwrap().angle());
+    assert_percent("the carrier's angle", turned, 100.0, 1.0);
+    assert_near("the planet's", rolled, 2.0 * turned, 0.02);
 }
