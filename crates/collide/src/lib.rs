@@ -55,6 +55,7 @@ pub mod parts;
 pub mod query;
 mod ray;
 mod segment;
+pub mod shadow;
 pub mod shape;
 mod sweep;
 pub mod toi;

@@ -2,6 +2,7 @@
 
 use tumult_collide::Geometry;
 use tumult_collide::buoyancy::fraction_in;
+use tumult_collide::shadow::shadow_area;
 use tumult_collide::shape::ShapeData;
 use tumult_core::Result;
 use tumult_math::{Aabb, Inertia, Pose, Ray, Space, Vector, check};
@@ -80,6 +81,7 @@ impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
                 let (shape, pose) = (&state.colliders[key].shape, state.collider_pose(key));
                 let (origin, metre) = (pose.inverse_transform_point(center), state.tolerances.metre);
                 let finest = if explosion.sheltered { SHELTERED_PART } else { 1.0 };
+                let strength = strength * exposed_share::<S>(shape, origin);
                 for_each_part::<S>(shape, origin, (radius, finest), metre, &mut |share, centroid| {
                     let Some((outward, distance)) = (centroid - origin).direction() else { return };
                     if explosion.sheltered
@@ -124,6 +126,13 @@ impl<S: Geometry> State<S> {
         });
         is_blocked
     }
+}
+
+/// The share of a shape's projected area that its own pieces do not hide from `origin`.
+fn exposed_share<S: Geometry>(shape: &S::ShapeData, origin: S::Vector) -> f32 {
+    let outward = (shape.properties().mass_data.center - origin).direction();
+    let Some((outward, _)) = outward.filter(|_| !shape.class().is_convex()) else { return 1.0 };
+    (shadow_area::<S>(shape, outward) / shape.projected_area(outward)).min(1.0)
 }
 
 /// Halves a shape until a blast at `origin`, in its coordinates, is about even over each part, and none is over the `finest` share of its

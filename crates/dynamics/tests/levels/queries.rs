@@ -8,6 +8,7 @@ in_both!(
     the_distance_is_the_least_between_any_two_points,
     overlapping_colliders_have_a_depth,
     a_body_lists_its_contacts,
+    a_blast_pushes_only_what_a_concave_shape_shows,
     a_wall_gives_shelter
 );
 
@@ -64,6 +65,19 @@ fn a_body_lists_its_contacts<D: Dim>() {
         Vec::from_iter(scene.get(body).colliders())
     );
     assert_percent("weight", contacts.iter().map(|contact| contact.force).sum(), 10.0 * GRAVITY, 1.0);
+}
+
+fn a_blast_pushes_only_what_a_concave_shape_shows<D: Dim>() {
+    let momentum = |plates: &[[f32; 2]]| {
+        let mut scene = Scene::<D>::weightless();
+        let plates = plates.iter().map(|&[x, y]| (Pose::at(D::xy(x, y)), D::block(0.05, 0.2, 0.2)));
+        let body = scene.add(BodyDef::dynamic().at(D::xy(20.0, 0.0)).mass(1.0).collider(Shape::compound(plates)));
+        scene.explode(Explosion::new(D::Vector::ZERO, 50.0, 1e4), QueryFilter::default()).unwrap();
+        scene.get(body).velocity().x()
+    };
+    let two = 2.0 * momentum(&[[0.0, 0.0]]);
+    assert_percent("side by side", momentum(&[[0.0, -0.3], [0.0, 0.3]]), two, 4.0);
+    assert_percent("and two behind", momentum(&[[-0.2, -0.3], [-0.2, 0.3], [0.2, -0.3], [0.2, 0.3]]), two, 4.0);
 }
 
 fn a_wall_gives_shelter<D: Dim>() {
