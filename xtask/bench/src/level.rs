@@ -27,6 +27,8 @@ impl Played {
         let chassis = BodyDef::dynamic().mass(Level::CAR_MASS).center_of_mass(Vec3::Y * 0.5);
         let car =
             VehicleDef::car().chassis(|_| chassis.collider(Collider::cuboid(width, height, length).at(Vec3::Y * 0.8)));
+        // As in Jolt's cars, the steering sets the wheels' angle, whatever the speed.
+        let car = car.handling(Handling::default().cornering(0.0));
         let cars = cars
             .into_iter()
             .map(|at| world.add_vehicle(car.clone().at(Vec3::from(at) - Vec3::Y * 0.8)))
