@@ -45,6 +45,24 @@ struct Sample<S: Geometry> {
     manifold: ContactManifold<S>,
     /// The rate at which the pivot of `b` closes the gap, in distance a step.
     approach: f32,
+    /// How much that rate may grow in a step, as the first piece turns toward it.
+    swerve: f32,
+}
+
+impl<S: Geometry> Sample<S> {
+    /// No less than how far the gap closes in the rest of the step, if rotation moves the second piece by `angular_travel` in a whole one.
+    #[inline]
+    fn reach(&self, angular_travel: f32) -> f32 {
+        let left = 1.0 - self.time;
+        (self.approach + angular_travel + 0.5 * self.swerve * left) * left
+    }
+
+    /// The earliest time at which it could have closed by `gap`. It is the root of a quadratic.
+    #[inline]
+    fn time_to_close(&self, gap: f32, angular_travel: f32) -> f32 {
+        let rate = self.approach + angular_travel;
+        (self.time + 2.0 * gap / (rate + (rate * rate + 2.0 * self.swerve * gap).sqrt())).lower(1.0)
+    }
 }
 
 impl<S: Geometry> ToiInput<'_, '_, S> {
@@ -90,8 +108,9 @@ impl<S: Geometry> ToiInput<'_, '_, S> {
         let [a, b] = self.sweeps;
         let (pose_a, pose_b) = if time == 0.0 { (a.start, b.start) } else { (a.pose_at(time), b.pose_at(time)) };
         let manifold = S::collide(&self.pieces[0], &self.pieces[1], &pose_b.relative_to(&pose_a), settings);
-        let approach = -relative_motion(a, b, time).0.dot(pose_a.transform_vector(manifold.normal));
-        Sample { time, manifold, approach }
+        let travel = relative_motion(a, b, time).0;
+        let swerve = if a.max_extent == 0.0 { 0.0 } else { a.rotation.length() * travel.length() };
+        Sample { time, manifold, approach: -travel.dot(pose_a.transform_vector(manifold.normal)), swerve }
     }
 
     /// Whether a plane with this normal, in the first one's axes, that parts the pieces at the start still does at the end and between.
@@ -124,9 +143,8 @@ impl<S: Geometry> ToiInput<'_, '_, S> {
             cached_axis,
             ..CollideSettings::manifold(self.tolerances, translation.length() + angular_travel)
         };
-        let overlaps_later = |now: &Sample<S>, angular_travel: f32| {
-            (now.approach + angular_travel) * (1.0 - now.time) > now.manifold.distance.upper(0.0) + graze
-        };
+        let overlaps_later =
+            |now: &Sample<S>, angular_travel: f32| now.reach(angular_travel) > now.manifold.distance.upper(0.0) + graze;
         // The pieces of a compound have no cached axis. The first plane that parts two is usually enough, and far quicker to find than the best.
         let is_rough = self.pieces.iter().any(|piece| matches!(piece, Piece::Placed(_)));
         let max_distance = if is_rough { settings.contact_distance } else { settings.max_distance };
@@ -152,8 +170,8 @@ impl<S: Geometry> ToiInput<'_, '_, S> {
         let start = first.manifold;
         let mut now = first;
         for _ in 0..MAX_ITERATIONS {
-            let step = (now.manifold.distance.upper(0.0) + 2.0 * graze) / (now.approach + angular_travel);
-            now = self.at((now.time + step).lower(1.0), &CollideSettings { cached_axis: S::Vector::ZERO, ..settings });
+            let time = now.time_to_close(now.manifold.distance.upper(0.0) + 2.0 * graze, angular_travel);
+            now = self.at(time, &CollideSettings { cached_axis: S::Vector::ZERO, ..settings });
             if now.manifold.distance < -graze {
                 break;
             }
@@ -188,11 +206,11 @@ impl<S: Geometry> ToiInput<'_, '_, S> {
         let mut now = self.at(0.0, &settings);
         let target = target(now.manifold.distance)?;
         for _ in 0..MAX_ITERATIONS {
-            let (gap, rate) = ((now.manifold.distance - target).upper(0.0), now.approach + angular_travel);
-            if rate * (1.0 - now.time) <= gap {
+            let gap = (now.manifold.distance - target).upper(0.0);
+            if now.reach(angular_travel) <= gap {
                 return None;
             }
-            now = self.at(now.time + gap / rate, &settings);
+            now = self.at(if gap > 0.0 { now.time_to_close(gap, angular_travel) } else { now.time }, &settings);
             if now.manifold.distance <= target + tolerance {
                 return Some((now.time, now.manifold));
             }

@@ -5,6 +5,8 @@
 //! wall within the step, or pressed through one. Each body that moved over half its inner radius is swept along its path,
 //! and put back at its first time of impact (TOI), which `tumult_collide::toi` finds by conservative advancement. The rest
 //! of its mechanism is then [drawn after it](crate::mechanism::rejoin).
+//!
+//! Only bullets are swept against dynamic bodies, and what a motor has flung within the step, such as a flipper that starts from rest.
 
 use tumult_collide::Geometry;
 use tumult_collide::broad_phase::BroadPhaseLayer;
@@ -54,11 +56,15 @@ impl<S: Geometry> Ccd<S> {
         reports: &mut SolverReports<S>,
     ) {
         let (guarded, opened) = (reports.guarded.merge(|&key| key), reports.opened_joints.merge(|&key| key));
+        let flung = reports.flung.merge(|&key| key);
         let (state, impacts) = (&*context.state, self.impacts.open(context.scheduler));
         context.counters.swept = fast.len();
         context.scheduler.parallel_for(fast.len(), 16, |range, worker| {
             let mut impacts = impacts.local(worker);
-            fast[range].iter().for_each(|&body| sweep(state, body, guarded.binary_search(&body).is_ok(), &mut impacts));
+            for body in &fast[range] {
+                let [is_guarded, is_flung] = [&guarded, &flung].map(|bodies| bodies.binary_search(body).is_ok());
+                sweep(state, *body, is_guarded, is_flung, &mut impacts);
+            }
         });
 
         let state = &mut *context.state;
@@ -102,10 +108,15 @@ impl<S: Geometry> State<S> {
     }
 }
 
-fn sweep<S: Geometry>(state: &State<S>, body: BodyKey, is_guarded: bool, impacts: &mut Vec<Impact<S>>) {
+fn sweep<S: Geometry>(state: &State<S>, body: BodyKey, is_guarded: bool, is_flung: bool, impacts: &mut Vec<Impact<S>>) {
     let path = state.solver_bodies.body(body).behind();
     let sink = state.settings.solver.ccd_depth();
-    let layers = match (is_guarded, state.bodies[body].settings.bullet) {
+    let is_bullet = state.bodies[body].settings.bullet;
+    // The solver has had the bodies that a flung one touches or is joined to.
+    let is_solved = |other: BodyKey| {
+        !is_bullet && state.bodies[other].is_dynamic() && state.neighbours(body).any(|neighbour| neighbour == other)
+    };
+    let layers = match (is_guarded, is_bullet || is_flung) {
         (true, false) => return,
         (true, true) => &[BroadPhaseLayer::Asleep, BroadPhaseLayer::Awake][..],
         (false, true) => &BroadPhaseLayer::ALL,
@@ -122,6 +133,7 @@ fn sweep<S: Geometry>(state: &State<S>, body: BodyKey, is_guarded: bool, impacts
             if obstacle.body == body
                 || obstacle.settings.sensor
                 || !obstacle.settings.filter.meets(mover.settings.filter)
+                || is_solved(obstacle.body)
             {
                 return;
             }

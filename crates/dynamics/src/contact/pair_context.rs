@@ -36,6 +36,8 @@ pub(crate) struct Separation<S: Geometry> {
     pub(crate) slack: f32,
     /// Their gap, and a point of each, if they overlap deeply on a face that is inside a solid of many pieces.
     pub(crate) inner: Option<(f32, [S::Vector; 2])>,
+    /// Whether one is on its way through the other, which is one-way.
+    pub(crate) is_passing: bool,
 }
 
 pub(crate) struct PairContext<'a, S: Geometry> {
@@ -112,14 +114,15 @@ impl<'a, S: Geometry> PairContext<'a, S> {
         let (collision, time) = toi.speculative_manifold(a.vector_from_body(hint), self.graze);
         let normal = a.vector_on_body(collision.normal);
         let was_held = || held(normal).into_iter().any(|old| self.are_level(old, pieces));
-        if collision.count > 0 && !self.passes_through(pieces, &collision, was_held) {
+        let is_passing = self.is_one_way(pieces) && collision.distance < -tolerances.speculative && !was_held();
+        if collision.count > 0 && !is_passing && a.repels(b, pieces, sweeps, collision.normal) {
             return Ok(self.found(pieces, collision, time));
         }
         let gap = if time == 0.0 { collision.distance } else { 0.0 };
         // Half the speculative distance, so that a pair hovering just outside it is not collided on every step.
         let is_inner = collision.count == 0 && gap < -BURIED * tolerances.slop && !self.is_one_way(pieces);
         let inner = is_inner.then(|| (gap, [collision.points.as_ref()[0].on_a, collision.points.as_ref()[0].on_b]));
-        Err(Separation { normal, slack: gap - 0.5 * tolerances.speculative, inner })
+        Err(Separation { normal, slack: gap - 0.5 * tolerances.speculative, inner, is_passing })
     }
 
     #[inline]
@@ -148,17 +151,15 @@ impl<'a, S: Geometry> PairContext<'a, S> {
         )
     }
 
-    /// Whether a one-way collider lets the other by: it pushes the wrong way, or the other is already well inside.
-    #[inline]
-    fn passes_through(
-        &self,
-        pieces: [PieceIndex; 2],
-        collision: &ContactManifold<S>,
-        was_held: impl FnOnce() -> bool,
-    ) -> bool {
-        let [a, b] = self.colliders;
-        let is_inside = self.is_one_way(pieces) && collision.distance < -self.tolerances.speculative && !was_held();
-        is_inside || !a.repels(b, pieces, self.sweeps.each_ref(), collision.normal)
+    /// Whether `pieces` are a floor that `passing` are on their way through, and another piece of the shape that passes.
+    pub(crate) fn is_same_passage(&self, passing: [PieceIndex; 2], pieces: [PieceIndex; 2]) -> bool {
+        (0..2).any(|side| {
+            let floor = self.colliders[side];
+            let is_level = || floor.has_seams() && self.are_level(passing, pieces) && self.are_level(pieces, passing);
+            floor.one_way_of(pieces[side]).is_some()
+                && passing[1 - side] != pieces[1 - side]
+                && (passing[side] == pieces[side] || is_level())
+        })
     }
 
     #[inline]

@@ -84,16 +84,24 @@ impl<S: Geometry> PieceLists<'_, S> {
         ToiInput::<S>::list_piece_pairs([&a.shape, &b.shape], sweeps.each_ref(), reach, self.nearby);
 
         self.manifolds.clear();
-        let (mut slack, mut deepest) = (room, None::<Inner<S>>);
+        let (mut slack, mut deepest, mut passing) = (room, None::<Inner<S>>, None);
         for &pieces in &*self.nearby {
             match pair_context.collide(pieces, S::Vector::ZERO, &held) {
                 Ok(found) => self.manifolds.push(found),
                 Err(separation) => {
                     slack = slack.lower(separation.slack);
+                    passing = separation.is_passing.then_some(pieces).or(passing);
                     let inner = separation.inner.map(|(gap, points)| Inner { gap, points, pieces });
                     deepest = inner.filter(|inner| deepest.is_none_or(|deepest| inner.gap < deepest.gap)).or(deepest);
                 }
             }
+        }
+        if let Some(passing) = passing {
+            // A shape that is part way through a one-way floor must not hang from it by the pieces that are past.
+            self.manifolds.retain(|found| {
+                !pair_context.is_same_passage(passing, found.pieces)
+                    || held(a.vector_on_body(found.manifold.normal)).into_iter().next().is_some()
+            });
         }
         // A triangle that is right inside a piece has no contact, so it gives no sign.
         let sunk = deepest.map(|inner| inner.pieces).or(self

@@ -134,8 +134,11 @@ impl<S: Geometry> State<S> {
             JointKind::Distance => {
                 let is_rod = (limits, motor) == (None, None) && !spring.has_spring();
                 // A rope has no lower stop: at zero length there is no direction to push in.
-                let range = limits
-                    .map(|[lower, upper]| [if lower == 0.0 && upper > 0.0 { f32::NEG_INFINITY } else { lower }, upper]);
+                // So a winch, which would haul its load through that point, stops it just short.
+                let shortest = if motor.is_some() { 2.0 * self.tolerances.slop } else { f32::NEG_INFINITY };
+                let range = limits.or(motor.map(|_| [0.0, f32::INFINITY])).map(|[lower, upper]| {
+                    [if lower == 0.0 && upper > 0.0 { shortest.min(upper) } else { lower }, upper]
+                });
                 let length = if is_rod { AxisState { locked: 1.0, ..resting } } else { main.limited(range) };
                 (linear, angular, jacobian_kind) = ([length, FREE, FREE], [FREE; 3], JacobianKind::Distance);
                 if length.locked > 0.0 && length.rest == 0.0 {

@@ -155,18 +155,20 @@ impl<S: Geometry> Judge<'_, S> {
         let may_strike = is_held && lanes.impulse.0[lane] == 0.0;
         if speed > tolerances.bounce_speed && (may_strike || manifold.count.0[lane] >= S::DIMENSIONS as f32) {
             let Closing { fastest, abreast, width_squared, .. } = self.closing((lanes, lane), bodies, thinnest);
-            let width = WIDTH * if is_held { frame_b.arm } else { frame_a.arm.min(frame_b.arm) };
+            let reach = if is_held { frame_b.arm } else { frame_a.arm.min(frame_b.arm) };
+            // A pillar's foot is far narrower than it is tall.
+            let (width, is_tumbling) = (WIDTH * reach.min(2.0 * thinnest), turning >= TUMBLING * speed);
             if fastest > tolerances.bounce_speed && abreast >= S::DIMENSIONS && width_squared >= width * width {
                 let is_hard = is_eventful || fastest > HARD_LANDING * tolerances.bounce_speed;
                 // What tumbles is in no stack.
-                return match (turning < TUMBLING * speed, is_hard) {
-                    (true, true) => Some(Event::HardLanding),
-                    (true, false) => Some(Event::Landing),
-                    (false, _) => is_hard.then_some(Event::Motion),
+                return match (is_tumbling, is_hard) {
+                    (false, true) => Some(Event::HardLanding),
+                    (false, false) => Some(Event::Landing),
+                    (true, _) => is_hard.then_some(Event::Motion),
                 };
             } else if fastest > tolerances.bounce_speed && may_strike && !is_eventful {
                 let normal = S::lift(frame_a.rotation.rotate(Pack::get(&manifold.cache.normal, lane)));
-                return Some(Event::Strike { normal, is_flat: abreast >= S::DIMENSIONS && turning < TUMBLING * speed });
+                return Some(Event::Strike { normal, is_flat: abreast >= S::DIMENSIONS && !is_tumbling });
             }
         }
         let is_glancing = || {

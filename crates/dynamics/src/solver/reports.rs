@@ -25,6 +25,8 @@ pub(crate) struct SolverReports<S: Space> {
     pub(crate) meetings: PerWorker<Meeting<S>>,
     /// The fast bodies that the direct solver has kept out of all that is immovable.
     pub(crate) guarded: PerWorker<BodyKey>,
+    /// Those that a motor has taken much further than the narrow phase foresaw.
+    pub(crate) flung: PerWorker<BodyKey>,
     pub(crate) broken_joints: PerWorker<JointKey>,
     /// Those that a blow has opened.
     pub(crate) opened_joints: PerWorker<JointKey>,
@@ -36,6 +38,7 @@ impl<S: Space> SolverReports<S> {
     pub(crate) fn open(&mut self, scheduler: &Scheduler) {
         _ = (self.hits.open(scheduler), self.meetings.open(scheduler), self.guarded.open(scheduler));
         _ = (
+            self.flung.open(scheduler),
             self.broken_joints.open(scheduler),
             self.opened_joints.open(scheduler),
             self.detuned_joints.open(scheduler),

@@ -3,6 +3,7 @@
 use super::*;
 
 in_both!(
+    a_compound_does_not_hang_from_a_one_way_floor,
     a_compound_weighs_and_stands_as_its_colliders_do,
     a_box_slides_over_flush_parts,
     round_parts_roll,
@@ -82,4 +83,18 @@ fn bad_parts_are_refused<D: Dim>() {
     let doubled =
         |shape: Shape<D>, _| Shape::compound([(Pose::IDENTITY, shape.clone()), (Pose::at(D::xy(1.0, 0.0)), shape)]);
     assert_refused((0..40).fold(D::cube(1.0), doubled).check(), "number of pieces");
+}
+
+fn a_compound_does_not_hang_from_a_one_way_floor<D: Dim>() {
+    // Thrown up by 1.4 m only its head gets past, and by 2.5 m all of it.
+    for (rise, rest) in [(1.4, 0.5), (2.5, 2.55)] {
+        let mut scene = Scene::<D>::new();
+        scene.fix(0.0, -0.5, D::block(10.0, 1.0, 10.0));
+        scene.fix(0.0, 2.0, Collider::new(D::block(4.0, 0.1, 4.0)).one_way(D::xy(0.0, 1.0)));
+        let parts = [(Pose::IDENTITY, D::block(0.3, 1.0, 0.3)), (Pose::at(D::xy(0.0, 0.6)), D::block(0.6, 0.2, 0.6))];
+        let figure = BodyDef::dynamic().at(D::xy(0.0, 0.5)).velocity(D::xy(0.0, (2.0 * GRAVITY * rise).sqrt()));
+        let figure = scene.add(figure.collider(Shape::compound(parts)));
+        scene.run(180);
+        assert_near("height", scene.get(figure).position().y(), rest, 0.02);
+    }
 }

@@ -10,6 +10,7 @@ use crate::contact::warm_start::{limit_warm_start, pass_on_forces};
 use crate::keys::BodyKey;
 use crate::mechanism::assembly::Assembly;
 use crate::mechanism::contact::{DirectContact, Tally};
+use crate::mechanism::joint::DirectJoint;
 use crate::mechanism::link::Link;
 use crate::mechanism::surroundings::{Fresh, Path, Probe, REUSE, Scenery, Scratch, Surroundings};
 use crate::solver::group_sets::GroupSets;
@@ -23,7 +24,8 @@ impl<S: Geometry> Surroundings<S> {
         let probe =
             |collider| Probe { link: self.paths.len(), collider, covered: *state.broad_phase.fat_aabb(collider) };
         self.probes.extend(state.colliders_of.of(body).filter(is_solid).map(probe));
-        self.paths.push(Path { body, travel: 0.0, safe_travel: link.leeway, is_guarded: true });
+        let foreseen_speed = link.top_speed(link.velocity);
+        self.paths.push(Path { body, travel: 0.0, safe_travel: link.leeway, foreseen_speed, is_guarded: true });
         // Its lane's is padded for sleep, which will do only for a body with no collider.
         if state.bodies[body].extent > 0.0 {
             link.extent = state.bodies[body].extent;
@@ -147,6 +149,14 @@ impl<S: Geometry> Surroundings<S> {
         }
         for path in self.paths.iter().filter(|path| path.is_guarded && path.travel > 0.5 * path.safe_travel) {
             reports.guarded.local(worker).push(path.body);
+        }
+        let mut flung = self
+            .paths
+            .iter()
+            .filter(|path| path.travel > path.foreseen_speed * timing.dt + path.safe_travel)
+            .peekable();
+        if flung.peek().is_some() && joints.iter().any(DirectJoint::is_powered) {
+            reports.flung.local(worker).extend(flung.map(|path| path.body));
         }
     }
 }

@@ -76,6 +76,8 @@ struct Path {
     /// How far it has moved in this step, and may before it could pass through something.
     travel: f64,
     safe_travel: f64,
+    /// How far its velocity at the start of the step would take it, in a second.
+    foreseen_speed: f64,
     /// Whether it has been kept out of all that is immovable.
     is_guarded: bool,
 }

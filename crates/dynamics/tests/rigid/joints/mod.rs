@@ -8,6 +8,7 @@ mod every_kind;
 mod generic;
 mod loops;
 mod mechanisms;
+mod motors;
 mod revolute;
 mod rig;
 mod sliders;
