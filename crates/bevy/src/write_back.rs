@@ -107,7 +107,7 @@ pub(crate) fn characters<S: Dimension>(
         let character = binding.body.and_then(|id| physics.simulation.world().character(id).ok());
         let ground = character.and_then(|character| character.ground());
         state.set_if_neq(CharacterState {
-            is_grounded: ground.is_some(),
+            is_grounded: character.is_some_and(|character| character.is_grounded()),
             ground: ground.and_then(|touch| Party::of(touch.other)),
             ground_normal: ground.map(|touch| touch.normal).unwrap_or_default(),
             velocity: character.map(|character| character.velocity()).unwrap_or_default(),

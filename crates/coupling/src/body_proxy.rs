@@ -1,6 +1,7 @@
 //! A particle solver's own copy of a rigid body.
 //!
-//! A proxy has no joints or contacts, so it predicts their effect from the last step. There the body's velocity changed
+//! A proxy knows the axes that joints lock it along against immovable bodies, and projects those out of every change of velocity. It has
+//! no other joints or contacts, so it predicts their effect from the last step. There the body's velocity changed
 //! by Δv under a known acceleration a, so its constraints supplied the rest:
 //!
 //! ```text
@@ -13,14 +14,14 @@
 
 use glam::{Quat, Vec3};
 
-use crate::surroundings::{BodyImpulse, BodyMotion, SpatialVector};
+use crate::surroundings::{BodyImpulse, BodyMotion, SpatialVector, Walker};
 use tumult_core::BodyId;
 use tumult_math::simd::{Simd, Wide3};
 use tumult_math::{Inertia, Rotation, Sym3};
 
 /// Joints and contacts are trusted to go on resisting with up to this many times the load. More was an impact.
 const STEADY_SUPPORT: f32 = 1.5;
-/// Ground that took this much of the load is trusted to take any more.
+/// Ground that took this much of the load, and of the body's own weight, is trusted to take any more.
 const FIRM_SUPPORT: f32 = 0.5;
 
 /// What a solver remembers of a body from one step to the next.
@@ -61,7 +62,8 @@ pub struct BodyProxy {
     /// The body as it was when the step began.
     pub start: BodyMotion,
     acceleration: SpatialVector,
-    ground: Option<GroundSupport>,
+    ground: Option<Restraint>,
+    locks: Locks,
     impulse: SpatialVector,
     /// The sum of each impulse times how long it has acted for.
     impulse_integral: SpatialVector,
@@ -70,13 +72,49 @@ pub struct BodyProxy {
     uniform_integral: f32,
 }
 
-/// The direction in which the ground holds a body.
-#[derive(Clone, Copy, Debug)]
-struct GroundSupport {
+/// A direction in which something holds a body.
+#[derive(Clone, Copy, Debug, Default)]
+struct Restraint {
     /// As an acceleration.
     direction: SpatialVector,
     /// As a force, scaled so that its product with `direction` is one.
     dual: SpatialVector,
+}
+
+/// The directions in which a body cannot move, made orthogonal in the mass norm by Gram-Schmidt.
+#[derive(Clone, Copy, Debug, Default)]
+struct Locks {
+    all: [Restraint; 6],
+    count: usize,
+}
+
+impl Locks {
+    fn of(body: &BodyMotion) -> Self {
+        let mut locks = Self::default();
+        for lock in body.locks {
+            let known = &locks.all[..locks.count];
+            let force =
+                known.iter().fold(lock, |force, held| add_scaled(force, held.dual, -dot(force, held.direction)));
+            let direction = free_response(body, force);
+            // One that repeats the others is left with only rounding.
+            if dot(force, direction) > 1e-4 * dot(lock, free_response(body, lock)) {
+                let dual = add_scaled(SpatialVector::default(), force, dot(force, direction).recip());
+                locks.all[locks.count] = Restraint { direction, dual };
+                locks.count += 1;
+            }
+        }
+        locks
+    }
+
+    /// What they leave of a change in velocity.
+    #[inline]
+    fn leave(&self, change: SpatialVector) -> SpatialVector {
+        self.all[..self.count].iter().fold(change, |left, held| add_scaled(left, held.direction, -dot(held.dual, left)))
+    }
+}
+
+fn free_response(body: &BodyMotion, [linear, angular]: SpatialVector) -> SpatialVector {
+    [linear * body.inverse_mass, body.inverse_inertia.apply(angular)]
 }
 
 fn dot(a: SpatialVector, b: SpatialVector) -> f32 {
@@ -88,12 +126,15 @@ fn add_scaled([linear, angular]: SpatialVector, other: SpatialVector, scale: f32
 }
 
 impl BodyProxy {
-    pub(crate) fn new(body: BodyId, start: BodyMotion, origin: Vec3, last: Option<&ProxyHistory>) -> Self {
+    pub(crate) fn new(body: BodyId, mut start: BodyMotion, origin: Vec3, last: Option<&ProxyHistory>) -> Self {
+        let (locks, weight) = (Locks::of(&start), dot(start.acceleration, force_for(&start, start.acceleration)));
+        start.acceleration = locks.leave(start.acceleration);
         let at_rest = add_scaled(SpatialVector::default(), start.acceleration, if start.asleep { -1.0 } else { 0.0 });
-        let (support, load) = last.map_or((at_rest, start.acceleration), |last| (support(&start, last), last.load));
-        let (held, loaded) = (dot(support, force_for(&start, support)), dot(load, force_for(&start, load)));
+        let (support, load) =
+            last.map_or((at_rest, start.acceleration), |last| (support(&start, &locks, last), last.load));
+        let (held, loaded) = (dot(support, force_for(&start, support)), dot(load, force_for(&start, load)).max(weight));
         let ground =
-            (start.grounded && held > FIRM_SUPPORT * FIRM_SUPPORT * loaded && held > 1e-20).then(|| GroundSupport {
+            (start.grounded && held > FIRM_SUPPORT * FIRM_SUPPORT * loaded && held > 1e-20).then(|| Restraint {
                 direction: support,
                 dual: add_scaled(SpatialVector::default(), force_for(&start, support), held.recip()),
             });
@@ -108,11 +149,21 @@ impl BodyProxy {
             start,
             acceleration,
             ground,
+            locks,
             impulse,
             impulse_integral,
             elapsed: 0.0,
             uniform_integral: 0.0,
         }
+    }
+
+    /// A character, which does not turn. Its support needs no guessing, since it knows whether it stands.
+    pub(crate) fn of_walker(body: BodyId, motion: BodyMotion, walker: Walker, origin: Vec3) -> Self {
+        let Walker { inverse_mass, up, velocity, acceleration, is_standing, .. } = walker;
+        let (velocity, acceleration) = ([velocity, motion.velocity[1]], [acceleration, Vec3::ZERO]);
+        let start = BodyMotion { velocity, acceleration, inverse_mass, asleep: false, ..motion };
+        let ground = is_standing.then_some(Restraint { direction: [up, Vec3::ZERO], dual: [up, Vec3::ZERO] });
+        Self { ground, ..Self::new(body, start, origin, None) }
     }
 
     /// Whether particles can move it.
@@ -143,8 +194,21 @@ impl BodyProxy {
 
     /// What an impulse does to its velocities.
     #[inline]
-    pub fn velocity_change(&self, [linear, angular]: SpatialVector) -> SpatialVector {
-        [linear * self.start.inverse_mass, self.start.inverse_inertia.apply(angular)]
+    pub fn velocity_change(&self, impulse: SpatialVector) -> SpatialVector {
+        self.locks.leave(free_response(&self.start, impulse))
+    }
+
+    /// Whether the ground or a joint takes most of a push along the unit `direction`.
+    #[inline]
+    pub fn is_backed(&self, direction: Vec3) -> bool {
+        self.ground.is_some_and(|ground| ground.direction[0].normalize_or_zero().dot(direction) < -FIRM_SUPPORT)
+            || self.velocity_change([direction, Vec3::ZERO])[0].dot(direction) < 0.01 * self.start.inverse_mass
+    }
+
+    /// The impulse that it has been given in this step.
+    #[inline]
+    pub fn impulse(&self) -> SpatialVector {
+        self.impulse
     }
 
     /// Gives it an impulse.
@@ -166,7 +230,7 @@ impl BodyProxy {
 
     fn accelerate(&mut self, acceleration: SpatialVector, time: f32) {
         self.velocity = add_scaled(self.velocity, acceleration, time);
-        if let Some(GroundSupport { direction, dual }) = self.ground {
+        if let Some(Restraint { direction, dual }) = self.ground {
             // Project out the velocity gained into the ground since the step began.
             let sinking = dot(dual, add_scaled(self.start.velocity, self.velocity, -1.0));
             self.velocity = add_scaled(self.velocity, direction, sinking.max(0.0));
@@ -239,9 +303,10 @@ fn force_for(body: &BodyMotion, [linear, angular]: SpatialVector) -> SpatialVect
 }
 
 /// The acceleration that joints and contacts gave a body in the last step, and so will probably give it in this one.
-fn support(now: &BodyMotion, last: &ProxyHistory) -> SpatialVector {
+fn support(now: &BodyMotion, locks: &Locks, last: &ProxyHistory) -> SpatialVector {
     let change = add_scaled(now.velocity, last.velocity, -1.0);
-    let support = add_scaled(add_scaled(SpatialVector::default(), change, last.dt.recip()), last.load, -1.0);
+    let support =
+        locks.leave(add_scaled(add_scaled(SpatialVector::default(), change, last.dt.recip()), last.load, -1.0));
     let size = |acceleration: SpatialVector| dot(acceleration, force_for(now, acceleration)).max(0.0).sqrt();
     let (wanted, allowed) = (size(support), STEADY_SUPPORT * size(last.load));
     add_scaled(SpatialVector::default(), support, if wanted > allowed { allowed / wanted } else { 1.0 })

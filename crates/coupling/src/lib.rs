@@ -27,4 +27,4 @@ pub use boundary::{BoundaryMesh, BoundaryMeshes, FluidLoad};
 pub use environment::Environment;
 pub use primitive::{PlacedPrimitive, Primitive, SignedDistance};
 pub use proxies::{ColliderProxy, RigidProxies};
-pub use surroundings::{BodyImpulse, BodyMotion, ColliderPiece, SpatialVector, Surroundings};
+pub use surroundings::{BodyImpulse, BodyMotion, ColliderPiece, SpatialVector, Surroundings, Walker, WaterSample};

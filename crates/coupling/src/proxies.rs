@@ -21,6 +21,10 @@ pub struct ColliderProxy {
     pub friction: f32,
     /// Its filter.
     pub filter: Filter,
+    /// The velocity of its surface along itself.
+    pub conveyor: Vec3,
+    /// The side that it is solid from, if it is one-way.
+    pub one_way: Option<Vec3>,
     body: BodyId,
     /// Its pose: on its body proxy, once it has one.
     offset: Vec3,
@@ -36,6 +40,8 @@ pub struct RigidProxies {
     pub colliders: Vec<ColliderProxy>,
     /// One for each body.
     pub bodies: Vec<BodyProxy>,
+    /// Whether characters get their mass, so that the particles can bear them and hold them back.
+    pub pushes_characters: bool,
     planes: Vec<[f32; 4]>,
     corners: Vec<Vec3>,
     origin: Vec3,
@@ -63,7 +69,8 @@ impl RigidProxies {
         self.origin = origin;
         let in_world = Aabb::new(S::flatten(bounds.min() + origin), S::flatten(bounds.max() + origin));
         world.pieces_in(&in_world, filter, dt, &mut |piece| {
-            let ColliderPiece { body, key, pose, primitive, corners, bounds, friction, filter } = piece;
+            let ColliderPiece { body, key, pose, primitive, corners, bounds, friction, filter, conveyor, one_way } =
+                piece;
             self.corners.extend(corners.iter().map(|&corner| S::lift(corner)));
             let corners = [self.corners.len() - corners.len(), self.corners.len()];
             let primitive = primitive.map(|planes| {
@@ -78,6 +85,8 @@ impl RigidProxies {
                 bounds,
                 friction,
                 filter,
+                conveyor: S::lift(conveyor),
+                one_way: one_way.map(S::lift),
                 body,
                 offset,
                 rotation,
@@ -131,7 +140,11 @@ impl RigidProxies {
         history: &[ProxyHistory],
     ) -> Result<()> {
         let last = history.binary_search_by_key(&body, |last| last.body).ok().map(|index| &history[index]);
-        self.bodies.push(BodyProxy::new(body, world.motion(body, dt)?, self.origin, last));
+        let motion = world.motion(body, dt)?;
+        self.bodies.push(match motion.walker.filter(|_| self.pushes_characters) {
+            Some(walker) => BodyProxy::of_walker(body, motion, walker, self.origin),
+            None => BodyProxy::new(body, motion, self.origin, last),
+        });
         Ok(())
     }
 

@@ -30,6 +30,40 @@ pub struct ColliderPiece<'a, S: Space> {
     pub friction: f32,
     /// Its filter.
     pub filter: Filter,
+    /// The velocity of its surface along itself, in world axes.
+    pub conveyor: S::Vector,
+    /// The side that it is solid from, in world axes, if it is one-way.
+    pub one_way: Option<S::Vector>,
+}
+
+/// What a character is to particles that can push it. To others it is immovable.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Walker {
+    /// One over its mass.
+    pub inverse_mass: f32,
+    /// Its unit up direction.
+    pub up: Vec3,
+    /// Its velocity as the step begins.
+    pub velocity: Vec3,
+    /// What gravity and other particles will do to that.
+    pub acceleration: Vec3,
+    /// Whether it stands on a rigid body.
+    pub is_standing: bool,
+    /// Whether it strides, so that its feet do not drag on what it treads on.
+    pub is_walking: bool,
+}
+
+/// A water collider at one point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WaterSample {
+    /// How far inside the point is. It is negative outside.
+    pub depth: f32,
+    /// The water's mass for each square or cubic world unit.
+    pub density: f32,
+    /// Its rate of drag, in 1/s.
+    pub drag: f32,
+    /// Its velocity.
+    pub velocity: Vec3,
 }
 
 /// How a body is about to move, and how it responds to an impulse. 2D is lifted into space.
@@ -51,8 +85,12 @@ pub struct BodyMotion {
     pub inverse_inertia: Sym3,
     /// Whether it is asleep.
     pub asleep: bool,
-    /// Whether it touches, or is joined to, something that cannot be moved.
+    /// Whether it touches, or is firmly joined to, something that cannot be moved.
     pub grounded: bool,
+    /// The impulses that joints with immovable bodies take in whole, one for each locked axis. The rest are zero.
+    pub locks: [SpatialVector; 6],
+    /// What it is as a character, if it is one.
+    pub walker: Option<Walker>,
 }
 
 /// What particles did to a body in one step.
@@ -72,6 +110,14 @@ pub trait Surroundings<S: Space>: Sync {
     fn gravity(&self) -> S::Vector;
     /// Visits the pieces that may meet `bounds` in a coming step of `dt`, in any order, and some more than once.
     fn pieces_in(&self, bounds: &Aabb<S>, filter: Filter, dt: f32, visit: &mut dyn FnMut(ColliderPiece<'_, S>));
+    /// Whether its pair filter, if it has one, lets a collider meet particles that have this user data.
+    fn allows(&self, collider: ColliderId, user_data: u64) -> bool;
+    /// Visits the water colliders that may meet `bounds`, in any order.
+    fn waters_in(&self, bounds: &Aabb<S>, filter: Filter, visit: &mut dyn FnMut(ColliderId));
+    /// A water collider at a point, unless that is over `reach` outside it. The depth is exact only up to `reach`.
+    fn water_at(&self, water: ColliderId, point: S::Vector, reach: f32) -> Option<WaterSample>;
+    /// Whether what is at rest in it may sleep.
+    fn allows_sleep(&self) -> bool;
     /// How a body will move in a coming step of `dt`.
     fn motion(&self, body: BodyId, dt: f32) -> Result<BodyMotion>;
     /// Queues an impulse to act on a body through the world's next step. A sleeping body wakes only if its load has

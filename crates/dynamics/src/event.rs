@@ -20,6 +20,14 @@ pub struct Party {
 }
 
 impl Party {
+    /// One whose ids name nothing.
+    pub(crate) const NOBODY: Self = Self {
+        body: BodyId::from_bits(u64::MAX),
+        collider: ColliderId::from_bits(u64::MAX),
+        body_data: 0,
+        collider_data: 0,
+    };
+
     /// The party of these ids, with the body's user data and the collider's.
     pub fn new(body: BodyId, collider: ColliderId, body_data: u64, collider_data: u64) -> Self {
         Self { body, collider, body_data, collider_data }

@@ -101,8 +101,9 @@ pub mod ragdoll {
 #[cfg(feature = "softbody")]
 pub mod softbody {
     pub use tumult_softbody::{
-        Error, Grid, HeldParticle, Hold, MAX_PARTICLES, Result, SoftBody, SoftBodyCheckpoint, SoftBodyDef,
-        SoftBodySaveState, SoftBodySettings, SoftEvent, Spring, SurfaceMesh, Topology, TopologyKind, d2, d3, glam,
+        Backstop, Carrier, Error, Grid, HeldParticle, Hold, MAX_PARTICLES, MeshBinding, PermanentSet, Result, Skin,
+        SkinParticle, SkinTarget, SoftBody, SoftBodyCheckpoint, SoftBodyDef, SoftBodySaveState, SoftBodySettings,
+        SoftEvent, SoftHit, Spring, Stitch, SurfaceMesh, Topology, TopologyKind, WornSkin, d2, d3, glam,
     };
 }
 

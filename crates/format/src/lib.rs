@@ -43,6 +43,6 @@ pub use fields::{Field, FieldKind};
 pub use fluids::{Fluid, FluidModel, Relaxation, Water};
 pub use joints::{AxisSettings, Drive, Joint, JointAxis, JointKind, JointSpring, Motor, RotationDrive, Stiffness};
 pub use json::{MAX_BYTES, MAX_OBJECTS, check_size};
-pub use soft_bodies::{Fabric, FabricKind, Force, Grid, Held, SoftBody, SoftShape, Spring};
+pub use soft_bodies::{Fabric, FabricKind, Force, Grid, Held, Skin, SkinParticle, SoftBody, SoftShape, Spring, Stitch};
 pub use values::{Bits, Limit, Numbers, ObjectId};
 pub use vehicles::{Axle, Vehicle};

@@ -1,8 +1,8 @@
 //! Cloth, ropes and soft solids.
 
-use crate::common::{Attractor, Bounds, Filter};
+use crate::common::{Attractor, Bounds, Filter, Pose};
 use crate::macros::{choices, records};
-use crate::values::{Numbers, ObjectId};
+use crate::values::{Bits, Numbers, ObjectId};
 
 records! {
     /// A cloth, a rope or a soft solid. Blocks, solids and balloons are called *rubber* below.
@@ -67,6 +67,20 @@ records! {
             lift: f32,
             /// The strain at which a link tears. By default none does.
             tear_strain: f32,
+            /// The strain past which it keeps a dent. By default it keeps none.
+            yield_strain: f32,
+            /// A solid's, in pascals, in place of `stiffness`.
+            young_modulus: f32,
+            /// With that, from 0 to 0.499. The default is 0.4.
+            poisson_ratio: f32,
+            /// Whether a `damping` that a program sets will take the place of its `internal_damping`. The default is false.
+            default_damping: bool,
+            /// Whether it falls asleep at rest. The default is true.
+            can_sleep: bool,
+            /// The game's own number. The default is 0.
+            user_data: Bits,
+            /// How it follows a wearer.
+            skin: Box<Skin>,
             /// The volume of its gas, as a multiple of its volume at rest. The default is 1 for a balloon, and else no
             /// gas.
             gas: f32,
@@ -128,6 +142,80 @@ records! {
             tetrahedra: [u32; 4],
             /// Its boundary edges in 2D.
             outline: [u32; 2],
+            /// Each particle's painted stiffness, from 0 to 1.
+            stiffness: f32,
+            /// Each particle's painted bend stiffness, from 0 to 1.
+            bend_stiffness: f32,
+            /// Its stitches.
+            stitches: Stitch,
+            /// The pairs of cells, each in order, between which a cut has passed and not yet opened.
+            severed: [u32; 2],
+            /// Plastic flow: a link's ends, in order, and its length over its first.
+            set_lengths: ([u32; 2], f32),
+            /// Three particles in a row, and the length of their second difference, in world units.
+            set_bows: ([u32; 3], f32),
+            /// An edge's ends and the corners opposite, each in order, and the radians added to its angle.
+            set_folds: ([u32; 4], f32),
+            /// A cell, and the plastic part of its deformation gradient, by columns.
+            set_cells: (u32, [f32; 9]),
+        }
+    }
+
+    /// A thread between two particles, which is drawn in at 1 m/s until they touch.
+    Stitch {
+        required {
+            /// Their indices.
+            ends: [u32; 2],
+            /// How long it would have been when its body's `time` was zero, in world units.
+            thread: f64,
+        }
+    }
+
+    /// How a soft body follows a wearer. All but its poses and velocities is in the wearer's coordinates.
+    Skin {
+        required {
+            /// One for each of the body's.
+            particles: Vec<SkinParticle>,
+        }
+        optional {
+            /// The body that wears it.
+            wearer: ObjectId,
+            /// The wearer's pose after the last tick.
+            pose: Pose,
+            /// Its pose for the end of the next, unless it is a body. The default is the same.
+            next_pose: Pose,
+            /// Of the wearer's origin through the last tick, in world units a second.
+            velocity: Numbers,
+            /// Of the wearer through the last tick, in radians a second.
+            angular_velocity: Numbers,
+            /// How much of the wearer's linear and angular acceleration it feels. The default is all of each.
+            inertia: [f32; 2],
+            /// Whether it has long-range attachments. The default is true.
+            long_range_attachments: bool,
+        }
+        lists {
+            /// The other bodies that it does not push.
+            worn_over: ObjectId,
+        }
+    }
+
+    /// One particle of a skin. Each target is a position and a unit normal.
+    SkinParticle {
+        required {
+            /// Its target while no bone has moved.
+            bound: [Numbers; 2],
+        }
+        optional {
+            /// Its target after the last tick. The default is `bound`.
+            target: [Numbers; 2],
+            /// Its target for the end of the next. The default is the same.
+            next_target: [Numbers; 2],
+            /// Its bones, with weights that sum to one. By default it follows bone 0.
+            weights: [(u32, f32); 4],
+            /// How far it may be from its target, in world units. By default there is no limit.
+            max_distance: f32,
+            /// How far behind the target its backstop begins, and the radius of that. By default there is none.
+            backstop: [f32; 2],
         }
     }
 

@@ -155,6 +155,8 @@ impl<S: Space> AnyCloth<S> {
         fn draw(list: &mut DrawList<S>) -> ();
         fn to_def() -> SoftBodyDef<S>;
         fn settings() -> &SoftBodySettings;
+        fn damping() -> f32;
+        fn internal_damping() -> f32;
         fn has_own_gravity() -> bool;
         fn units_per_metre() -> f32;
         fn gravity() -> S::Vector;
@@ -179,6 +181,8 @@ impl<S: Space> AnyCloth<S> {
         fn apply_force(index: usize, force: S::Vector) -> Result<()>;
         fn apply_acceleration(acceleration: S::Vector) -> Result<()>;
         fn attract(point: S::Vector, radius: f32, strength: f32) -> Result<()>;
+        fn set_damping(damping: f32) -> Result<()>;
+        fn set_internal_damping(internal_damping: f32) -> Result<()>;
         fn set_gravity(gravity: S::Vector) -> Result<()>;
         fn set_bounds(bounds: Aabb<S>) -> Result<()>;
         fn clear_bounds() -> ();

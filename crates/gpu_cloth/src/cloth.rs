@@ -215,6 +215,8 @@ pub(crate) fn check_support(settings: &SoftBodySettings, grid: Grid) -> Result<(
     let largest = LARGEST_PARTICLE * grid.spacing;
     if settings.tear_strain.is_some() {
         Err(check::invalid("tear strain", "GPU cloth cannot tear"))
+    } else if settings.yield_strain.or(settings.young_modulus).is_some() {
+        Err(check::invalid("material", "GPU cloth has no yield strain or Young's modulus"))
     } else if settings.gas.is_some() {
         Err(check::invalid("gas", "GPU cloth is an open sheet, and cannot hold any"))
     } else if settings.self_collision && settings.particle_radius > largest {

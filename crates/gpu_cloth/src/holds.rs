@@ -52,6 +52,11 @@ impl Holds {
         self.is_pinned(particle) || self.grab.is_some_and(|grab| grab.0 == particle)
     }
 
+    /// How many particles are pinned or grabbed.
+    pub(crate) fn count(&self) -> u32 {
+        self.pins.len() as u32 + u32::from(self.grab.is_some())
+    }
+
     pub(crate) fn pins(&self) -> impl Iterator<Item = u32> {
         self.pins.iter().copied()
     }

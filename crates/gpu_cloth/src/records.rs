@@ -105,7 +105,8 @@ pub(crate) struct StepRecord {
     /// A stiffness and a reach.
     pub(crate) pin_tether: [f32; 2],
     pub(crate) grab_tether: [f32; 2],
-    pub(crate) unused: [u32; 2],
+    pub(crate) held_count: u32,
+    pub(crate) unused: u32,
     pub(crate) shear_lock: f32,
     pub(crate) grabbed: u32,
     /// Gravity, the uniform push and the constant fields.

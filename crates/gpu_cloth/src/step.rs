@@ -70,6 +70,7 @@ impl<S: Space> GpuCloth<S> {
         let mut eased = settings;
         eased.max_fold_angle = max_fold_angle;
         self.upload.add_settings(&eased, dt);
+        self.upload.step.held_count = self.holds.count();
         self.upload.add_accelerations(&self.accelerations)?;
         if let Some(fields) = environment.fields {
             self.upload.add_fields(fields, self.steps)?;

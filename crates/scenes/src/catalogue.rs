@@ -6,12 +6,12 @@ use crate::blueprint::{self, Generator, Group};
 use crate::scene::Build::{self, D2, D3, Sized2, Sized3};
 use crate::scene::{Scene, Topic};
 use crate::scenes::{
-    bridge2d, bullets, car2d, car3d, character2d, character3d, concave3d, crane3d, craters2d, crates2d, curtain2d,
-    curtain3d, digging3d, explosion3d, fields2d, flag3d, floating2d, floating3d, flood, four_bar2d, gear_train3d,
-    gpu_banner3d, hammock3d, hill_climb2d, honey3d, jelly, laser2d, machine2d, materials2d, materials3d, maze2d,
-    platformer2d, puppets3d, ragdoll_stairs2d, ragdoll_stairs3d, rally3d, robot_arm3d, rocket2d, rope_bridge3d,
-    shapes2d, shapes3d, shatter3d, showcase2d, showcase3d, slicing2d, squall3d, tank2d, tearing3d, trigger2d, twist3d,
-    waterwheel2d, whirlpool3d, wind2d, wrecking2d, wrecking3d,
+    bridge2d, bullets, can3d, cape3d, car2d, car3d, character2d, character3d, concave3d, crane3d, craters2d, crates2d,
+    curtain2d, curtain3d, cutting3d, digging3d, explosion3d, fields2d, flag3d, floating2d, floating3d, flood,
+    four_bar2d, gear_train3d, gpu_banner3d, hammock3d, hill_climb2d, honey3d, jelly, laser2d, machine2d, materials2d,
+    materials3d, maze2d, platformer2d, puppets3d, ragdoll_stairs2d, ragdoll_stairs3d, rally3d, robot_arm3d, rocket2d,
+    rope_bridge3d, shapes2d, shapes3d, shatter3d, showcase2d, showcase3d, slicing2d, squall3d, tank2d, tearing3d,
+    trigger2d, twist3d, waterwheel2d, whirlpool3d, wind2d, wrecking2d, wrecking3d,
 };
 
 /// The scene that the testbed runs when it is given none.
@@ -66,6 +66,9 @@ const SCENES: &[(&str, Topic, Build, &str)] = &[
     ("twist3d", Topic::Cloth, D3(twist3d::build), "A sheet is wrung twice round, lifts its bar, and never passes through itself"),
     ("hammock3d", Topic::Cloth, D3(hammock3d::build), "A hammock catches a crate twenty times its mass, and holds it still"),
     ("tearing3d", Topic::Cloth, D3(tearing3d::build), "A cannonball tears through a sheet, with a spark at each tear"),
+    ("cape3d", Topic::Cloth, D3(cape3d::build), "A figure runs in a cape and a skirt, which go with it when it is teleported"),
+    ("cutting3d", Topic::Cloth, D3(cutting3d::build), "A blade slashes across a curtain, whose lower part peels off"),
+    ("can3d", Topic::Cloth, D3(can3d::build), "A ram presses two cans, and the one that yields keeps its dent"),
     ("gpu_banner3d", Topic::Gpu, Sized3(9216, gpu_banner3d::build), "A ball lifts a fine banner, which is blue on a GPU and red if there is none"),
     ("jelly2d", Topic::Cloth, D2(jelly::build2d), "Jelly wobbles off a ramp, and a swelling balloon lifts a plank"),
     ("jelly3d", Topic::Cloth, D3(jelly::build3d), "Jelly wobbles off a ramp, and a swelling balloon lifts a plank"),

@@ -16,11 +16,6 @@ macro_rules! settings_table {
                 /// Resistance to bending, from 0 to 1. About s/(1 − s) metres can stand out from a ledge before they
                 /// droop. The default is 0.03.
                 bend_stiffness, set_bend_stiffness: f32;
-                /// How fast all motion dies away, in 1/s. The default for cloth is 1.2.
-                #[doc(alias = "linear_damping")]
-                damping, set_damping: f32;
-                /// How fast wobbling dies away, in 1/s. It leaves flight and spin alone. The default for cloth is 0.
-                internal_damping, set_internal_damping: f32;
                 /// The sharpest fold, in radians: 0 is flat and π is no limit. The default is 90° in 2D and 120° in 3D.
                 max_fold_angle, set_max_fold_angle: f32;
                 /// How firmly the fold limit holds, from 0 (off) to 1 (exactly, and the default).
@@ -45,7 +40,7 @@ macro_rules! settings_table {
                 /// How far three particles in a row give across it, in metres a newton. It takes the place of bend
                 /// stiffness.
                 bend_compliance, set_bend_compliance: f32;
-                /// The strain past which it tears: 0.2 is a fifth longer. Solids do not tear.
+                /// The strain past which it tears: 0.2 is a fifth longer.
                 #[doc(alias = "break_strain")]
                 tear_strain, set_tear_strain: f32;
                 /// The gas inside a closed surface. 1 just fills its shape at rest, and more inflates it.
@@ -70,6 +65,30 @@ macro_rules! settings_table {
     };
 }
 
+/// Calls `$make!` with the plain and the optional settings that GPU cloth does not have.
+macro_rules! own_settings_table {
+    ($make:ident) => {
+        $make! {
+            plain {
+                /// How much a solid with a Young's modulus bulges when squeezed, from 0 (cork) to 0.499 (rubber). The default is 0.4.
+                poisson_ratio, set_poisson_ratio: f32;
+                /// Whether it falls asleep at rest, if its world allows that. By default it does.
+                can_sleep, set_can_sleep: bool;
+                /// A number of the game's own, which the world's pair filter sees. The default is 0.
+                user_data, set_user_data: u64;
+            }
+            optional {
+                /// A solid's stiffness in pascals, in place of `stiffness`. Jelly has about 10⁴, and soft rubber 10⁶.
+                #[doc(alias("FEM", "youngs_modulus"))]
+                young_modulus, set_young_modulus: f32;
+                /// The strain past which it keeps a dent: 0.01 is a hundredth longer or shorter.
+                #[doc(alias = "plasticity")]
+                yield_strain, set_yield_strain: f32;
+            }
+        }
+    };
+}
+
 /// For the engine's other cloth solvers: expands [`settings_table`] into getters and setters.
 ///
 /// Use it in an `impl<S: Space>` that has `settings()` and `edit_settings(|settings| ..) -> Result<()>`.
@@ -86,12 +105,8 @@ macro_rules! settings_accessors {
             self.edit_settings(|settings| settings.$name = $name)
         }
     )+};
-    (
-        plain { $($plain:tt)+ }
-        optional { $($(#[$doc:meta])* $name:ident, $set:ident: $kind:ty;)+ }
-        shaped { $($shaped:tt)+ }
-    ) => {
-        $crate::settings_accessors!(@each $($plain)+ $($shaped)+);
+    (plain { $($plain:tt)+ } optional { $($(#[$doc:meta])* $name:ident, $set:ident: $kind:ty;)+ }) => {
+        $crate::settings_accessors!(@each $($plain)+);
         $(
             $(#[$doc])*
             pub fn $name(&self) -> Option<$kind> {
@@ -103,6 +118,30 @@ macro_rules! settings_accessors {
                 self.edit_settings(|settings| settings.$name = $name.into())
             }
         )+
+    };
+    (plain { $($plain:tt)+ } optional { $($optional:tt)+ } shaped { $($shaped:tt)+ }) => {
+        $crate::settings_accessors!(plain { $($plain)+ $($shaped)+ } optional { $($optional)+ });
+
+        /// How fast all motion dies away, as in thick air, in 1/s. The default is 0.
+        #[doc(alias = "linear_damping")]
+        pub fn damping(&self) -> f32 {
+            self.settings().damping
+        }
+
+        /// Sets [`damping`](Self::damping). It takes the place of the default internal damping of cloth and ropes.
+        pub fn set_damping(&mut self, damping: f32) -> $crate::Result<()> {
+            self.edit_settings(|settings| settings.set_damping(damping))
+        }
+
+        /// How fast deformation dies away, in 1/s. It leaves a fall, a spin or a swing alone. The default is 1.2, and 8 for jelly.
+        pub fn internal_damping(&self) -> f32 {
+            self.settings().internal_damping
+        }
+
+        /// Sets [`internal_damping`](Self::internal_damping).
+        pub fn set_internal_damping(&mut self, internal_damping: f32) -> $crate::Result<()> {
+            self.edit_settings(|settings| settings.set_internal_damping(internal_damping))
+        }
 
         /// Whether gravity was set. If not, it follows that of the world.
         pub fn has_own_gravity(&self) -> bool {
@@ -162,9 +201,9 @@ macro_rules! settings_builders {
             self
         }
     )+};
-    (plain { $($plain:tt)+ } optional { $($optional:tt)+ } shaped { $($shaped:tt)+ }) => {
+    (plain { $($plain:tt)+ } optional { $($optional:tt)+ } $(shaped { $($shaped:tt)+ })?) => {
         settings_builders!(@each settings std::convert::identity; $($plain)+);
         settings_builders!(@each settings Some; $($optional)+);
-        settings_builders!(@each overrides Some; $($shaped)+);
+        $(settings_builders!(@each overrides Some; $($shaped)+);)?
     };
 }

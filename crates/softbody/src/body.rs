@@ -101,7 +101,7 @@ impl<S: Space> SoftBody<S> {
     }
 
     /// The triangles of a cloth, of a 3D solid's surface, or of a 2D solid. Tears change their corners, not their
-    /// order.
+    /// order, but a 3D solid's are listed anew.
     pub fn triangles(&self) -> &[[u32; 3]] {
         &self.state.topology.triangles
     }
@@ -146,6 +146,16 @@ impl<S: Space> SoftBody<S> {
         SoftBodyDef::from_topology(Topology::clone(topology)).at(origin).with_exactly(settings, pins)
     }
 
+    /// Whether it is awake. A sleeper does not move, and wakes when anything is done to it or comes near.
+    pub fn is_awake(&self) -> bool {
+        !self.state.rest.is_asleep()
+    }
+
+    /// Wakes it.
+    pub fn wake(&mut self) {
+        self.state.rest.wake();
+    }
+
     /// How many sub-steps the last step took.
     pub fn substeps_taken(&self) -> u32 {
         self.state.substeps
@@ -177,9 +187,12 @@ impl<S: Space> SoftBody<S> {
     /// A box that holds it through a coming step of `dt`, unless something throws it.
     pub fn swept_bounds(&self, dt: f32) -> Aabb<S> {
         let State { positions, velocities, held, settings, .. } = &self.state;
+        let gain = (3.0 * settings.units_per_metre + settings.gravity.length() * dt) * dt;
+        if let Some(bounds) = self.state.sleeping_bounds().filter(|_| !self.state.is_disturbed()) {
+            return bounds.grown(gain);
+        }
         let ahead = positions.iter().zip(velocities).map(|(&position, &velocity)| position + velocity * (2.0 * dt));
         let behind = held.iter().map(|held| S::flatten(held.from));
-        let gain = (3.0 * settings.units_per_metre + settings.gravity.length() * dt) * dt;
         Aabb::from_points(positions.iter().copied().chain(ahead).chain(behind)).grown(settings.particle_radius + gain)
     }
 
@@ -193,9 +206,12 @@ impl<S: Space> SoftBody<S> {
         edit(&mut settings);
         settings.check()?;
         check_fit(&settings, Some(&self.state.settings), &self.state.topology)?;
-        self.state.settings = settings;
+        if std::mem::replace(&mut self.state.settings, settings) != settings {
+            self.state.rest.wake();
+        }
         Ok(())
     }
 
     settings_table!(settings_accessors);
+    own_settings_table!(settings_accessors);
 }

@@ -6,10 +6,11 @@ use tumult_core::Result;
 use tumult_math::glam::{Vec2, Vec3};
 use tumult_math::{Aabb, D2, D3, Pose, Rotation, STANDARD_GRAVITY, SimdLevel, Space, check};
 
-use crate::build::{grid, mesh, solid, strands};
+use crate::build::{filled, grid, joined, mesh, solid, strands};
+use crate::geometry::{area, volume};
 use crate::settings::SoftBodySettings;
 use crate::spring::Spring;
-use crate::topology::{Grid, MAX_PARTICLES, Topology, TopologyKind};
+use crate::topology::{Grid, MAX_PARTICLES, Stitch, Topology, TopologyKind};
 
 /// The default iterations are chosen so that a sheet of stiffness 1 hangs about this much too long.
 const NUMERICAL_STRAIN: f32 = 0.0095;
@@ -28,6 +29,7 @@ struct Overrides {
     particle_radius: Option<f32>,
     particle_mass: Option<f32>,
     total_mass: Option<f32>,
+    density: Option<f32>,
     self_collision: Option<bool>,
 }
 
@@ -45,7 +47,10 @@ pub struct SoftBodyDef<S: Space> {
     pins_top_row: bool,
     pins: Vec<usize>,
     springs: Vec<([usize; 2], Spring)>,
+    stitches: Vec<[usize; 2]>,
     uvs: Option<Vec<Vec2>>,
+    /// For stretch, and for bending.
+    paint: [Option<Vec<f32>>; 2],
 }
 
 /// A checked definition of a grid.
@@ -83,9 +88,9 @@ fn lifted<S: Space>(points: impl IntoIterator<Item = S::Vector>) -> Vec<Vec3> {
 
 impl<S: Space> SoftBodyDef<S> {
     fn of(shape: Result<DefShape>) -> Self {
-        let (overrides, pins, springs) = Default::default();
+        let (overrides, pins, springs, stitches, paint) = Default::default();
         let (pose, settings) = (Pose::IDENTITY, SoftBodySettings::new::<S>());
-        Self { shape, pose, settings, overrides, pins_top_row: false, pins, springs, uvs: None }
+        Self { shape, pose, settings, overrides, pins_top_row: false, pins, springs, stitches, uvs: None, paint }
     }
 
     fn built(topology: Result<Topology>) -> Self {
@@ -94,11 +99,16 @@ impl<S: Space> SoftBodyDef<S> {
 
     /// Rubber, which falls freely and stops wobbling soon.
     fn rubbery(self, stiffness: f32) -> Self {
-        self.stiffness(stiffness).damping(0.0).internal_damping(8.0)
+        self.stiffness(stiffness).internal_damping(8.0)
     }
 
     fn jelly(topology: Result<Topology>) -> Self {
         Self::built(topology).rubbery(0.15).self_collision(false)
+    }
+
+    /// Jelly with the modulus that is about as stiff as the default one.
+    fn elastic(topology: Result<Topology>) -> Self {
+        Self::jelly(topology).young_modulus(1e5)
     }
 
     /// Cloth of `cols` × `rows` particles, each at least 2 and together at most [`MAX_PARTICLES`].
@@ -157,6 +167,73 @@ impl<S: Space> SoftBodyDef<S> {
             2 => solid::of_triangles(lifted::<S>(vertices), triangles.to_vec()),
             _ => solid::of_tetrahedra(lifted::<S>(vertices), tetrahedra.to_vec()),
         })
+    }
+
+    /// Adds the particles and constraints of another, as a further piece of the same body, to [`stitch`](Self::stitch) to this.
+    ///
+    /// They are numbered on from the last of this one. The piece keeps its place, its pins and its weight, and takes all other settings
+    /// from this one. A solid can be joined only to a solid.
+    pub fn piece(self, other: &Self) -> Self {
+        let whole = self.with_piece(&other.clone().units_per_metre(self.settings.units_per_metre));
+        whole.unwrap_or_else(|error| Self { shape: Err(error), ..self })
+    }
+
+    fn with_piece(&self, other: &Self) -> Result<Self> {
+        let (mut own, mut other) = (self.checked()?, other.checked()?);
+        let (pose, first) = (own.pose, own.topology.len());
+        for piece in [&mut own, &mut other] {
+            let offset = piece.pose.position() - pose.position();
+            let local = |rest: &mut Vec3| *rest = S::lift(pose.inverse_transform_vector(S::flatten(*rest) + offset));
+            piece.topology.rest.iter_mut().for_each(local);
+        }
+        let pins = own.pins.iter().map(|&pin| pin as usize).chain(other.pins.iter().map(|&pin| first + pin as usize));
+        let weigh =
+            |piece: &CheckedDef<S>| piece.settings.particle_mass * piece.topology.relative_masses.iter().sum::<f32>();
+        let (mass, ratio) = (weigh(&own) + weigh(&other), other.settings.particle_mass / own.settings.particle_mass);
+        // Where no mass is set, the whole's default is right, at any scale that it is later given.
+        let is_set = |def: &Self| def.overrides.total_mass.or(def.overrides.particle_mass).is_some();
+        let is_default = !is_set(self) && (own.topology.kind == TopologyKind::Solid || ratio == 1.0);
+        let overrides = Overrides { total_mass: (!is_default).then_some(mass), particle_mass: None, ..self.overrides };
+        let (pins, whole) = (pins.collect(), joined::join(own.topology, other.topology, ratio, S::DIMENSIONS == 2)?);
+        Ok(Self { pose, settings: self.settings, overrides, pins, ..Self::built(Ok(whole)) })
+    }
+
+    /// Sews two particles together. The thread is drawn in at 1 m/s, until they touch or are as near as they are at rest.
+    #[doc(alias("sew", "seam"))]
+    pub fn stitch(mut self, a: usize, b: usize) -> Self {
+        self.stitches.push([a, b]);
+        self
+    }
+
+    /// Gives each particle its own [`stiffness`](Self::stiffness), from 0 to 1. With a Young's modulus, each is a share of that.
+    pub fn paint_stiffness(mut self, stiffness: impl IntoIterator<Item = f32>) -> Self {
+        self.paint[0] = Some(stiffness.into_iter().take(MAX_PARTICLES + 1).collect());
+        self
+    }
+
+    /// Gives each particle its own [`bend_stiffness`](Self::bend_stiffness), from 0 to 1.
+    pub fn paint_bend_stiffness(mut self, stiffness: impl IntoIterator<Item = f32>) -> Self {
+        self.paint[1] = Some(stiffness.into_iter().take(MAX_PARTICLES + 1).collect());
+        self
+    }
+
+    /// Sets how fast all motion dies away, as in thick air, in 1/s. It takes the place of the default internal damping of cloth and ropes.
+    #[doc(alias = "linear_damping")]
+    pub fn damping(mut self, damping: f32) -> Self {
+        self.settings.set_damping(damping);
+        self
+    }
+
+    /// Sets how fast deformation dies away, in 1/s. It leaves a fall, a spin or a swing alone. The default is 1.2, and 8 for jelly.
+    pub fn internal_damping(mut self, internal_damping: f32) -> Self {
+        self.settings.set_internal_damping(internal_damping);
+        self
+    }
+
+    /// Sets a solid's density, in kg/m² or kg/m³. The default is that of water: 1 in 2D, and 1000 in 3D.
+    pub fn density(mut self, density: f32) -> Self {
+        self.overrides.density = Some(density);
+        self
     }
 
     /// Places its origin, which for a grid is particle 0.
@@ -236,6 +313,7 @@ impl<S: Space> SoftBodyDef<S> {
     }
 
     settings_table!(settings_builders);
+    own_settings_table!(settings_builders);
 
     /// Fills in the defaults of a body of `count` particles that are `spacing` apart, and `length` from end to end.
     fn resolved(&self, count: usize, [spacing, length]: [f32; 2], mass: Option<f32>) -> Result<SoftBodySettings> {
@@ -282,16 +360,27 @@ impl<S: Space> SoftBodyDef<S> {
             particle_radius: Some(settings.particle_radius),
             particle_mass: Some(settings.particle_mass),
             total_mass: None,
+            density: None,
             self_collision: Some(settings.self_collision),
         };
         Self { settings, overrides, pins_top_row: false, pins: pins.iter().map(|&pin| pin as usize).collect(), ..self }
     }
 
-    /// The checked definition as a plain grid, as GPU cloth takes it. Any other shape, a spring or a UV is an error.
+    /// The checked definition as a plain grid, as GPU cloth takes it. Any other shape, or anything added, is an error.
     pub fn to_grid_def(&self) -> Result<GridDef<S>> {
         match self.shape.clone()? {
-            DefShape::Grid(grid) if self.springs.is_empty() && self.uvs.is_none() => self.grid_def(grid),
-            _ => Err(check::invalid("grid cloth", "it must be a grid, with no springs or texture coordinates added")),
+            DefShape::Grid(grid)
+                if self.springs.is_empty()
+                    && self.stitches.is_empty()
+                    && self.uvs.is_none()
+                    && self.paint == [None, None] =>
+            {
+                self.grid_def(grid)
+            }
+            _ => Err(check::invalid(
+                "grid cloth",
+                "it must be a grid, with no springs, stitches, paint or texture coordinates added",
+            )),
         }
     }
 
@@ -324,21 +413,47 @@ impl<S: Space> SoftBodyDef<S> {
             check::within("count of texture coordinates", uvs.len(), topology.len()..=topology.len())?;
             topology.uvs = uvs.iter().map(|&uv| check::finite("texture coordinates", uv)).collect::<Result<_>>()?;
         }
+        for &ends in &self.stitches {
+            let ends = topology.ends("stitch", ends)?;
+            topology.stitches.push(Stitch { ends, thread: topology.rest_length(ends).into() });
+        }
+        let count = topology.len();
+        for (paint, given) in [&mut topology.stiffness, &mut topology.bend_stiffness].into_iter().zip(&self.paint) {
+            if let Some(given) = given {
+                check::within("count of painted stiffnesses", given.len(), count..=count)?;
+                *paint = given
+                    .iter()
+                    .map(|&own| check::within("painted stiffness", own, 0.0..=1.0))
+                    .collect::<Result<_>>()?;
+            }
+        }
+        if self.overrides.density.is_some() && topology.kind != TopologyKind::Solid {
+            return Err(check::invalid("density", "only a solid has one"));
+        }
         Ok(CheckedDef { topology, pose, settings, pins })
     }
 
     fn settings_for(&self, topology: &Topology) -> Result<SoftBodySettings> {
-        let metre = self.settings.units_per_metre;
-        let water = (topology.kind == TopologyKind::Solid).then(|| match S::DIMENSIONS {
-            2 => topology.triangles.iter().map(|&cell| solid::area(topology.at_rest(cell).map(|at| at / metre))).sum(),
-            _ => {
-                let volume = |&cell| solid::volume(topology.at_rest(cell).map(|at| at / metre));
-                1000.0 * topology.tetrahedra.iter().map(volume).sum::<f32>()
-            }
+        let (metre, water) = (self.settings.units_per_metre, if S::DIMENSIONS == 2 { 1.0 } else { 1000.0 });
+        let density = check::positive("density", self.overrides.density.unwrap_or(water))?;
+        let mass = (topology.kind == TopologyKind::Solid).then(|| {
+            density
+                * match S::DIMENSIONS {
+                    2 => topology
+                        .triangles
+                        .iter()
+                        .map(|&cell| area(topology.at_rest(cell).map(|at| at / metre)))
+                        .sum::<f32>(),
+                    _ => topology
+                        .tetrahedra
+                        .iter()
+                        .map(|&cell| volume(topology.at_rest(cell).map(|at| at / metre)))
+                        .sum(),
+                }
         });
         let length = Aabb::<D3>::from_points(topology.rest.iter().copied()).size().max_element();
         let count = topology.relative_masses.iter().filter(|&&share| share > 0.0).count();
-        self.resolved(count, [topology.spacing().unwrap_or(f32::INFINITY), length], water)
+        self.resolved(count, [topology.spacing().unwrap_or(f32::INFINITY), length], mass)
     }
 }
 
@@ -359,6 +474,12 @@ impl SoftBodyDef<D2> {
     pub fn solid(vertices: impl IntoIterator<Item = Vec2>, triangles: &[[u32; 3]]) -> Self {
         Self::from_cells(vertices, triangles, &[])
     }
+
+    /// A solid that fills any outline, with particles about `spacing` apart. It has the density of water, and a Young's modulus of 10⁵ Pa.
+    #[doc(alias = "triangulate")]
+    pub fn filled(outline: impl IntoIterator<Item = Vec2>, spacing: f32) -> Self {
+        Self::elastic(filled::outline(lifted::<D2>(outline), spacing))
+    }
 }
 
 impl SoftBodyDef<D3> {
@@ -373,5 +494,13 @@ impl SoftBodyDef<D3> {
     /// Jelly, as a [`block`](Self::block) is, of any tetrahedra that share their corners.
     pub fn solid(vertices: impl IntoIterator<Item = Vec3>, tetrahedra: &[[u32; 4]]) -> Self {
         Self::from_cells(vertices, &[], tetrahedra)
+    }
+
+    /// A solid that fills any closed mesh, with particles about `spacing` apart. It has the density of water, and a Young's modulus of 10⁵ Pa.
+    ///
+    /// It loses what is thinner than about half the spacing. A [`MeshBinding`](crate::MeshBinding) draws it as the mesh itself.
+    #[doc(alias = "tetrahedralize")]
+    pub fn filled(vertices: impl IntoIterator<Item = Vec3>, triangles: &[[u32; 3]], spacing: f32) -> Self {
+        Self::elastic(filled::closed_mesh(lifted::<D3>(vertices), triangles.to_vec(), spacing))
     }
 }

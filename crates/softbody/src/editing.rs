@@ -5,12 +5,13 @@ use std::sync::Arc;
 use tumult_core::{BodyId, Result};
 use tumult_coupling::Surroundings;
 use tumult_math::glam::{Vec2, Vec3};
-use tumult_math::{Rotation, Space, Vector, check};
+use tumult_math::{Pose, Rotation, Space, Vector, check};
 
 use crate::body::SoftBody;
+use crate::carrier::{Carrier, PinnedBody};
 use crate::spring::Spring;
 use crate::state::{HeldParticle, Hold};
-use crate::topology::{MAX_PARTICLES, sorted};
+use crate::topology::{MAX_PARTICLES, Stitch, sorted};
 
 /// Positions are in world units. A particle is free unless it is pinned or grabbed.
 impl<S: Space> SoftBody<S> {
@@ -20,6 +21,7 @@ impl<S: Space> SoftBody<S> {
 
     fn hold(&mut self, particle: u32, hold: Hold) {
         let state = &mut self.state;
+        state.rest.wake();
         match state.find_held(particle) {
             Ok(place) => state.held[place].hold = hold,
             Err(place) => state
@@ -43,12 +45,15 @@ impl<S: Space> SoftBody<S> {
 
     /// Pins a particle, where it is, to a rigid body, which then carries it and feels its pull.
     ///
-    /// The pin falls out if the body is removed. In a step with no world, it stays where it is.
+    /// A character does not feel it. If the body is teleported, what only it holds goes along. The pin falls out if the body is removed. In a step with no world, it stays where it is.
     #[doc(alias("attach", "anchor"))]
     pub fn pin_to_body(&mut self, index: usize, world: &impl Surroundings<S>, body: BodyId) -> Result<()> {
         let (particle, motion) = (self.weld_root(index)?, world.motion(body, 1.0)?);
         let anchor = motion.rotation.unrotate(S::lift(self.positions()[index]) - motion.center) + motion.local_center;
         self.hold(particle, Hold::Body(body, anchor));
+        if self.state.pinned_bodies.iter().all(|pinned| pinned.body != body) {
+            self.state.pinned_bodies.push(PinnedBody { body, carrier: Carrier::of_body(&motion) });
+        }
         Ok(())
     }
 
@@ -56,6 +61,7 @@ impl<S: Space> SoftBody<S> {
     pub fn unpin(&mut self, index: usize) -> Result<()> {
         let particle = self.weld_root(index)?;
         self.state.held.retain(|held| held.particle != particle || held.hold == Hold::Grab);
+        self.wake();
         Ok(())
     }
 
@@ -94,6 +100,7 @@ impl<S: Space> SoftBody<S> {
         if let Some(place) = self.state.held.iter().position(|held| held.hold == Hold::Grab) {
             // A move that no step has seen would otherwise tear it from its neighbours.
             let HeldParticle { particle, from, .. } = self.state.held.remove(place);
+            self.wake();
             self.state.for_welded(particle, |state, index| state.positions[index] = S::flatten(from));
         }
     }
@@ -102,6 +109,9 @@ impl<S: Space> SoftBody<S> {
     /// next step, and pulls the rest along.
     pub fn set_position(&mut self, index: usize, position: S::Vector) -> Result<()> {
         let (particle, position) = (self.weld_root(index)?, check::bounded("position", position)?);
+        if position != self.positions()[index] && self.state.find_held(particle).is_err() {
+            self.wake();
+        }
         self.state.for_welded(particle, |state, index| {
             (state.positions[index], state.rounding_errors[index]) = (position, Vec3::ZERO)
         });
@@ -112,6 +122,7 @@ impl<S: Space> SoftBody<S> {
     pub fn set_velocity(&mut self, index: usize, velocity: S::Vector) -> Result<()> {
         let (particle, velocity) = (self.weld_root(index)?, check::bounded("velocity", velocity)?);
         self.state.for_welded(particle, |state, index| state.velocities[index] = velocity);
+        self.wake();
         Ok(())
     }
 
@@ -125,6 +136,12 @@ impl<S: Space> SoftBody<S> {
             *rounding_error += (exact - S::lift(*position).as_dvec3()).as_vec3();
         }
         state.held.iter_mut().for_each(|held| held.from += S::lift(offset));
+        // What carries it is expected to go as far, or it would be taken along twice.
+        state.skin.iter_mut().for_each(|skin| skin.translate(S::lift(offset)));
+        for PinnedBody { carrier: Carrier { pose, .. }, .. } in &mut state.pinned_bodies {
+            *pose = Pose::new(pose.position() + S::lift(offset), pose.rotation());
+        }
+        state.rest.wake();
         Ok(())
     }
 
@@ -170,6 +187,7 @@ impl<S: Space> SoftBody<S> {
         state.rounding_errors.push(Vec3::ZERO);
         state.velocities.push(S::Vector::ZERO);
         state.displacements.push(S::Vector::ZERO);
+        state.skin.iter_mut().for_each(|skin| skin.push(None));
         Ok(state.structure_mut().push(rest, share, Vec2::ZERO) as usize)
     }
 
@@ -179,6 +197,26 @@ impl<S: Space> SoftBody<S> {
         let spring = self.state.topology.spring([a, b], spring, |a, b| (positions[a] - positions[b]).length())?;
         self.state.structure_mut().springs.push(spring);
         Ok(())
+    }
+
+    /// Sews two particles together. The thread is drawn in at 1 m/s, until they touch or are as near as they are at rest.
+    #[doc(alias("sew", "seam"))]
+    pub fn stitch(&mut self, a: usize, b: usize) -> Result<()> {
+        let (ends, state) = (self.state.topology.ends("stitch", [a, b])?, &mut self.state);
+        let drawn_in = state.time * f64::from(Stitch::SPEED * state.settings.units_per_metre);
+        let thread = f64::from((state.positions[a] - state.positions[b]).length()) + drawn_in;
+        state.structure_mut().stitches.push(Stitch { ends, thread });
+        Ok(())
+    }
+
+    /// Removes the stitches between two particles, and returns whether there were any.
+    pub fn unstitch(&mut self, a: usize, b: usize) -> Result<bool> {
+        let ends = sorted([self.weld_root(a)?, self.weld_root(b)?]);
+        let found = self.state.topology.stitches.iter().any(|stitch| sorted(stitch.ends) == ends);
+        if found {
+            self.state.structure_mut().stitches.retain(|stitch| sorted(stitch.ends) != ends);
+        }
+        Ok(found)
     }
 
     /// Removes the springs between two particles, and returns whether there were any.

@@ -23,17 +23,33 @@
 mod accessors;
 
 mod adaptive_iterations;
+mod binding;
 mod body;
+mod box_tree;
 mod build;
+mod buoyancy;
+mod carrier;
+mod carrying;
+mod cells;
+mod cut;
 mod def;
 mod editing;
 mod event;
 pub mod fluid_coupling;
+mod geodesics;
+mod geometry;
 mod layout;
+mod load_store;
 pub mod picking;
+mod plasticity;
+mod query;
+mod rest;
 mod save_state;
 mod settings;
+mod skin;
+mod sleep;
 mod solver;
+mod split;
 mod spring;
 mod state;
 mod step;
@@ -42,22 +58,33 @@ mod tear;
 mod topology;
 mod validate;
 
+pub use binding::MeshBinding;
 pub use body::{SoftBody, SoftBodyCheckpoint};
+pub use carrier::Carrier;
 pub use def::SoftBodyDef;
 pub use event::SoftEvent;
+pub use query::SoftHit;
 pub use save_state::SoftBodySaveState;
 pub use settings::SoftBodySettings;
+pub use skin::def::{Backstop, Skin};
+pub use skin::worn::{SkinParticle, SkinTarget, WornSkin};
 pub use spring::Spring;
 pub use state::{HeldParticle, Hold};
 pub use surface::SurfaceMesh;
-pub use topology::{Grid, MAX_PARTICLES, Topology, TopologyKind};
+pub use topology::{Grid, MAX_PARTICLES, PermanentSet, Stitch, Topology, TopologyKind};
 pub use tumult_core::{Error, Result};
 pub use tumult_math::glam;
 
 macro_rules! name_types {
     ($space:ty) => {
-        pub use $crate::Spring;
+        pub use $crate::{Backstop, Spring};
 
+        /// Ties a detailed mesh to a soft body.
+        pub type MeshBinding = $crate::MeshBinding<$space>;
+        /// How cloth follows an animated wearer.
+        pub type Skin = $crate::Skin<$space>;
+        /// A place on a soft body that a query found.
+        pub type SoftHit = $crate::SoftHit<$space>;
         /// A cloth, a rope, a soft solid, or particles and springs.
         pub type SoftBody = $crate::SoftBody<$space>;
         /// A copy of all that a [`SoftBody`] remembers.

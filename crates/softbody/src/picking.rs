@@ -3,6 +3,8 @@
 use tumult_math::glam::Vec3;
 use tumult_math::{Ray, Space};
 
+use crate::geometry::line_through_triangle;
+
 /// Where a ray meets a soft body.
 #[derive(Clone, Copy, Debug)]
 pub struct ParticleHit {
@@ -40,12 +42,10 @@ pub fn cast_ray<S: Space>(
     on_ray.min_by(|a, b| a.distance.total_cmp(&b.distance))
 }
 
-/// For a line through the origin. Two triangles agree exactly about the side of their shared edge that it passes.
-fn ray_triangle(direction: Vec3, [a, b, c]: [Vec3; 3]) -> Option<(f32, Vec3)> {
-    let sides = Vec3::new(direction.dot(a.cross(b)), direction.dot(b.cross(c)), direction.dot(c.cross(a)));
-    let normal = (b - a).cross(c - a).try_normalize()?;
-    let is_through = sides.min_element() >= 0.0 || sides.max_element() <= 0.0;
-    is_through.then(|| (normal.dot(a) / normal.dot(direction), normal * -normal.dot(direction).signum()))
+/// For a line through the origin, with the normal that faces it.
+fn ray_triangle(direction: Vec3, corners: [Vec3; 3]) -> Option<(f32, Vec3)> {
+    line_through_triangle(direction, corners)
+        .map(|(distance, normal)| (distance, normal * -normal.dot(direction).signum()))
 }
 
 /// The same for a link, as the ball on it that comes nearest to the line.

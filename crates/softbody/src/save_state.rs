@@ -11,6 +11,7 @@ use crate::body::SoftBody;
 use crate::event::SoftEvent;
 use crate::layout::SolverLayout;
 use crate::settings::{EasedSettings, SoftBodySettings};
+use crate::skin::worn::WornSkin;
 use crate::state::{HeldParticle, Hold, InitialState, State, check_fit};
 use crate::topology::Topology;
 
@@ -37,6 +38,8 @@ pub struct SoftBodySaveState<S: Space> {
     pub velocities: Vec<S::Vector>,
     /// The particles that are pinned or grabbed now, in order.
     pub held: Vec<HeldParticle>,
+    /// Its skin.
+    pub skin: Option<WornSkin>,
     /// Forces on particles for the next step, in kg·units/s², with 2D lifted to Z = 0.
     pub forces: Vec<(u32, Vec3)>,
     /// The accelerations for the next step.
@@ -88,12 +91,24 @@ impl<S: Space> SoftBodySaveState<S> {
                 check::finite("anchor", anchor)?;
             }
         }
+        self.skin.iter().try_for_each(|skin| skin.check(count))?;
         self.forces.iter().try_for_each(|&(_, force)| check::finite("force", force).map(drop))?;
         check::within("time", self.time, 0.0..=f64::MAX)?;
         check::within("steps", self.steps, 0..=u64::MAX / 2)?;
 
-        let Self { pose, initial_topology, pins, topology, positions, velocities, held, forces, accelerations, .. } =
-            self;
+        let Self {
+            pose,
+            initial_topology,
+            pins,
+            topology,
+            positions,
+            velocities,
+            held,
+            skin,
+            forces,
+            accelerations,
+            ..
+        } = self;
         let (origin, rotation) = (S::lift(pose.position()), pose.rotation());
         let starting =
             State::starting(Arc::new(InitialState { topology: initial_topology, origin, rotation, pins }), settings);
@@ -109,6 +124,7 @@ impl<S: Space> SoftBodySaveState<S> {
             velocities,
             displacements,
             held,
+            skin,
             forces,
             accelerations,
             ..starting
@@ -133,6 +149,7 @@ impl<S: Space> SoftBody<S> {
             positions: state.positions.clone(),
             velocities: state.velocities.clone(),
             held: state.held.clone(),
+            skin: state.skin.clone(),
             forces: state.forces.clone(),
             accelerations: state.accelerations.clone(),
             escaped_gas: state.escaped_gas,
@@ -158,6 +175,10 @@ impl<S: Space> SoftBody<S> {
             positions: _,
             velocities: _,
             held: _,
+            skin,
+            geodesics: _,
+            pinned_bodies,
+            rest,
             forces: _,
             accelerations: _,
             escaped_gas: _,
@@ -177,7 +198,9 @@ impl<S: Space> SoftBody<S> {
             next_tear,
             substeps,
         } = &mut self.state;
-        let plain: [&mut dyn Archivable; 10] = [
+        let plain: [&mut dyn Archivable; 12] = [
+            pinned_bodies,
+            rest,
             &mut settings.gravity,
             rounding_errors,
             displacements,
@@ -190,6 +213,10 @@ impl<S: Space> SoftBody<S> {
             substeps,
         ];
         plain.into_iter().for_each(|field| field.archive(archive));
+        // In 2D a description rounds their rotations.
+        if let Some(skin) = skin {
+            (skin.carrier, skin.next_pose) = archive.value((skin.carrier, skin.next_pose));
+        }
         events.archive_with(|| SoftEvent::PLACEHOLDER, archive);
         let saved_order = archive.value(layout.as_ref().map(|layout| layout.slot_order()));
         if archive.is_reading() {

@@ -8,6 +8,9 @@ use tumult_math::{Aabb, Aabb3, Color, STANDARD_GRAVITY, SimdLevel, Space, check}
 
 /// In metres a second.
 pub const MAX_SPEED: f32 = 500.0;
+pub(crate) const MAX_ITERATIONS: u32 = 256;
+/// A 2D solid is a slab this many metres thick, as water's 1 kg/m² implies.
+const SLAB: f32 = 1e-3;
 /// In kilograms a cubic metre.
 pub const AIR_DENSITY: f32 = 1.2;
 /// How fast a new fold limit closes in, in radians a second.
@@ -50,6 +53,8 @@ pub struct SoftBodySettings {
     pub damping: f32,
     /// See [`SoftBody::internal_damping`](crate::SoftBody::internal_damping).
     pub internal_damping: f32,
+    /// Whether its internal damping is still the default of cloth, which a damping that is set takes the place of.
+    pub default_damping: bool,
     /// See [`SoftBody::particle_radius`](crate::SoftBody::particle_radius).
     pub particle_radius: f32,
     /// See [`SoftBody::particle_mass`](crate::SoftBody::particle_mass).
@@ -74,6 +79,16 @@ pub struct SoftBodySettings {
     pub lift: f32,
     /// See [`SoftBody::tear_strain`](crate::SoftBody::tear_strain).
     pub tear_strain: Option<f32>,
+    /// See [`SoftBody::yield_strain`](crate::SoftBody::yield_strain).
+    pub yield_strain: Option<f32>,
+    /// See [`SoftBody::young_modulus`](crate::SoftBody::young_modulus).
+    pub young_modulus: Option<f32>,
+    /// See [`SoftBody::poisson_ratio`](crate::SoftBody::poisson_ratio).
+    pub poisson_ratio: f32,
+    /// See [`SoftBody::can_sleep`](crate::SoftBody::can_sleep).
+    pub can_sleep: bool,
+    /// See [`SoftBody::user_data`](crate::SoftBody::user_data).
+    pub user_data: u64,
     /// See [`SoftBody::gas`](crate::SoftBody::gas).
     pub gas: Option<f32>,
     /// See [`SoftBody::color`](crate::SoftBody::color).
@@ -122,8 +137,9 @@ impl SoftBodySettings {
             shear_compliance: None,
             bend_compliance: None,
             iterations: 1,
-            damping: 1.2,
-            internal_damping: 0.0,
+            damping: 0.0,
+            internal_damping: 1.2,
+            default_damping: true,
             particle_radius: 0.1,
             particle_mass: 0.1,
             self_collision: true,
@@ -136,6 +152,11 @@ impl SoftBodySettings {
             drag: 1.0,
             lift: 1.0,
             tear_strain: None,
+            yield_strain: None,
+            young_modulus: None,
+            poisson_ratio: 0.4,
+            can_sleep: true,
+            user_data: 0,
             gas: None,
             color: Color::rgb(214, 84, 84),
             threads: usize::MAX,
@@ -146,6 +167,30 @@ impl SoftBodySettings {
     /// Sets gravity for good.
     pub fn set_gravity<S: Space>(&mut self, gravity: S::Vector) {
         (self.gravity, self.own_gravity) = (S::lift(gravity), true);
+    }
+
+    /// Sets the damping, in place of any default internal damping.
+    pub fn set_damping(&mut self, damping: f32) {
+        self.set_internal_damping(if self.default_damping { 0.0 } else { self.internal_damping });
+        self.damping = damping;
+    }
+
+    /// Sets the internal damping for good.
+    pub fn set_internal_damping(&mut self, internal_damping: f32) {
+        (self.internal_damping, self.default_damping) = (internal_damping, false);
+    }
+
+    /// A filter that meets all that its own or `other` does.
+    pub(crate) fn filter_with(&self, other: Filter) -> Filter {
+        Filter::new(self.filter.groups() | other.groups(), self.filter.mask() | other.mask())
+    }
+
+    /// Lamé's μ and λ, in world units. They are zero without a Young's modulus.
+    pub(crate) fn lame_parameters(&self) -> [f32; 2] {
+        let (young, poisson) = (self.young_modulus.unwrap_or(0.0), self.poisson_ratio);
+        let (young, squeeze) =
+            if self.is_2d { (young * SLAB, poisson) } else { (young / self.units_per_metre, 2.0 * poisson) };
+        [young / (2.0 * (1.0 + poisson)), young * poisson / ((1.0 + poisson) * (1.0 - squeeze))]
     }
 
     /// Sets the bounds.
@@ -185,12 +230,15 @@ impl SoftBodySettings {
         ] {
             check::not_negative(name, value)?;
         }
-        check::within("iterations", self.iterations, 1..=256)?;
+        check::within("iterations", self.iterations, 1..=MAX_ITERATIONS)?;
         check::within("particle radius", check::positive("particle radius", self.particle_radius)?, 1e-6..=1e6)?;
         check::within("particle mass", check::positive("particle mass", self.particle_mass)?, 1e-9..=1e9)?;
         check::within("max fold angle", check::finite("max fold angle", self.max_fold_angle)?, 0.0..=PI)?;
         check::bounded("wind", self.wind.unwrap_or_default())?;
         check::positive("tear strain", self.tear_strain.unwrap_or(1.0))?;
+        check::positive("yield strain", self.yield_strain.unwrap_or(1.0))?;
+        check::within("Young's modulus", self.young_modulus.unwrap_or(1.0), 1e-3..=1e13)?;
+        check::within("Poisson's ratio", self.poisson_ratio, 0.0..=0.499)?;
         check::within("gas", check::finite("gas", self.gas.unwrap_or(1.0))?, 0.0..=1000.0)?;
         if let Some(bounds) = self.bounds
             && !check::bounded("bounds", bounds.min())?.cmple(check::bounded("bounds", bounds.max())?).all()

@@ -1,60 +1,28 @@
-//! Tearing. A particle splits in two, and the triangles on one side go with the new one (Müller and others, 2007).
+//! Splitting a particle in two, so that the cells on one side go with the new one (Müller and others, 2007).
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use tumult_math::Space;
 use tumult_math::glam::Vec3;
-use tumult_math::{Space, Vector};
 
 use crate::event::SoftEvent;
 use crate::state::State;
-use crate::topology::{MAX_PARTICLES, Topology, TopologyKind, edges, hinges, sides, sorted};
+use crate::topology::{Topology, TopologyKind, edges, hinges, sorted};
 
-/// The seconds that a rope gets to go slack after it parts, before it can part again.
-const SLACKENING: f64 = 0.25;
+/// A solid's new faces are drawn back by this share of the way to their cells' middle. Faces that touched at rest would never collide.
+const KERF: f32 = 0.2;
 
-/// The triangles about each particle that a tear has looked at.
-struct TriangleFans(BTreeMap<u32, Vec<usize>>);
+/// The cells about each particle.
+pub(crate) struct Fans(Vec<Vec<usize>>);
 
 impl<S: Space> State<S> {
-    /// Tears at the most strained links, and leaves their neighbours to see if that was enough.
-    pub(crate) fn tear(&mut self) {
-        let Some(limit) = self.settings.tear_strain.filter(|_| self.time >= self.next_tear) else { return };
-        let strain = |&[a, b]: &[u32; 2]| {
-            (self.positions[a as usize] - self.positions[b as usize]).length() / self.topology.rest_length([a, b]) - 1.0
-        };
-        let links = self.topology.stretch.iter().map(|ends| (strain(ends), *ends));
-        let mut strained: Vec<_> = links.filter(|&(strain, _)| strain > limit).collect();
-        if strained.is_empty() {
-            return;
-        }
-        strained.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let (before, mut relieved, mut fans) = (self.topology.len(), BTreeSet::new(), TriangleFans::of(&self.topology));
-        let (worst, is_strand) = (strained[0].0, self.topology.triangles.is_empty());
-        // A rope parts at one place, which relieves all of it.
-        strained.truncate(if is_strand { 1 } else { strained.partition_point(|&(strain, _)| strain > 0.8 * worst) });
-        for (_, [a, b]) in strained {
-            if relieved.contains(&a) || relieved.contains(&b) || self.topology.len() + 64 > MAX_PARTICLES {
-                continue;
-            }
-            let ends = if self.find_held(a).is_ok() { [[b, a], [a, b]] } else { [[a, b], [b, a]] };
-            let _ = ends.into_iter().find(|&[at, toward]| match is_strand {
-                true => self.split_strand(at, toward),
-                false => self.split_sheet(at, toward, &mut fans, &mut relieved),
-            });
-        }
-        if self.topology.len() > before {
-            self.next_tear = self.time + if is_strand { SLACKENING } else { 0.0 };
-            self.structure_mut().drop_what_spans_tears();
-            self.escaped_gas = self.settings.gas.take().or(self.escaped_gas);
-        }
-    }
-
     /// Adds a particle that is where `particle` is, and moves as it does. It takes `fraction` of its mass.
     fn copy_particle(&mut self, particle: u32, fraction: f32) -> u32 {
         let (index, topology) = (particle as usize, self.structure_mut());
         let share = topology.relative_masses[index] * fraction;
         topology.relative_masses[index] -= share;
-        let copy = topology.push(topology.rest[index], share, topology.uvs[index]);
+        let copy = topology.push_copy(index, share);
+        self.skin.iter_mut().for_each(|skin| skin.push(Some(index)));
         self.positions.push(self.positions[index]);
         self.rounding_errors.push(self.rounding_errors[index]);
         self.velocities.push(self.velocities[index]);
@@ -63,67 +31,48 @@ impl<S: Space> State<S> {
         copy
     }
 
-    fn split_strand(&mut self, at: u32, toward: u32) -> bool {
+    /// Parts a rope at a particle, from its link `toward` another, unless it ends there.
+    pub(crate) fn split_strand(&mut self, at: u32, toward: u32) -> bool {
         let is_inner = self.topology.stretch.iter().filter(|ends| ends.contains(&at)).count() > 1;
         if is_inner {
             let (copy, topology) = (self.copy_particle(at, 0.5), self.structure_mut());
             let link = topology.stretch.iter_mut().filter(|ends| sorted(**ends) == sorted([at, toward]));
-            link.for_each(|ends| *ends = [copy, toward]);
+            link.for_each(|ends| rename(ends, at, copy));
+            topology.set.copy_length([at, toward], [copy, toward]);
             topology.bends.iter_mut().filter(|row| row[1] == toward).for_each(|row| rename(row, at, copy));
             topology.outline.clear();
         }
         is_inner
     }
 
-    /// Splits a particle across the strained link, if it has triangles on both sides.
-    fn split_sheet(&mut self, at: u32, toward: u32, fans: &mut TriangleFans, relieved: &mut BTreeSet<u32>) -> bool {
-        let (topology, fan) = (&*self.topology, fans.about(at).to_vec());
-        let [here, there] = topology.at_rest([at, toward]);
-        let is_beyond = |&triangle: &usize| {
-            topology
-                .at_rest(topology.triangles[triangle])
-                .iter()
-                .map(|corner| corner - here)
-                .sum::<Vec3>()
-                .dot(there - here)
-                > 0.0
-        };
-        let beyond: Vec<_> = fan.iter().copied().filter(is_beyond).collect();
-        if beyond.is_empty() || beyond.len() == fan.len() {
-            return false;
+    /// Splits a particle until its cells are all joined by their sides.
+    pub(crate) fn split_loose(&mut self, particle: u32, fans: &mut Fans) {
+        while let Some(part) = fans.loose_part(&self.topology, particle) {
+            self.split(particle, &part, fans);
         }
-        let mut around = corners(topology, &fan);
-        around.insert(self.split(at, &beyond, fans));
-        // Triangles that are left meeting only at a point come apart too.
-        for &particle in &around {
-            while let Some(part) = fans.loose_part(&self.topology, particle) {
-                self.split(particle, &part, fans);
-            }
-        }
-        relieved.append(&mut around);
-        true
     }
 
-    /// Gives some of the triangles about a particle to a copy of it.
-    fn split(&mut self, particle: u32, taken: &[usize], fans: &mut TriangleFans) -> u32 {
+    /// Gives some of the cells about a particle to a copy of it.
+    pub(crate) fn split(&mut self, particle: u32, taken: &[usize], fans: &mut Fans) -> u32 {
         let (count, kept) = (fans.about(particle).len(), fans.about(particle).iter().filter(|at| !taken.contains(at)));
         let kept: Vec<_> = kept.copied().collect();
-        let (far, near) = (corners(&self.topology, taken), corners(&self.topology, &kept));
+        let (far, near) = (self.topology.corners_of(taken), self.topology.corners_of(&kept));
         let copy = self.copy_particle(particle, taken.len() as f32 / count as f32);
 
         // Each welded vertex gets a copy of its own, since it has its own attributes.
         let mut copies = BTreeMap::from([(particle, copy)]);
-        for &triangle in taken {
-            let corners = self.topology.triangles[triangle];
-            for corner in corners
-                .into_iter()
-                .filter(|&corner| self.topology.weld_roots[corner as usize] == particle)
-                .collect::<Vec<_>>()
-            {
-                let new = *copies.entry(corner).or_insert_with(|| self.copy_particle(corner, 0.0));
-                let topology = self.structure_mut();
-                topology.weld_roots[new as usize] = copy;
-                rename(&mut topology.triangles[triangle], corner, new);
+        for &cell in taken {
+            if !self.topology.tetrahedra.is_empty() {
+                rename(&mut self.structure_mut().tetrahedra[cell], particle, copy);
+                continue;
+            }
+            for corner in self.topology.triangles[cell] {
+                if self.topology.weld_roots[corner as usize] == particle {
+                    let new = *copies.entry(corner).or_insert_with(|| self.copy_particle(corner, 0.0));
+                    let topology = self.structure_mut();
+                    topology.weld_roots[new as usize] = copy;
+                    rename(&mut topology.triangles[cell], corner, new);
+                }
             }
         }
         let topology = self.structure_mut();
@@ -132,7 +81,12 @@ impl<S: Space> State<S> {
                 let [a, b] = links[index];
                 let other = if a == particle { b } else { a };
                 if links[index].contains(&particle) && far.contains(&other) {
-                    if near.contains(&other) { links.push([copy, other]) } else { links[index] = [copy, other] }
+                    if near.contains(&other) {
+                        links.push([copy, other])
+                    } else {
+                        links[index] = [copy, other]
+                    }
+                    topology.set.copy_length([a, b], [copy, other]);
                 }
             }
         }
@@ -142,8 +96,43 @@ impl<S: Space> State<S> {
                 rename(row, particle, copy);
             }
         }
-        fans.0.extend([(particle, kept), (copy, taken.to_vec())]);
+        fans.0.resize(topology.len(), Vec::new());
+        (fans.0[particle as usize], fans.0[copy as usize]) = (kept, taken.to_vec());
         copy
+    }
+
+    /// Mends what follows from the cells, if there are more particles than `before`. The events say which were split.
+    pub(crate) fn finish_splitting(&mut self, before: usize, fans: &Fans) {
+        if self.topology.len() == before {
+            return;
+        }
+        self.structure_mut().drop_what_spans_tears();
+        self.escaped_gas = self.settings.gas.take().or(self.escaped_gas);
+        if self.topology.kind == TopologyKind::Solid {
+            let split: BTreeSet<_> =
+                self.events.iter().flat_map(|&SoftEvent::Torn { particle, copy, .. }| [particle, copy]).collect();
+            split.into_iter().for_each(|particle| self.draw_back(particle, fans.about(particle as u32)));
+            self.structure_mut().find_surface();
+            self.settings.self_collision = true;
+        }
+    }
+
+    /// Moves a particle into its cells, at rest and as it is now, unless that would crush one.
+    fn draw_back(&mut self, particle: usize, fan: &[usize]) {
+        let middle = |topology: &Topology, at: &dyn Fn(u32) -> Vec3| {
+            fan.iter().map(|&cell| topology.cell_center(cell, at) - at(particle as u32)).sum::<Vec3>()
+                / fan.len() as f32
+        };
+        let shift = middle(&self.topology, &|at| S::lift(self.positions[at as usize])) * KERF;
+        let topology = self.structure_mut();
+        let (sizes, rest): (Vec<_>, _) =
+            (fan.iter().map(|&cell| topology.cell_size(cell)).collect(), topology.rest[particle]);
+        topology.rest[particle] = rest + middle(topology, &|at| topology.rest[at as usize]) * KERF;
+        if fan.iter().zip(sizes).all(|(&cell, size)| topology.cell_size(cell) > 0.5 * size) {
+            self.positions[particle] += S::flatten(shift);
+        } else {
+            topology.rest[particle] = rest;
+        }
     }
 }
 
@@ -151,44 +140,43 @@ fn rename(particles: &mut [u32], from: u32, to: u32) {
     particles.iter_mut().filter(|particle| **particle == from).for_each(|particle| *particle = to);
 }
 
-fn corners(topology: &Topology, triangles: &[usize]) -> BTreeSet<u32> {
-    triangles.iter().flat_map(|&triangle| topology.face(topology.triangles[triangle])).collect()
-}
-
-impl TriangleFans {
-    fn of(topology: &Topology) -> Self {
-        let mut fans = BTreeMap::<_, Vec<_>>::new();
-        for (index, [a, b, c]) in topology.triangles.iter().map(|&triangle| topology.face(triangle)).enumerate() {
-            if a != b && b != c && c != a {
-                [a, b, c].into_iter().for_each(|corner| fans.entry(corner).or_default().push(index));
-            }
-        }
-        Self(fans)
+impl Fans {
+    pub(crate) fn of(topology: &Topology) -> Self {
+        Self(topology.fans())
     }
 
-    fn about(&self, particle: u32) -> &[usize] {
-        self.0.get(&particle).map_or(&[], Vec::as_slice)
+    pub(crate) fn about(&self, particle: u32) -> &[usize] {
+        self.0.get(particle as usize).map_or(&[], Vec::as_slice)
     }
 
-    /// Some triangles about a particle that share no edge with the rest, if there are such.
+    /// The cells that are joined to one by a side. Some come twice.
+    pub(crate) fn neighbours(&self, topology: &Topology, cell: usize) -> impl Iterator<Item = usize> {
+        // Every side has one of any two corners.
+        let [a, b, ..] = topology.cell(cell);
+        self.about(a).iter().chain(self.about(b)).copied().filter(move |&other| are_joined(topology, cell, other))
+    }
+
+    /// Some cells about a particle that share no side with the rest, if there are such.
     fn loose_part(&self, topology: &Topology, particle: u32) -> Option<Vec<usize>> {
         let (mut rest, mut next) = (self.about(particle).to_vec(), 0);
         let mut part = vec![rest.pop()?];
-        while let Some(&triangle) = part.get(next) {
-            let edges = sides(topology.face(topology.triangles[triangle])).map(|(edge, _)| edge);
-            let joins = |other: &mut usize| {
-                let face = topology.face(topology.triangles[*other]);
-                edges.iter().any(|edge| edge.iter().all(|end| face.contains(end)))
-            };
-            part.extend(rest.extract_if(.., joins));
+        while let Some(&cell) = part.get(next) {
+            part.extend(rest.extract_if(.., |&mut other| are_joined(topology, cell, other)));
             next += 1;
         }
         (!rest.is_empty()).then_some(part)
     }
 }
 
+/// Whether two cells share a side that has not been cut.
+fn are_joined(topology: &Topology, cell: usize, other: usize) -> bool {
+    let (count, others) = (topology.corners_of_a_cell(), topology.cell(other));
+    topology.cell(cell)[..count].iter().filter(|corner| others.contains(corner)).count() + 1 >= count
+        && !topology.severed.contains(&sorted([cell as u32, other as u32]))
+}
+
 impl Topology {
-    /// Removes the bends and the diagonals that reach across a tear.
+    /// Removes the bends and the diagonals that reach across a tear, and forgets the cuts that have opened.
     fn drop_what_spans_tears(&mut self) {
         let links: BTreeSet<_> = self.stretch.iter().map(|&ends| sorted(ends)).collect();
         self.bends.retain(|&[a, b, c]| links.contains(&sorted([a, b])) && links.contains(&sorted([b, c])));
@@ -197,5 +185,8 @@ impl Topology {
             let sound: BTreeSet<_> = edges(&self.triangles).into_iter().chain(across).collect();
             self.shear.retain(|&ends| sound.contains(&sorted(ends)));
         }
+        let mut severed = std::mem::take(&mut self.severed);
+        severed.retain(|&[cell, other]| are_joined(self, cell as usize, other as usize));
+        self.severed = severed;
     }
 }

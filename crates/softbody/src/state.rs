@@ -9,10 +9,14 @@ use tumult_math::glam::Vec3;
 use tumult_math::{Space, Vector, check};
 
 use crate::adaptive_iterations::AdaptiveIterations;
+use crate::carrier::PinnedBody;
 use crate::def::CheckedDef;
 use crate::event::SoftEvent;
+use crate::geodesics::Geodesics;
 use crate::layout::SolverLayout;
+use crate::rest::Rest;
 use crate::settings::{EasedSettings, SoftBodySettings};
+use crate::skin::worn::WornSkin;
 use crate::solver::self_collision::verlet_list::CrossedPairs;
 use crate::topology::{Topology, TopologyKind};
 
@@ -74,6 +78,11 @@ pub(crate) struct State<S: Space> {
     pub(crate) fluid_loads: Vec<FluidLoad>,
     /// In order of particle.
     pub(crate) held: Vec<HeldParticle>,
+    pub(crate) pinned_bodies: Vec<PinnedBody>,
+    pub(crate) skin: Option<WornSkin>,
+    /// Those of its long-range attachments. They are dropped when the topology changes.
+    pub(crate) geodesics: Option<Arc<Geodesics>>,
+    pub(crate) rest: Rest,
     pub(crate) forces: Vec<(u32, Vec3)>,
     pub(crate) accelerations: Accelerations,
     pub(crate) eased: EasedSettings,
@@ -91,8 +100,9 @@ pub(crate) struct State<S: Space> {
 }
 
 tumult_core::clone_in_place!([S: Space] State<S> {
-    settings, initial, topology, layout, positions, rounding_errors, velocities, displacements, fluid_loads, held, forces, accelerations,
-    eased, adaptive_iterations, escaped_gas, proxy_history, crossed_pairs, events, next_tear, time, steps, substeps,
+    settings, initial, topology, layout, positions, rounding_errors, velocities, displacements, fluid_loads, held, pinned_bodies, skin,
+    geodesics, rest, forces, accelerations, eased, adaptive_iterations, escaped_gas, proxy_history, crossed_pairs, events,
+    next_tear, time, steps, substeps,
 });
 
 impl<S: Space> State<S> {
@@ -122,6 +132,10 @@ impl<S: Space> State<S> {
             displacements: vec![S::Vector::ZERO; topology.len()],
             fluid_loads: Vec::new(),
             held: pins.iter().map(pinned).collect(),
+            pinned_bodies: Vec::new(),
+            skin: None,
+            geodesics: None,
+            rest: Rest::default(),
             forces: Vec::new(),
             accelerations: Accelerations::default(),
             eased: EasedSettings { gas: 1.0, fold_angle: settings.max_fold_angle },
@@ -154,7 +168,8 @@ impl<S: Space> State<S> {
     }
 
     pub(crate) fn structure_mut(&mut self) -> &mut Topology {
-        self.layout = None;
+        (self.layout, self.geodesics) = (None, None);
+        self.rest.wake();
         Arc::make_mut(&mut self.topology)
     }
 
@@ -181,8 +196,8 @@ pub(crate) fn check_fit(
     before: Option<&SoftBodySettings>,
     topology: &Topology,
 ) -> Result<()> {
-    if settings.tear_strain.is_some() && topology.kind == TopologyKind::Solid {
-        return Err(check::invalid("tear strain", "a solid cannot tear"));
+    if settings.young_modulus.is_some() && topology.kind != TopologyKind::Solid {
+        return Err(check::invalid("Young's modulus", "only a solid has one"));
     }
     let gains_gas = settings.gas.is_some() && before.is_none_or(|before| before.gas.is_none());
     if gains_gas && (topology.kind == TopologyKind::Solid || !topology.is_closed(settings.is_2d)) {

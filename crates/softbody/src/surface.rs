@@ -108,6 +108,10 @@ impl<S: Space> SoftBody<S> {
             list.line(self.state.between(a, fraction), self.state.between(b, fraction), color);
         }
         if has_surface {
+            let ropes = self.state.layout.iter().flat_map(|layout| &layout.mesh.loose_links);
+            for [a, b] in ropes.map(|ends| ends.map(|end| self.state.between(end as usize, fraction))) {
+                list.line(a, b, color);
+            }
             let vertices = self.positions_between(fraction).collect();
             let triangles = topology.triangles.iter().map(|&at| topology.face(at));
             list.push(Figure::Mesh { vertices, triangles: triangles.collect() }, Pose::IDENTITY, color);

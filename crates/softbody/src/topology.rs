@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tumult_core::Result;
 use tumult_math::check;
-use tumult_math::glam::{Vec2, Vec3};
+use tumult_math::glam::{Mat3, Vec2, Vec3};
 
+use crate::geometry::bow;
 use crate::spring::Spring;
 
 /// The most particles in a soft body, or in those that step together.
@@ -70,6 +71,59 @@ pub struct Topology {
     pub tetrahedra: Vec<[u32; 4]>,
     /// The boundary of a closed 2D shape, all wound one way.
     pub outline: Vec<[u32; 2]>,
+    /// Each particle's [painted stiffness](crate::SoftBodyDef::paint_stiffness), or none.
+    pub stiffness: Vec<f32>,
+    /// Each particle's [painted bend stiffness](crate::SoftBodyDef::paint_bend_stiffness), or none.
+    pub bend_stiffness: Vec<f32>,
+    /// Its stitches.
+    pub stitches: Vec<Stitch>,
+    /// The pairs of cells, each in order, between which a cut has passed and not yet opened. Cells are the tetrahedra, or else the triangles.
+    pub severed: BTreeSet<[u32; 2]>,
+    /// How plastic flow has changed its shape at rest.
+    pub set: PermanentSet,
+}
+
+/// A thread between two particles, which is drawn in at 1 m/s until they touch.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Stitch {
+    /// The particles.
+    pub ends: [u32; 2],
+    /// How long it would have been when its body was made, in world units.
+    pub thread: f64,
+}
+
+impl Stitch {
+    /// In metres a second.
+    pub(crate) const SPEED: f32 = 1.0;
+
+    /// One that was `thread` world units long when its body was made.
+    pub const fn new(ends: [u32; 2], thread: f64) -> Self {
+        Self { ends, thread }
+    }
+}
+
+/// The changes that plastic flow has made to a shape at rest. What is not listed has none.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct PermanentSet {
+    /// By a link's ends, in order: its length over its first.
+    pub lengths: BTreeMap<[u32; 2], f32>,
+    /// By three particles in a row: the length of their second difference, in world units.
+    pub bows: BTreeMap<[u32; 3], f32>,
+    /// By an edge's ends and then the corners opposite, each in order: the radians added to its dihedral angle.
+    pub folds: BTreeMap<[u32; 4], f32>,
+    /// By cell: the plastic part of its deformation gradient.
+    pub cells: BTreeMap<u32, Mat3>,
+}
+
+impl PermanentSet {
+    /// Gives a link the length that another has.
+    pub(crate) fn copy_length(&mut self, from: [u32; 2], to: [u32; 2]) {
+        if let Some(&length) = self.lengths.get(&sorted(from)) {
+            self.lengths.insert(sorted(to), length);
+        }
+    }
 }
 
 pub(crate) fn sorted<const N: usize>(mut indices: [u32; N]) -> [u32; N] {
@@ -118,7 +172,7 @@ impl Topology {
     }
 
     /// The particles that are not welded to an earlier one, in order.
-    pub(crate) fn all_weld_roots(&self) -> impl Iterator<Item = u32> {
+    pub(crate) fn all_weld_roots(&self) -> impl Iterator<Item = u32> + Clone {
         (0..self.len() as u32).filter(|&particle| self.weld_roots[particle as usize] == particle)
     }
 
@@ -134,20 +188,38 @@ impl Topology {
         self.relative_masses.push(share);
         self.weld_roots.push(index);
         self.uvs.push(uv);
+        for paint in [&mut self.stiffness, &mut self.bend_stiffness] {
+            paint.extend(paint.last().copied());
+        }
         index
+    }
+
+    /// Adds a particle that is like another, but for its mass.
+    pub(crate) fn push_copy(&mut self, like: usize, share: f32) -> u32 {
+        let copy = self.push(self.rest[like], share, self.uvs[like]);
+        for paint in [&mut self.stiffness, &mut self.bend_stiffness].into_iter().filter(|paint| !paint.is_empty()) {
+            paint[copy as usize] = paint[like];
+        }
+        copy
+    }
+
+    /// The weld roots of two particles that a user has asked to join.
+    pub(crate) fn ends(&self, name: &'static str, [a, b]: [usize; 2]) -> Result<[u32; 2]> {
+        let ends = [self.weld_root(a)?, self.weld_root(b)?];
+        if ends[0] == ends[1] {
+            return Err(check::invalid(name, format_args!("both ends are on particle {}", ends[0])));
+        }
+        Ok(ends)
     }
 
     /// A checked spring between two particles that a user named. `distance` measures between their weld roots.
     pub(crate) fn spring(
         &self,
-        [a, b]: [usize; 2],
+        ends: [usize; 2],
         spring: Spring,
         distance: impl Fn(usize, usize) -> f32,
     ) -> Result<([u32; 2], Spring)> {
-        let ends = [self.weld_root(a)?, self.weld_root(b)?];
-        if ends[0] == ends[1] {
-            return Err(check::invalid("spring", format_args!("both ends are on particle {}", ends[0])));
-        }
+        let ends = self.ends("spring", ends)?;
         Ok((ends, spring.fitted(distance(ends[0] as usize, ends[1] as usize))?))
     }
 
@@ -158,6 +230,16 @@ impl Topology {
     pub(crate) fn rest_length(&self, ends: [u32; 2]) -> f32 {
         let [a, b] = self.at_rest(ends);
         a.distance(b)
+    }
+
+    /// The length at which a link has no stress.
+    pub(crate) fn relaxed_length(&self, ends: [u32; 2]) -> f32 {
+        self.rest_length(ends) * self.set.lengths.get(&sorted(ends)).copied().unwrap_or(1.0)
+    }
+
+    /// The same for the second difference of three particles in a row.
+    pub(crate) fn relaxed_bow(&self, row: [u32; 3]) -> f32 {
+        self.set.bows.get(&row).copied().unwrap_or_else(|| bow(self.at_rest(row)))
     }
 
     /// A triangle by its corners' weld roots.

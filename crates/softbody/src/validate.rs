@@ -3,7 +3,8 @@
 use tumult_core::Result;
 use tumult_math::{Space, Vector, check};
 
-use crate::build::{link_length, solid};
+use crate::build::link_length;
+use crate::geometry::{area, volume};
 use crate::state::{Hold, State};
 use crate::topology::{MAX_PARTICLES, Topology, TopologyKind};
 
@@ -43,7 +44,41 @@ impl Topology {
             spring.fitted(f32::NAN).map(drop)?;
         }
         self.triangles.iter().flatten().try_for_each(|&corner| self.weld_root(corner as usize).map(drop))?;
-        self.check_kind(is_2d)
+        self.check_kind(is_2d)?;
+        self.check_additions()
+    }
+
+    /// Checks its paint, its stitches, its cuts and its permanent set.
+    fn check_additions(&self) -> Result<()> {
+        for paint in [&self.stiffness, &self.bend_stiffness].into_iter().filter(|paint| !paint.is_empty()) {
+            check::within("count of painted stiffnesses", paint.len(), self.len()..=self.len())?;
+            paint
+                .iter()
+                .try_for_each(|&stiffness| check::within("painted stiffness", stiffness, 0.0..=1.0).map(drop))?;
+        }
+        for stitch in &self.stitches {
+            self.check_joins("stitch", &[stitch.ends])?;
+            check::within("length of a stitch", stitch.thread, 0.0..=f64::MAX)?;
+        }
+        let is_cell = |name, cell: u32| check::within(name, i64::from(cell), 0..=self.cell_count() as i64 - 1);
+        for &[cell, other] in &self.severed {
+            check::within("severed cell", i64::from(cell), 0..=is_cell("severed cell", other)? - 1)?;
+        }
+        self.set
+            .lengths
+            .values()
+            .try_for_each(|&factor| check::within("plastic stretch", factor, 0.1..=10.0).map(drop))?;
+        self.set.bows.values().try_for_each(|&bow| check::within("plastic bow", bow, 0.0..=1e7).map(drop))?;
+        self.set.folds.values().try_for_each(|&angle| check::bounded("plastic fold", angle).map(drop))?;
+        for (&cell, plastic) in &self.set.cells {
+            is_cell("plastic cell", cell)?;
+            check::within("change of a plastic cell's size", plastic.determinant(), 0.5..=2.0)?;
+            plastic
+                .to_cols_array()
+                .into_iter()
+                .try_for_each(|entry| check::within("plastic strain", entry, -100.0..=100.0).map(drop))?;
+        }
+        Ok(())
     }
 
     fn check_joins<const N: usize>(&self, name: &'static str, joins: &[[u32; N]]) -> Result<()> {
@@ -73,9 +108,9 @@ impl Topology {
             (!self.outline.is_empty() && !is_2d, "only a 2D body has an outline"),
             (!self.triangles.is_empty() && self.kind == TopologyKind::Strands, "strands have no triangles"),
             (is_2d && self.kind == TopologyKind::Sheet, "there is no sheet in 2D"),
-            (self.tetrahedra.iter().any(|&cell| solid::volume(self.at_rest(cell)) <= 0.0), "a cell has no volume"),
+            (self.tetrahedra.iter().any(|&cell| volume(self.at_rest(cell)) <= 0.0), "a cell has no volume"),
             (
-                is_2d && is_solid && self.triangles.iter().any(|&cell| solid::area(self.at_rest(cell)) <= 0.0),
+                is_2d && is_solid && self.triangles.iter().any(|&cell| area(self.at_rest(cell)) <= 0.0),
                 "a cell has no area",
             ),
         ];
@@ -87,6 +122,7 @@ impl<S: Space> State<S> {
     pub(crate) fn validate(&self) -> Result<(), String> {
         let (topology, count) = (&*self.topology, self.topology.len());
         topology.check(self.settings.is_2d).map_err(|error| error.to_string())?;
+        self.skin.iter().try_for_each(|skin| skin.check(count)).map_err(|error| error.to_string())?;
         let ensure = |holds: bool, fault: &str| if holds { Ok(()) } else { Err(fault.to_owned()) };
         let vectors = [&self.positions, &self.velocities, &self.displacements];
         ensure(

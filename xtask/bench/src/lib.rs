@@ -2,6 +2,7 @@
 
 mod aabb_world;
 mod backend;
+mod capes;
 mod chart;
 mod costs;
 mod gpu_cloth;

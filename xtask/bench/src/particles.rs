@@ -4,10 +4,11 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 
 use tumult::math::{D2, D3};
-use tumult_scenes::blueprint::{DamBreak, Drape, ParticleScene};
+use tumult_scenes::blueprint::{Capes, DamBreak, Drape, ParticleScene};
 use tumult_timing::{BoxError, Frame, Recording, record_particles};
 
 use crate::backend::{Backend, run_peer};
+use crate::capes::{self, WornCapes};
 use crate::measure::{DamBreakMeasures, DrapeMeasures};
 use crate::runner::{Measurement, medians};
 use crate::tumult_particles::{Cloth, Tank};
@@ -36,6 +37,10 @@ const fn drape(name: &'static str, side: u32, self_collision: bool) -> Case {
     Case { name, scene: ParticleScene::Drape(Drape { side, self_collision, steps: 180 }), relaxed: false }
 }
 
+const fn worn(name: &'static str, count: usize, steps: usize) -> Case {
+    Case { name, scene: ParticleScene::Capes(Capes { count, steps }), relaxed: false }
+}
+
 const fn water(name: &'static str, dimensions: usize, side: u32, steps: usize) -> Case {
     // At these rates Salva keeps all but a thousandth of its water.
     let (width, fixed_rate) = if dimensions == 2 { (2.0, 600) } else { (1.0, 200) };
@@ -52,6 +57,7 @@ pub(super) const PARTICLE_BENCHMARKS: &[ParticleBenchmark] = &[
     ParticleBenchmark::beside(&["jolt", "rapier3d"], "cloth", &[drape("drape_64", 64, false)]),
     ParticleBenchmark::beside(&["rapier3d"], "cloth", &[drape("drape_64_self", 64, true)]),
     ParticleBenchmark::beside(&["jolt"], "cloth", &[drape("drape_128", 128, false)]),
+    ParticleBenchmark::beside(&["jolt"], "cloth", &[worn("capes", 50, 300)]),
     ParticleBenchmark::beside(&["salva2d"], "fluid", &[water("dam_break2d", 2, 100, 120)]),
     ParticleBenchmark::beside(&["salva3d"], "fluid", &[water("dam_break3d", 3, 20, 120)]),
     ParticleBenchmark::scaling("cloth_scaling", &[
@@ -108,6 +114,7 @@ impl Case {
     fn particles(&self) -> usize {
         match self.scene {
             ParticleScene::Drape(scene) => scene.positions().len(),
+            ParticleScene::Capes(scene) => scene.count * Capes::particles().count(),
             ParticleScene::DamBreak(scene) => scene.positions().len(),
         }
     }
@@ -123,6 +130,7 @@ impl Case {
             recording.map_err(|cause| format!("{engine} failed on {}: {cause}", self.name))?;
         let (accuracy, measures) = match &self.scene {
             ParticleScene::Drape(scene) => DrapeMeasures::of(scene, &frames).map(|it| (it.accuracy(), it.to_string())),
+            ParticleScene::Capes(scene) => capes::measure(scene, &frames),
             ParticleScene::DamBreak(scene) => {
                 DamBreakMeasures::of(scene, &frames).map(|it| (it.accuracy(), it.to_string()))
             }
@@ -142,6 +150,7 @@ impl Case {
     fn record_tumult(&self, threads: usize) -> Result<Recording<Frame>, BoxError> {
         match &self.scene {
             ParticleScene::Drape(scene) => record_particles::<Cloth>(scene, scene.steps, threads),
+            ParticleScene::Capes(scene) => record_particles::<WornCapes>(scene, scene.steps, threads),
             ParticleScene::DamBreak(scene) => {
                 let record = match (scene.dimensions, self.relaxed) {
                     (2, false) => record_particles::<Tank<D2, true>>,

@@ -17,6 +17,16 @@ pub struct JoltCloth {
     substeps: u64,
 }
 
+pub fn cloth_world(threads: usize) -> Result<PhysicsWorld, BoxError> {
+    let settings = WorldSettings::default().gravity(Vec3::new(0.0, -PARTICLE_GRAVITY, 0.0));
+    // The thread that steps also works.
+    Ok(PhysicsWorld::new(if threads == 1 { settings.single_threaded() } else { settings.worker_threads(threads as u32 - 1) })?)
+}
+
+pub fn cloth_material() -> SoftBodyVertexAttributes {
+    SoftBodyVertexAttributes::default().compliance(0.0).shear_compliance(0.005).bend_compliance(Some(0.5))
+}
+
 impl ParticleEngine for JoltCloth {
     type Scene = Drape;
     const STEPS_A_FRAME: usize = STEPS_A_CLOTH_FRAME;
@@ -25,11 +35,7 @@ impl ParticleEngine for JoltCloth {
         if scene.self_collision {
             return Err("Jolt's cloth does not collide with itself".into());
         }
-        let settings = WorldSettings::default().gravity(Vec3::new(0.0, -PARTICLE_GRAVITY, 0.0));
-        // The thread that steps also works.
-        let settings =
-            if threads == 1 { settings.single_threaded() } else { settings.worker_threads(threads as u32 - 1) };
-        let mut world = PhysicsWorld::new(settings)?;
+        let mut world = cloth_world(threads)?;
         let [x, y, z] = Drape::FLOOR.map(|size| size / 2.0);
         for (shape, height) in
             [(Shape::new_box(Vec3::new(x, y, z))?, -y), (Shape::new_sphere(Drape::BALL)?, Drape::BALL)]
@@ -40,11 +46,9 @@ impl ParticleEngine for JoltCloth {
 
         let inverse_mass = scene.side.pow(2) as f32 / Drape::MASS;
         let vertex = |[x, _, z]: [f32; 3]| SoftBodyVertex { inverse_mass, ..SoftBodyVertex::new(Vec3::new(x, 0.0, z)) };
-        let material =
-            SoftBodyVertexAttributes::default().compliance(0.0).shear_compliance(0.005).bend_compliance(Some(0.5));
         let shared =
             SoftBodySharedSettings::builder(scene.positions().into_iter().map(vertex).collect(), scene.triangles())
-                .create_constraints(SoftBodyBendType::Distance, material)
+                .create_constraints(SoftBodyBendType::Distance, cloth_material())
                 .build()?;
         let settings = SoftBodySettings::default()
             .position(RVec3::new(0.0, Drape::HEIGHT, 0.0))

@@ -3,6 +3,7 @@
 mod box2d;
 mod box3d;
 mod jolt;
+mod jolt_capes;
 mod jolt_level;
 mod rapier2;
 mod rapier3;
@@ -64,9 +65,10 @@ fn run<E: RayCaster>(
 }
 
 fn run_particles(engine: &str, scene: ParticleScene, threads: usize) -> Result<Vec<u8>, BoxError> {
-    use ParticleScene::{DamBreak, Drape};
+    use ParticleScene::{Capes, DamBreak, Drape};
     let recording = match (engine, scene) {
         ("jolt", Drape(scene)) => record_particles::<jolt::JoltCloth>(&scene, scene.steps, threads),
+        ("jolt", Capes(scene)) => record_particles::<jolt_capes::JoltCapes>(&scene, scene.steps, threads),
         ("rapier3d", Drape(scene)) => record_particles::<rapier_cloth::RapierCloth>(&scene, scene.steps, threads),
         ("salva2d", DamBreak(scene)) => record_particles::<salva::d2::Water>(&scene, scene.steps, threads),
         ("salva3d", DamBreak(scene)) => record_particles::<salva::d3::Water>(&scene, scene.steps, threads),

@@ -73,9 +73,13 @@ impl<S: Geometry> State<S> {
 
     /// Returns whether the record is still needed.
     fn apply_particle_impulse(&mut self, entry: &mut ParticleImpulse<S>) -> bool {
-        let Some(key) = self.bodies.key(entry.body).ok().filter(|&key| self.dynamic.solver_set(key).is_some()) else {
+        let Ok(key) = self.bodies.key(entry.body) else { return false };
+        if self.dynamic.solver_set(key).is_none() {
+            if let Some(character) = self.characters.get_mut(&key) {
+                character.particle_push = [entry.impulse.0, entry.lead.0];
+            }
             return false;
-        };
+        }
         let (dt, frame) = (self.dt, self.solver_bodies.frames[key]);
         let surprise = add_scaled::<S>(entry.impulse, entry.usual, -dt);
         if !self.bodies[key].awake {

@@ -40,11 +40,6 @@ pub(crate) struct Blows<S: Geometry> {
 }
 
 impl<S: Geometry> Character<S> {
-    /// Its velocity apart from walking.
-    pub(crate) fn drift(&self) -> S::Vector {
-        self.knock + if self.ground.is_some() { self.carried } else { self.flight }
-    }
-
     /// Adds to its velocity. It leaves the ground if that takes it up faster than `least_rise`.
     pub(crate) fn take_blow(&mut self, velocity: S::Vector, least_rise: f32) {
         let rise = self.up.dot(velocity);

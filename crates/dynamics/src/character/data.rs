@@ -45,6 +45,10 @@ pub(crate) struct Character<S: Space> {
     pub(crate) submersion: f32,
     /// The seconds for which it may still be dropping through a one-way platform.
     pub(crate) dropping: f32,
+    /// What particles give it in this step: an impulse, and the [lead](tumult_coupling::BodyImpulse::lead) of that.
+    pub(crate) particle_push: [S::Vector; 2],
+    /// The seconds for which it still counts as standing on a soft body.
+    pub(crate) borne: f32,
     /// What crushed it in the last step, and the body that does so by its force in this.
     pub(crate) crusher: Option<Touch<S>>,
     pub(crate) pressed_by: Option<Touch<S>>,
@@ -72,6 +76,8 @@ impl<S: Space> Character<S> {
             submersion: 0.0,
             grip: 0.0,
             dropping: 0.0,
+            particle_push: [S::Vector::ZERO; 2],
+            borne: 0.0,
             crusher: None,
             pressed_by: None,
             flight: S::Vector::ZERO,
@@ -85,6 +91,28 @@ impl<S: Space> Character<S> {
     pub(crate) fn hash(&self, hasher: &mut StateHasher) {
         [self.up, self.walk, self.flight, self.knock].iter().for_each(|vector| hasher.numbers(vector.components()));
         hasher.numbers(&[self.stroke, self.dropping]);
+    }
+
+    /// Whether it stands on a rigid body or a soft one.
+    pub(crate) fn is_grounded(&self) -> bool {
+        self.ground.is_some() || self.borne > 0.0
+    }
+
+    /// Its velocity apart from walking.
+    pub(crate) fn drift(&self) -> S::Vector {
+        self.knock + if self.ground.is_some() { self.carried } else { self.flight }
+    }
+
+    /// The velocity with which it will set off in the next step, if what it ran into in the last gives way no faster.
+    pub(crate) fn coming_velocity(&self) -> S::Vector {
+        let held_back = |velocity: S::Vector, bump: &Touch<S>| {
+            let (wall, _) = self.level(bump.normal).direction().unwrap_or_default();
+            velocity + wall * (self.velocity.dot(wall).min(0.0) - velocity.dot(wall)).max(0.0)
+        };
+        let velocity = self.bumps.iter().fold(self.walk + self.drift(), held_back);
+        let climb =
+            |ground: Touch<S>| (self.carried - velocity).dot(ground.normal) / self.up.dot(ground.normal).max(0.1);
+        velocity + self.up * self.ground.map_or(0.0, climb)
     }
 
     /// `vector` without its part along up.

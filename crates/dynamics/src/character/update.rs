@@ -21,6 +21,10 @@ use crate::step::context::StepContext;
 
 /// Even on ice, a character that slides slows by this share of gravity.
 const LEAST_GRIP: f32 = 0.1;
+/// A soft body that bears this share of a character's weight is its ground, and stays so for some seconds, through the bounce of a stride.
+const BORNE_SHARE: f32 = 0.25;
+const BORNE_TIME: f32 = 0.15;
+
 #[derive(Default)]
 pub(crate) struct CharacterUpdater<S: Geometry> {
     obstacles: Vec<Obstacle<S>>,
@@ -39,11 +43,26 @@ impl<S: Geometry> CharacterUpdater<S> {
                 Some(collider) => self.move_character(state, collider, character),
                 None => {
                     (character.ground, character.flight, character.knock, character.velocity, character.crusher) =
-                        Default::default()
+                        Default::default();
+                    (character.particle_push, character.borne) = Default::default();
                 }
             }
         }
         context.state.characters = characters;
+    }
+}
+
+impl<S: Geometry> State<S> {
+    /// The character that a body is, if the mover moves it.
+    pub(crate) fn walking_character(&self, key: BodyKey) -> Option<&Character<S>> {
+        let settings = &self.bodies[key].settings;
+        self.characters.get(&key).filter(|_| settings.enabled && settings.body_type == BodyType::Kinematic)
+    }
+
+    /// How fast gravity takes a character up.
+    pub(crate) fn gravity_on(&self, key: BodyKey, character: &Character<S>) -> f32 {
+        character.gravity.map_or(character.up.dot(self.settings.gravity), |gravity| -gravity)
+            * self.bodies[key].settings.gravity_scale
     }
 }
 
@@ -70,8 +89,11 @@ impl<S: Geometry> CharacterUpdater<S> {
 
     fn move_character(&mut self, state: &mut State<S>, key: ColliderKey, character: &mut Character<S>) {
         let (body, start, dt, up) = (state.colliders[key].body, state.collider_pose(key), state.dt, character.up);
-        let gravity = character.gravity.map_or(up.dot(state.settings.gravity), |gravity| -gravity)
-            * state.bodies[body].settings.gravity_scale;
+        let gravity = state.gravity_on(body, character);
+        let [push, lead] = std::mem::take(&mut character.particle_push).map(|part| part / character.mass);
+        let lift = up.dot(push) / dt;
+        character.knock += character.level(push);
+        character.borne = if lift > BORNE_SHARE * gravity.abs() { BORNE_TIME } else { (character.borne - dt).max(0.0) };
         for velocity in [&mut character.walk, &mut character.flight, &mut character.knock] {
             *velocity = velocity.clamped_to(state.tolerances.max_speed);
         }
@@ -93,27 +115,29 @@ impl<S: Geometry> CharacterUpdater<S> {
         let height = 2.0 * sole_depth(&state.colliders[key].shape, &start, up).max(state.colliders[key].inner_radius);
         medium.drag(character, (gravity.abs().max(state.standard_gravity()) / height).sqrt(), dt);
         character.take_blow(character.level(medium.wind_force) * (dt / character.mass), 0.0);
-        if character.ground.is_some() {
+        if character.is_grounded() {
             character.knock = character.knock.clamped_to((character.knock.length() - character.grip * dt).max(0.0));
         }
-        let net_gravity = medium.buoyed(character, gravity) + up.dot(medium.wind_force) / character.mass;
+        let net_gravity = medium.buoyed(character, gravity) + up.dot(medium.wind_force) / character.mass + lift;
         let may_walk = net_gravity <= 0.0 && medium.stroke(character) <= 0.0;
-        let journey = self.travel(state, key, character, ride.filter(|_| may_walk), net_gravity);
+        let journey = self.travel(state, key, character, ride.filter(|_| may_walk), [net_gravity, up.dot(lead)]);
         (character.submersion, character.carried) = (medium.share, journey.ride / dt);
         character.velocity = (journey.position - start.position()) / dt;
         arrive(state, key, character, &journey, net_gravity);
-        character.grip = journey.footing.map_or(0.0, |(hit, _)| grip(state, &hit, gravity));
+        let on_soft = if character.borne > 0.0 { gravity.abs() } else { 0.0 };
+        character.grip = journey.footing.map_or(on_soft, |(hit, _)| grip(state, &hit, gravity));
         place(state, body, journey.position - start.position());
     }
 
-    /// Finds where a character ends the step. It walks if it has a `ground`, which carries it by some shift.
+    /// Finds where a character ends the step. It walks if it has a `ground`, which carries it by some shift. In the air it
+    /// rises by `lead` more than `gravity` would have it.
     fn travel(
         &mut self,
         state: &State<S>,
         key: ColliderKey,
         character: &Character<S>,
         ground: Option<(BodyKey, S::Vector)>,
-        gravity: f32,
+        [gravity, lead]: [f32; 2],
     ) -> Journey<S> {
         let (start, dt, up, shape) = (state.collider_pose(key), state.dt, character.up, &state.colliders[key].shape);
         let shape_cast = CharacterShapeCast {
@@ -136,10 +160,10 @@ impl<S: Geometry> CharacterUpdater<S> {
         let sideways = character.walk * dt + way * (knock - way.dot(from - start.position() - ride).clamp(0.0, knock));
         let mut flight =
             if character.ground.is_some() && ground.is_none() { character.carried } else { character.flight };
-        let (mut rise, mut bumps) = ((up.dot(flight) + 0.5 * gravity * dt) * dt, ArrayVec::from_iter(blocker));
+        let (mut rise, mut bumps) = ((up.dot(flight) + 0.5 * gravity * dt) * dt + lead, ArrayVec::from_iter(blocker));
+        let feet = up.dot(from) - sole_depth(shape, &start, up) - skin;
         let walked = character.ground.filter(|_| ground.is_some()).and_then(|ground| {
             // Its feet, unless it hangs on an edge, or has been put somewhere else.
-            let feet = up.dot(from) - sole_depth(shape, &start, up) - skin;
             let route = mover.walk(
                 from,
                 sideways,
@@ -153,7 +177,10 @@ impl<S: Geometry> CharacterUpdater<S> {
             }
             Some(route)
         });
-        let MoveResult { position, footing, bumps: last } = walked.unwrap_or_else(|| {
+        let steps_up = |route: &MoveResult<S>| route.footing.is_some() && up.dot(route.position - from) > skin;
+        let off_soft =
+            || (character.borne > 0.0 && ground.is_none()).then(|| mover.walk(from, sideways, feet)).filter(steps_up);
+        let MoveResult { position, footing, bumps: last } = walked.or_else(off_soft).unwrap_or_else(|| {
             let across = mover.slide_sideways(from, sideways + character.level(flight) * dt);
             bumps.extend(across.bumps);
             flight += up * (gravity * dt);

@@ -110,12 +110,12 @@ impl<S: Geometry, W: Deref<Target = State<S>>> CharacterView<W> {
         self.state.characters[&self.key].velocity
     }
 
-    /// Whether it stands on something.
+    /// Whether it stands on something, rigid or soft.
     pub fn is_grounded(&self) -> bool {
-        self.ground().is_some()
+        self.state.characters[&self.key].is_grounded()
     }
 
-    /// What it stands on.
+    /// The rigid body that it stands on.
     pub fn ground(&self) -> Option<Touch<S>> {
         self.state.characters[&self.key].ground
     }
@@ -151,7 +151,7 @@ impl<S: Geometry> CharacterMut<'_, S> {
     #[doc(alias = "drop_down")]
     pub fn drop_through(&mut self) {
         // Time enough to fall into one that is itself going down.
-        if self.is_grounded() {
+        if self.ground().is_some() {
             self.record().dropping = 0.5;
         }
     }
@@ -187,7 +187,7 @@ impl<S: Geometry> CharacterMut<'_, S> {
         let (speed, character) = (check::bounded("jump speed", speed)?, self.record());
         let sideways = character.level(character.flight);
         let velocity = if character.ground.is_some() { character.carried } else { sideways } + character.up * speed;
-        (character.flight, character.ground) = (velocity, None);
+        (character.flight, character.ground, character.borne) = (velocity, None, 0.0);
         Ok(())
     }
 
@@ -197,7 +197,7 @@ impl<S: Geometry> CharacterMut<'_, S> {
     pub fn launch(&mut self, velocity: S::Vector) -> Result<()> {
         let (velocity, character) = (check::bounded("launch velocity", velocity)?, self.record());
         character.knock = character.level(velocity);
-        (character.flight, character.ground) = (velocity - character.knock, None);
+        (character.flight, character.ground, character.borne) = (velocity - character.knock, None, 0.0);
         Ok(())
     }
 }

@@ -4,6 +4,7 @@ use tumult_collide::Geometry;
 use tumult_collide::broad_phase::ColliderKey;
 use tumult_collide::collider::Zone;
 use tumult_collide::shape::ShapeData;
+use tumult_coupling::WaterSample;
 use tumult_math::glam::vec3;
 use tumult_math::{Aabb, Pose, Rotation, Space, Vector};
 
@@ -87,6 +88,39 @@ impl<S: Geometry> State<S> {
             fit_swell::<S>(|point, time| height(water, point, time), shape, units, (self.time, self.dt));
         let surface = [at.inverse_transform_vector(normal), at.inverse_transform_point(point)];
         (surface[0] + surface[1] + velocity).is_finite().then_some((Some(surface), velocity))
+    }
+
+    /// A water collider at a point, unless that is over `reach` outside it.
+    pub(crate) fn water_at(&self, key: ColliderKey, point: S::Vector, reach: f32) -> Option<WaterSample> {
+        let (water, (probe, pose)) = (&self.colliders[key], self.probe(key));
+        let Some(Zone::Water(drag)) = water.settings.zone else { return None };
+        let (local, turn) = (pose.inverse_transform_point(point), levelling::<S>(self.settings.gravity));
+        let outside = probe.closest_point(local, reach)?.distance;
+        let mut depth = -outside;
+        if outside == 0.0 {
+            // Only its top counts from inside, or what lies on its bed would be partly dry.
+            let up = pose.inverse_transform_vector(turn.unrotate(S::Vector::axis(1)));
+            depth = reach;
+            if probe.closest_point(local + up * reach, 0.0).is_none() {
+                probe.cast_ray(local + up * reach, -up, reach, |found| {
+                    depth = reach - found.distance;
+                    found.distance
+                });
+            }
+        }
+        let mut velocity =
+            self.solver_bodies.body(water.body).velocity_at(point) + pose.transform_vector(water.settings.conveyor);
+        if let Some(height) = self.waves.as_ref().filter(|_| water.settings.wavy) {
+            let [now, later] = [0.0, LEAST_INTERVAL].map(|wait| height(self.party(key), point, self.time + wait));
+            let under = Some(now - turn.rotate(point).components()[1])
+                .filter(|under| *under > -reach && (now + later).is_finite())?;
+            depth = depth.min(under);
+            if under < reach {
+                velocity += turn.unrotate(S::Vector::axis(1)) * ((later - now) / LEAST_INTERVAL as f32);
+            }
+        }
+        let density = water.settings.density() / self.tolerances.metre_to_the(S::DIMENSIONS);
+        Some(WaterSample { depth, density, drag, velocity: S::lift(velocity) })
     }
 
     /// Keeps awake the bodies in wavy water that its surface is near, since that may move at any time.

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use tumult_collide::Geometry;
-use tumult_core::{Archivable, ArchivableList, Archive, BodyId, ColliderId, JointId, Key, archivable};
+use tumult_core::{Archivable, ArchivableList, Archive, JointId, Key, archivable};
 use tumult_math::{Pose, Space, Vector};
 
 use crate::body::data::{Body, KinematicMode, ParticleImpulse};
@@ -28,9 +28,6 @@ archivable!([] Pair { colliders, bodies, touching, sensing, active });
 archivable!([] ContactData { pair, colliders, pieces, counted });
 archivable!([] Party { body, collider, body_data, collider_data });
 archivable!([S: Space] Touch<S> { other, point, normal });
-
-const NOBODY: Party =
-    Party { body: BodyId::from_bits(0), collider: ColliderId::from_bits(0), body_data: 0, collider_data: 0 };
 
 impl<S: Space> Archivable for KinematicMode<S> {
     fn archive(&mut self, archive: &mut Archive) {
@@ -65,13 +62,15 @@ impl<S: Space> Archivable for Character<S> {
             buoyancy: _,
             gravity: _,
             pressed_by: _,
+            particle_push: _,
+            borne,
         } = self;
         [&mut *up, walk, flight, knock, carried, velocity].into_iter().for_each(|vector| vector.archive(archive));
-        [mass, step_height, slope_cosine, stroke, grip, submersion, dropping]
+        [mass, step_height, slope_cosine, stroke, grip, submersion, dropping, borne]
             .into_iter()
             .for_each(|number| number.archive(archive));
         archive.require((up.length() - 1.0).abs() < 1e-3);
-        let blank = || Touch { other: NOBODY, point: Default::default(), normal: Default::default() };
+        let blank = || Touch { other: Party::NOBODY, point: Default::default(), normal: Default::default() };
         let mut touches = [Vec::from_iter(*ground), bumps.to_vec(), Vec::from_iter(*crusher)];
         touches.iter_mut().for_each(|touches| touches.archive_with(blank, archive));
         (*ground, *crusher) = (touches[0].pop(), touches[2].pop());
@@ -109,7 +108,7 @@ impl<S: Space> Archivable for Joint<S> {
 
 impl<S: Space> Archivable for Event<S> {
     fn archive(&mut self, archive: &mut Archive) {
-        let (a, b, (point, normal, torque)) = (NOBODY, NOBODY, Default::default());
+        let (a, b, (point, normal, torque)) = (Party::NOBODY, Party::NOBODY, Default::default());
         let blanks = [
             Self::ContactBegan { a, b },
             Self::ContactEnded { a, b },
@@ -162,7 +161,7 @@ impl<S: Space> Event<S> {
         archive: &mut Archive,
     ) {
         let mut events = Vec::from_iter(std::mem::take(list));
-        events.archive_with(|| Self::ContactBegan { a: NOBODY, b: NOBODY }, archive);
+        events.archive_with(|| Self::ContactBegan { a: Party::NOBODY, b: Party::NOBODY }, archive);
         *list = events.into();
     }
 }
@@ -247,11 +246,11 @@ impl<S: Geometry> Archivable for State<S> {
             solver_bodies.motions[key].archive(archive);
             island_of[key.index()].archive(archive);
         }
-        [slept, woke].into_iter().for_each(|ids| ids.archive_with(|| NOBODY.body, archive));
+        [slept, woke].into_iter().for_each(|ids| ids.archive_with(|| Party::NOBODY.body, archive));
         field_bodies.values_mut().for_each(|push| push.archive(archive));
         characters.values_mut().for_each(|character| character.archive(archive));
         vehicles.iter_mut().for_each(|vehicle| vehicle.archive(archive));
-        particle_impulses.archive_with(|| ParticleImpulse::new(NOBODY.body), archive);
+        particle_impulses.archive_with(|| ParticleImpulse::new(Party::NOBODY.body), archive);
         Event::archive_all(events, archive);
         Event::archive_all(pending, archive);
         Event::archive_all(reported, archive);

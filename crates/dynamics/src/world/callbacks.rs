@@ -14,8 +14,8 @@ impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
     /// Lets two colliders interact only if `allows` agrees, as well as their filters.
     ///
     /// It is asked when they come near each other, with the two in either order, and its answer holds while they stay
-    /// near. Set it again when its answers change. It covers contacts, sensors and characters; cloth, fluid and queries
-    /// have their own filters.
+    /// near. Set it again when its answers change. It covers contacts, sensors, characters and soft bodies; fluid and
+    /// queries have their own filters. A soft body asks in every step, as a party with its own user data and ids that name nothing.
     #[doc(alias = "PhysicsHooks", alias = "custom_filter")]
     pub fn set_pair_filter(&mut self, allows: impl Fn(Party, Party) -> bool + Send + Sync + 'static) {
         self.state.set_pair_filter(Some(Arc::new(allows)));

@@ -4,14 +4,18 @@ use smallvec::SmallVec;
 use std::sync::Arc;
 use tumult_collide::Geometry;
 use tumult_collide::broad_phase::{BroadPhaseLayer, ColliderKey};
+use tumult_collide::collider::Zone;
 use tumult_collide::shape::{ConvexPiece, ShapeData};
 use tumult_core::JobSystem;
-use tumult_core::{BodyId, Filter, Key, Result};
-use tumult_coupling::{BodyImpulse, BodyMotion, ColliderPiece, Surroundings};
-use tumult_math::{Aabb, Inertia, Vector};
+use tumult_core::{BodyId, ColliderId, Filter, Key, Result};
+use tumult_coupling::{BodyImpulse, BodyMotion, ColliderPiece, SpatialVector, Surroundings, Walker, WaterSample};
+use tumult_math::glam::Vec3;
+use tumult_math::{Aabb, Inertia, Rotation, Vector};
 
 use crate::body::data::KinematicMode;
 use crate::body::records::SolverBody;
+use crate::event::Party;
+use crate::joint::data::{AxisState, JacobianKind};
 use crate::keys::BodyKey;
 use crate::query::filter::QueryFilter;
 use crate::state::State;
@@ -39,6 +43,32 @@ impl<S: Geometry, K: RigidSolver<S>> Surroundings<S> for World<S, K> {
         }
     }
 
+    fn allows(&self, collider: ColliderId, user_data: u64) -> bool {
+        let particles = Party { body_data: user_data, collider_data: user_data, ..Party::NOBODY };
+        let asks = |allows| self.state.colliders.key(collider).ok().map(|key| (allows, self.state.party(key)));
+        self.state.pair_filter.as_ref().and_then(asks).is_none_or(|(allows, party)| allows(party, particles))
+    }
+
+    fn waters_in(&self, bounds: &Aabb<S>, filter: Filter, visit: &mut dyn FnMut(ColliderId)) {
+        let (state, filter) = (&self.state, QueryFilter::from(filter).with_sensors());
+        if state.sensor_count > 0 {
+            state.broad_phase.query(&BroadPhaseLayer::ALL, bounds, |key| {
+                let settings = &state.colliders[key].settings;
+                if settings.sensor && matches!(settings.zone, Some(Zone::Water(_))) && filter.sees(state, key) {
+                    visit(state.colliders.id(key));
+                }
+            });
+        }
+    }
+
+    fn water_at(&self, water: ColliderId, point: S::Vector, reach: f32) -> Option<WaterSample> {
+        self.state.water_at(self.state.colliders.key(water).ok()?, point, reach)
+    }
+
+    fn allows_sleep(&self) -> bool {
+        self.state.settings.sleep
+    }
+
     fn motion(&self, body: BodyId, dt: f32) -> Result<BodyMotion> {
         let (state, key) = (&self.state, self.state.bodies.key(body)?);
         let (record, (mass, SolverBody { frame, motion })) = (&state.bodies[key], state.current_mass(key));
@@ -53,7 +83,6 @@ impl<S: Geometry, K: RigidSolver<S>> Surroundings<S> for World<S, K> {
             angular += inverse_inertia.apply(sudden.1);
         }
         let gravity = state.settings.gravity * if inverse_mass > 0.0 { frame.gravity_scale } else { 0.0 };
-        let is_immovable = |other| !state.bodies.get(other).is_some_and(|other| other.is_dynamic());
         Ok(BodyMotion {
             center: S::lift(frame.center),
             local_center: S::lift(mass.center),
@@ -66,7 +95,9 @@ impl<S: Geometry, K: RigidSolver<S>> Surroundings<S> for World<S, K> {
             inverse_mass,
             inverse_inertia: S::lift_inertia(inverse_inertia),
             asleep: !record.awake,
-            grounded: inverse_mass > 0.0 && state.neighbours(key).any(is_immovable),
+            grounded: inverse_mass > 0.0 && state.is_firmly_held(key),
+            locks: if inverse_mass > 0.0 { state.locks_on(key) } else { Default::default() },
+            walker: state.walker(key, (sudden.0 + steady.0) / dt),
         })
     }
 
@@ -84,13 +115,67 @@ impl<S: Geometry, K: RigidSolver<S>> Surroundings<S> for World<S, K> {
 }
 
 impl<S: Geometry> State<S> {
+    /// Whether something immovable holds a body, and not by a spring or a motor that gives way to any greater load.
+    fn is_firmly_held(&self, key: BodyKey) -> bool {
+        let is_immovable = |other| !self.bodies.get(other).is_some_and(|other| other.is_dynamic());
+        let is_saturated = |dof: &AxisState| dof.motor_speed != 0.0 && dof.forces[2].abs() > 0.9 * dof.motor_cap;
+        let gives_way = |joint| {
+            self.joints[joint].bodies.into_iter().any(is_immovable)
+                && (self.joints[joint].has_spring() || self.generic_joint(joint).dofs.iter().any(is_saturated))
+        };
+        self.neighbours(key).any(is_immovable) && !self.joints_of.of(key).any(gives_way)
+    }
+
+    /// The first six axes along which joints that cannot break lock a body to immovable ones, as impulses about its centre of mass.
+    fn locks_on(&self, key: BodyKey) -> [SpatialVector; 6] {
+        let (mut locks, mut count) = <([SpatialVector; 6], usize)>::default();
+        for joint in self.joints_of.of(key).filter(|&joint| self.has_lane(joint)) {
+            let bodies = self.joints[joint].bodies;
+            if bodies.iter().all(|&body| self.bodies.get(body).is_some_and(|body| body.is_dynamic())) {
+                continue;
+            }
+            let (lane, frames) = (self.generic_joint(joint), bodies.map(|body| self.solver_bodies.frames[body]));
+            let is_plain = lane.strength.iter().all(|&most| most >= AxisState::UNLIMITED)
+                && JacobianKind::from_number(lane.jacobian_kind).has_axes();
+            // The axes are the first body's, and act at the second's anchor.
+            let axes = S::lift_rotation(frames[0].rotation.compose(lane.axes[0]));
+            let arm = S::lift(
+                frames[1].center - self.solver_bodies.frames[key].center + frames[1].rotation.rotate(lane.anchors[1]),
+            );
+            let rows = (0..S::DIMENSIONS).map(|axis| [axes * Vec3::AXES[axis], arm.cross(axes * Vec3::AXES[axis])]);
+            let turns =
+                Vec3::AXES[if S::DIMENSIONS == 2 { 2 } else { 0 }..].iter().map(|&axis| [Vec3::ZERO, axes * axis]);
+            for (row, _) in
+                rows.chain(turns).zip(lane.dofs).filter(|(_, dof)| is_plain && dof.is_locked()).take(6 - count)
+            {
+                (locks[count], count) = (row, count + 1);
+            }
+        }
+        locks
+    }
+
+    /// A character as particles see it, when others already push it with `force`.
+    fn walker(&self, key: BodyKey, force: S::Vector) -> Option<Walker> {
+        let character = self.walking_character(key)?;
+        Some(Walker {
+            inverse_mass: character.mass.recip(),
+            up: S::lift(character.up),
+            velocity: S::lift(character.coming_velocity()),
+            acceleration: S::lift(character.up * self.gravity_on(key, character) + force / character.mass),
+            is_standing: character.ground.is_some(),
+            is_walking: character.walk != S::Vector::ZERO,
+        })
+    }
+
     /// The velocities with which a body will start a step of `dt`.
     fn coming_velocities(&self, key: BodyKey, dt: f32) -> (S::Vector, S::Angular) {
         let (frame, motion) = (&self.solver_bodies.frames[key], &self.solver_bodies.motions[key]);
         match self.bodies[key].kinematic_mode {
             _ if !self.bodies[key].settings.enabled => Default::default(),
-            // A character is placed, not driven, so its last move is the best guess.
-            _ if self.characters.contains_key(&key) => (motion.shift / self.dt, motion.angular),
+            _ if let Some(character) = self.walking_character(key) => {
+                let fall = if character.is_grounded() { 0.0 } else { 0.5 * dt * self.gravity_on(key, character) };
+                (character.coming_velocity() + character.up * fall, motion.angular)
+            }
             KinematicMode::Velocity => (motion.linear, motion.angular),
             KinematicMode::Toward(target) => frame.velocities_to(&target, dt),
             KinematicMode::Arrived => Default::default(),
@@ -113,6 +198,8 @@ impl<S: Geometry> State<S> {
                 planes.clear();
                 let (local, primitive) = piece.primitive(|plane| planes.push(plane));
                 let (name, primitive) = ((self.colliders.id(key), index.index() as u32), primitive.map(|()| &*planes));
+                let conveyor = pose.transform_vector(collider.settings.conveyor);
+                let one_way = collider.one_way_of(index).map(|side| pose.transform_vector(side));
                 let (pose, friction) = (pose * local, collider.material_of(index).friction());
                 piece.with_corners(|corners| {
                     visit(ColliderPiece {
@@ -124,6 +211,8 @@ impl<S: Geometry> State<S> {
                         bounds: covered,
                         friction,
                         filter,
+                        conveyor,
+                        one_way,
                     })
                 });
             }

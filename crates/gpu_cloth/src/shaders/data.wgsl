@@ -9,7 +9,7 @@ struct Step {
     fold_angle: f32, fold_cosine: f32, fold_fraction: f32, speed_kept: f32,
     drag: f32, lift: f32, stay_stride: i32, stay_stiffness: f32,
     pin_tether: vec2f, grab_tether: vec2f,
-    unused: vec2u, shear_lock: f32, grabbed: u32,
+    held_count: u32, unused: u32, shear_lock: f32, grabbed: u32,
     acceleration: vec3f, field_metre: f32,
     origin: vec3f, friction: f32,
     origin_shift: vec3f, max_depenetration: f32,

@@ -2,12 +2,21 @@
 //
 // The sums are in the columns of a matrix: (r, x·y), (v, x·z), (r × v, y·z) and (x², y², z²), with r measured from the
 // middle particle. `fit_motion` replaces the first matrix by the centre, the drift and the spin.
+//
+// Cloth that is held at several particles bends there, so its motion as a whole is their mean velocity.
+
+fn is_clamped() -> bool {
+    return step.held_count > 1u;
+}
 
 @compute @workgroup_size(GROUP)
 fn sum_motion(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
     let middle = current[step.count / 2u].position;
     var sums = mat4x4f();
     for (var index = group.x * GROUP + thread; index < step.count; index += SUM_GROUPS * GROUP) {
+        if is_clamped() && !is_held(current[index]) {
+            continue;
+        }
         let r = current[index].position - middle;
         let v = current[index].velocity;
         sums += mat4x4f(vec4f(r, r.x * r.y), vec4f(v, r.x * r.z), vec4f(cross(r, v), r.y * r.z), vec4f(r * r, 0.0));
@@ -29,7 +38,7 @@ fn sum_motion(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
 fn fit_motion() {
     var means = mat4x4f();
     for (var group = 0u; group < min((step.count + GROUP - 1u) / GROUP, SUM_GROUPS); group++) {
-        means += summary.sums[group] * (1.0 / f32(step.count));
+        means += summary.sums[group] * (1.0 / f32(select(step.count, step.held_count, is_clamped())));
     }
     let center = means[0].xyz;
     let drift = means[1].xyz;
@@ -44,7 +53,7 @@ fn fit_motion() {
     let momentum = (means[2].xyz - cross(center, drift)) * scale;
     let spin = mat3x3f(cross(y, z), cross(z, x), cross(x, y)) * momentum / max(dot(x, cross(y, z)), 1e-5);
     let middle = current[step.count / 2u].position;
-    summary.sums[0] = mat4x4f(vec4f(center + middle, 0.0), vec4f(drift, 0.0), vec4f(spin, 0.0), vec4f(0.0));
+    summary.sums[0] = mat4x4f(vec4f(center + middle, 0.0), vec4f(drift, 0.0), vec4f(select(spin, vec3f(0.0), is_clamped()), 0.0), vec4f(0.0));
 }
 
 fn rigid_velocity(position: vec3f) -> vec3f {

@@ -2,12 +2,14 @@
 //!
 //! The program that runs the peer engines depends on this crate, so it must not depend on Tumult.
 
+mod capes;
 mod joint;
 mod level;
 mod particles;
 mod rays;
 mod rigid;
 
+pub use capes::{CapeParticle, Capes};
 pub use joint::{Articulation, PinJoint};
 pub use level::Level;
 pub use particles::{DamBreak, Drape, PARTICLE_GRAVITY, ParticleScene};

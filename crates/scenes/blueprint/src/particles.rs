@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::capes::Capes;
+
 /// Downward, in m/s².
 pub const PARTICLE_GRAVITY: f32 = 9.81;
 
@@ -10,6 +12,8 @@ pub const PARTICLE_GRAVITY: f32 = 9.81;
 pub enum ParticleScene {
     /// Cloth.
     Drape(Drape),
+    /// Skinned cloth.
+    Capes(Capes),
     /// Water.
     DamBreak(DamBreak),
 }

@@ -3,6 +3,8 @@
 pub(crate) mod benchmark;
 pub(crate) mod bridge2d;
 pub(crate) mod bullets;
+pub(crate) mod can3d;
+pub(crate) mod cape3d;
 pub(crate) mod car2d;
 pub(crate) mod car3d;
 pub(crate) mod character2d;
@@ -13,6 +15,7 @@ pub(crate) mod craters2d;
 pub(crate) mod crates2d;
 pub(crate) mod curtain2d;
 pub(crate) mod curtain3d;
+pub(crate) mod cutting3d;
 pub(crate) mod digging3d;
 pub(crate) mod explosion3d;
 pub(crate) mod fields2d;

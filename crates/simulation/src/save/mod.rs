@@ -17,6 +17,8 @@ mod joints;
 mod materials;
 mod shapes;
 #[cfg(feature = "softbody")]
+mod skins;
+#[cfg(feature = "softbody")]
 mod soft_bodies;
 #[cfg(feature = "softbody")]
 mod soft_shapes;

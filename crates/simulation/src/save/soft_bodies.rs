@@ -10,20 +10,22 @@ use tumult_softbody::{SoftBody, SoftBodyDef};
 
 use super::bodies::{WorldIn, body_named};
 use super::common::{
-    build_accelerations, build_bounds, build_filter, build_pose, color, describe_accelerations, describe_filter,
+    bits, build_accelerations, build_bounds, build_filter, build_pose, color, describe_accelerations, describe_filter,
     describe_pose, each, time_and_steps,
 };
 use super::defaults;
+use super::skins::{build_skin, describe_skin};
 use super::soft_shapes::{build_fabric, build_soft_shape, build_spring, describe_fabric, describe_grid};
 use super::values::{NumbersExt, unless, vector, vectors};
 use crate::Dimension;
 
-/// Calls `$make!` with the settings that are plain numbers, and then with those that may be absent.
+/// Calls `$make!` with the settings that are plain values, and then with those that may be absent.
 macro_rules! numbers {
     ($make:ident) => {
         $make!(
-            stiffness shear_stiffness bend_stiffness damping internal_damping max_fold_angle fold_stiffness friction drag lift;
-            stretch_compliance shear_compliance bend_compliance tear_strain gas
+            stiffness shear_stiffness bend_stiffness damping internal_damping max_fold_angle fold_stiffness friction drag lift
+            poisson_ratio default_damping can_sleep;
+            stretch_compliance shear_compliance bend_compliance tear_strain yield_strain young_modulus gas
         )
     };
 }
@@ -89,6 +91,8 @@ pub(super) fn describe_soft_body<S: Dimension>(
                 filter: describe_filter(settings.filter),
                 bounds: settings.bounds.map(|bounds| format::Bounds { min: flat(bounds.min()), max: flat(bounds.max()) }),
                 wind: settings.wind.map(flat),
+                user_data: unless(settings.user_data, 0).map(format::Bits),
+                skin: body.skin.as_ref().map(|skin| Box::new(describe_skin::<S>(skin, world))),
                 escaped_gas: body.escaped_gas,
                 color: unless(settings.color, defaults::SOFT_COLOR).map(|color| color.to_array()),
                 time: unless(body.time, 0.0),
@@ -146,6 +150,7 @@ pub(super) fn build_soft_body<S: Dimension>(
     let pins: Vec<_> = body.pins.iter().copied().map(format::Held::new).collect();
     body.held =
         each("held", described.held.as_ref().unwrap_or(&pins), |held| build_held(held, world, &body.positions))?;
+    body.skin = described.skin.as_deref().map(|skin| build_skin::<S>(skin, world)).transpose()?;
     body.held.sort_by_key(|held| held.particle);
     body.forces = each("forces", &described.forces, |given| {
         Ok((given.particle, check::bounded("force", given.force.lifted::<S>("force")?)?))
@@ -181,6 +186,7 @@ fn apply_settings<S: Space>(
     }
     let bounds: Option<Aabb<S>> = described.bounds.as_ref().map(build_bounds).transpose()?;
     bounds.into_iter().for_each(|bounds| settings.set_bounds(bounds));
+    settings.user_data = bits(described.user_data);
     settings.wind = described.wind.map(|wind| wind.lifted::<S>("wind")).transpose()?;
     (settings.filter, settings.color) = (build_filter(&described.filter), color(described.color, defaults::SOFT_COLOR));
     Ok(())

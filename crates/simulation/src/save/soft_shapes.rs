@@ -2,9 +2,9 @@
 
 use tumult_core::Result;
 use tumult_format::{self as format, Fabric, FabricKind, Numbers, SoftShape};
-use tumult_math::glam::{Vec2, Vec3};
+use tumult_math::glam::{Mat3, Vec2, Vec3};
 use tumult_math::{Space, check};
-use tumult_softbody::{Grid, SoftBodyDef, Spring};
+use tumult_softbody::{Grid, SoftBodyDef, Spring, Stitch};
 use tumult_softbody::{Topology, TopologyKind};
 
 use super::common::unsupported;
@@ -92,6 +92,11 @@ pub(super) fn describe_fabric<S: Space>(structure: &Topology) -> Fabric {
         triangles,
         tetrahedra,
         outline,
+        stiffness,
+        bend_stiffness,
+        stitches,
+        severed,
+        set,
         ..
     } = structure.clone();
     Fabric {
@@ -116,6 +121,14 @@ pub(super) fn describe_fabric<S: Space>(structure: &Topology) -> Fabric {
         triangles,
         tetrahedra,
         outline,
+        stiffness,
+        bend_stiffness,
+        stitches: stitches.iter().map(|stitch| format::Stitch::new(stitch.ends, stitch.thread)).collect(),
+        severed: severed.into_iter().collect(),
+        set_lengths: set.lengths.into_iter().collect(),
+        set_bows: set.bows.into_iter().collect(),
+        set_folds: set.folds.into_iter().collect(),
+        set_cells: set.cells.iter().map(|(&cell, plastic)| (cell, plastic.to_cols_array())).collect(),
     }
 }
 
@@ -152,5 +165,15 @@ pub(super) fn build_fabric<S: Space>(described: &Fabric) -> Result<Topology> {
     (topology.bends, topology.outline) = (described.bends.clone(), described.outline.clone());
     (topology.triangles, topology.tetrahedra) = (described.triangles.clone(), described.tetrahedra.clone());
     topology.springs = described.springs.iter().map(spring).collect::<Result<_>>()?;
+    (topology.stiffness, topology.bend_stiffness) = (described.stiffness.clone(), described.bend_stiffness.clone());
+    topology.stitches = described.stitches.iter().map(|stitch| Stitch::new(stitch.ends, stitch.thread)).collect();
+    topology.severed.extend(&described.severed);
+    topology.set.lengths.extend(described.set_lengths.iter().copied());
+    topology.set.bows.extend(described.set_bows.iter().copied());
+    topology.set.folds.extend(described.set_folds.iter().copied());
+    topology
+        .set
+        .cells
+        .extend(described.set_cells.iter().map(|(cell, plastic)| (*cell, Mat3::from_cols_array(plastic))));
     Ok(topology)
 }

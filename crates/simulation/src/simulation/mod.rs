@@ -8,6 +8,8 @@ mod fluids;
 mod gpu_cloths;
 #[cfg(feature = "softbody")]
 mod soft_bodies;
+#[cfg(feature = "softbody")]
+mod soft_queries;
 #[cfg(any(feature = "softbody", feature = "fluid"))]
 pub(crate) mod solver_arena;
 mod tick;

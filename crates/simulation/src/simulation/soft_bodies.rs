@@ -5,7 +5,7 @@ use std::borrow::{Borrow, BorrowMut};
 use smallvec::SmallVec;
 use tumult_core::{BodyId, Filter, Result};
 use tumult_math::{Aabb, Space};
-use tumult_softbody::{SoftBody, SoftBodyDef, SoftEvent};
+use tumult_softbody::{Skin, SoftBody, SoftBodyDef, SoftEvent};
 
 use super::solver_arena::accessors;
 use super::{Dimension, Simulation};
@@ -37,6 +37,11 @@ impl<S: Dimension> Simulation<S> {
     /// Pins a particle of a soft body to a rigid body, as [`SoftBody::pin_to_body`] does.
     pub fn pin_soft_body_to_body(&mut self, id: SoftBodyId, particle: usize, body: BodyId) -> Result<()> {
         self.state.soft_bodies.get_mut(id)?.pin_to_body(particle, &self.world, body)
+    }
+
+    /// Puts a soft body on a character or a rigid body, as [`SoftBody::put_on_body`] does.
+    pub fn put_soft_body_on(&mut self, id: SoftBodyId, skin: &Skin<S>, wearer: BodyId) -> Result<()> {
+        self.state.soft_bodies.get_mut(id)?.put_on_body(skin, &self.world, wearer)
     }
 
     /// What happened to soft bodies in all ticks of the last frame, in order.

@@ -98,7 +98,10 @@ impl<S: Dimension> Simulation<S> {
         self.step_soft_bodies(dt)?;
         #[cfg(feature = "fluid")]
         self.step_fluids(dt)?;
-        self.world.step_in(dt, &self.state.fields).map(drop)
+        self.world.step_in(dt, &self.state.fields)?;
+        #[cfg(feature = "softbody")]
+        self.state.soft_bodies.iter_mut().for_each(|(_, body)| body.follow_bodies(&self.world));
+        Ok(())
     }
 
     fn clear_events(&mut self) {

@@ -2,7 +2,7 @@
 
 use tumult::fields::{Field, FieldId};
 use tumult::fluid::{FluidDef, FluidSurface, Relaxation, Water};
-use tumult::softbody::{SoftBodyDef, Spring};
+use tumult::softbody::{Backstop, Skin, SoftBody, SoftBodyDef, Spring};
 use tumult::{FluidId, Result, SoftBodyId};
 
 use crate::dice::Dice;
@@ -36,6 +36,21 @@ fn soft_body<S: Soaked>(dice: &mut Dice) -> SoftBodyDef<S> {
     def.at(dice.place()).rotation(dice.rotation::<S>()).threads(1)
 }
 
+fn skin<S: Soaked>(count: usize, dice: &mut Dice) -> Skin<S> {
+    let skin = Skin::new().max_distances((0..count).map(|index| dice.number(0.0, 0.5) * (index % 3) as f32));
+    skin.backstops(vec![Backstop::new(dice.number(0.0, 0.1), dice.number(0.0, 1.0)); count])
+        .inertia(dice.number(0.0, 1.0), 1.0)
+}
+
+fn cut<S: Soaked>(soft: &mut SoftBody<S>, near: S::Vector, dice: &mut Dice) -> Result<()> {
+    let [a, b, c, d] = [(); 4].map(|()| S::lift(near + dice.vector(1.0)));
+    let soft: &mut dyn std::any::Any = soft;
+    match soft.downcast_mut::<SoftBody<D2>>() {
+        Some(flat) => flat.cut(a.truncate(), b.truncate()).map(drop),
+        None => soft.downcast_mut::<SoftBody<D3>>().unwrap().cut([a, b], [c, d]).map(drop),
+    }
+}
+
 impl<S: Soaked> Player<S> {
     pub(crate) fn edit_fields(&mut self) -> Result<()> {
         let (fields, dice) = (self.simulation.fields_mut(), &mut self.dice);
@@ -57,7 +72,7 @@ impl<S: Soaked> Player<S> {
         let soft = simulation.soft_body_mut(id)?;
         let [index, other] = [(); 2].map(|()| dice.count(0, soft.particle_count() - 1));
         let near = soft.positions()[0] + dice.vector(0.4);
-        match dice.below(36) {
+        match dice.below(48) {
             0 => soft.pin(index)?,
             1 => soft.unpin(index)?,
             2 => soft.pin_top_row()?,
@@ -93,6 +108,21 @@ impl<S: Soaked> Player<S> {
             31 => soft.set_filter(dice.filter())?,
             32 => soft.set_gravity(dice.vector(9.0))?,
             33 => simulation.pin_soft_body_to_body(id, index, body)?,
+            34 => soft.set_yield_strain(dice.maybe(0.005, 0.2))?,
+            35 => soft.set_young_modulus(dice.maybe(1e3, 1e5)).and(soft.set_poisson_ratio(dice.number(0.0, 0.49)))?,
+            36 => soft.stitch(index, other)?,
+            37 => _ = soft.unstitch(index, other)?,
+            38 | 39 => cut(soft, near, dice)?,
+            40 => soft.put_on(&skin(soft.particle_count(), dice), Pose::at(near))?,
+            41 => soft.set_wearer_pose(Pose::new(near, dice.rotation::<S>()))?,
+            42 => soft.set_bones(&[Pose::new(dice.vector(0.2), dice.rotation::<S>())])?,
+            43 if dice.flag() => soft.teleport_wearer(Pose::at(dice.place()))?,
+            43 => soft.take_off(),
+            44 => {
+                let skin = skin(soft.particle_count(), dice);
+                simulation.put_soft_body_on(id, &skin, body)?
+            }
+            45 => _ = simulation.closest_soft_point(near, dice.number(0.0, 5.0), dice.filter())?,
             _ => _ = simulation.remove_soft_body(id)?,
         }
         Ok(())

@@ -8,3 +8,4 @@ mod levels;
 mod origin;
 mod rollback;
 mod saving;
+mod soft_bodies;

@@ -1,6 +1,8 @@
 //! Structures from what users describe.
 
+pub(crate) mod filled;
 pub(crate) mod grid;
+pub(crate) mod joined;
 pub(crate) mod mesh;
 pub(crate) mod solid;
 pub(crate) mod strands;

@@ -7,15 +7,8 @@ use tumult_math::check;
 use tumult_math::glam::{UVec3, Vec3, uvec3};
 
 use super::{check_indices, link_length};
+use crate::geometry::{area, faces_of, volume};
 use crate::topology::{MAX_PARTICLES, Topology, TopologyKind, edges, sides, sorted};
-
-pub(crate) fn area([a, b, c]: [Vec3; 3]) -> f32 {
-    0.5 * (b - a).cross(c - a).z
-}
-
-pub(crate) fn volume([a, b, c, d]: [Vec3; 4]) -> f32 {
-    (b - a).cross(c - a).dot(d - a) / 6.0
-}
 
 /// A solid with no links yet, and its cells, each turned to have a positive size.
 fn with_masses<const N: usize>(
@@ -53,17 +46,30 @@ fn boundary<const N: usize>(sides: impl Iterator<Item = [u32; N]>) -> Vec<[u32; 
     lone.into_values().collect()
 }
 
+impl Topology {
+    /// Finds a solid's surface or outline from its cells.
+    pub(crate) fn find_surface(&mut self) {
+        if self.tetrahedra.is_empty() {
+            self.outline = boundary(self.triangles.iter().flat_map(|&cell| sides(cell)).map(|(edge, _)| edge));
+        } else {
+            self.triangles = boundary(self.tetrahedra.iter().flat_map(|&cell| faces_of(cell)));
+        }
+    }
+}
+
 pub(crate) fn of_triangles(vertices: Vec<Vec3>, cells: Vec<[u32; 3]>) -> Result<Topology> {
     let (solid, triangles) = with_masses(vertices, cells, area)?;
-    let outline = boundary(triangles.iter().flat_map(|&cell| sides(cell)).map(|(edge, _)| edge));
-    Ok(Topology { stretch: edges(&triangles), outline, triangles, ..solid })
+    let mut solid = Topology { stretch: edges(&triangles), triangles, ..solid };
+    solid.find_surface();
+    Ok(solid)
 }
 
 pub(crate) fn of_tetrahedra(vertices: Vec<Vec3>, cells: Vec<[u32; 4]>) -> Result<Topology> {
     let (solid, tetrahedra) = with_masses(vertices, cells, volume)?;
-    let faces: Vec<_> =
-        tetrahedra.iter().flat_map(|&[a, b, c, d]| [[a, c, b], [a, b, d], [b, c, d], [c, a, d]]).collect();
-    Ok(Topology { stretch: edges(&faces), triangles: boundary(faces.into_iter()), tetrahedra, ..solid })
+    let faces: Vec<_> = tetrahedra.iter().flat_map(|&cell| faces_of(cell)).collect();
+    let mut solid = Topology { stretch: edges(&faces), tetrahedra, ..solid };
+    solid.find_surface();
+    Ok(solid)
 }
 
 /// A rectangle, if `size` has no depth, or a box, about the origin.

@@ -53,6 +53,8 @@ pub(crate) struct CollisionMesh {
     pub(crate) has_faces: bool,
     /// For each block, the slots of other blocks that its elements reach.
     halos: Vec<Box<[u32]>>,
+    /// The links that are rope, by particle.
+    pub(crate) loose_links: Vec<[u32; 2]>,
     /// The longest edge at rest.
     pub(crate) longest: f32,
     /// The usual edge.
@@ -62,15 +64,17 @@ pub(crate) struct CollisionMesh {
 impl CollisionMesh {
     pub(crate) fn new(topology: &Topology, faces: &[[u32; 3]], is_2d: bool, slots: &[u32], blocks: usize) -> Self {
         let has_faces = !is_2d && !faces.is_empty();
+        let loose_links: Vec<_> = topology.loose_links().map(|link| topology.stretch[link]).collect();
+        let ropes = loose_links.iter().map(|&[a, b]| [a, b, b]);
         let edges = match topology.kind {
-            _ if has_faces => edges(faces),
+            _ if has_faces => [edges(faces), loose_links.clone()].concat(),
             TopologyKind::Solid => topology.outline.clone(),
             _ => topology.stretch.clone(),
         };
         let mut facets: Vec<_> = match topology.kind {
-            _ if has_faces => faces.to_vec(),
+            _ if has_faces => faces.iter().copied().chain(ropes).collect(),
             // A sheet in the plane folds over itself, so its links must be able to cross.
-            TopologyKind::Grid(_) => Vec::new(),
+            TopologyKind::Grid(_) => ropes.collect(),
             _ => edges.iter().map(|&[a, b]| [a, b, b]).collect(),
         };
         let mut covered: Vec<_> =
@@ -93,7 +97,7 @@ impl CollisionMesh {
             halo.into()
         };
         let (halos, spacing) = ((0..blocks).map(halo).collect(), topology.spacing().unwrap_or_default());
-        Self { vertices, facets, edges, has_faces, halos, longest, spacing }
+        Self { vertices, facets, edges, has_faces, halos, loose_links, longest, spacing }
     }
 
     pub(crate) fn halo(&self, block: usize) -> &[u32] {

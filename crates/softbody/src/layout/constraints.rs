@@ -1,13 +1,17 @@
 //! Constraints, coloured and packed eight to a batch.
 
-use tumult_math::glam::Vec3;
+use tumult_math::Rot2;
+use tumult_math::glam::vec2;
 use tumult_math::simd::{LANES, Lanes};
 
-use crate::build::solid::{area, volume};
+use crate::geometry::{area, dihedral, volume};
 use crate::layout::batch::{ConstraintBatch, REGION, padded, transpose};
 use crate::layout::graph_colouring::greedy_colouring;
 use crate::layout::tiles::{TileBatch, TileBuilder};
 use crate::topology::{Topology, TopologyKind, hinges};
+
+/// Painting makes nothing softer than this many times a stiffness of ½, whose cube is still safe to work with.
+const MOST_SOFTENING: f32 = 1e4;
 
 /// Softness is described in [`SoftBodySettings`](crate::settings::Settings).
 #[derive(Debug, Default)]
@@ -104,14 +108,27 @@ pub(crate) fn build_batches(
             / particles.len() as f32
     };
 
-    let link = |_, ends: [u32; 2]| {
-        let length = topology.rest_length(ends);
+    // Painted constraints are solved as of stiffness ½, whose odds are one.
+    let painted = |paint: &[f32], particles: &[u32]| match paint.is_empty() {
+        true => 1.0,
+        false => {
+            let stiffness =
+                particles.iter().map(|&particle| paint[particle as usize]).sum::<f32>() / particles.len() as f32;
+            ((1.0 - stiffness) / stiffness).min(MOST_SOFTENING)
+        }
+    };
+    let diagonal = |_, ends: [u32; 2]| {
+        let length = topology.relaxed_length(ends);
         [length, length * length / share(&ends)]
+    };
+    let link = |index, ends: [u32; 2]| {
+        let [length, softness] = diagonal(index, ends);
+        [length, softness * painted(&topology.stiffness, &ends)]
     };
     let mut tiler = TileBuilder::new(topology, slots);
     let (stretch, shear) = (&topology.stretch, &topology.shear);
     builder.add_except(|set| &mut set.stretch, stretch, link, |a, b, c| tiler.take(|all| &mut all.stretch, a, b, c));
-    builder.add_except(|set| &mut set.shear, shear, link, |a, b, c| tiler.take(|all| &mut all.shear, a, b, c));
+    builder.add_except(|set| &mut set.shear, shear, diagonal, |a, b, c| tiler.take(|all| &mut all.shear, a, b, c));
     let ends: Vec<_> = topology.springs.iter().map(|&(ends, _)| ends).collect();
     let spring = |index: usize, _| {
         let spring = topology.springs[index].1;
@@ -122,8 +139,9 @@ pub(crate) fn build_batches(
 
     let bend = |_, row: [u32; 3]| {
         let [a, b, c] = topology.at_rest(row);
-        let (bow, square) = (((c - b) - (b - a)).length(), a.distance(b) * b.distance(c));
-        [if bow * bow > 1e-5 * square { bow } else { 0.0 }, square * square / share(&row)]
+        let (bow, square) = (topology.relaxed_bow(row), a.distance(b) * b.distance(c));
+        let softness = square * square / share(&row) * painted(&topology.bend_stiffness, &row).powi(3);
+        [if bow * bow > 1e-5 * square { bow } else { 0.0 }, softness]
     };
     let bends = &topology.bends;
     builder.add_except(|set| &mut set.bends, bends, bend, |a, b, c| tiler.take(|all| &mut all.bends, a, b, c));
@@ -144,20 +162,15 @@ pub(crate) fn build_batches(
         builder.add(|set| &mut set.corners, &topology.bends, turn);
     } else {
         let mut hinges = hinges(faces);
-        hinges.retain(|&hinge| hinge_at_rest(topology.at_rest(hinge), 1.0).is_some());
-        let hinge = |_, at: [u32; 4]| hinge_at_rest(topology.at_rest(at), share(&at)).unwrap_or_default();
+        hinges.retain(|&hinge| dihedral(topology.at_rest(hinge)).is_some());
+        let hinge = |_, at: [u32; 4]| {
+            let [cos, sin, height] = dihedral(topology.at_rest(at)).unwrap_or_default();
+            let set = Rot2::from_angle(topology.set.folds.get(&at).copied().unwrap_or(0.0));
+            let (angle, softening) = (set * vec2(cos, sin), painted(&topology.bend_stiffness, &at).powi(3));
+            [angle.x, angle.y, height * height / share(&at) * softening, height * height]
+        };
         builder.add(|set| &mut set.hinges, &hinges, hinge);
     }
     let cross_region = builder.sets.pop().unwrap_or_default();
     (builder.sets, cross_region)
-}
-
-/// The values of a hinge, unless a wing is too thin to have a direction.
-fn hinge_at_rest([a, b, p, q]: [Vec3; 4], share: f32) -> Option<[f32; 4]> {
-    let (axis, length) = (b - a).normalize_and_length();
-    let (first, first_height) = axis.cross(p - a).normalize_and_length();
-    let (second, second_height) = (q - a).cross(axis).normalize_and_length();
-    let height = 0.5 * (first_height + second_height);
-    let is_sound = length > 0.0 && first_height.min(second_height) > 0.01 * length.max(height);
-    is_sound.then(|| [first.dot(second), second.cross(first).dot(axis), height * height / share, height * height])
 }

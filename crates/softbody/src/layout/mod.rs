@@ -8,7 +8,9 @@ pub(crate) mod batch;
 pub(crate) mod closed_surface;
 pub(crate) mod collision_mesh;
 pub(crate) mod constraints;
+pub(crate) mod elements;
 pub(crate) mod graph_colouring;
+pub(crate) mod pieces;
 pub(crate) mod spatial_sort;
 pub(crate) mod tiles;
 
@@ -23,6 +25,8 @@ use crate::layout::batch::padded;
 use crate::layout::closed_surface::ClosedSurface;
 use crate::layout::collision_mesh::CollisionMesh;
 use crate::layout::constraints::{ConstraintSet, build_batches};
+use crate::layout::elements::Elements;
+use crate::layout::pieces::Pieces;
 use crate::layout::spatial_sort::{block_extent, kd_sort};
 use crate::topology::Topology;
 
@@ -43,6 +47,8 @@ pub(crate) struct SolverLayout {
     pub(crate) closed_surface: Option<(ClosedSurface, f32)>,
     /// What fluid meets, by particle. It is found when it is first needed.
     pub(crate) fluid_facets: OnceLock<Vec<[u32; 3]>>,
+    elements: OnceLock<Elements>,
+    pub(crate) pieces: Pieces,
     /// A hash of the order of its slots.
     pub(crate) fingerprint: u64,
     /// The summed size of its blocks when it was made.
@@ -92,9 +98,16 @@ impl SolverLayout {
             mesh,
             closed_surface,
             fluid_facets: OnceLock::new(),
+            elements: OnceLock::new(),
+            pieces: Pieces::new(topology),
             fingerprint: hasher.finish(),
             initial_extent,
         }
+    }
+
+    /// A solid's finite elements, which are made when they are first needed.
+    pub(crate) fn elements(&self, topology: &Topology) -> &Elements {
+        self.elements.get_or_init(|| Elements::new(topology, &self.slots))
     }
 
     /// Whether its blocks have so drifted apart, as loose particles do, that their boxes no longer cull.

@@ -52,7 +52,7 @@ pub(crate) fn accumulate_drift(soft_body: &mut SolverSoftBody, particles: &Solve
         let correction = position(points[slot]) - (start + flight);
         body.add(start - position(previous[soft_body.first]), correction, points[slot][3].recip());
     }
-    let (center, shift, turn) = body.motion();
+    let RigidMotion { center, velocity: shift, spin: turn } = body.motion();
     let RigidMotion { velocity, spin, .. } = soft_body.drift;
     let center = center + position(previous[soft_body.first]);
     soft_body.drift = RigidMotion { center, velocity: velocity + shift / soft_body.h, spin: spin + turn / soft_body.h };

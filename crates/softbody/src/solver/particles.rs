@@ -1,10 +1,10 @@
 //! The solver's copy of the particles.
 
+use tumult_coupling::SpatialVector;
 use tumult_math::glam::Vec3;
 use tumult_math::simd::{LANES, Lanes, Lanes3};
 
 use crate::solver::points::PackedPoint;
-use crate::solver::rigid_fit::RigidFit;
 
 /// What a block needs for its prediction, besides its velocities.
 #[derive(Clone, Copy, Debug, Default)]
@@ -76,18 +76,28 @@ impl ParticleRange<'_> {
 pub(crate) struct StagedParticles {
     pub(crate) positions: Vec<Vec3>,
     pub(crate) velocities: Vec<Vec3>,
+    /// On the way out, those that nothing can move, in order, each with the angular velocity of what holds it.
+    pub(crate) holders: Vec<(u32, Vec3)>,
 }
 
 impl StagedParticles {
-    /// Keeps `kept` of all motion but that of the whole as a rigid body (Müller and others, 2007).
-    pub(crate) fn damp_internal(&mut self, relative_masses: &[f32], kept: f32) {
-        let (mut body, first) = (RigidFit::default(), self.positions.first().copied().unwrap_or_default());
-        for ((&at, &velocity), &share) in self.positions.iter().zip(&self.velocities).zip(relative_masses) {
-            body.add(at - first, velocity, share);
-        }
-        let (center, drift, spin) = body.motion();
-        for (&at, velocity) in self.positions.iter().zip(&mut self.velocities) {
-            *velocity = (drift + spin.cross(at - first - center)).lerp(*velocity, kept);
+    /// Gives them the part of their wearer's acceleration that they are not to feel, for a step of `dt`.
+    ///
+    /// The wearer's origin is at `center`, and its velocities go from `before` to `now`. At an arm r, its acceleration is
+    /// a + α × r + ω × (ω × r).
+    pub(crate) fn lend_acceleration(
+        &mut self,
+        center: Vec3,
+        [before, now]: [SpatialVector; 2],
+        felt: [f32; 2],
+        dt: f32,
+    ) {
+        if felt != [1.0; 2] {
+            for (&at, velocity) in self.positions.iter().zip(&mut self.velocities) {
+                let turning =
+                    (now[1] - before[1]).cross(at - center) + before[1].cross(before[1].cross(at - center)) * dt;
+                *velocity += (now[0] - before[0]) * (1.0 - felt[0]) + turning * (1.0 - felt[1]);
+            }
         }
     }
 }

@@ -11,8 +11,10 @@ use crate::settings::{EasedSettings, SoftBodySettings};
 use crate::solver::dihedral::FoldLimit;
 use crate::solver::rigid_fit::RigidMotion;
 use crate::solver::xpbd::XpbdParams;
+use crate::topology::Topology;
 
 pub(crate) struct SolverSoftBody {
+    pub(crate) topology: Arc<Topology>,
     pub(crate) layout: Arc<SolverLayout>,
     pub(crate) settings: SoftBodySettings,
     pub(crate) eased: EasedSettings,
@@ -25,6 +27,14 @@ pub(crate) struct SolverSoftBody {
     /// The summed size of the impulses that it has given to bodies in this step.
     pub(crate) supported_load: f32,
     pub(crate) drift: RigidMotion,
+    /// How its wearer moves, if it is skinned; its place among the blocks of skins; and whether those have tethers.
+    pub(crate) wearer: Option<RigidMotion>,
+    pub(crate) skin_blocks: Range<usize>,
+    pub(crate) has_tethers: bool,
+    /// Whether pins or something immovable may hold it, so that a body on it rolls against that.
+    pub(crate) is_held: bool,
+    /// The share of the rate of stretch that a sub-step takes out of each link of an elastic solid.
+    pub(crate) viscosity: f32,
     pub(crate) h: f32,
     pub(crate) decay: f32,
     pub(crate) stretch: XpbdParams,
@@ -36,7 +46,7 @@ pub(crate) struct SolverSoftBody {
 
 impl SolverSoftBody {
     pub(crate) fn new(
-        layout: Arc<SolverLayout>,
+        (topology, layout): (Arc<Topology>, Arc<SolverLayout>),
         settings: SoftBodySettings,
         eased: EasedSettings,
         first: usize,
@@ -44,12 +54,25 @@ impl SolverSoftBody {
         h: f32,
     ) -> Self {
         let params = |compliance| XpbdParams::new(compliance, settings.nominal_substep(), h);
-        let (stretch, shear) = (params(settings.stretch()), params(settings.shear()));
-        let (bend, bulk) = (params(settings.bend()), params(settings.bulk()));
+        let mut painted = settings;
+        if !topology.stiffness.is_empty() {
+            (painted.stiffness, painted.stretch_compliance) = (0.5, None);
+        }
+        if !topology.bend_stiffness.is_empty() {
+            (painted.bend_stiffness, painted.bend_compliance) = (0.5, None);
+        }
+        let (stretch, shear) = (params(painted.stretch()), params(settings.shear()));
+        let (bend, bulk) = (params(painted.bend()), params(settings.bulk()));
         let (decay, limit) =
             (libm::expf(-settings.damping * h), FoldLimit::new(&settings, eased.fold_angle, bend.scale));
         Self {
+            topology,
             layout,
+            wearer: None,
+            skin_blocks: 0..0,
+            has_tethers: false,
+            is_held: false,
+            viscosity: 0.0,
             settings,
             eased,
             first,

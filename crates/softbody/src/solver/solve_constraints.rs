@@ -8,7 +8,7 @@ use crate::layout::tiles::TILE;
 use crate::solver::dihedral::{FoldStatus, solve_corner_limit, solve_dihedral_bending, solve_dihedral_limit};
 use crate::solver::points::{PackedPoint, PointStore, TilePoints, WidePoints, out_of_line};
 use crate::solver::soft_body::SolverSoftBody;
-use crate::solver::xpbd::{solve_areas, solve_bending, solve_distance, solve_springs, solve_volumes};
+use crate::solver::xpbd::{solve_areas, solve_bending, solve_distance, solve_springs, solve_viscosity, solve_volumes};
 
 /// One pass over one set of a soft body's constraints.
 pub(crate) struct SolveConstraints<'a> {
@@ -27,7 +27,12 @@ impl Kernel for SolveConstraints<'_> {
     #[inline(always)]
     fn run<L: Simd>(self, simd: L) {
         let Self { soft_body, set, points, previous, watched, scan } = self;
-        if let Ok(region) = <&mut [PackedPoint; REGION]>::try_from(&mut *points) {
+        let springs = [soft_body.settings.nominal_substep(), soft_body.h];
+        if soft_body.settings.young_modulus.is_some() {
+            // Finite elements take the place of its cells, and its links are only viscous.
+            solve_viscosity(simd, (points, previous), &set.stretch, soft_body.viscosity);
+            return solve_springs(simd, (points, previous), &set.springs, springs);
+        } else if let Ok(region) = <&mut [PackedPoint; REGION]>::try_from(&mut *points) {
             out_of_line!(simd, solve_cloth(simd, soft_body, set, region));
         } else {
             out_of_line!(simd, solve_cloth(simd, soft_body, set, points));
@@ -35,7 +40,7 @@ impl Kernel for SolveConstraints<'_> {
         if set.hinges_bend {
             solve_dihedral_bending(simd, points, &set.hinges, soft_body.bend);
         }
-        solve_springs(simd, (points, previous), &set.springs, [soft_body.settings.nominal_substep(), soft_body.h]);
+        solve_springs(simd, (points, previous), &set.springs, springs);
         solve_areas(simd, points, &set.triangles, soft_body.bulk);
         solve_volumes(simd, points, &set.tetrahedra, soft_body.bulk);
 

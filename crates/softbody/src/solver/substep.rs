@@ -1,6 +1,6 @@
 //! The stages of a sub-step, and the memory that they share.
 
-use tumult_core::{Result, Scheduler, Workers};
+use tumult_core::{ColliderId, Result, Scheduler, Workers};
 use tumult_coupling::RigidProxies;
 use tumult_math::Aabb3;
 use tumult_math::glam::Vec3;
@@ -8,16 +8,23 @@ use tumult_math::simd::{LANES, dispatch};
 
 use crate::layout::batch::REGION;
 use crate::solver::aerodynamics::measure_areas;
-use crate::solver::attachments::BodyAttachment;
+use crate::solver::attachments::{Attached, BodyAttachment, Span};
 use crate::solver::bvh::BlockBvh;
+use crate::solver::damping::PieceFit;
+use crate::solver::elasticity::ApplyElasticity;
 use crate::solver::gas::{accumulate_drift, solve_gas_pressure};
+use crate::solver::loads::Loads;
 use crate::solver::particles::{SolverParticles, StagedParticles};
+use crate::solver::points::PackedPoint;
 use crate::solver::regions::{ApplyFields, Region, RegionPass};
 use crate::solver::rigid_contacts::candidates::{ContactCandidates, FindCandidates, collider_speeds};
+use crate::solver::rigid_contacts::elements::CornerPushes;
 use crate::solver::rigid_contacts::solve::{SolveBounds, SolveRigidContacts};
 use crate::solver::self_collision::verlet_list::{CrossedPairs, VerletList};
+use crate::solver::skin::{SkinBlock, SolveSkin, SolveTethers};
 use crate::solver::soft_body::SolverSoftBody;
 use crate::solver::solve_constraints::SolveConstraints;
+use crate::solver::stitches::solve_stitches;
 
 /// Folds are scanned, and areas measured, about this many seconds apart.
 const SCAN_PERIOD: f32 = 1.0 / 200.0;
@@ -31,6 +38,15 @@ pub(crate) struct Workspace {
     pub(crate) origin: Vec3,
     pub(crate) rigid: RigidProxies,
     pub(crate) attachments: Vec<BodyAttachment>,
+    pub(crate) spans: Vec<Span>,
+    pub(crate) loads: Loads,
+    pub(crate) skin_blocks: Vec<SkinBlock>,
+    pub(crate) fits: Vec<PieceFit>,
+    pub(crate) waters: Vec<ColliderId>,
+    /// What sleepers watch.
+    pub(crate) watched_rigid: RigidProxies,
+    pushes: CornerPushes,
+    elastic_scratch: [Vec<PackedPoint>; 2],
     /// One soft body's particles, on their way in or out.
     pub(crate) staged: StagedParticles,
     /// The pairs that the step left on the wrong side.
@@ -93,18 +109,25 @@ impl Workspace {
         // Integrate, then solve the constraints within each region, then those across regions and the gas.
         let step = RegionPass { soft_bodies: &self.soft_bodies, origin: self.origin, index, scan, fields };
         let velocities = step.run(&mut self.regions, self.particles.range(), &mut shared)?;
-        self.solve_across_regions(scan);
-        // Move the rigid bodies, then solve pins on them, self-collision, rigid contacts and the bounds.
+        self.solve_across_regions(index, scan);
+        // Move the rigid bodies, then solve pins on them, self-collision, rigid contacts, the bounds and skins.
         self.rigid.advance(h);
         let remaining = (count - 1 - index) as f32 / count as f32;
-        self.attachments.iter().for_each(|attachment| {
-            attachment.solve(&mut self.particles.points, &mut self.rigid.bodies, &mut self.soft_bodies, remaining)
-        });
+        let Self { particles, rigid, soft_bodies, loads, .. } = self;
+        let attached =
+            &mut Attached { points: &mut particles.points, proxies: &mut rigid.bodies, soft_bodies, loads, remaining };
+        self.spans.iter().for_each(|span| span.solve(&self.attachments, attached));
+        self.attachments.iter().for_each(|attachment| attachment.solve(attached));
         if collides {
             let closing = velocities.size().max_element() * h;
             self.verlet_list.solve(&self.soft_bodies, &mut self.particles, &mut self.bvh, closing, scheduler);
         }
         self.solve_rigid_contacts(&velocities, h * count as f32);
+        for soft_body in self.soft_bodies.iter().filter(|soft_body| !soft_body.skin_blocks.is_empty()) {
+            let (blocks, points) =
+                (&self.skin_blocks[soft_body.skin_blocks.clone()], &mut self.particles.points[soft_body.first..]);
+            dispatch(soft_body.settings.simd, SolveSkin { blocks, points, fraction: 1.0 - remaining });
+        }
         self.attachments.iter().for_each(|attachment| attachment.restore_mass(&mut self.particles.points));
         Ok(())
     }
@@ -134,21 +157,32 @@ impl Workspace {
         }
     }
 
-    fn solve_across_regions(&mut self, scan: bool) {
+    fn solve_across_regions(&mut self, index: u32, scan: bool) {
         for (soft_body, watched) in self.soft_bodies.iter_mut().zip(&mut self.watched) {
+            let (level, particles) = (soft_body.settings.simd, &mut self.particles);
+            if soft_body.settings.young_modulus.is_some() {
+                let (elements, scratch) = (soft_body.layout.elements(&soft_body.topology), &mut self.elastic_scratch);
+                dispatch(level, ApplyElasticity { soft_body, elements, particles, scratch });
+            }
             let (points, previous) =
                 (&mut self.particles.points[soft_body.slots()], &self.particles.previous[soft_body.slots()]);
             dispatch(
-                soft_body.settings.simd,
+                level,
                 SolveConstraints { soft_body, set: &soft_body.layout.cross_region, points, previous, watched, scan },
             );
             solve_gas_pressure(soft_body, points, &mut self.vectors);
+            solve_stitches(soft_body, points, index);
+            if soft_body.has_tethers {
+                let (blocks, points) =
+                    (&self.skin_blocks[soft_body.skin_blocks.clone()], &mut self.particles.points[soft_body.first..]);
+                dispatch(level, SolveTethers { blocks, points });
+            }
             accumulate_drift(soft_body, &self.particles);
         }
     }
 
     fn solve_rigid_contacts(&mut self, velocities: &Aabb3, dt: f32) {
-        let Self { soft_bodies, rigid, particles, bvh, candidates, .. } = self;
+        let Self { soft_bodies, rigid, particles, bvh, candidates, loads, pushes, .. } = self;
         let (level, h) = (soft_bodies[0].settings.simd, soft_bodies[0].h);
         if !rigid.colliders.is_empty() {
             let moving = rigid.colliders.iter().take_while(|collider| rigid.bodies[collider.body_index].can_move());
@@ -170,13 +204,17 @@ impl Workspace {
                         soft_bodies,
                         particles,
                         bvh,
+                        loads,
                         margin: self.candidate_margin + travel + spare,
                         dt,
                     },
                 );
             }
             self.candidate_margin -= travel;
-            dispatch(level, SolveRigidContacts { candidates, rigid, soft_bodies, particles, travel: 2.0 * travel });
+            dispatch(
+                level,
+                SolveRigidContacts { candidates, rigid, soft_bodies, particles, loads, pushes, travel: 2.0 * travel },
+            );
         }
         soft_bodies.iter().for_each(|soft_body| dispatch(level, SolveBounds { soft_body, particles }));
     }

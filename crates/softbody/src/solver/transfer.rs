@@ -8,17 +8,21 @@ use tumult_math::glam::Vec3;
 use tumult_math::simd::{Kernel, LANES, Pack, Simd, Wide3, dispatch};
 
 use crate::settings::MAX_SPEED;
+use crate::solver::damping::{damp_loads, damp_particles};
 use crate::solver::points::{PackedPoint, WidePoints, position};
 use crate::solver::soft_body::SolverSoftBody;
 use crate::solver::substep::Workspace;
-use crate::topology::Topology;
 
 impl Workspace {
     pub(crate) fn begin(&mut self, origin: Vec3) {
         self.origin = origin;
         self.soft_bodies.clear();
         self.attachments.clear();
+        self.spans.clear();
+        self.skin_blocks.clear();
         self.rigid.clear();
+        self.rigid.pushes_characters = true;
+        self.loads.reset(0, 0);
         self.candidates.clear();
         let particles = &mut self.particles;
         [&mut particles.points, &mut particles.previous, &mut particles.rest].into_iter().for_each(Vec::clear);
@@ -32,19 +36,11 @@ impl Workspace {
     }
 
     /// Adds a soft body, whose particles are in `staged`, all free.
-    pub(crate) fn add(
-        &mut self,
-        mut soft_body: SolverSoftBody,
-        topology: &Topology,
-        accelerations: &Accelerations,
-        dt: f32,
-    ) {
+    pub(crate) fn add(&mut self, mut soft_body: SolverSoftBody, accelerations: &Accelerations) {
+        let topology = Arc::clone(&soft_body.topology);
         let (Self { particles, staged, origin, .. }, settings) = (&mut *self, soft_body.settings);
         debug_assert_eq!(soft_body.first, particles.points.len());
         debug_assert_eq!(staged.positions.len(), topology.len());
-        if settings.internal_damping > 0.0 {
-            staged.damp_internal(&topology.relative_masses, libm::expf(-settings.internal_damping * dt));
-        }
         soft_body.inner_bounds = settings
             .inner_bounds()
             .map(|inner_bounds| Aabb3::new(inner_bounds.min() - *origin, inner_bounds.max() - *origin));
@@ -119,21 +115,55 @@ impl Workspace {
 
     /// The mass of the bodies that a soft body may come to bear: those pinned to it or near it, but not on the ground.
     pub(crate) fn mass_near(&mut self, soft_body: usize) -> f32 {
-        let Self { rigid, candidates, attachments, proxies, .. } = self;
+        let Self { rigid, candidates, attachments, proxies, loads, .. } = self;
         proxies.clear();
         proxies.extend(candidates.colliders_near(soft_body).map(|collider| rigid.colliders[collider].body_index));
         proxies.extend(attachments.iter().filter(|anchor| anchor.soft_body == soft_body).map(|anchor| anchor.proxy));
+        proxies.retain(|&proxy| !loads.of(soft_body)[proxy].is_spared);
         proxies.sort_unstable();
         proxies.dedup();
         let loose = proxies
             .iter()
             .map(|&proxy| &rigid.bodies[proxy])
-            .filter(|proxy| proxy.is_dynamic() && !proxy.start.grounded);
+            .filter(|proxy| proxy.is_dynamic() && !proxy.start.grounded)
+            .filter(|proxy| proxy.start.walker.is_none_or(|walker| !walker.is_standing));
         loose.map(|proxy| proxy.start.inverse_mass.recip()).sum()
     }
 
-    /// Fills `staged` with how a soft body ended.
-    pub(crate) fn stage_results(&mut self, soft_body: usize) {
+    /// Fills `staged` with how a soft body ends a step of `dt`, and returns whether anything holds it or is near it.
+    pub(crate) fn stage_results(&mut self, index: usize, dt: f32) -> bool {
+        self.stage_particles(index);
+        self.stage_holders(index);
+        let Self { soft_bodies, staged, rigid, candidates, loads, fits, .. } = self;
+        let (soft_body, rate) = (&soft_bodies[index], soft_bodies[index].settings.internal_damping);
+        let mut near =
+            candidates.colliders_near(index).map(|collider| &rigid.bodies[rigid.colliders[collider].body_index]);
+        let on_ground = near.find(|proxy| !proxy.is_dynamic()).map(|proxy| proxy.velocity[0]);
+        let has_bounds = soft_body.inner_bounds.is_some();
+        let is_supported = has_bounds || !staged.holders.is_empty() || !rigid.bodies.is_empty();
+        if rate > 0.0 && !staged.positions.is_empty() {
+            let pins = staged.holders.iter().map(|&(particle, _)| staged.velocities[particle as usize]);
+            let on_pins = (pins.len() > 0).then(|| pins.sum::<Vec3>() / staged.holders.len() as f32);
+            let support = on_pins.or(on_ground).or(has_bounds.then_some(Vec3::ZERO));
+            damp_particles(soft_body, staged, fits, libm::expf(-rate * dt));
+            damp_loads(soft_body, staged, (loads.of(index), &mut rigid.bodies), support);
+        }
+        is_supported
+    }
+
+    fn stage_holders(&mut self, index: usize) {
+        let Self { soft_bodies, particles, staged, attachments, rigid, .. } = self;
+        let (points, layout) = (&particles.points[soft_bodies[index].slots()], &soft_bodies[index].layout);
+        let pinned = points.iter().zip(layout.particles.as_flattened()).filter(|(point, _)| point[3] == 0.0);
+        let carried = attachments.iter().filter(|pin| pin.soft_body == index && !pin.pulls);
+        staged.holders.clear();
+        staged.holders.extend(pinned.map(|(_, &particle)| (particle, Vec3::ZERO)));
+        staged.holders.extend(carried.map(|pin| (pin.particle, rigid.bodies[pin.proxy].velocity[1])));
+        staged.holders.sort_unstable_by_key(|holder| holder.0);
+        staged.holders.dedup_by_key(|holder| holder.0);
+    }
+
+    fn stage_particles(&mut self, soft_body: usize) {
         let Self { soft_bodies, particles, staged, .. } = self;
         let (soft_body, h) = (&soft_bodies[soft_body], soft_bodies[soft_body].h);
         let fastest = MAX_SPEED * soft_body.settings.units_per_metre;

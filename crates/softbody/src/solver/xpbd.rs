@@ -115,6 +115,26 @@ pub(crate) fn solve_springs<L: Simd>(
     }
 }
 
+/// Takes a `share` out of how much each link has lengthened in this sub-step.
+#[inline(always)]
+pub(crate) fn solve_viscosity<L: Simd>(
+    simd: L,
+    (points, previous): (&mut [PackedPoint], &[PackedPoint]),
+    batches: &[ConstraintBatch<2, 2>],
+    share: f32,
+) {
+    for ConstraintBatch { slots, .. } in batches.iter().filter(|_| share > 0.0) {
+        let (a, b) = (WidePoints::gather(simd, points, &slots[0]), WidePoints::gather(simd, points, &slots[1]));
+        let before = WidePoints::gather(simd, previous, &slots[1]).position
+            - WidePoints::gather(simd, previous, &slots[0]).position;
+        // Along the mean direction, so that a turn is no stretch: |b|² − |a|² = (b − a)·(b + a).
+        let (change, sum) = (b.position - a.position - before, b.position - a.position + before);
+        let pull = sum * (change.dot(sum) * share * (sum.dot(sum) * (a.inv_mass + b.inv_mass)).recip_or_zero());
+        a.corrected(pull).scatter(points, &slots[0]);
+        b.corrected(-pull).scatter(points, &slots[1]);
+    }
+}
+
 /// Bending of three particles in a row: C = |d| − rest, where d = a − 2b + c is their second difference.
 ///
 /// The gradients are (1, −2, 1)·d/|d|, so W = w_a + 4·w_b + w_c. For a row that rests straight, the correction is

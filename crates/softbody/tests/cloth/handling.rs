@@ -12,9 +12,10 @@ fn defaults_are_as_documented<D: Dim>() {
     assert_eq!(at(&cloth, 2 * 4 + 1), vec3(20.0, 7.0, 0.0) + rows_run * 30.0);
     assert!((0..12).all(|index| cloth.is_pinned(index) == Ok(index < 4)));
     assert_eq!(
-        (cloth.stiffness(), cloth.damping(), cloth.particle_radius(), cloth.particle_mass()),
+        (cloth.stiffness(), cloth.internal_damping(), cloth.particle_radius(), cloth.particle_mass()),
         (0.85, 1.2, 3.0, 0.1)
     );
+    assert_eq!((cloth.damping(), cloth.can_sleep()), (0.0, true));
     assert_eq!((cloth.self_collision(), cloth.fold_stiffness(), cloth.bounds()), (true, 1.0, None));
     assert_eq!((cloth.origin(), cloth.gravity()), (D::xy(5.0, 7.0), D::xy(0.0, -GRAVITY * 30.0)));
     assert_near("fold limit", cloth.max_fold_angle(), PI * if D::DIMENSIONS == 2 { 0.5 } else { 2.0 / 3.0 }, 1e-6);

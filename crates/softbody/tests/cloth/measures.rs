@@ -63,6 +63,14 @@ pub(crate) fn fastest<D: Dim>(body: &SoftBody<D>) -> f32 {
     body.velocities().iter().map(|velocity| velocity.length()).fold(0.0, f32::max)
 }
 
+/// The greatest stretch of a link, as a share of its length at rest.
+pub(crate) fn greatest_strain<D: Dim>(body: &SoftBody<D>) -> f32 {
+    let strain = |[a, b]: [usize; 2]| {
+        at(body, a).distance(at(body, b)) / body.topology().rest[a].distance(body.topology().rest[b]) - 1.0
+    };
+    body.links().map(strain).fold(0.0, f32::max)
+}
+
 pub(crate) fn momentum<D: Dim>(body: &SoftBody<D>) -> Vec3 {
     body.velocities().iter().zip(body.masses()).map(|(&velocity, mass)| D::lift(velocity) * mass).sum()
 }

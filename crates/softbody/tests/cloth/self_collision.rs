@@ -89,7 +89,7 @@ fn filters_let_sheets_pass<D: Dim>() {
 fn what_got_through_goes_back<D: Dim>() {
     // A pin drags a particle through the sheet, which nothing can stop. Let go, it returns to its own side.
     let net = (0..5_usize.pow(D::DIMENSIONS as u32 - 1)).fold(level::<D>(5, 2.0, 0.0), SoftBodyDef::pin);
-    let mut bodies = [make(net), make(SoftBodyDef::particles([D::vector(vec3(0.15, 0.25, 0.3))]).pin(0))];
+    let mut bodies = [make(net), make(SoftBodyDef::particles([D::vector(vec3(0.15, 0.25, 0.3))]).pin(0).damping(1.2))];
     for step in 0..90 {
         match step {
             0..10 => bodies[1].set_position(0, D::vector(vec3(0.15, 0.22 - 0.03 * step as f32, 0.3))).unwrap(),

@@ -85,4 +85,114 @@ fn a_welded_mesh_tears_with_its_seams() {
     }
 }
 
-in_both!(tearing_keeps_mesh_whole, a_rope_parts_once, an_overfilled_balloon_bursts);
+fn tear_at_the_blade<D: Dim>() {
+    for (particle, speed) in [(10, 0.5), (10, 10.0), (4, 2.0), (17, 2.0)] {
+        let mut scene = Scene::<D>::new();
+        let blade = BodyDef::kinematic().at(D::xy(0.1 * particle as f32, 0.5)).velocity(D::xy(0.0, -speed));
+        scene.add(blade.collider(D::block(0.02, 0.3, 1.0)));
+        let mut rope =
+            make(SoftBodyDef::<D>::rope(D::xy(0.0, 0.0), D::xy(2.0, 0.0), 20).pin(0).pin(20).tear_strain(0.1));
+        let mut tears = Vec::new();
+        for _ in 0..240 {
+            run_in(&mut rope, &mut scene, 1);
+            tears.extend(
+                rope.events().filter_map(|event| {
+                    if let SoftEvent::Torn { particle, .. } = event { Some(particle) } else { None }
+                }),
+            );
+        }
+        assert!(matches!(tears[..], [torn] if torn.abs_diff(particle) <= 1), "a blade at {particle} tears {tears:?}");
+    }
+}
+
+/// Cuts along a line of the plane, and in 3D through all depths.
+fn cut<D: Dim>(body: &mut SoftBody<D>, from: [f32; 2], to: [f32; 2]) -> usize {
+    let body: &mut dyn std::any::Any = body;
+    let edge = |[x, y]: [f32; 2]| [vec3(x, y, -5.0), vec3(x, y, 5.0)];
+    match body.downcast_mut::<SoftBody<D2>>() {
+        Some(flat) => flat.cut(from.into(), to.into()).unwrap().len(),
+        None => body.downcast_mut::<SoftBody<D3>>().unwrap().cut(edge(from), edge(to)).unwrap().len(),
+    }
+}
+
+fn a_cut_parts_it_at_the_blade<D: Dim>() {
+    let rope = SoftBodyDef::<D>::rope(D::xy(0.45, 0.0), D::xy(0.45, -1.0), 10);
+    let block = SoftBodyDef::<D>::block(D::vector(vec3(0.9, 1.0, 0.3)), 0.1).at(D::xy(0.45, -0.5));
+    for def in [
+        rope,
+        curtain::<D>(10, 11, 0.1).at(D::xy(if D::DIMENSIONS == 2 { 0.9 } else { 0.0 }, 0.0)),
+        block.clone(),
+        block.young_modulus(1e5),
+    ] {
+        for strokes in [1, 60] {
+            let mut body = make(def.clone());
+            (0..body.particle_count())
+                .filter(|&index| at(&body, index).y > -0.01)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|index| body.pin(index).unwrap());
+            let (count, mass) = (body.particle_count(), body.total_mass());
+            assert_eq!(cut(&mut body, [2.0, -0.4], [3.0, -0.4]), 0);
+            // From the middle outward, so that a short stroke opens nothing at first.
+            let place = |stroke: i32| {
+                [0.43 + 0.6 * stroke as f32 / strokes as f32, -0.41 - 0.06 * stroke as f32 / strokes as f32]
+            };
+            let made: usize =
+                (0..strokes).chain(-strokes..0).map(|stroke| cut(&mut body, place(stroke), place(stroke + 1))).sum();
+            assert_eq!(
+                (pieces(&body).len(), body.particle_count()),
+                (2, count + made),
+                "pieces of {:?}",
+                pieces(&body)
+            );
+            assert_percent("mass", body.total_mass(), mass, 1e-3);
+            run(&mut body, 60);
+            let (held, fallen): (Vec<_>, Vec<_>) = points(&body).map(|at| at.y).partition(|&height| height > -2.0);
+            assert_near("length that is left", -held.into_iter().fold(0.0, f32::min), 0.44, 0.1);
+            assert_near("the end that fell", fallen.into_iter().fold(0.0, f32::min), -1.0 - 0.5 * GRAVITY, 0.15);
+        }
+    }
+}
+
+fn the_halves_of_a_solid_rest_on_each_other<D: Dim>() {
+    let mut scene = Scene::<D>::new();
+    scene.floor();
+    let mut block = make(SoftBodyDef::<D>::block(D::Vector::splat(0.6), 0.15).at(D::xy(0.0, 0.35)));
+    run_in(&mut block, &mut scene, 60);
+    let height = highest(&block);
+    assert!(cut(&mut block, [-1.0, 0.34], [1.0, 0.34]) > 0);
+    run_in(&mut block, &mut scene, 180);
+    assert_near("height", highest(&block), height, 0.04);
+    assert_under("speed", fastest(&block), 0.1);
+}
+
+fn a_solid_tears_at_its_notch<D: Dim>() {
+    let bar = SoftBodyDef::<D>::block(D::vector(vec3(0.3, 1.2, 0.2)), 0.1).gravity(D::xy(0.0, 0.0)).tear_strain(0.3);
+    for def in [bar.clone(), bar.young_modulus(1e5)] {
+        let mut bar = make(def);
+        let end =
+            |side: f32| (0..bar.particle_count()).filter(|&index| at(&bar, index).y * side > 0.59).collect::<Vec<_>>();
+        let (top, bottom, mass) = (end(1.0), end(-1.0), bar.total_mass());
+        cut(&mut bar, [-1.0, 0.1], [0.02, 0.1]);
+        top.iter().chain(&bottom).for_each(|&index| bar.pin(index).unwrap());
+        for _ in 0..180 {
+            top.iter()
+                .for_each(|&index| bar.set_position(index, bar.positions()[index] + D::xy(0.0, 0.3 * DT)).unwrap());
+            run(&mut bar, 1);
+        }
+        let lower = points(&bar).map(|at| at.y).filter(|&height| height < 0.55).fold(f32::MIN, f32::max);
+        assert_near("top of the lower part", lower, 0.1, 0.25);
+        assert!(pieces(&bar)[1] > 10, "pieces of {:?}", pieces(&bar));
+        assert_percent("mass", bar.total_mass(), mass, 1e-3);
+    }
+}
+
+in_both!(
+    tearing_keeps_mesh_whole,
+    a_rope_parts_once,
+    an_overfilled_balloon_bursts,
+    tear_at_the_blade,
+    a_cut_parts_it_at_the_blade,
+    the_halves_of_a_solid_rest_on_each_other,
+    a_solid_tears_at_its_notch,
+);

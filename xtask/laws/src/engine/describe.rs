@@ -151,6 +151,8 @@ impl Units {
             pins: Some(if blob.is_pinned { vec![0] } else { Vec::new() }),
             total_mass: Some(bounds.mass as f32),
             damping: Some(bounds.damping as f32),
+            // A file's default for cloth is none, but a new body's is this.
+            internal_damping: matches!(blob.stuff, Stuff::Cloth | Stuff::Rope).then_some(1.2),
             friction: Some(bounds.friction as f32),
             ..format::SoftBody::new(shape)
         }

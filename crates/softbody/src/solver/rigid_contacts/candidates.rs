@@ -5,10 +5,12 @@ use tumult_math::simd::{Kernel, Simd};
 
 use crate::layout::collision_mesh::ElementBatches;
 use crate::solver::bvh::BlockBvh;
+use crate::solver::loads::Loads;
 use crate::solver::particles::SolverParticles;
 use crate::solver::points::PackedPoint;
-use crate::solver::rigid_contacts::contact::{ContactSolver, contact_solver};
+use crate::solver::rigid_contacts::contact::ContactSolver;
 use crate::solver::rigid_contacts::elements::{ELEMENT_THICKNESS, ElementCorners, PosedCollider, posed_collider};
+use crate::solver::rigid_contacts::pinch::{OPPOSED, Pinch, jaw};
 use crate::solver::soft_body::SolverSoftBody;
 
 /// A collider and a soft body that are near each other, and where their items end in each list.
@@ -24,12 +26,17 @@ pub(crate) struct ContactCandidates {
     pub(crate) groups: Vec<CandidateGroup>,
     /// Blocks, batches of edges and batches of triangles, as their soft body numbers them.
     pub(crate) items: [Vec<u32>; 3],
+    pub(crate) pinches: Vec<Pinch>,
     found: Vec<u32>,
+    /// Each block, with each collider near it that could pinch it.
+    jaws: Vec<(usize, usize)>,
 }
 
 impl ContactCandidates {
     pub(crate) fn clear(&mut self) {
         self.groups.clear();
+        self.pinches.clear();
+        self.jaws.clear();
         self.items.iter_mut().for_each(Vec::clear);
     }
 
@@ -60,6 +67,7 @@ pub(crate) struct FindCandidates<'a> {
     pub(crate) soft_bodies: &'a [SolverSoftBody],
     pub(crate) particles: &'a SolverParticles,
     pub(crate) bvh: &'a BlockBvh,
+    pub(crate) loads: &'a Loads,
     pub(crate) margin: f32,
     pub(crate) dt: f32,
 }
@@ -71,11 +79,12 @@ impl Kernel for FindCandidates<'_> {
     fn run<L: Simd>(self, simd: L) {
         self.candidates.clear();
         let Self {
-            candidates: ContactCandidates { groups, items, found },
+            candidates: ContactCandidates { groups, items, pinches, found, jaws },
             rigid,
             soft_bodies,
             particles,
             bvh,
+            loads,
             margin,
             dt,
         } = self;
@@ -93,11 +102,16 @@ impl Kernel for FindCandidates<'_> {
                 let (soft_body, blocks) = (&soft_bodies[number], soft_bodies[number].blocks());
                 let own;
                 (own, rest) = rest.split_at(rest.partition_point(|&block| (block as usize) < blocks.end));
-                if !soft_body.settings.filter.meets(collider.filter) {
+                if !soft_body.settings.filter.meets(collider.filter)
+                    || loads.excluded.binary_search(&(number, index)).is_ok()
+                {
                     continue;
                 }
+                let is_jaw = proxy.start.walker.is_none()
+                    && collider.one_way.is_none()
+                    && !loads.of(number)[collider.body_index].is_spared;
                 let (contact, mesh, radius) = (
-                    contact_solver(Some(proxy), 0.0, soft_body),
+                    ContactSolver::new(collider, proxy, true, soft_body),
                     &soft_body.layout.mesh,
                     soft_body.settings.particle_radius,
                 );
@@ -107,7 +121,10 @@ impl Kernel for FindCandidates<'_> {
                     let distance =
                         placed.signed_distance(contact.advected(particles.starts[block as usize].load(simd))).distance;
                     let (size, block) = (bvh.leaves[block as usize].size().length(), block as usize - blocks.start);
-                    items[0].extend(distance.lt(radius + margin).any().then_some(block as u32));
+                    if distance.lt(radius + margin).any() {
+                        items[0].push(block as u32);
+                        jaws.extend(is_jaw.then_some((blocks.start + block, index)));
+                    }
                     if sharp && distance.lt(radius + margin + size).any() {
                         list_elements(simd, (&placed, &contact), views, (&mesh.edges, block), sizes, &mut items[1]);
                         if mesh.has_faces {
@@ -125,6 +142,32 @@ impl Kernel for FindCandidates<'_> {
                 let ends = items.each_ref().map(Vec::len);
                 if groups.last().map_or([0; 3], |last| last.ends) != ends {
                     groups.push(CandidateGroup { collider: index, soft_body: number, ends });
+                }
+            }
+        }
+
+        // Dynamic colliders come first, and one of each pair must be so.
+        let proxy_of = |collider: usize| rigid.colliders[collider].body_index;
+        if rigid.colliders.first().is_some_and(|_| rigid.bodies[proxy_of(0)].is_dynamic()) {
+            jaws.sort_unstable();
+            for near in jaws.chunk_by(|a, b| a.0 == b.0).filter(|near| near.len() > 1) {
+                let soft_body = soft_bodies.partition_point(|soft_body| soft_body.blocks().end <= near[0].0);
+                let (own, starts) = (&soft_bodies[soft_body], particles.starts[near[0].0].load(simd));
+                for (place, &(block, first)) in
+                    near.iter().enumerate().filter(|(_, jaw)| rigid.bodies[proxy_of(jaw.1)].is_dynamic())
+                {
+                    let a = jaw(rigid, first, starts, own.h).0;
+                    for &(_, second) in near[place + 1..].iter().filter(|jaw| proxy_of(jaw.1) != proxy_of(first)) {
+                        let b = jaw(rigid, second, starts, own.h).0;
+                        let is_near = (a.distance + b.distance).lt(2.0 * own.settings.particle_radius + margin);
+                        if (is_near & a.normal.dot(b.normal).lt(0.5 * OPPOSED)).any() {
+                            pinches.push(Pinch {
+                                soft_body,
+                                block: block - own.blocks().start,
+                                colliders: [first, second],
+                            });
+                        }
+                    }
                 }
             }
         }

@@ -29,6 +29,32 @@ impl PosedCollider<'_> {
     }
 }
 
+/// What one collider has pushed a soft body's edges and triangles with, summed at their corners.
+#[derive(Default)]
+pub(crate) struct CornerPushes {
+    /// By block. They are zero but in the blocks that are listed.
+    sums: Vec<Lanes3>,
+    blocks: Vec<usize>,
+}
+
+impl CornerPushes {
+    fn add(&mut self, slot: usize, push: Vec3) {
+        self.sums.resize(self.sums.len().max(slot / LANES + 1), Lanes3::default());
+        let sums = &mut self.sums[slot / LANES];
+        (Vec3::get(sums, slot % LANES) + push).set(sums, slot % LANES);
+        if self.blocks.last() != Some(&(slot / LANES)) {
+            self.blocks.push(slot / LANES);
+        }
+    }
+
+    /// Takes out each block that has any, with its sums.
+    pub(crate) fn drain(&mut self) -> impl Iterator<Item = (usize, Lanes3)> {
+        self.blocks.sort_unstable();
+        self.blocks.dedup();
+        self.blocks.drain(..).map(|block| (block, std::mem::take(&mut self.sums[block])))
+    }
+}
+
 /// A point within each of eight elements.
 pub(crate) struct ElementContact<L: Simd, const N: usize> {
     weights: [Wide<L>; N],
@@ -160,7 +186,7 @@ impl<L: Simd, const N: usize> ElementContact<L, N> {
     #[inline(always)]
     pub(crate) fn resolve(
         &self,
-        contact: &mut ContactSolver<'_>,
+        (contact, pushes): (&mut ContactSolver<'_>, &mut CornerPushes),
         (previous, points, starts): (&[PackedPoint], &mut [PackedPoint], &mut [Lanes3]),
         (slots, filled): &([[u32; LANES]; N], u8),
         radius: f32,
@@ -180,12 +206,14 @@ impl<L: Simd, const N: usize> ElementContact<L, N> {
             // Beside a pin, the free corners would have to fly to move the contact point at all.
             let lightest = slots.iter().fold(0.0, |most, slots| points[slots[lane] as usize][3].max(most));
             let wanted = numbers.eq(lane as f32) & now.inv_mass.gt(0.02 * lightest);
-            if let Some(Correction { push, separation }) = contact.resolve((now, advected), self.plane, radius, wanted)
+            if let Some(Correction { push, separation }) =
+                contact.resolve::<L, false>((now, advected), self.plane, radius, wanted)
             {
                 let (push, separation) = (lane_of(push, lane), lane_of(separation, lane));
                 for (slots, weights) in slots.iter().zip(&self.weights) {
                     let (slot, weight) = (slots[lane] as usize, weights.to_array()[lane]);
                     apply_correction(&mut points[slot], (push + separation) * weight);
+                    pushes.add(slot, push * weight);
                     let start_lanes = &mut starts[slot / LANES];
                     (Vec3::get(start_lanes, slot % LANES) + separation * (weight * points[slot][3]))
                         .set(start_lanes, slot % LANES);

@@ -6,4 +6,5 @@
 pub(crate) mod candidates;
 pub(crate) mod contact;
 pub(crate) mod elements;
+pub(crate) mod pinch;
 pub(crate) mod solve;

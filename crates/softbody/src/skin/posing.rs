@@ -1,0 +1,178 @@
+//! Putting a skin on, and animating it.
+
+use std::sync::Arc;
+
+use tumult_core::{BodyId, Result};
+use tumult_coupling::Surroundings;
+use tumult_math::glam::Vec3;
+use tumult_math::{D3, Pose, Space, check};
+
+use crate::body::SoftBody;
+use crate::carrier::Carrier;
+use crate::carrying::Way;
+use crate::skin::def::Skin;
+use crate::skin::worn::{SkinParticle, SkinTarget, WornSkin};
+use crate::state::Hold;
+
+fn lifted<S: Space>(pose: Pose<S>) -> Result<Pose<D3>> {
+    check::pose(pose).map(|pose| Pose::new(S::lift(pose.position()), S::lift_rotation(pose.rotation())))
+}
+
+fn no_skin() -> tumult_core::Error {
+    check::invalid("soft body", "it has no skin")
+}
+
+impl<S: Space> SoftBody<S> {
+    /// Puts it on a character or a rigid body, as both are now. Its pins then follow their targets, and it does not push its wearer.
+    ///
+    /// It goes along if the wearer is teleported. If that is removed, the skin stays where it is.
+    pub fn put_on_body(&mut self, skin: &Skin<S>, world: &impl Surroundings<S>, wearer: BodyId) -> Result<()> {
+        let carrier = Carrier::of_body(&world.motion(wearer, 1.0)?);
+        self.bind_skin(skin, carrier.pose, Some(wearer))
+    }
+
+    /// The same, for a wearer that is at `pose`, and that the game [moves](Self::set_wearer_pose).
+    pub fn put_on(&mut self, skin: &Skin<S>, pose: Pose<S>) -> Result<()> {
+        self.bind_skin(skin, lifted(pose)?, None)
+    }
+
+    /// Takes its skin off, if it has one. What that held is then free.
+    pub fn take_off(&mut self) {
+        self.state.skin = None;
+        self.state.rest.wake();
+    }
+
+    /// Its skin, if it has one.
+    pub fn skin(&self) -> Option<&WornSkin> {
+        self.state.skin.as_ref()
+    }
+
+    /// Where each particle's target was at the end of the last step, in world coordinates. There are none without a skin.
+    pub fn skin_targets(&self) -> impl Iterator<Item = S::Vector> {
+        let skin = self.state.skin.iter();
+        skin.flat_map(|skin| skin.targets.iter().map(|at| S::flatten(skin.carrier.pose.transform_point(at.position))))
+    }
+
+    /// Has the wearer move steadily to `pose` through the next step. A jump of over about half a metre or 45° is a teleport.
+    pub fn set_wearer_pose(&mut self, pose: Pose<S>) -> Result<()> {
+        self.posed_skin()?.next_pose = lifted(pose)?;
+        Ok(())
+    }
+
+    /// Puts the wearer at `pose` at once, and the cloth with it, undisturbed.
+    pub fn teleport_wearer(&mut self, pose: Pose<S>) -> Result<()> {
+        let (pose, skin) = (lifted(pose)?, self.posed_skin()?);
+        let jump = [skin.carrier, skin.carrier.put_at(pose)];
+        skin.next_pose = pose;
+        self.state.carry_skin(jump, Way::Teleported);
+        self.state.rest.wake();
+        Ok(())
+    }
+
+    /// Has the targets move steadily, through the next step, to where these bones have them (linear blend skinning).
+    ///
+    /// Each is how its bone has moved since the skin was put on, in the wearer's coordinates: its pose now, times the inverse of that then.
+    #[doc(alias = "SkinVertices")]
+    pub fn set_bones(&mut self, bones: &[Pose<S>]) -> Result<()> {
+        let skin = self.state.skin.as_mut().ok_or_else(no_skin)?;
+        bones.iter().try_for_each(|&bone| check::pose(bone).map(drop))?;
+        let used = |particle: &SkinParticle| particle.weights.into_iter().filter(|&(_, weight)| weight > 0.0);
+        if let Some(last) = skin.particles.iter().flat_map(used).map(|(bone, _)| bone as usize).max() {
+            check::within("count of bones", bones.len(), last + 1..=usize::MAX)?;
+        }
+        for (target, particle) in skin.next_targets.iter_mut().zip(&*skin.particles) {
+            let ([position, normal], mut sums) =
+                ([particle.bound.position, particle.bound.normal].map(S::flatten), [Vec3::ZERO; 2]);
+            for (bone, weight) in used(particle).map(|(bone, weight)| (&bones[bone as usize], weight)) {
+                sums[0] += S::lift(bone.transform_point(position)) * weight;
+                sums[1] += S::lift(bone.transform_vector(normal)) * weight;
+            }
+            *target = SkinTarget::new(sums[0], sums[1].normalize_or(particle.bound.normal));
+        }
+        Ok(())
+    }
+
+    /// The same with a target for each particle, in the wearer's coordinates. With no normals, those stay as they are.
+    pub fn set_skin_targets(&mut self, positions: &[S::Vector], normals: &[S::Vector]) -> Result<()> {
+        let skin = self.state.skin.as_mut().ok_or_else(no_skin)?;
+        let count = skin.particles.len();
+        check::within("count of targets", positions.len(), count..=count)?;
+        check_count("count of normals", normals, count)?;
+        positions.iter().try_for_each(|&position| check::bounded("skin target", position).map(drop))?;
+        normals.iter().try_for_each(|&normal| check::direction("skin normal", normal).map(drop))?;
+        for (index, target) in skin.next_targets.iter_mut().enumerate() {
+            let normal =
+                normals.get(index).map_or(target.normal, |&normal| S::lift(normal).normalize_or(target.normal));
+            *target = SkinTarget::new(S::lift(positions[index]), normal);
+        }
+        Ok(())
+    }
+
+    fn posed_skin(&mut self) -> Result<&mut WornSkin> {
+        match self.state.skin.as_mut().ok_or_else(no_skin)? {
+            WornSkin { wearer: Some(_), .. } => Err(check::invalid("wearer", "it is a body, so move that instead")),
+            skin => Ok(skin),
+        }
+    }
+
+    fn bind_skin(&mut self, skin: &Skin<S>, pose: Pose<D3>, wearer: Option<BodyId>) -> Result<()> {
+        let (count, state) = (self.particle_count(), &mut self.state);
+        check_count("count of bone weights", &skin.weights, count)?;
+        check_count("count of normals", &skin.normals, count)?;
+        check_count("count of max distances", &skin.max_distances, count)?;
+        check_count("count of backstops", &skin.backstops, count)?;
+        let local = |at: u32| {
+            let arm = S::lift(state.positions[at as usize]) - pose.position() + state.rounding_errors[at as usize];
+            pose.inverse_transform_vector(arm)
+        };
+        let own_normals = match S::DIMENSIONS {
+            2 => state.topology.outline_normals(local),
+            _ => state.topology.normals(local),
+        };
+        let side = (0..).zip(&own_normals).map(|(at, normal)| normal.dot(local(at))).sum::<f32>().signum();
+        let particle = |index: usize| {
+            let (position, free) = (local(index as u32), SkinParticle::default());
+            let normal = match skin.normals.get(index) {
+                Some(&normal) => pose.inverse_transform_vector(S::lift(check::direction("skin normal", normal)?)),
+                None => (own_normals[index] * side).normalize_or(position.normalize_or(Vec3::Y)),
+            };
+            let weights = skin.weights.get(index).copied().unwrap_or(free.weights);
+            let sum =
+                check::positive("sum of a particle's bone weights", weights.iter().map(|bone| bone.1).sum::<f32>())?;
+            let is_pinned = state.find_held(index as u32).is_ok_and(|place| state.held[place].hold == Hold::Pin);
+            Ok(SkinParticle {
+                bound: SkinTarget::new(position, normal),
+                weights: weights.map(|(bone, weight)| (bone, weight / sum)),
+                max_distance: if is_pinned {
+                    0.0
+                } else {
+                    skin.max_distances.get(index).copied().unwrap_or(free.max_distance)
+                },
+                backstop: skin.backstops.get(index).copied().unwrap_or_default(),
+            })
+        };
+        let particles: Vec<_> = (0..count).map(particle).collect::<Result<_>>()?;
+        let targets: Vec<_> = particles.iter().map(|particle| particle.bound).collect();
+        let worn = WornSkin {
+            particles: Arc::new(particles),
+            next_targets: targets.clone(),
+            targets,
+            carrier: Carrier::new(pose, Default::default()),
+            next_pose: pose,
+            wearer,
+            worn_over: skin.spared.clone(),
+            inertia: skin.inertia,
+            long_range_attachments: skin.long_range_attachments,
+        };
+        worn.check(count)?;
+        state.held.retain(|held| held.hold != Hold::Pin);
+        state.skin = Some(worn);
+        state.rest.wake();
+        Ok(())
+    }
+}
+
+/// A list must have `count` entries, or none.
+fn check_count<T>(name: &'static str, list: &[T], count: usize) -> Result<()> {
+    if list.is_empty() { Ok(()) } else { check::within(name, list.len(), count..=count).map(drop) }
+}
