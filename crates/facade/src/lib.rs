@@ -183,6 +183,8 @@ mod manual {
         joints "docs/joints.md"
         queries "docs/queries.md"
         cloth "docs/cloth.md"
+        clothing "docs/clothing.md"
+        soft_solids "docs/soft-solids.md"
         fields "docs/fields.md"
         fluid "docs/fluid.md"
         characters "docs/characters.md"
