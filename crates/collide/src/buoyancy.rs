@@ -69,6 +69,14 @@ pub fn fraction_in<S: Geometry>(shape: &S::ShapeData, bounds: &Aabb<S>) -> Optio
     (share > 0.0).then(|| (share, center + moment / share))
 }
 
+/// The volume of `shape`, at `pose`, that is under a surface: a unit normal and a point.
+pub fn volume_below<S: Geometry>(shape: &S::ShapeData, pose: &Pose<S>, [normal, point]: [S::Vector; 2]) -> f32 {
+    let (volume, bounds) = (shape.properties().mass_data, shape.bounds(pose));
+    let depth = normal.dot(point - pose.transform_point(volume.center));
+    let cuts = if depth > bounds.size().length() { &[][..] } else { &[(normal, depth)] };
+    if volume.mass > 0.0 { clipped::<S>(shape, pose, cuts).0.clamp(0.0, 1.0) * volume.mass } else { 0.0 }
+}
+
 /// Adds up the `measure` of what is behind all `planes` and in none of the `holes`.
 ///
 /// What is outside a convex hole is made of convex cells: one for each of its planes, in front of that and behind those before.

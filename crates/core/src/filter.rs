@@ -44,6 +44,12 @@ impl Filter {
     pub const fn meets(self, other: Self) -> bool {
         self.mask & other.groups != 0 && other.mask & self.groups != 0
     }
+
+    /// One that meets all that either does.
+    #[must_use]
+    pub const fn union(self, other: Self) -> Self {
+        Self::new(self.groups() | other.groups(), self.mask() | other.mask())
+    }
 }
 
 /// In the first group, and meeting every group.

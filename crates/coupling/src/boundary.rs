@@ -12,6 +12,7 @@ use std::ops::Range;
 use glam::Vec3;
 
 use tumult_core::Filter;
+use tumult_math::Aabb3;
 
 /// The surfaces of some soft bodies through one step, in world units, with 2D lifted to Z = 0.
 #[derive(Clone, Debug, Default)]
@@ -53,6 +54,11 @@ pub struct FluidLoad {
 tumult_core::archivable!([] FluidLoad { force, added_mass });
 
 impl BoundaryMeshes {
+    /// All that one of them covers in the step.
+    pub fn bounds_of(&self, mesh: &BoundaryMesh) -> Aabb3 {
+        Aabb3::from_points(self.paths[mesh.vertices.clone()].as_flattened().iter().copied()).grown(mesh.radius)
+    }
+
     /// Forgets all surfaces, and keeps the memory.
     pub fn clear(&mut self) {
         self.meshes.clear();

@@ -20,6 +20,7 @@ mod boundary;
 mod environment;
 mod primitive;
 mod proxies;
+mod rest;
 mod surroundings;
 
 pub use body_proxy::{BodyProxy, ProxyHistory};
@@ -27,4 +28,5 @@ pub use boundary::{BoundaryMesh, BoundaryMeshes, FluidLoad};
 pub use environment::Environment;
 pub use primitive::{PlacedPrimitive, Primitive, SignedDistance};
 pub use proxies::{ColliderProxy, RigidProxies};
+pub use rest::{Rest, RestingLoad, Sleep, hash_fields};
 pub use surroundings::{BodyImpulse, BodyMotion, ColliderPiece, SpatialVector, Surroundings, Walker, WaterSample};

@@ -116,6 +116,8 @@ pub trait Surroundings<S: Space>: Sync {
     fn waters_in(&self, bounds: &Aabb<S>, filter: Filter, visit: &mut dyn FnMut(ColliderId));
     /// A water collider at a point, unless that is over `reach` outside it. The depth is exact only up to `reach`.
     fn water_at(&self, water: ColliderId, point: S::Vector, reach: f32) -> Option<WaterSample>;
+    /// The area or volume of a body's solid colliders that is under a surface: a unit normal and a point.
+    fn volume_below(&self, body: BodyId, filter: Filter, surface: [S::Vector; 2]) -> f32;
     /// Whether what is at rest in it may sleep.
     fn allows_sleep(&self) -> bool;
     /// How a body will move in a coming step of `dt`.

@@ -4,7 +4,7 @@
 
 use glam::Vec3;
 
-use crate::hash::{SPREAD, scramble_wide, step_key};
+use crate::hash::{SPREAD, noise_gain, scramble_wide, step_key};
 use crate::kind::FieldKind;
 use crate::perlin::{Cell, DEFAULT_WRAP};
 use tumult_math::D3;
@@ -17,6 +17,7 @@ pub(crate) struct WideParticles<'a, L: Simd> {
     pub(crate) velocity: Wide3<L>,
     pub(crate) ids: &'a [u32; LANES],
     pub(crate) step: u64,
+    pub(crate) dt: f32,
     pub(crate) metre: f32,
     pub(crate) is_2d: bool,
 }
@@ -97,7 +98,9 @@ impl<L: Simd> AccelerationTerms<L> {
             }
             // The speed is that at the start of the sub-step, which makes quadratic drag linear in the new velocity.
             FieldKind::Drag { linear, quadratic } => self.damping += particles.velocity.length() * quadratic + linear,
-            FieldKind::Noise { strength, seed } => self.explicit += particles.noise(seed) * strength,
+            FieldKind::Noise { strength, seed } => {
+                self.explicit += particles.noise(seed) * (strength * noise_gain(particles.dt))
+            }
             FieldKind::Vortex {
                 axis,
                 center,

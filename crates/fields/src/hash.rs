@@ -31,6 +31,11 @@ pub const fn channel_key(seed_offset: u32) -> u32 {
     scramble(seed_offset ^ SPREAD[1]) | 1
 }
 
+/// What noise is multiplied by in a step of `dt`. Velocity takes a random walk, whose spread goes as the root of the steps' length.
+pub fn noise_gain(dt: f32) -> f32 {
+    (60.0 * dt.max(1e-9)).sqrt().recip()
+}
+
 /// The word that a noise field mixes into each particle's index during one step.
 pub const fn step_key(seed: u32, step: u64) -> u32 {
     scramble(scramble(seed_key(seed) ^ step as u32) ^ (step >> 32) as u32)

@@ -24,6 +24,8 @@ pub struct FieldStep {
     pub time: f64,
     /// The whole steps that it has taken. Noise is new for each.
     pub step: u64,
+    /// The whole step's length, in seconds.
+    pub dt: f32,
     /// The sub-step's length, in seconds.
     pub h: f32,
     /// The SIMD instruction set to use.
@@ -88,6 +90,7 @@ struct ParticleBlock<'a> {
     count: usize,
     time: f64,
     step: u64,
+    dt: f32,
 }
 
 impl ActiveFields {
@@ -107,6 +110,7 @@ impl ActiveFields {
             velocity: particles.velocities.load(simd),
             ids: particles.ids,
             step: particles.step,
+            dt: particles.dt,
             metre: self.metre,
             is_2d: self.is_2d,
         };
@@ -126,8 +130,14 @@ fn call_custom(id: FieldId, closure: &Closure, particles: &ParticleBlock<'_>) ->
     for (lane, &index) in particles.ids.iter().enumerate().take(particles.count) {
         let position = particles.origin + Vec3::get(particles.positions, lane);
         let velocity = Vec3::get(particles.velocities, lane);
-        let acceleration =
-            closure.0(FieldSample { position, velocity, time: particles.time, step: particles.step, index });
+        let acceleration = closure.0(FieldSample {
+            position,
+            velocity,
+            time: particles.time,
+            step: particles.step,
+            dt: particles.dt,
+            index,
+        });
         if !acceleration.is_finite() || acceleration.largest() > MAX_COORDINATE {
             let limit = format_args!("must be finite and within ±{MAX_COORDINATE:e}");
             let reason = format_args!("{id:?} gave {acceleration} at {position}, but an acceleration {limit}");
@@ -149,13 +159,13 @@ impl Kernel for Integrate<'_, '_> {
 
     #[inline(always)]
     fn run<L: Simd>(self, simd: L) -> Result<(), FieldFailure> {
-        let (FieldStep { time, step, h, .. }, batch) = (*self.substep, self.batch);
+        let (FieldStep { time, step, dt, h, .. }, batch) = (*self.substep, self.batch);
         debug_assert!(batch.count <= LANES * batch.positions.len(), "the batch holds its particles");
         let lanes = Lanes([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]).load(simd);
         let blocks = batch.positions.iter().zip(batch.velocities).zip(batch.ids);
         for (first, ((positions, velocities), ids)) in (0..batch.count).step_by(LANES).zip(blocks) {
             let count = (batch.count - first).min(LANES);
-            let particles = ParticleBlock { origin: batch.origin, positions, velocities, ids, count, time, step };
+            let particles = ParticleBlock { origin: batch.origin, positions, velocities, ids, count, time, step, dt };
             let AccelerationTerms { explicit, damping } = self.active.terms(simd, &particles)?;
             let before = velocities.load(simd);
             let after = (before + explicit * h) * (damping * h + 1.0).recip();
@@ -176,10 +186,10 @@ impl Kernel for Evaluate<'_> {
 
     #[inline(always)]
     fn run<L: Simd>(self, simd: L) -> Self::Output {
-        let FieldSample { position: origin, velocity, time, step, index } = self.sample;
+        let FieldSample { position: origin, velocity, time, step, dt, index } = self.sample;
         let (positions, mut lanes, ids) = (&Lanes3::default(), Lanes3::default(), &[index; LANES]);
         velocity.set(&mut lanes, 0);
-        let particles = ParticleBlock { origin, positions, velocities: &lanes, ids, count: 1, time, step };
+        let particles = ParticleBlock { origin, positions, velocities: &lanes, ids, count: 1, time, step, dt };
         let AccelerationTerms { explicit, damping } = self.active.terms(simd, &particles)?;
         let (mut explicit_lanes, mut damping_lanes) = (Lanes3::default(), Lanes::default());
         explicit_lanes.store(explicit);

@@ -26,6 +26,6 @@ pub use set::{Fields, FieldsCheckpoint};
 
 /// The integer hash and its constants, with which a shader repeats the noise and turbulence fields.
 pub mod noise {
-    pub use crate::hash::{SCRAMBLE, SPREAD, channel_key, scramble, seed_key, step_key};
+    pub use crate::hash::{SCRAMBLE, SPREAD, channel_key, noise_gain, scramble, seed_key, step_key};
     pub use crate::perlin::DEFAULT_WRAP;
 }

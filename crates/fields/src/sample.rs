@@ -14,14 +14,16 @@ pub struct FieldSample<S: Space> {
     pub time: f64,
     /// The steps that its solver has taken.
     pub step: u64,
+    /// The length of the coming step, in seconds.
+    pub dt: f32,
     /// A number that it keeps for life, and shares with nothing else alive in its solver.
     pub index: u32,
 }
 
 impl<S: Space> FieldSample<S> {
-    /// Particle 0 at rest at `position`, in world units, at time zero.
+    /// Particle 0 at rest at `position`, in world units, at time zero, before a step of 1/60 s.
     pub fn at(position: S::Vector) -> Self {
-        Self { position, velocity: S::Vector::ZERO, time: 0.0, step: 0, index: 0 }
+        Self { position, velocity: S::Vector::ZERO, time: 0.0, step: 0, dt: 1.0 / 60.0, index: 0 }
     }
 
     /// The same with a velocity, in world units a second.
@@ -32,8 +34,8 @@ impl<S: Space> FieldSample<S> {
 
     /// The same sample in another space.
     pub(crate) fn to<T: Space>(self) -> FieldSample<T> {
-        let Self { position, velocity, time, step, index } = self;
+        let Self { position, velocity, time, step, dt, index } = self;
         let [position, velocity] = [position, velocity].map(|vector| T::flatten(S::lift(vector)));
-        FieldSample { position, velocity, time, step, index }
+        FieldSample { position, velocity, time, step, dt, index }
     }
 }

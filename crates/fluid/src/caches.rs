@@ -12,9 +12,11 @@ pub(crate) struct ProxyState {
     pub(crate) center: Vec3,
     pub(crate) rotation: Quat,
     pub(crate) stabiliser: LightBodyStabiliser,
+    /// See `step/settling.rs`.
+    pub(crate) top_up: Vec3,
 }
 
-tumult_core::archivable!([] ProxyState { body, center, rotation, stabiliser });
+tumult_core::archivable!([] ProxyState { body, center, rotation, stabiliser, top_up });
 
 impl Default for ProxyState {
     fn default() -> Self {
@@ -23,6 +25,7 @@ impl Default for ProxyState {
             center: Vec3::ZERO,
             rotation: Quat::IDENTITY,
             stabiliser: LightBodyStabiliser::default(),
+            top_up: Vec3::ZERO,
         }
     }
 }
@@ -35,9 +38,11 @@ pub(crate) struct CflState {
     /// The particles from this id on have not been through a step.
     pub(crate) first_new: u64,
     pub(crate) substeps: u32,
+    /// From 1, when a pool is filled, to 0 once its square lattice has had time to settle into a closer packing.
+    pub(crate) loose: f32,
 }
 
-tumult_core::archivable!([] CflState { usual_pressure, first_new, substeps });
+tumult_core::archivable!([] CflState { usual_pressure, first_new, substeps, loose });
 
 /// What a particle keeps in place of a pressure is one minus its strength. This marks one that was just added.
 pub(crate) const JUST_ADDED: f32 = 1.0;

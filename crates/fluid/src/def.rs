@@ -3,10 +3,11 @@
 use tumult_core::{Filter, Result};
 use tumult_math::{Aabb, Color, SimdLevel, Space, Vector, check};
 
+use crate::material::FluidMaterial;
 use crate::model::{FluidModel, ModelSizes, Relaxation, Water};
 
 /// The solver carries a particle's index in an `f32`, which is exact up to this.
-const MAX_CAPACITY: usize = 1 << 24;
+pub(crate) const MAX_CAPACITY: usize = 1 << 24;
 
 /// How to make a fluid. Unless set, it is in metres, with +Y up, no bounds, and room for 100,000 particles.
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +25,8 @@ pub struct FluidDef<S: Space> {
     pub(crate) threads: usize,
     pub(crate) simd: SimdLevel,
     pub(crate) color: Color,
+    pub(crate) color_diffusion: f32,
+    pub(crate) can_sleep: bool,
 }
 
 impl<S: Space> FluidDef<S> {
@@ -33,14 +36,16 @@ impl<S: Space> FluidDef<S> {
             model: model.into(),
             capacity: 100_000,
             units_per_metre: 1.0,
-            density: if S::DIMENSIONS == 2 { 1.0 } else { 1000.0 },
+            density: water_density::<S>(),
             gravity: None,
             bounds: None,
             filter: Filter::default(),
             max_substeps: 128,
             threads: usize::MAX,
             simd: SimdLevel::Best,
-            color: Color::rgb(40, 120, 220),
+            color: FluidMaterial::water().color(),
+            color_diffusion: 0.0,
+            can_sleep: true,
         }
     }
 
@@ -52,6 +57,15 @@ impl<S: Space> FluidDef<S> {
     /// A [`Relaxation`] fluid with this smoothing radius, in world units.
     pub fn relaxation(smoothing_radius: f32) -> Self {
         Self::new(Relaxation::new(smoothing_radius))
+    }
+
+    /// Makes it of a material, such as [honey](FluidMaterial::honey). A relaxation fluid takes only the density and the colour.
+    pub fn material(self, material: FluidMaterial) -> Self {
+        let model = match self.model {
+            FluidModel::Water(water) => water.with_flow(material).into(),
+            other => other,
+        };
+        Self { model, density: material.density() * water_density::<S>(), color: material.color(), ..self }
     }
 
     /// Sets the most particles that it holds, from 1 to 2²⁴. Memory is taken only for those that exist.
@@ -110,10 +124,26 @@ impl<S: Space> FluidDef<S> {
         Self { color, ..self }
     }
 
+    /// Sets how fast a particle takes on the colours of its neighbours of the same material, in 1/s, up to 100. The default is 0.
+    pub fn color_diffusion(self, color_diffusion: f32) -> Self {
+        Self { color_diffusion, ..self }
+    }
+
+    /// Sets whether it falls asleep at rest, if its world allows that. By default it does.
+    pub fn can_sleep(self, can_sleep: bool) -> Self {
+        Self { can_sleep, ..self }
+    }
+
+    pub(crate) fn own_material(&self) -> FluidMaterial {
+        let flow = if let FluidModel::Water(water) = self.model { water.flow() } else { FluidMaterial::water() };
+        flow.with_density(self.density / water_density::<S>()).with_color(self.color)
+    }
+
     pub(crate) fn checked_sizes(&self) -> Result<ModelSizes> {
         let sizes = self.model.checked_sizes(S::DIMENSIONS, check::units_per_metre(self.units_per_metre)?)?;
         check::within("capacity", self.capacity, 1..=MAX_CAPACITY)?;
         check::within("density", check::positive("density", self.density)?, 1e-6..=1e6)?;
+        check::within("colour diffusion", self.color_diffusion, 0.0..=100.0)?;
         check::within("most sub-steps", self.max_substeps, 1..=1024)?;
         self.gravity.map(|gravity| check::bounded("gravity", gravity)).transpose()?;
         if self.threads == 0 {
@@ -126,6 +156,11 @@ impl<S: Space> FluidDef<S> {
         }
         Ok(sizes)
     }
+}
+
+/// In kg/m² or kg/m³.
+pub(crate) fn water_density<S: Space>() -> f32 {
+    if S::DIMENSIONS == 2 { 1.0 } else { 1000.0 }
 }
 
 /// A box with finite corners, the right way round.

@@ -33,15 +33,15 @@ impl<S: FluidSpace> Fluid<S> {
 
     /// The same, `fraction` (0 to 1) of the way through the last step.
     pub fn draw_between(&self, list: &mut DrawList<S>, shading: Shading, fraction: f32) {
-        let (radius, rest) = (0.5 * self.state.sizes.diameter, self.rest_density().max(f32::EPSILON));
-        for ((position, velocity), density) in
-            self.positions_between(fraction).zip(self.velocities()).zip(self.densities())
-        {
+        let (state, radius) = (&self.state, 0.5 * self.state.sizes.diameter);
+        for (index, (position, velocity)) in self.positions_between(fraction).zip(self.velocities()).enumerate() {
+            let (density, rest) =
+                (state.densities[index], state.rest_density_of(state.material_ids[index]).max(f32::EPSILON));
             let paleness = match shading {
                 Shading::Density => 1.0 - density / rest,
                 Shading::Speed => velocity.length() / (PALEST_SPEED * self.units_per_metre()),
             };
-            list.push(Figure::Ball(radius), Pose::at(position), paled(self.color(), paleness.clamp(-0.5, 1.0)));
+            list.push(Figure::Ball(radius), Pose::at(position), paled(state.color(index), paleness.clamp(-0.5, 1.0)));
         }
     }
 }

@@ -1,15 +1,21 @@
 //! The fluid.
 
+use std::borrow::BorrowMut;
+
+use smallvec::SmallVec;
 use tumult_core::{Filter, Result, StepReport};
 use tumult_coupling::Environment;
 use tumult_fields::Accelerations;
 use tumult_math::{Aabb, Color, D2, D3, SimdLevel, Space, Vector, check};
 
-use crate::def::FluidDef;
+use crate::def::{FluidDef, MAX_CAPACITY};
 use crate::model::FluidModel;
 use crate::state::{ParticleId, State};
 use crate::step::context::Workspace;
 use crate::step::{CompiledStep, swept_bounds};
+
+/// The most fluids that can step together.
+pub const MAX_TOGETHER: usize = 64;
 
 /// A space that fluid can be in: [`D2`] or [`D3`]. It is sealed.
 pub trait FluidSpace: Space + CompiledStep {}
@@ -23,7 +29,7 @@ impl FluidSpace for D3 {}
 #[doc(alias("SPH", "Liquid", "LiquidWorld", "ParticleSystem"))]
 pub struct Fluid<S: FluidSpace> {
     pub(crate) state: State<S>,
-    workspace: Workspace,
+    workspace: Option<Box<Workspace<S>>>,
 }
 
 impl<S: FluidSpace> std::fmt::Debug for Fluid<S> {
@@ -36,11 +42,11 @@ impl<S: FluidSpace> std::fmt::Debug for Fluid<S> {
 /// The copy goes on with the same bits.
 impl<S: FluidSpace> Clone for Fluid<S> {
     fn clone(&self) -> Self {
-        Self { state: self.state.clone(), workspace: Workspace::default() }
+        Self { state: self.state.clone(), workspace: None }
     }
 
-    fn clone_from(&mut self, state_index: &Self) {
-        self.state.clone_from(&state_index.state);
+    fn clone_from(&mut self, source: &Self) {
+        self.state.clone_from(&source.state);
     }
 }
 
@@ -52,7 +58,7 @@ tumult_core::define_checkpoint! {
 impl<S: FluidSpace> Fluid<S> {
     /// A fluid with no particles yet.
     pub fn new(def: FluidDef<S>) -> Result<Self> {
-        Ok(Self { state: State::new(def, def.checked_sizes()?), workspace: Workspace::default() })
+        Ok(Self { state: State::new(def, def.checked_sizes()?), workspace: None })
     }
 
     /// Advances by `dt` seconds, in as many sub-steps as its depth and speed need.
@@ -66,11 +72,66 @@ impl<S: FluidSpace> Fluid<S> {
     ///
     /// Step the world after it, by the same `dt`: that is when its bodies feel the fluid.
     pub fn step_in<'a>(&mut self, dt: f32, environment: impl Into<Environment<'a, S>>) -> Result<StepReport> {
+        Self::step_together(std::slice::from_mut(self), dt, environment)
+    }
+
+    /// As [`step_in`](Self::step_in), for up to 64 that act on each other. Each must [mix](Self::can_step_with) with all the rest.
+    ///
+    /// All take the sub-steps of the one that needs most, so step apart those that cannot touch.
+    pub fn step_together<'a>(
+        fluids: &mut [impl BorrowMut<Self>],
+        dt: f32,
+        environment: impl Into<Environment<'a, S>>,
+    ) -> Result<StepReport> {
         let report = StepReport::for_step(dt)?;
-        if report.simulated > 0.0 {
-            S::step_fluid(&mut self.state, &mut self.workspace, report.simulated, environment.into())?;
+        check::within("count of fluids that step together", fluids.len(), 0..=MAX_TOGETHER)?;
+        let all = || fluids.iter().map(|fluid| fluid.borrow());
+        if !all().enumerate().all(|(index, fluid)| all().take(index).all(|other| fluid.can_step_with(other))) {
+            return Err(check::invalid("fluids", "their units, models or spacings are too unlike to step together"));
+        }
+        let count = all().map(|fluid| fluid.particle_count()).sum();
+        check::within("count of particles that step together", count, 0..=MAX_CAPACITY)?;
+        if let Some(first) = fluids.first_mut().filter(|_| report.simulated > 0.0) {
+            let mut workspace = first.borrow_mut().workspace.take().unwrap_or_default();
+            let mut states: SmallVec<[_; 8]> = fluids.iter_mut().map(|fluid| &mut fluid.borrow_mut().state).collect();
+            let outcome = S::step_fluids(&mut states, &mut workspace, report.simulated, environment.into());
+            drop(states);
+            fluids[0].borrow_mut().workspace = Some(workspace);
+            outcome?;
         }
         Ok(report)
+    }
+
+    /// Whether two can act on each other. They need the same units, and either both are water, with spacings within a factor of 8 in 2D or
+    /// 4 in 3D, or they are the same relaxation.
+    pub fn can_step_with(&self, other: &Self) -> bool {
+        let ratio = self.spacing().max(other.spacing()) / self.spacing().min(other.spacing());
+        self.units_per_metre() == other.units_per_metre()
+            && match (self.model(), other.model()) {
+                (FluidModel::Water(_), FluidModel::Water(_)) => ratio <= if S::DIMENSIONS == 2 { 8.001 } else { 4.001 },
+                (own, other) => own == other,
+            }
+    }
+
+    /// Whether it is awake. It sleeps once it is still and the bodies near it sleep, and any change there wakes it.
+    pub fn is_awake(&self) -> bool {
+        !self.state.rest.is_asleep()
+    }
+
+    /// Wakes it.
+    pub fn wake(&mut self) {
+        self.state.rest.wake();
+    }
+
+    /// Whether it falls asleep at rest, if its world allows that.
+    pub fn can_sleep(&self) -> bool {
+        self.state.def.can_sleep
+    }
+
+    /// Sets that, and wakes it.
+    pub fn set_can_sleep(&mut self, can_sleep: bool) {
+        self.state.def.can_sleep = can_sleep;
+        self.wake();
     }
 
     /// Accelerates every particle through the next step, in world units a second squared. Calls add up.
@@ -87,10 +148,14 @@ impl<S: FluidSpace> Fluid<S> {
 
     /// Makes the world point `origin` the new origin, for its particles and its bounds.
     pub fn shift_origin(&mut self, origin: S::Vector) -> Result<()> {
-        check::shift(origin, self.positions().iter().copied())?;
+        let drains = self.drains().flat_map(|(_, region)| [region.min(), region.max()]);
+        let plumbing = self.nozzles().map(|(_, nozzle)| nozzle.position).chain(drains);
+        check::shift(origin, self.positions().iter().copied().chain(plumbing))?;
         let bounds = self.bounds().map(|bounds| bounds.translated(-origin));
         self.redefine(FluidDef { bounds, ..self.state.def })?;
         self.state.positions.iter_mut().for_each(|position| *position -= origin);
+        self.state.plumbing.nozzles.iter_mut().for_each(|(_, nozzle, _)| nozzle.position -= origin);
+        self.state.plumbing.drains.iter_mut().for_each(|(_, region, _)| *region = region.translated(-origin));
         self.state.accelerations.shift_origin(S::lift(origin));
         self.state.proxy_states.iter_mut().for_each(|body| body.center -= S::lift(origin));
         Ok(())
@@ -151,9 +216,9 @@ impl<S: FluidSpace> Fluid<S> {
         self.state.sizes.spacing
     }
 
-    /// The mass of one particle, in kg.
+    /// The mass of one particle of its own material, in kg.
     pub fn particle_mass(&self) -> f32 {
-        self.state.particle_mass()
+        self.state.mass_of_water() * self.state.def.own_material().density()
     }
 
     /// The world units in a metre.
@@ -200,6 +265,7 @@ impl<S: FluidSpace> Fluid<S> {
             let rest_density = self.rest_density();
             self.state.densities.fill(rest_density);
             self.state.pressures.fill(0.0);
+            self.state.stresses.clear();
             self.state.cfl = Default::default();
         }
         Ok(())
@@ -217,7 +283,10 @@ impl<S: FluidSpace> Fluid<S> {
 
     /// Sets gravity, in world units a second squared. From then on it ignores a world's.
     pub fn set_gravity(&mut self, gravity: S::Vector) -> Result<()> {
-        self.state.gravity = check::bounded("gravity", gravity)?;
+        if check::bounded("gravity", gravity)? != self.state.gravity {
+            self.wake();
+        }
+        self.state.gravity = gravity;
         self.state.def.gravity = Some(gravity);
         Ok(())
     }
@@ -240,6 +309,7 @@ impl<S: FluidSpace> Fluid<S> {
     /// Removes the bounds.
     pub fn clear_bounds(&mut self) {
         self.state.def.bounds = None;
+        self.wake();
     }
 
     /// Which colliders it meets.
@@ -250,6 +320,7 @@ impl<S: FluidSpace> Fluid<S> {
     /// Sets which colliders it meets.
     pub fn set_filter(&mut self, filter: Filter) {
         self.state.def.filter = filter;
+        self.wake();
     }
 
     /// The colour that it is drawn in.
@@ -295,8 +366,12 @@ impl<S: FluidSpace> Fluid<S> {
         if self.state.ids.is_empty() { Aabb::empty() } else { swept_bounds(&self.state, dt) }
     }
 
-    fn redefine(&mut self, def: FluidDef<S>) -> Result<()> {
+    pub(crate) fn redefine(&mut self, def: FluidDef<S>) -> Result<()> {
+        if !self.state.materials.is_empty() && !matches!(def.model, FluidModel::Water(_)) {
+            return Err(check::invalid("model", "a fluid of several materials needs the water model"));
+        }
         (self.state.sizes, self.state.def) = (def.checked_sizes()?, def);
+        self.wake();
         Ok(())
     }
 }

@@ -24,9 +24,13 @@ mod caches;
 mod def;
 mod draw;
 mod fluid;
+mod material;
 mod model;
+mod particles;
+mod plumbing;
 mod rest_lattice;
 mod save_state;
+mod sleep;
 mod sources;
 mod sph_kernel;
 mod state;
@@ -35,15 +39,21 @@ mod surface;
 
 pub use def::FluidDef;
 pub use draw::Shading;
-pub use fluid::{Fluid, FluidCheckpoint, FluidSpace};
+pub use fluid::{Fluid, FluidCheckpoint, FluidSpace, MAX_TOGETHER};
+pub use material::{FluidMaterial, FluidMaterialId, MAX_MATERIALS, ParticleDef};
 pub use model::{FluidModel, Relaxation, Water};
+pub use plumbing::{DrainId, Nozzle, NozzleId, Plumbing};
 pub use save_state::FluidSaveState;
-pub use state::ParticleId;
-pub use surface::FluidSurface;
+pub use sources::FillSites;
+pub use state::{Dye, ParticleId};
+pub use surface::{FluidHit, FluidMesh, FluidSurface};
 
 macro_rules! name_types {
     ($space:ty) => {
-        pub use crate::{FluidModel, ParticleId, Relaxation, Shading, Water};
+        pub use crate::{
+            DrainId, FluidMaterial, FluidMaterialId, FluidModel, NozzleId, ParticleDef, ParticleId, Relaxation,
+            Shading, Water,
+        };
 
         /// A body of particles.
         pub type Fluid = crate::Fluid<$space>;
@@ -51,6 +61,12 @@ macro_rules! name_types {
         pub type FluidCheckpoint = crate::FluidCheckpoint<$space>;
         /// How to make a [`Fluid`].
         pub type FluidDef = crate::FluidDef<$space>;
+        /// Where a ray meets a [`Fluid`].
+        pub type FluidHit = crate::FluidHit<$space>;
+        /// A [`Fluid`] as triangles.
+        pub type FluidMesh = crate::FluidMesh<$space>;
+        /// A tap of a [`Fluid`].
+        pub type Nozzle = crate::Nozzle<$space>;
         /// The surface of a [`Fluid`].
         pub type FluidSurface = crate::FluidSurface<$space>;
     };

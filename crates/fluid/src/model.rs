@@ -3,6 +3,7 @@
 use tumult_core::Result;
 use tumult_math::check;
 
+use crate::material::FluidMaterial;
 use crate::rest_lattice::relaxed_spacing;
 use crate::sph_kernel::water_support_radius;
 
@@ -23,6 +24,7 @@ macro_rules! settings {
         }
     )+};
 }
+pub(crate) use settings;
 
 /// A liquid that keeps its volume to within 1%, and has real viscosity and surface tension.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,24 +32,55 @@ macro_rules! settings {
 #[doc(alias("WCSPH"))]
 pub struct Water {
     spacing: f32,
-    viscosity: f32,
-    surface_tension: f32,
+    /// Its density and colour are the fluid's, and are not kept here.
+    flow: FluidMaterial,
+}
+
+/// Gives each setting of the material a getter and a builder.
+macro_rules! flow_settings {
+    ($($(#[$doc:meta])* $name:ident / $with:ident;)+) => {$(
+        $(#[$doc])*
+        pub fn $name(self) -> f32 {
+            self.flow.$name()
+        }
+
+        #[doc = concat!("The same with another [`", stringify!($name), "`](Self::", stringify!($name), ").")]
+        pub fn $with(self, $name: f32) -> Self {
+            Self { flow: self.flow.$with($name), ..self }
+        }
+    )+};
 }
 
 impl Water {
     /// Water whose particles lie `spacing` world units apart.
     pub fn new(spacing: f32) -> Self {
-        Self { spacing, viscosity: 1e-6, surface_tension: 0.0 }
+        Self { spacing, flow: FluidMaterial::water() }
     }
 
     settings! {
         /// The distance between particles at rest, in world units. It is also their diameter.
         spacing / with_spacing: f32;
+    }
+
+    flow_settings! {
         /// The kinematic viscosity, in m²/s whatever the world's units. Water has 10⁻⁶, the default; honey 0.007.
-        viscosity / with_viscosity: f32;
+        viscosity / with_viscosity;
+        /// See [`FluidMaterial::scaled_viscosity`]. The default is none, and setting the viscosity takes it away.
+        scaled_viscosity / with_scaled_viscosity;
         /// The surface tension over the density, in m³/s² whatever the world's units. Real water has 7.3 × 10⁻⁵,
         /// which shows only in drops under a centimetre across, so the default is none.
-        surface_tension / with_surface_tension: f32;
+        surface_tension / with_surface_tension;
+        /// The steepest slope of a heap of it, in radians. The default of 0 is a liquid.
+        friction_angle / with_friction_angle;
+    }
+
+    pub(crate) fn flow(self) -> FluidMaterial {
+        self.flow
+    }
+
+    pub(crate) fn with_flow(self, material: FluidMaterial) -> Self {
+        let water = FluidMaterial::water();
+        Self { flow: material.with_density(water.density()).with_color(water.color()), ..self }
     }
 }
 
@@ -138,8 +171,7 @@ impl FluidModel {
         match self {
             Self::Water(water) => {
                 let spacing = size("spacing", water.spacing)?;
-                check::not_negative("viscosity", water.viscosity)?;
-                check::not_negative("surface tension", water.surface_tension)?;
+                water.flow.check_flow()?;
                 Ok(ModelSizes {
                     support_radius: spacing * water_support_radius(dimensions),
                     spacing,

@@ -2,7 +2,7 @@
 
 use crate::common::{Attractor, Bounds, Filter};
 use crate::macros::{choices, records};
-use crate::values::{Numbers, ObjectId};
+use crate::values::{Bits, Numbers, ObjectId};
 
 records! {
     /// A body of particle fluid.
@@ -28,6 +28,12 @@ records! {
             max_substeps: u32,
             /// Red, green, blue and alpha. The default is `[40, 120, 220, 255]`.
             color: [u8; 4],
+            /// How fast colours spread, in 1/s. The default is 0.
+            color_diffusion: f32,
+            /// Whether it falls asleep at rest. The default is true.
+            can_sleep: bool,
+            /// The id of its next nozzle or drain. The default is one past the greatest.
+            next_plumbing_id: u64,
             /// The seconds that it has simulated.
             time: f64,
             /// How many steps it has taken.
@@ -48,6 +54,74 @@ records! {
             positions: Numbers,
             /// Those of its particles, in world units a second.
             velocities: Numbers,
+            /// Its materials after its own, which is number 0.
+            materials: FluidMaterial,
+            /// The number of each particle's material. By default all are 0.
+            particle_materials: u8,
+            /// Each particle's red, green, blue and alpha, from 0 to 255. By default each has its material's.
+            particle_colors: [f32; 4],
+            /// The game's own number for each particle. By default all are 0.
+            particle_user_data: Bits,
+            /// Its nozzles, in the order of their ids.
+            nozzles: Nozzle,
+            /// Its drains, in the order of their ids.
+            drains: Drain,
+        }
+    }
+
+    /// A liquid or a powder. Its defaults are water's.
+    FluidMaterial {
+        optional {
+            /// Over water's.
+            density: f32,
+            /// Kinematic, in m²/s whatever the world's units.
+            viscosity: f32,
+            /// A viscosity in units of s·√(9.81·s), for a spacing of s metres.
+            scaled_viscosity: f32,
+            /// Divided by the density, in m³/s² whatever the world's units.
+            surface_tension: f32,
+            /// The steepest slope of a heap, in radians.
+            friction_angle: f32,
+            /// Red, green, blue and alpha.
+            color: [u8; 4],
+        }
+    }
+
+    /// A tap.
+    Nozzle {
+        required {
+            /// The middle of its mouth, in world coordinates.
+            position: Numbers,
+            /// That of its stream, in world units a second.
+            velocity: Numbers,
+            /// In world units.
+            width: f32,
+        }
+        optional {
+            /// Its id. The default is one past that of the nozzle before it.
+            id: u64,
+            /// The number of the material that it pours. The default is 0.
+            material: u8,
+            /// The colour of what it pours. The default is the material's.
+            color: [u8; 4],
+            /// The user data of what it pours. The default is 0.
+            user_data: Bits,
+            /// How far its last layer has gone, in spacings. The default is 0.5.
+            progress: f32,
+        }
+    }
+
+    /// A box that removes particles.
+    Drain {
+        required {
+            /// The box.
+            region: Bounds,
+        }
+        optional {
+            /// Its id. The default is one past that of the drain before it.
+            id: u64,
+            /// How many particles it has taken.
+            drained: u64,
         }
     }
 
@@ -62,6 +136,10 @@ records! {
             viscosity: f32,
             /// Divided by the density, in m³/s² whatever the world's units.
             surface_tension: f32,
+            /// A viscosity in units of s·√(9.81·s), for a spacing of s metres.
+            scaled_viscosity: f32,
+            /// The steepest slope of a heap, in radians. The default of 0 is a liquid.
+            friction_angle: f32,
         }
     }
 

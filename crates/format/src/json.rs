@@ -104,9 +104,11 @@ fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
 }
 
 fn deserialize<T: DeserializeOwned>(text: &str) -> Result<T> {
+    // What is left of a number may be a wrong value, which would be reported first.
+    let is_cut_off = || serde_json::from_str::<serde::de::IgnoredAny>(text).is_err_and(|error| error.is_eof());
     let explain = |error: &serde_json::Error, path: &str| {
         let (line, message) = (format!("line {} column {}", error.line(), error.column()), error.to_string());
-        let reason = match error.is_eof() {
+        let reason = match is_cut_off() {
             true => "the file ends too soon; it may have been cut off",
             false => message.strip_suffix(&format!(" at {line}")).unwrap_or(&message),
         };

@@ -40,7 +40,7 @@ pub use colliders::{Collider, CompoundPart, Material, Mix, PaletteEntry, Shape};
 pub use common::{Attractor, Bounds, Filter, Pose};
 pub use description::{Caches, Description, FORMAT, NextIds, VERSION};
 pub use fields::{Field, FieldKind};
-pub use fluids::{Fluid, FluidModel, Relaxation, Water};
+pub use fluids::{Drain, Fluid, FluidMaterial, FluidModel, Nozzle, Relaxation, Water};
 pub use joints::{AxisSettings, Drive, Joint, JointAxis, JointKind, JointSpring, Motor, RotationDrive, Stiffness};
 pub use json::{MAX_BYTES, MAX_OBJECTS, check_size};
 pub use soft_bodies::{Fabric, FabricKind, Force, Grid, Held, Skin, SkinParticle, SoftBody, SoftShape, Spring, Stitch};

@@ -6,7 +6,7 @@ use wgpu::{BindGroup, Buffer, CommandEncoder, ComputePass, ComputePipeline};
 use crate::buffers::{Buffers, tiles};
 use crate::gpu::Gpu;
 use crate::pipelines::UniformTable;
-use crate::records::{BoundsRecord, EDIT_GROUP, EditRecord, GROUP, MAX_EDITS, SUM_GROUPS};
+use crate::records::{BoundsRecord, EDIT_GROUP, EditRecord, GROUP, MAX_EDITS, SUM_GROUPS, StepRecord};
 use crate::upload::StepUpload;
 
 /// What a step asked of the device, counted as it was recorded.
@@ -66,7 +66,7 @@ impl StepRecorder<'_> {
         if init_grid {
             let pass = &mut self.pass(encoder);
             self.run(pass, &pipelines.init_grid, all);
-            self.run(pass, &pipelines.end_step, all);
+            self.end_step(pass, step, all);
         }
         for edits in upload.edits.chunks(MAX_EDITS as usize) {
             self.fill(encoder, UniformTable::Edits, cast_slice(edits));
@@ -77,10 +77,6 @@ impl StepRecorder<'_> {
         }
 
         let pass = &mut self.pass(encoder);
-        if step.internal_damping > 0.0 {
-            self.run(pass, &pipelines.sum_motion, [all[0].min(SUM_GROUPS), 1]);
-            self.run(pass, &pipelines.fit_motion, [1, 1]);
-        }
         self.run(pass, &pipelines.begin_step, all);
         for number in 0..step.substeps {
             self.bind(pass, number, (step.substeps - number) as usize % 2);
@@ -90,6 +86,15 @@ impl StepRecorder<'_> {
             self.run(pass, &pipelines.solve_substep, tiles(step.cols, step.rows));
         }
         self.bind(pass, 0, 0);
+        self.end_step(pass, step, all);
+    }
+
+    fn end_step(&mut self, pass: &mut ComputePass<'_>, step: &StepRecord, all: [u32; 2]) {
+        let pipelines = &self.gpu.pipelines;
+        if step.internal_damping > 0.0 {
+            self.run(pass, &pipelines.sum_motion, [all[0].min(SUM_GROUPS), 1]);
+            self.run(pass, &pipelines.fit_motion, [1, 1]);
+        }
         self.run(pass, &pipelines.end_step, all);
     }
 

@@ -73,7 +73,7 @@ impl<S: Space> GpuCloth<S> {
         self.upload.step.held_count = self.holds.count();
         self.upload.add_accelerations(&self.accelerations)?;
         if let Some(fields) = environment.fields {
-            self.upload.add_fields(fields, self.steps)?;
+            self.upload.add_fields(fields, self.steps, dt)?;
         }
         let edits_before = world.and_then(|world| self.holds.follow_bodies(world, dt));
         if let Err(error) = self.prepare_and_send(encoder, world) {

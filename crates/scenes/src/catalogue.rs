@@ -8,10 +8,10 @@ use crate::scene::{Scene, Topic};
 use crate::scenes::{
     bridge2d, bullets, can3d, cape3d, car2d, car3d, character2d, character3d, concave3d, crane3d, craters2d, crates2d,
     curtain2d, curtain3d, cutting3d, digging3d, explosion3d, fields2d, flag3d, floating2d, floating3d, flood,
-    four_bar2d, gear_train3d, gpu_banner3d, hammock3d, hill_climb2d, honey3d, jelly, laser2d, machine2d, materials2d,
-    materials3d, maze2d, platformer2d, puppets3d, ragdoll_stairs2d, ragdoll_stairs3d, rally3d, robot_arm3d, rocket2d,
-    rope_bridge3d, shapes2d, shapes3d, shatter3d, showcase2d, showcase3d, slicing2d, squall3d, tank2d, tearing3d,
-    trigger2d, twist3d, waterwheel2d, whirlpool3d, wind2d, wrecking2d, wrecking3d,
+    four_bar2d, gear_train3d, gpu_banner3d, hammock3d, hill_climb2d, honey3d, hourglass2d, jelly, laser2d, machine2d,
+    materials2d, materials3d, maze2d, oil2d, platformer2d, puppets3d, ragdoll_stairs2d, ragdoll_stairs3d, rally3d,
+    robot_arm3d, rocket2d, rope_bridge3d, shapes2d, shapes3d, shatter3d, showcase2d, showcase3d, slicing2d, squall3d,
+    tank2d, tap3d, tearing3d, trigger2d, twist3d, waterwheel2d, whirlpool3d, wind2d, wrecking2d, wrecking3d,
 };
 
 /// The scene that the testbed runs when it is given none.
@@ -80,6 +80,9 @@ const SCENES: &[(&str, Topic, Build, &str)] = &[
     ("whirlpool3d", Topic::Fluid, D3(whirlpool3d::build), "A vortex opens a funnel in a tank, and a ball circles it"),
     ("crates2d", Topic::Fluid, D2(crates2d::build), "Crates of density 0.3 and 0.7 float that far under, and one of 2 sinks"),
     ("waterwheel2d", Topic::Fluid, D2(waterwheel2d::build), "Water from a flume fills the buckets of a wheel, and turns it"),
+    ("tap3d", Topic::Fluid, D3(tap3d::build), "A tap fills a glass, until a sensor that counts the particles shuts it"),
+    ("oil2d", Topic::Fluid, D2(oil2d::build), "Honey, oil and water settle in layers, and a ball floats on each"),
+    ("hourglass2d", Topic::Fluid, D2(hourglass2d::build), "Sand runs at an even rate, and heaps up at its friction angle"),
     ("honey3d", Topic::Fluid, D3(honey3d::build), "Honey coats a ball and creeps out over the floor"),
 ];
 

@@ -6,13 +6,12 @@ use std::ops::Range;
 use glam::Vec3;
 use tumult::dynamics::{BodyDef, World, WorldDef};
 use tumult::fields::{Field, FieldId};
-use tumult::fluid::FluidDef;
 use tumult::math::{BodyId, ColliderId, Color, D2, D3, DrawList};
 use tumult::softbody::SoftBodyDef;
-use tumult::{FluidId, Result, Simulation, SoftBodyId};
+use tumult::{Result, Simulation, SoftBodyId};
 
 use crate::dimension::Dimension;
-use crate::draw::{DrawData, FluidStyle, Layers, SoftBodyStyle, Styles, View, colors};
+use crate::draw::{DrawData, Layers, SoftBodyStyle, Styles, View, colors};
 use crate::input::Keys;
 
 /// A 2D scene.
@@ -129,13 +128,6 @@ impl<S: Dimension> Setup<S> {
     pub fn add_soft(&mut self, def: impl Borrow<SoftBodyDef<S>>, style: SoftBodyStyle) -> Result<SoftBodyId> {
         let id = self.simulation.add_soft_body(def)?;
         self.styles.soft_bodies.insert(id, style);
-        Ok(id)
-    }
-
-    /// Adds a fluid that has no particles yet.
-    pub fn add_fluid(&mut self, def: FluidDef<S>, style: FluidStyle) -> Result<FluidId> {
-        let id = self.simulation.add_fluid(def)?;
-        self.styles.fluids.insert(id, style);
         Ok(id)
     }
 

@@ -6,6 +6,7 @@ use tumult_math::simd::lanes_in;
 use tumult_math::{Aabb, Space};
 
 use crate::body::SoftBody;
+use crate::geometry::{faces_of, line_through_triangle, nearest_on_segment, nearest_on_triangle, upright, volume};
 use crate::layout::SolverLayout;
 use crate::state::State;
 use crate::topology::{Topology, TopologyKind};
@@ -37,6 +38,48 @@ pub fn append_boundary<S: Space>(body: &mut SoftBody<S>, boundaries: &mut Bounda
         filter: state.settings.filter,
     });
     true
+}
+
+/// How far a point is from a part of a soft body. Inside it, that is zero or less.
+pub type Distance<'a, S> = &'a dyn Fn(<S as Space>::Vector) -> f32;
+
+/// Visits the box of each part of it that takes up room, for a fill to skip. The gas in it is one.
+pub fn visit_parts<S: Space>(body: &SoftBody<S>, visit: &mut dyn FnMut(Aabb<S>, Distance<'_, S>)) {
+    let (topology, radius, positions) = (&body.state.topology, body.particle_radius(), body.positions());
+    let at = |particle: u32| S::lift(positions[particle as usize]);
+    let mut part = |corners: &[Vec3], distance: &dyn Fn(Vec3) -> f32| {
+        let bounds = Aabb::from_points(corners.iter().map(|&corner| S::flatten(corner))).grown(radius);
+        visit(bounds, &|point| distance(S::lift(point)) - radius);
+    };
+    let inside = |is_inside: bool| if is_inside { 0.0 } else { f32::MAX };
+    let all: Vec<Vec3> = positions.iter().map(|&position| S::lift(position)).collect();
+    all.iter().for_each(|&particle| part(&[particle], &|point| point.distance(particle)));
+    for ends in topology.stretch.iter().map(|link| link.map(at)) {
+        part(&ends, &|point| point.distance(nearest_on_segment(point, ends)));
+    }
+    for corners in topology.triangles.iter().map(|triangle| triangle.map(at)) {
+        part(&corners, &|point| point.distance(nearest_on_triangle(point, corners)));
+    }
+    for corners in topology.tetrahedra.iter().map(|cell| cell.map(at)) {
+        part(&corners, &|point| {
+            inside(faces_of(corners).iter().all(|&[a, b, c]| volume([a, b, c, point]) * volume(corners) <= 0.0))
+        });
+    }
+    if body.gas().is_some_and(|gas| gas > 0.0) {
+        // A ray from inside crosses the surface an odd number of times. It is aslant, so as not to run along an edge.
+        let along = S::lift(S::flatten(Vec3::new(0.8017, 0.5345, 0.2673))).normalize();
+        let walls = || {
+            topology
+                .outline
+                .iter()
+                .map(|edge| upright(edge.map(at)))
+                .chain(topology.triangles.iter().filter(|_| S::DIMENSIONS == 3).map(|triangle| triangle.map(at)))
+        };
+        let crosses = |point: Vec3, wall: [Vec3; 3]| {
+            line_through_triangle(along, wall.map(|corner| corner - point)).is_some_and(|(distance, _)| distance > 0.0)
+        };
+        part(&all, &|point| inside(walls().filter(|&wall| crosses(point, wall)).count() % 2 == 1));
+    }
 }
 
 /// Takes what fluid did to its boundary mesh, for its next step.

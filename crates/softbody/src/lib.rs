@@ -43,7 +43,6 @@ mod load_store;
 pub mod picking;
 mod plasticity;
 mod query;
-mod rest;
 mod save_state;
 mod settings;
 mod skin;

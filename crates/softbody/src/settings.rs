@@ -180,11 +180,6 @@ impl SoftBodySettings {
         (self.internal_damping, self.default_damping) = (internal_damping, false);
     }
 
-    /// A filter that meets all that its own or `other` does.
-    pub(crate) fn filter_with(&self, other: Filter) -> Filter {
-        Filter::new(self.filter.groups() | other.groups(), self.filter.mask() | other.mask())
-    }
-
     /// Lamé's μ and λ, in world units. They are zero without a Young's modulus.
     pub(crate) fn lame_parameters(&self) -> [f32; 2] {
         let (young, poisson) = (self.young_modulus.unwrap_or(0.0), self.poisson_ratio);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tumult_core::{BodyId, Result};
-use tumult_coupling::{FluidLoad, ProxyHistory};
+use tumult_coupling::{FluidLoad, ProxyHistory, Rest};
 use tumult_fields::Accelerations;
 use tumult_math::glam::Vec3;
 use tumult_math::{Space, Vector, check};
@@ -14,7 +14,6 @@ use crate::def::CheckedDef;
 use crate::event::SoftEvent;
 use crate::geodesics::Geodesics;
 use crate::layout::SolverLayout;
-use crate::rest::Rest;
 use crate::settings::{EasedSettings, SoftBodySettings};
 use crate::skin::worn::WornSkin;
 use crate::solver::self_collision::verlet_list::CrossedPairs;

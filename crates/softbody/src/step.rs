@@ -11,7 +11,7 @@ use tumult_math::{Aabb3, Space, check};
 
 use crate::body::SoftBody;
 use crate::load_store::Step;
-use crate::sleep::{Around, bear_loads, fall_asleep, sleep_on};
+use crate::sleep::{Around, fall_asleep, sleep_on};
 use crate::solver::regions::ApplyFields;
 use crate::solver::soft_body::SolverSoftBody;
 use crate::solver::substep::Workspace;
@@ -73,7 +73,7 @@ fn step_or_sleep<S: Space>(
 ) -> Result<()> {
     let around = Around { world: world.as_deref(), fields, dt };
     if sleep_on(bodies, &mut workspace.watched_rigid, &around) {
-        world.into_iter().for_each(|world| bear_loads(state_of(&bodies[0]), world, dt));
+        world.into_iter().for_each(|world| state_of(&bodies[0]).rest.bear_loads(world, dt));
         return Ok(());
     }
     // A teleport is rare, so the bodies are copied in case the step then fails.
@@ -160,7 +160,7 @@ fn gather_colliders<S: Space>(
 ) -> Result<Aabb3> {
     let (mut filter, mut thickest, mut fall) = (Filter::NONE, 0.0_f32, 0.0_f32);
     for SolverSoftBody { settings, .. } in &workspace.soft_bodies {
-        filter = settings.filter_with(filter);
+        filter = settings.filter.union(filter);
         thickest = thickest.max(settings.particle_radius);
         fall = fall.max((3.0 * settings.units_per_metre + settings.gravity.length() * dt) * dt);
     }

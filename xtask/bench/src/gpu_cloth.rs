@@ -151,7 +151,7 @@ mod tests {
                 assert!(
                     measurements.len() == 2 && measurements.iter().all(|measurement| measurement.accuracy.error < 0.02)
                 );
-                assert!(measurements[0].note.contains("34 dispatches") && measurements[1].is_peer, "{measurements:?}");
+                assert!(measurements[0].note.contains("36 dispatches") && measurements[1].is_peer, "{measurements:?}");
             }
             Err(failure) => assert!(matches!(failure.downcast_ref(), Some(Error::NoGpu { .. })), "{failure}"),
         }

@@ -142,7 +142,7 @@ mod tests {
         assert_eq!(names(&["rays3d", "tower2d"]), ["tower2d", "rays3d"]);
         assert_eq!(names(&["games"]).len(), 12);
         assert_eq!(names(&["building", "islands3d"]), ["islands3d", "building2d", "building3d"]);
-        assert_eq!(names(&["cloth"]), ["drape_64", "drape_64_self", "drape_128"]);
+        assert_eq!(names(&["cloth"]), ["drape_64", "drape_64_self", "drape_128", "capes"]);
         assert_eq!(names(&["dam_break", "drape_64"]), ["drape_64", "dam_break2d", "dam_break3d"]);
         let message = Benchmark::select(&["ray"]).unwrap_err().to_string();
         assert!(message.contains("`ray`") && message.contains("rays2d"));

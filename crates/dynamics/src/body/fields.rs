@@ -35,14 +35,19 @@ impl<S: Geometry> State<S> {
     }
 
     /// Asks the fields about every body that feels them. It changes nothing, as a custom field may fail.
-    pub(crate) fn sample_fields(&self, fields: Option<&Fields<S>>, loads: &mut Vec<FieldLoad<S>>) -> Result<()> {
+    pub(crate) fn sample_fields(
+        &self,
+        fields: Option<&Fields<S>>,
+        dt: f32,
+        loads: &mut Vec<FieldLoad<S>>,
+    ) -> Result<()> {
         loads.clear();
         for &body in
             self.field_bodies.keys().filter(|&&key| self.bodies[key].is_dynamic() && self.bodies[key].settings.enabled)
         {
             let records = self.current_mass(body).1;
             let mut sample = FieldSample::at(records.frame.center).moving(records.motion.linear);
-            (sample.time, sample.step, sample.index) = (self.time, self.steps, body.index() as u32);
+            (sample.time, sample.step, sample.dt, sample.index) = (self.time, self.steps, dt, body.index() as u32);
             let SplitAcceleration { explicit: push, damping: rate } =
                 fields.map_or(Ok(Default::default()), |fields| evaluate(fields, sample))?;
             loads.push(FieldLoad { body, push, rate });

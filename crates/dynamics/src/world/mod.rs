@@ -101,7 +101,7 @@ impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
             return Ok(report);
         }
         self.state.check_crowding()?;
-        self.state.sample_fields(fields, &mut self.field_loads)?;
+        self.state.sample_fields(fields, report.simulated, &mut self.field_loads)?;
         self.state.refresh_stale_masses();
         self.state.events.clear();
         self.state.add_field_loads(&self.field_loads);

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 use std::sync::Arc;
 use tumult_collide::Geometry;
 use tumult_collide::broad_phase::{BroadPhaseLayer, ColliderKey};
+use tumult_collide::buoyancy::volume_below;
 use tumult_collide::collider::Zone;
 use tumult_collide::shape::{ConvexPiece, ShapeData};
 use tumult_core::JobSystem;
@@ -63,6 +64,13 @@ impl<S: Geometry, K: RigidSolver<S>> Surroundings<S> for World<S, K> {
 
     fn water_at(&self, water: ColliderId, point: S::Vector, reach: f32) -> Option<WaterSample> {
         self.state.water_at(self.state.colliders.key(water).ok()?, point, reach)
+    }
+
+    fn volume_below(&self, body: BodyId, filter: Filter, surface: [S::Vector; 2]) -> f32 {
+        let (state, filter) = (&self.state, QueryFilter::from(filter));
+        let colliders = state.bodies.key(body).into_iter().flat_map(|key| state.colliders_of.of(key));
+        let solids = colliders.filter(|&key| filter.sees(state, key));
+        solids.map(|key| volume_below::<S>(&state.colliders[key].shape, &state.collider_pose(key), surface)).sum()
     }
 
     fn allows_sleep(&self) -> bool {

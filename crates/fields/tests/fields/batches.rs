@@ -10,7 +10,7 @@ use crate::{only, scattered};
 
 const COUNT: usize = 61;
 const ORIGIN: Vec3 = vec3(4.0, -2.0, 0.0);
-const MOMENT: FieldStep = FieldStep { time: 2.5, step: 7, h: 1e-3, level: SimdLevel::Best };
+const MOMENT: FieldStep = FieldStep { time: 2.5, step: 7, dt: 1.0 / 60.0, h: 1e-3, level: SimdLevel::Best };
 
 fn packed<S: Space>(vectors: impl Iterator<Item = Vec3>) -> Vec<Lanes3> {
     let mut blocks = vec![Lanes3::default(); 8];

@@ -5,13 +5,15 @@
 //! sampling. The particle's own pressure p acts on that density, which accelerates it by −p·B′(d) along the normal. A
 //! dynamic body gets the opposite impulse. `non_penetration.rs` stops what pressure does not.
 
+use tumult_core::Filter;
 use tumult_coupling::SignedDistance;
+use tumult_math::Space;
 use tumult_math::glam::Vec3;
-use tumult_math::simd::{Lanes, Lanes3, Simd, Wide, Wide3};
-use tumult_math::{Aabb3, Space};
+use tumult_math::simd::{Lanes, Lanes3, Mask, Simd, Wide, Wide3};
 
 use crate::sph_kernel::lattice_sum;
 use crate::step::cluster::Cluster;
+use crate::step::mixture::Mixture;
 use crate::step::params::StepParams;
 use crate::step::rigid_coupling::{Obstacles, Reactions};
 use crate::step::soft_coupling::FacetPoints;
@@ -19,6 +21,16 @@ use crate::step::wide::{one_minus, out_of_line, zero, zero3};
 
 /// The share of the minimum distance that a wholly hidden plane does without.
 const HIDDEN_PLANE_RELAXATION: f32 = 0.7;
+
+/// The coefficient of friction of soft bodies, and that of the bounds.
+const SOFT_FRICTION: f32 = 0.5;
+const BOUNDS_FRICTION: f32 = 1.0;
+/// To a liquid the bounds are as smooth as a glass tank. This is fitted to Martin and Moyce's dam break.
+const BOUNDS_ROUGHNESS: f32 = 0.13;
+/// How far away a plane is put for the particles that it does not stop.
+const OUT_OF_REACH: f32 = 1e6;
+/// A one-way surface stops the particles that see it within this cosine of its solid side.
+const ONE_WAY_COSINE: f32 = 0.5;
 
 /// A collider that a cluster may meet in this round.
 #[derive(Clone, Copy)]
@@ -48,6 +60,11 @@ pub(crate) struct BoundaryPlane {
     pub(crate) pushed: Lanes,
     /// Its body; none for the bounds.
     pub(crate) body_index: Option<usize>,
+    /// What holds back sand, and what holds back a liquid.
+    pub(crate) friction: f32,
+    pub(crate) roughness: f32,
+    /// The velocity of its surface along itself.
+    pub(crate) conveyor: Vec3,
     /// Where it is on the soft bodies, if it stands for those.
     pub(crate) facet_points: Option<FacetPoints>,
     /// Whether it is near enough to any particle to add density.
@@ -89,8 +106,9 @@ pub(crate) struct Boundaries<'a> {
     pub(crate) obstacles: &'a Obstacles,
     pub(crate) params: &'a StepParams,
     pub(crate) boundary_kernel: BoundaryKernel,
-    /// The share of its speed along a boundary that a particle at rest distance loses in a second.
-    pub(crate) drag: f32,
+    pub(crate) mixture: &'a Mixture,
+    /// Whether they hold back what slides along them.
+    pub(crate) has_friction: bool,
     /// The sub-step.
     pub(crate) h: f32,
 }
@@ -102,14 +120,47 @@ impl Boundaries<'_> {
         plane.body_index.filter(|&body_index| self.obstacles.motions[body_index].is_dynamic)
     }
 
+    /// The support radii of a cluster's particles.
+    #[inline(always)]
+    pub(crate) fn sizes<L: Simd>(&self, simd: L, cluster: &Cluster) -> Wide<L> {
+        self.mixture.lanes(simd, &cluster.kinds, |own| own.size)
+    }
+
+    /// One over the distance within which boundaries add to their densities.
+    #[inline(always)]
+    pub(crate) fn closeness<L: Simd>(&self, simd: L, cluster: &Cluster) -> Wide<L> {
+        self.mixture.lanes(simd, &cluster.kinds, |own| (own.size * self.boundary_kernel.range).recip())
+    }
+
+    /// Their masses, which are zero in the empty lanes.
+    #[inline(always)]
+    pub(crate) fn masses<L: Simd>(&self, simd: L, cluster: &Cluster) -> Wide<L> {
+        self.mixture.lanes(simd, &cluster.kinds, |own| own.mass) * cluster.occupancy(simd)
+    }
+
+    /// The low and high corners of their bounds.
+    #[inline(always)]
+    pub(crate) fn bounds<L: Simd>(&self, simd: L, cluster: &Cluster) -> [Wide3<L>; 2] {
+        let kinds = &cluster.kinds;
+        [
+            self.mixture.vectors(simd, kinds, |own| own.bounds.min()),
+            self.mixture.vectors(simd, kinds, |own| own.bounds.max()),
+        ]
+    }
+
+    /// Those that meet a filter.
+    #[inline(always)]
+    fn meeting<L: Simd>(&self, simd: L, cluster: &Cluster, filter: Filter) -> Mask<L> {
+        self.mixture.lanes(simd, &cluster.kinds, |own| f32::from(own.filter.meets(filter))).gt(0.0)
+    }
+
     /// The share that is filled at `distance`, and how fast that grows toward the boundary.
     #[inline(always)]
-    pub(crate) fn density_share<L: Simd>(&self, distance: Wide<L>) -> [Wide<L>; 2] {
-        let BoundaryKernel { peak, range } = self.boundary_kernel;
-        let along = distance.max(0.0) * range.recip();
+    pub(crate) fn density_share<L: Simd>(&self, distance: Wide<L>, closeness: Wide<L>) -> [Wide<L>; 2] {
+        let along = distance.max(0.0) * closeness;
         let base = one_minus(along * along);
-        let fourth = (base * base) * (base * base) * peak;
-        [fourth * base, fourth * along * (10.0 / range)]
+        let fourth = (base * base) * (base * base) * self.boundary_kernel.peak;
+        [fourth * base, fourth * along * closeness * 10.0]
     }
 
     /// Adds a cluster's planes to `planes`, and returns the share of each particle's neighbourhood that they fill.
@@ -122,9 +173,13 @@ impl Boundaries<'_> {
         planes: &mut Vec<BoundaryPlane>,
     ) -> Wide<L> {
         let (start, position) = (planes.len(), cluster.position.load(simd));
-        let is_near_bounds = match self.params.bounds {
-            Some(bounds) => any_outside::<S, L>(position, bounds.grown(-self.boundary_kernel.range)),
-            None => false,
+        let is_near_bounds = self.mixture.has_bounds && {
+            let [low, high] = self.bounds(simd, cluster);
+            let (below, above) = (position - low, high - position);
+            let flat = below.x.min(above.x).min(below.y.min(above.y));
+            (if S::DIMENSIONS == 2 { flat } else { flat.min(below.z.min(above.z)) })
+                .lt(self.boundary_kernel.range)
+                .any()
         };
         let mut filled = zero(simd);
         let soft = &self.obstacles.soft;
@@ -139,7 +194,7 @@ impl Boundaries<'_> {
                         self.find_soft_plane(simd, cluster, planes);
                     }
                     self.find_planes(simd, S::DIMENSIONS, cluster, near, planes);
-                    self.weight_planes(simd, &mut planes[start..])
+                    self.weight_planes(simd, cluster, &mut planes[start..])
                 },
             );
         }
@@ -161,12 +216,16 @@ impl Boundaries<'_> {
             #[inline(always)]
             || {
                 let (SignedDistance { distance, normal }, facet_points) =
-                    soft.nearest(cluster.position.load(simd), 2.0 * range);
+                    soft.nearest(cluster.position.load(simd), 2.0 * range, |filter| {
+                        self.meeting(simd, cluster, filter)
+                    });
                 cluster.soft_clearance = distance.least();
                 if cluster.soft_clearance < range {
                     let adds_density = cluster.soft_clearance < self.boundary_kernel.range;
                     planes.push(BoundaryPlane {
                         facet_points: Some(facet_points),
+                        friction: SOFT_FRICTION,
+                        roughness: SOFT_FRICTION,
                         ..plane(distance, normal, None, adds_density)
                     });
                 }
@@ -185,7 +244,8 @@ impl Boundaries<'_> {
     ) {
         let (params, position) = (self.params, cluster.position.load(simd));
         for near in &mut near[cluster.near.clone()] {
-            let body_index = self.obstacles.body_of(near.collider);
+            let collider = &self.obstacles.rigid.colliders[near.collider];
+            let body_index = collider.body_index;
             let travelled = self.obstacles.motions[body_index].travelled;
             let range = self.contact_range(travelled);
             near.clear -= cluster.travelled + travelled;
@@ -195,16 +255,27 @@ impl Boundaries<'_> {
                 let distance = distance * params.support_radius.recip();
                 near.clear = distance.least();
                 if near.clear < range {
-                    planes.push(plane(distance, normal, Some(body_index), near.clear < self.boundary_kernel.range));
+                    let mut stops = self.meeting(simd, cluster, collider.filter);
+                    if let Some(side) = collider.one_way {
+                        stops = stops & normal.dot(Wide3::splat(simd, side)).gt(ONE_WAY_COSINE) & distance.gt(0.0);
+                    }
+                    let adds_density = near.clear < self.boundary_kernel.range;
+                    planes.push(BoundaryPlane {
+                        friction: collider.friction,
+                        roughness: collider.friction.min(1.0),
+                        conveyor: collider.conveyor / params.support_radius,
+                        ..plane(stops.select(distance, OUT_OF_REACH), normal, Some(body_index), adds_density)
+                    });
                 }
             }
         }
-        if let Some(bounds) = params.bounds {
-            for (axis, along) in [position.x, position.y, position.z].into_iter().enumerate().take(dimensions) {
-                for (side, way) in [(bounds.min()[axis], 1.0), (bounds.max()[axis], -1.0)] {
-                    let distance = (along - side) * way;
+        if self.mixture.has_bounds {
+            let [low, high] = self.bounds(simd, cluster);
+            for (Wide3 { x, y, z }, way) in [(position - low, 1.0), (high - position, -1.0)] {
+                for (distance, axis) in [x, y, z].into_iter().zip(Vec3::AXES).take(dimensions) {
                     if distance.lt(self.boundary_kernel.range).any() {
-                        planes.push(plane(distance, Wide3::splat(simd, Vec3::AXES[axis] * way), None, true));
+                        let plane = plane(distance.min(OUT_OF_REACH), Wide3::splat(simd, axis * way), None, true);
+                        planes.push(BoundaryPlane { friction: BOUNDS_FRICTION, roughness: BOUNDS_ROUGHNESS, ..plane });
                     }
                 }
             }
@@ -213,35 +284,35 @@ impl Boundaries<'_> {
 
     /// Planes that meet at a corner each hide part of what the other fills. Of flush tiles, only the nearest counts.
     #[inline(always)]
-    fn weight_planes<L: Simd>(&self, simd: L, planes: &mut [BoundaryPlane]) -> Wide<L> {
-        let one = Wide::splat(simd, 1.0);
+    fn weight_planes<L: Simd>(&self, simd: L, cluster: &Cluster, planes: &mut [BoundaryPlane]) -> Wide<L> {
+        let (one, closeness) = (Wide::splat(simd, 1.0), self.closeness(simd, cluster));
+        let min_distance = self.sizes(simd, cluster) * self.params.min_distance;
         let mut open = one;
         for index in 0..planes.len() {
             if !planes[index].adds_density {
                 continue;
             }
             let (distance, normal) = (planes[index].distance.load(simd), planes[index].normal.load(simd));
-            let (mut exposed, spaced) = (one, distance.max(self.params.min_distance));
+            let (mut exposed, spaced) = (one, distance.max(min_distance));
             for (other_index, other) in planes.iter().enumerate() {
                 if other.adds_density && other_index != index {
                     let other_distance = other.distance.load(simd);
                     let is_nearer =
                         if other_index < index { !distance.lt(other_distance) } else { other_distance.lt(distance) };
                     // How far this plane's nearest point is toward the other plane, as a share of the way.
-                    let sunk =
-                        normal.dot(other.normal.load(simd)) * spaced / other_distance.max(self.params.min_distance);
+                    let sunk = normal.dot(other.normal.load(simd)) * spaced / other_distance.max(min_distance);
                     exposed = exposed * is_nearer.select(one_minus(sunk.max(0.0)), 1.0);
                 }
             }
             planes[index].weight.store(exposed);
-            planes[index]
-                .relaxed_distance
-                .store((one - exposed) * (HIDDEN_PLANE_RELAXATION * self.params.min_distance));
-            open = open * (one - exposed * self.density_share(distance)[0]);
+            planes[index].relaxed_distance.store((one - exposed) * (min_distance * HIDDEN_PLANE_RELAXATION));
+            open = open * (one - exposed * self.density_share(distance, closeness)[0]);
         }
         for plane in planes.iter_mut().filter(|plane| plane.adds_density) {
             let exposed = plane.weight.load(simd);
-            plane.weight.store(exposed * open / (one - exposed * self.density_share(plane.distance.load(simd))[0]));
+            plane
+                .weight
+                .store(exposed * open / (one - exposed * self.density_share(plane.distance.load(simd), closeness)[0]));
         }
         one - open
     }
@@ -275,29 +346,25 @@ impl Boundaries<'_> {
         let simd = pressure.simd();
         let mut sum = zero3(simd);
         for plane in planes[cluster.planes.clone()].iter().filter(|plane| plane.adds_density) {
-            let normal = plane.normal.load(simd);
-            let slope = self.density_share(plane.distance.load(simd))[1] * plane.weight.load(simd);
-            sum += normal * (slope * pressure);
+            let (normal, closeness) = (plane.normal.load(simd), self.closeness(simd, cluster));
+            let lightness = self.mixture.lanes(simd, &cluster.kinds, |own| own.density.recip());
+            let slope = self.density_share(plane.distance.load(simd), closeness)[1] * plane.weight.load(simd);
+            let acceleration = normal * (slope * pressure * lightness);
+            sum += acceleration;
             if let Some(body_index) = self.dynamic_body(plane) {
-                let slope = slope * cluster.occupancy(simd) * self.h;
-                let gain = pressure.gt(0.0).select(slope * slope * stiffness, zero(simd));
-                let pushes = [cluster.position.load(simd), normal * (slope * pressure), normal];
+                let dose = self.masses(simd, cluster) * self.h;
+                let gain =
+                    pressure.abs().gt(0.0).select(slope * slope * stiffness * lightness * dose * self.h, zero(simd));
+                let pushes = [cluster.position.load(simd), acceleration * dose, normal];
                 reactions.on_bodies.push(self.obstacles.reaction(body_index, pushes, gain));
             } else if let Some(facet_points) = &plane.facet_points {
-                reactions.on_facets.push(
-                    facet_points.impulses(normal * (slope * pressure * cluster.occupancy(simd) * self.h), zero(simd)),
-                );
+                reactions
+                    .on_facets
+                    .push(facet_points.impulses(acceleration * (self.masses(simd, cluster) * self.h), zero(simd)));
             }
         }
         sum
     }
-}
-
-#[inline(always)]
-fn any_outside<S: Space, L: Simd>(points: Wide3<L>, region: Aabb3) -> bool {
-    let (low, high) = (region.min(), region.max());
-    let flat = points.x.lt(low.x) | points.x.gt(high.x) | points.y.lt(low.y) | points.y.gt(high.y);
-    (if S::DIMENSIONS == 2 { flat } else { flat | points.z.lt(low.z) | points.z.gt(high.z) }).any()
 }
 
 #[inline(always)]

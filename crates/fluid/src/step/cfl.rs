@@ -9,21 +9,42 @@ use tumult_math::Space;
 use crate::caches::CflState;
 use crate::state::State;
 use crate::step::cluster::{EMPTY_LANE, PackedParticle};
+use crate::step::context::Solver;
+use crate::step::mixture::Substance;
 use crate::step::params::StepParams;
+use crate::step::roster::Entry;
 
 /// The flow speed is the eighth-power mean of the speeds, times this. A few stray drops do not slow the rest.
 const SPEED_MARGIN: f32 = 1.5;
 
-impl CflState {
+/// A fluid keeps the usual pressure in the units of its own material.
+impl Solver {
+    fn own_substances(&self) -> impl Iterator<Item = &Substance> {
+        self.mixture.substances.chunk_by(|a, b| a.member == b.member).map(|own| &own[0])
+    }
+
     /// The CFL state to start a step with. New particles have no pressure yet, so the hydrostatic one stands in.
-    pub(crate) fn resumed<S: Space>(state: &State<S>, params: &StepParams) -> Self {
-        let new = &state.positions[state.ids.partition_point(|id| id.to_bits() < state.cfl.first_new)..];
-        let heads =
-            new.iter().map(|&position| (S::lift(position) - params.origin).dot(params.gravity) / params.support_radius);
-        let (sum, lowest) =
-            heads.fold((0.0, f32::MIN), |(sum, lowest), head| (sum + f64::from(head), head.max(lowest)));
-        let foreseen = (f64::from(lowest) * new.len() as f64 - sum) as f32 / state.ids.len().max(1) as f32;
-        Self { usual_pressure: state.cfl.usual_pressure.max(foreseen), first_new: state.next_id, substeps: 0 }
+    pub(crate) fn read_cfl<S: Space>(&self, params: &StepParams, states: &[&mut State<S>]) -> CflState {
+        let (mut usual, mut sum, mut mass, mut lowest) = (0.0_f32, 0.0, 0.0, f32::MIN);
+        for ((state, own), range) in states.iter().zip(self.own_substances()).zip(&self.roster.members) {
+            usual = usual.max(if range.is_empty() { 0.0 } else { state.cfl.usual_pressure * own.pressure_scale() });
+            let is_new = |entry: &&Entry| state.ids[entry.index as usize].to_bits() >= state.cfl.first_new;
+            for entry in self.roster.entries[range.clone()].iter().rev().take_while(is_new) {
+                let head = (S::lift(state.positions[entry.index as usize]) - params.origin).dot(own.gravity)
+                    / params.support_radius;
+                let density = f64::from(self.mixture.substances[usize::from(entry.kind)].density);
+                (sum, mass, lowest) = (sum + f64::from(head) * density, mass + density, lowest.max(head));
+            }
+        }
+        let foreseen = (f64::from(lowest) * mass - sum) as f32 / self.roster.entries.len() as f32;
+        let loose = states.iter().fold(0.0, |most, state| state.cfl.loose.max(most));
+        CflState { usual_pressure: usual.max(foreseen), loose, ..CflState::default() }
+    }
+
+    pub(crate) fn write_cfl<S: Space>(&self, cfl: &CflState, states: &mut [&mut State<S>]) {
+        for (state, own) in states.iter_mut().zip(self.own_substances()) {
+            (state.cfl.usual_pressure, state.cfl.loose) = (cfl.usual_pressure / own.pressure_scale(), cfl.loose);
+        }
     }
 }
 
@@ -37,8 +58,8 @@ pub(crate) struct FlowStats {
 impl FlowStats {
     pub(crate) fn of(records: &[PackedParticle], top_speed: f32) -> Self {
         let (mut count, mut pressure, mut power, mut fastest) = (0.0, 0.0, 0.0, 0.0);
-        for &[[.., own_pressure], [x, y, z, state_index]] in records {
-            if state_index > EMPTY_LANE {
+        for &[[.., own_pressure], [x, y, z, roster_index]] in records {
+            if roster_index > EMPTY_LANE {
                 let square = f64::from(x * x + y * y + z * z);
                 (count, pressure) = (count + 1.0, pressure + f64::from(own_pressure));
                 power += (square * square) * (square * square);

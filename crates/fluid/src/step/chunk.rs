@@ -2,6 +2,7 @@
 
 use tumult_core::Error;
 use tumult_math::Space;
+use tumult_math::simd::LANES;
 
 use crate::step::boundaries::{BoundaryPlane, NearbyCollider};
 use crate::step::cluster::Cluster;
@@ -60,6 +61,15 @@ impl Chunks {
 
     pub(crate) fn in_use(&mut self) -> &mut [Chunk] {
         &mut self.all[..self.clusters.div_ceil(CHUNK)]
+    }
+
+    pub(crate) fn clusters(&self) -> impl Iterator<Item = &Cluster> {
+        self.iter().flat_map(|chunk| &chunk.clusters)
+    }
+
+    /// The cluster and the lane of a neighbour.
+    pub(crate) fn lane_mut(&mut self, slot: usize) -> (&mut Cluster, usize) {
+        (&mut self.all[slot / LANES / CHUNK].clusters[slot / LANES % CHUNK], slot % LANES)
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Chunk> {

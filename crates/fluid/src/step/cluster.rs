@@ -4,14 +4,20 @@ use std::ops::Range;
 
 use tumult_math::simd::{LANES, Lanes, Lanes3, Quad, Simd, Wide, Wide3, to_quads};
 
-/// The `state_index` of a lane that holds no particle.
+use crate::step::mixture::Kinds;
+
+/// The `roster_index` of a lane that holds no particle.
 pub(crate) const EMPTY_LANE: f32 = -1.0;
-/// A position and a pressure, then a velocity and the particle's index in the state.
+/// A position and a pressure, then a velocity and the particle's index in the roster.
 pub(crate) type PackedParticle = [Quad; 2];
 
 /// Where a cluster's particles are expected, for the search.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct PredictedPositions(pub(crate) Lanes3);
+pub(crate) struct PredictedPositions {
+    pub(crate) position: Lanes3,
+    /// Half their support radii.
+    pub(crate) reach: Lanes,
+}
 
 /// Up to eight particles. The spare lanes repeat the last one, and are nobody's neighbour.
 #[derive(Clone, Default)]
@@ -28,8 +34,9 @@ pub(crate) struct Cluster {
     pub(crate) near_pressure: Lanes,
     /// The acceleration from pressure on boundaries.
     pub(crate) boundary_acceleration: Lanes3,
-    pub(crate) state_index: Lanes,
+    pub(crate) roster_index: Lanes,
     pub(crate) ids: [u32; LANES],
+    pub(crate) kinds: Kinds,
     pub(crate) count: usize,
     /// Ranges of its chunk's lists.
     pub(crate) neighbours: Range<usize>,
@@ -47,13 +54,13 @@ impl Cluster {
     /// One in the lanes that hold a particle, and zero in the rest.
     #[inline(always)]
     pub(crate) fn occupancy<L: Simd>(&self, simd: L) -> Wide<L> {
-        self.state_index.load(simd).gt(EMPTY_LANE).select(1.0, 0.0)
+        self.roster_index.load(simd).gt(EMPTY_LANE).select(1.0, 0.0)
     }
 
     #[inline(always)]
     pub(crate) fn records<L: Simd>(&self, simd: L) -> [PackedParticle; LANES] {
         let first = quads(self.position.load(simd), self.pressure.load(simd));
-        side_by_side(first, quads(self.velocity.load(simd), self.state_index.load(simd)))
+        side_by_side(first, quads(self.velocity.load(simd), self.roster_index.load(simd)))
     }
 }
 

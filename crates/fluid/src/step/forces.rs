@@ -1,32 +1,37 @@
 //! What acts on particles from outside: gravity, the queued accelerations and the force fields.
 
+use tumult_fields::Fields;
 use tumult_fields::solver::{FieldBatch, FieldStep};
-use tumult_fields::{Accelerations, Fields};
 use tumult_math::Space;
 use tumult_math::simd::{LANES, Lanes3, Simd, Wide3};
 
+use crate::state::State;
 use crate::step::chunk::{CHUNK, Chunk};
+use crate::step::mixture::Mixture;
 use crate::step::params::StepParams;
 
 /// For one sub-step.
 #[derive(Clone, Copy)]
-pub(crate) struct ExternalForces<'a, S: Space> {
+pub(crate) struct ExternalForces<'a, 'b, S: Space> {
     pub(crate) params: &'a StepParams,
-    pub(crate) accelerations: &'a Accelerations,
+    pub(crate) mixture: &'a Mixture,
+    pub(crate) states: &'a [&'b mut State<S>],
     pub(crate) fields: Option<&'a Fields<S>>,
     pub(crate) field_step: FieldStep,
 }
 
-impl<S: Space> ExternalForces<'_, S> {
+impl<S: Space> ExternalForces<'_, '_, S> {
     #[inline(always)]
     pub(crate) fn accelerate<L: Simd>(&self, simd: L, chunk: &mut Chunk) {
         let (params, h) = (self.params, self.field_step.h);
         for cluster in &mut chunk.clusters {
-            let mut velocity = cluster.velocity.load(simd) + Wide3::splat(simd, params.gravity * h);
-            if !self.accelerations.is_empty() {
+            let mut velocity =
+                cluster.velocity.load(simd) + self.mixture.vectors(simd, &cluster.kinds, |own| own.gravity) * h;
+            for (member, state) in self.states.iter().enumerate().filter(|(_, state)| !state.accelerations.is_empty()) {
                 let in_world = cluster.position.load(simd) * params.support_radius + Wide3::splat(simd, params.origin);
-                velocity += tumult_fields::solver::external_acceleration(self.accelerations, in_world)
-                    * (h / params.support_radius);
+                let time = self.mixture.lanes(simd, &cluster.kinds, |own| if own.member == member { h } else { 0.0 });
+                velocity += tumult_fields::solver::external_acceleration(&state.accelerations, in_world)
+                    * (time * params.support_radius.recip());
             }
             cluster.velocity.store(velocity);
         }

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use tumult_math::Space;
-use tumult_math::glam::{IVec3, Vec3A};
+use tumult_math::glam::{IVec3, Vec3, Vec3A};
 use tumult_math::simd::LANES;
 
 use crate::step::cluster::{EMPTY_LANE, PackedParticle};
@@ -118,6 +118,26 @@ impl SortedGrid {
     pub(crate) fn members(&self, cluster: usize) -> &[GridEntry] {
         let ClusterRun { first_entry, count, .. } = self.runs[cluster];
         &self.entries[first_entry as usize..][..count as usize]
+    }
+
+    /// The particles, as cluster × 8 + lane, that were expected within about `reach` of a point.
+    pub(crate) fn slots_near<S: Space>(&self, point: Vec3, reach: f32) -> impl Iterator<Item = usize> {
+        let cell = |at: Vec3| {
+            (at * Vec3::new(BINS as f32, 1.0, 1.0))
+                .clamp(Vec3::splat(-FARTHEST_CELL), Vec3::splat(FARTHEST_CELL))
+                .floor()
+                .as_ivec3()
+        };
+        let reach = S::lift(S::flatten(Vec3::splat(reach)));
+        let (low, high) = (cell(point - reach), cell(point + reach));
+        let columns = (low.z..=high.z).flat_map(move |z| (low.y..=high.y).map(move |y| (z, y)));
+        columns.flat_map(move |column| {
+            let first = self.runs.partition_point(|run| (run.column, run.high_bin) < (column, low.x));
+            let runs = (first..)
+                .zip(&self.runs[first..])
+                .take_while(move |(_, run)| run.column == column && run.low_bin <= high.x);
+            runs.flat_map(|(cluster, run)| cluster * LANES..cluster * LANES + run.count as usize)
+        })
     }
 
     /// One bit for each of a cluster's lanes that holds a particle.

@@ -9,6 +9,7 @@ use tumult_math::glam::Vec3;
 use tumult_math::simd::{LANES, Pack, Simd, Wide, Wide3};
 use tumult_math::{Aabb3, Space};
 
+use crate::sph_kernel::volume;
 use crate::step::boundaries::NearbyCollider;
 use crate::step::chunk::{CHUNK, Chunk};
 use crate::step::cluster::{PackedParticle, PredictedPositions};
@@ -41,6 +42,8 @@ pub(crate) struct FindNeighbours<'a> {
     pub(crate) predicted: &'a [PredictedPositions],
     pub(crate) obstacles: &'a Obstacles,
     pub(crate) params: &'a StepParams,
+    /// The least support radius.
+    pub(crate) finest: f32,
     /// The furthest that a particle can go in the round.
     pub(crate) travel: f32,
 }
@@ -51,19 +54,22 @@ impl Pass for FindNeighbours<'_> {
     #[inline(always)]
     fn run<S: Space, L: Simd>(&self, simd: L, chunk: &mut Chunk, records: &mut [Self::Output]) {
         let (mut scan, mut found) = (NeighbourScan::new(self.grid), [0; MAX_CANDIDATES * LANES + LANES]);
+        let most_candidates = (MAX_CANDIDATES as f32 / volume(self.finest, S::DIMENSIONS)) as usize;
         chunk.neighbours.clear();
         for (index, (cluster, records)) in chunk.clusters.iter_mut().zip(records).enumerate() {
             let (own, ranges) = (&self.predicted[chunk.first + index], scan.around::<S>(chunk.first + index));
-            cluster.is_overfull = ranges.iter().map(ExactSizeIterator::len).sum::<usize>() > MAX_CANDIDATES;
-            let mut count = 0;
+            cluster.is_overfull = ranges.iter().map(ExactSizeIterator::len).sum::<usize>() > most_candidates;
+            let (mut count, reach) = (0, -(-own.reach.load(simd)).least());
             for range in if cluster.is_overfull { &[][..] } else { &ranges } {
                 for other in range.clone() {
-                    let near =
-                        near_any::<S, L>(self.predicted[other].0.load(simd), own) & self.grid.lanes_in_use(other);
+                    let (candidates, reach) =
+                        (self.predicted[other].position.load(simd), self.predicted[other].reach.load(simd) + reach);
+                    let near = nearest_squared::<S, L>(candidates, own).lt(reach * reach).bits()
+                        & self.grid.lanes_in_use(other);
                     for (entry, lane) in found[count..count + LANES].iter_mut().zip(SET_BITS[usize::from(near)]) {
                         *entry = (other * LANES) as u32 + lane;
                     }
-                    count += near.count_ones() as usize;
+                    count = (count + near.count_ones() as usize).min(MAX_CANDIDATES * LANES);
                 }
             }
             cluster.neighbours = chunk.neighbours.len()..chunk.neighbours.len() + count;
@@ -74,16 +80,16 @@ impl Pass for FindNeighbours<'_> {
     }
 }
 
-/// One bit for each of `candidates` that is within the support radius of any of `own`.
+/// The squared distance from each of `candidates` to the nearest of `own`.
 #[inline(always)]
-fn near_any<S: Space, L: Simd>(candidates: Wide3<L>, own: &PredictedPositions) -> u8 {
+fn nearest_squared<S: Space, L: Simd>(candidates: Wide3<L>, own: &PredictedPositions) -> Wide<L> {
     let simd = candidates.x.simd();
     let mut nearest = [Wide::splat(simd, f32::MAX); 2];
     for lane in 0..LANES {
-        let offset = candidates - Wide3::splat(simd, Vec3::get(&own.0, lane));
+        let offset = candidates - Wide3::splat(simd, Vec3::get(&own.position, lane));
         nearest[lane % 2] = nearest[lane % 2].min(dot::<S, L>(offset, offset));
     }
-    nearest[0].min(nearest[1]).lt(1.0).bits()
+    nearest[0].min(nearest[1])
 }
 
 impl FindNeighbours<'_> {

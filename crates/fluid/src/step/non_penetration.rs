@@ -20,8 +20,6 @@ const CRUSHED: f32 = 0.2;
 const RECOVERY: [f32; 2] = [60.0, 1.0];
 /// The share of the way to a soft body's middle that a particle may go in a sub-step, in any direction.
 const SAFE_MOVE: f32 = 0.9;
-/// Drag that takes a smaller share of the speed in a sub-step, as that of real water does, is left out.
-const LEAST_DRAG: f32 = 1e-5;
 
 impl Boundaries<'_> {
     /// Moves a cluster at `velocity` for a sub-step, and returns the velocity that the boundaries left it.
@@ -42,18 +40,20 @@ impl Boundaries<'_> {
             velocity = velocity.clamp_length(Wide::splat(simd, params.top_speed));
         }
         if !planes.is_empty() {
-            let constraints = PlaneConstraints { boundaries: self, position, boundaries_move };
+            let (size, mass, closeness) =
+                (self.sizes(simd, cluster), self.masses(simd, cluster), self.closeness(simd, cluster));
+            let constraints = PlaneConstraints { boundaries: self, position, size, mass, closeness, boundaries_move };
             velocity = constraints.solve(cluster, planes, reactions, velocity);
         }
         let mut end = position + velocity * self.h;
-        if let Some(bounds) = params.bounds {
+        if self.mixture.has_bounds {
             // The bounds have planes only when they are near, and they outrank the colliders.
-            let inner = bounds.grown(-0.5 * params.min_distance);
-            let (low, high) = (inner.min(), inner.max());
-            stop_between(&mut end.x, &mut velocity.x, low.x, high.x);
-            stop_between(&mut end.y, &mut velocity.y, low.y, high.y);
+            let ([low, high], margin) =
+                (self.bounds(simd, cluster), self.sizes(simd, cluster) * (0.5 * params.min_distance));
+            stop_between(&mut end.x, &mut velocity.x, low.x + margin, high.x - margin);
+            stop_between(&mut end.y, &mut velocity.y, low.y + margin, high.y - margin);
             if S::DIMENSIONS == 3 {
-                stop_between(&mut end.z, &mut velocity.z, low.z, high.z);
+                stop_between(&mut end.z, &mut velocity.z, low.z + margin, high.z - margin);
             }
         }
         if !cluster.near.is_empty() || !self.obstacles.soft.is_empty() {
@@ -65,14 +65,18 @@ impl Boundaries<'_> {
 }
 
 #[inline(always)]
-fn stop_between<L: Simd>(position: &mut Wide<L>, velocity: &mut Wide<L>, low: f32, high: f32) {
+fn stop_between<L: Simd>(position: &mut Wide<L>, velocity: &mut Wide<L>, low: Wide<L>, high: Wide<L>) {
     *velocity = (position.lt(low) | position.gt(high)).select(0.0, *velocity);
     *position = position.max(low).min(high);
 }
 
-struct PlaneConstraints<'a, L: Simd> {
-    boundaries: &'a Boundaries<'a>,
-    position: Wide3<L>,
+/// A cluster among its planes.
+pub(crate) struct PlaneConstraints<'a, L: Simd> {
+    pub(crate) boundaries: &'a Boundaries<'a>,
+    pub(crate) position: Wide3<L>,
+    pub(crate) size: Wide<L>,
+    pub(crate) mass: Wide<L>,
+    pub(crate) closeness: Wide<L>,
     boundaries_move: bool,
 }
 
@@ -88,10 +92,13 @@ impl<L: Simd> PlaneConstraints<'_, L> {
             velocity.x.simd(),
             #[inline(always)]
             || {
-                let drags = self.boundaries_move && self.boundaries.drag * self.boundaries.h > LEAST_DRAG;
-                let velocity = if drags { self.apply_drag(cluster, planes, reactions, velocity) } else { velocity };
-                let velocity = self.project(cluster, planes, reactions, velocity);
-                let velocity = self.limit_near_soft_body(cluster, planes, reactions, velocity);
+                let velocity = if self.boundaries.has_friction {
+                    self.apply_friction(cluster, planes, reactions, velocity)
+                } else {
+                    velocity
+                };
+                let velocity = self.project(planes, reactions, velocity);
+                let velocity = self.limit_near_soft_body(planes, reactions, velocity);
                 self.track_boundary_density(cluster, planes, velocity);
                 velocity
             },
@@ -99,7 +106,7 @@ impl<L: Simd> PlaneConstraints<'_, L> {
     }
 
     #[inline(always)]
-    fn boundary_velocity(&self, plane: &BoundaryPlane) -> Wide3<L> {
+    pub(crate) fn boundary_velocity(&self, plane: &BoundaryPlane) -> Wide3<L> {
         if let Some(facet_points) = plane.facet_points.as_ref().filter(|_| self.boundaries_move) {
             return facet_points.velocity.load(self.position.x.simd());
         }
@@ -115,55 +122,18 @@ impl<L: Simd> PlaneConstraints<'_, L> {
         (velocity - self.boundary_velocity(plane)).dot(plane.normal.load(velocity.x.simd()))
     }
 
-    /// Viscosity between the particles and the boundaries.
-    #[inline(always)]
-    fn apply_drag(
-        &self,
-        cluster: &Cluster,
-        planes: &[BoundaryPlane],
-        reactions: &mut Reactions,
-        velocity: Wide3<L>,
-    ) -> Wide3<L> {
-        let (simd, boundaries, mut velocity) = (velocity.x.simd(), self.boundaries, velocity);
-        let rate = boundaries.density_share(Wide::splat(simd, 0.5 * boundaries.params.spacing))[0].recip()
-            * (boundaries.drag * boundaries.h);
-        for plane in planes.iter().filter(|plane| plane.adds_density) {
-            let (normal, relative) = (plane.normal.load(simd), velocity - self.boundary_velocity(plane));
-            let slip = relative - normal * relative.dot(normal);
-            let loss = boundaries.density_share(plane.distance.load(simd))[0] * plane.weight.load(simd) * rate;
-            let share = loss / (loss + 1.0);
-            velocity -= slip * share;
-            if let Some(body_index) = self.boundaries.dynamic_body(plane) {
-                let (share, along) = (share * cluster.occupancy(simd), slip * slip.length().recip_or_zero());
-                reactions.on_bodies.push(boundaries.obstacles.reaction(
-                    body_index,
-                    [self.position, -slip * share, along],
-                    share,
-                ));
-            } else if let Some(facet_points) = &plane.facet_points {
-                reactions.on_facets.push(facet_points.impulses(-slip * (share * cluster.occupancy(simd)), zero(simd)));
-            }
-        }
-        velocity
-    }
-
     /// Projected Gauss-Seidel on the velocity. With `depth` the minimum distance less the actual one, each plane asks
     /// for a normal speed, relative to its boundary, of at least depth/h. If `depth` is positive, that is capped by
     /// [`RECOVERY`].
     #[inline(always)]
-    fn project(
-        &self,
-        cluster: &Cluster,
-        planes: &mut [BoundaryPlane],
-        reactions: &mut Reactions,
-        velocity: Wide3<L>,
-    ) -> Wide3<L> {
+    fn project(&self, planes: &mut [BoundaryPlane], reactions: &mut Reactions, velocity: Wide3<L>) -> Wide3<L> {
         let (simd, params, h) = (velocity.x.simd(), self.boundaries.params, self.boundaries.h);
         let (mut velocity, mut total, mut latest) = (velocity, zero(simd), zero(simd));
         for _ in 0..SWEEPS {
             latest = zero(simd);
             for plane in planes.iter_mut() {
-                let depth = -(plane.distance.load(simd) + plane.relaxed_distance.load(simd)) + params.min_distance;
+                let depth =
+                    -(plane.distance.load(simd) + plane.relaxed_distance.load(simd)) + self.size * params.min_distance;
                 let recovery = (depth * RECOVERY[0].min(0.5 / h)).min(RECOVERY[1] * params.metre);
                 let push = (depth.gt(0.0).select(recovery, depth * h.recip()) - self.leaving(plane, velocity)).max(0.0);
                 velocity += plane.normal.load(simd) * push;
@@ -177,28 +147,22 @@ impl<L: Simd> PlaneConstraints<'_, L> {
             }
         }
         if total.gt(0.0).any() {
-            self.record_reactions(cluster, planes, reactions, latest.gt(total * CRUSHED));
+            self.record_reactions(planes, reactions, latest.gt(total * CRUSHED));
         }
         if latest.gt(0.0).any() { self.follow_boundaries(planes, velocity) } else { velocity }
     }
 
     #[inline(always)]
-    fn record_reactions(
-        &self,
-        cluster: &Cluster,
-        planes: &[BoundaryPlane],
-        reactions: &mut Reactions,
-        is_crushed: Mask<L>,
-    ) {
+    fn record_reactions(&self, planes: &[BoundaryPlane], reactions: &mut Reactions, is_crushed: Mask<L>) {
         let simd = self.position.x.simd();
         for plane in planes {
-            let pushed = is_crushed.select(0.0, plane.pushed.load(simd) * cluster.occupancy(simd));
+            let pushed = is_crushed.select(0.0, plane.pushed.load(simd) * self.mass);
             if let Some(facet_points) = &plane.facet_points {
                 reactions.on_facets.push(facet_points.impulses(plane.normal.load(simd) * pushed, zero(simd)));
             } else if let Some(body_index) = self.boundaries.dynamic_body(plane)
                 && pushed.gt(0.0).any()
             {
-                let (normal, gain) = (plane.normal.load(simd), pushed.gt(0.0).select(1.0, 0.0));
+                let (normal, gain) = (plane.normal.load(simd), pushed.gt(0.0).select(self.mass, 0.0));
                 reactions.on_bodies.push(self.boundaries.obstacles.reaction(
                     body_index,
                     [self.position, normal * pushed, normal],
@@ -213,7 +177,6 @@ impl<L: Simd> PlaneConstraints<'_, L> {
     #[inline(always)]
     fn limit_near_soft_body(
         &self,
-        cluster: &Cluster,
         planes: &[BoundaryPlane],
         reactions: &mut Reactions,
         velocity: Wide3<L>,
@@ -232,9 +195,7 @@ impl<L: Simd> PlaneConstraints<'_, L> {
             .or_else(relative.dot(relative).gt(fastest * fastest), zero3(simd));
         let touch =
             distance.lt(boundaries.params.spacing).select(if self.boundaries_move { boundaries.h } else { 0.0 }, 0.0);
-        reactions
-            .on_facets
-            .push(facet_points.impulses(change * cluster.occupancy(simd), touch * cluster.occupancy(simd)));
+        reactions.on_facets.push(facet_points.impulses(change * self.mass, touch * self.mass));
         velocity + change
     }
 
@@ -245,7 +206,7 @@ impl<L: Simd> PlaneConstraints<'_, L> {
         let (simd, mut velocity) = (velocity.x.simd(), velocity);
         for plane in planes {
             let distance = plane.distance.load(simd);
-            let least = (distance * 0.5).min(0.5 * self.boundaries.params.min_distance);
+            let least = (distance * 0.5).min(self.size * (0.5 * self.boundaries.params.min_distance));
             let crosses = (distance + self.leaving(plane, velocity) * self.boundaries.h).lt(least) & distance.gt(0.0);
             velocity = self.boundary_velocity(plane).or_else(crosses, velocity);
         }
@@ -259,8 +220,11 @@ impl<L: Simd> PlaneConstraints<'_, L> {
         let mut previous_density = cluster.previous_density.load(simd);
         for plane in planes.iter().filter(|plane| plane.adds_density) {
             let distance = plane.distance.load(simd);
-            let after = self.boundaries.density_share(distance + self.leaving(plane, velocity) * self.boundaries.h)[0];
-            previous_density -= (after - self.boundaries.density_share(distance)[0]) * plane.weight.load(simd);
+            let after = self
+                .boundaries
+                .density_share(distance + self.leaving(plane, velocity) * self.boundaries.h, self.closeness)[0];
+            previous_density -=
+                (after - self.boundaries.density_share(distance, self.closeness)[0]) * plane.weight.load(simd);
         }
         cluster.previous_density.store(previous_density);
     }

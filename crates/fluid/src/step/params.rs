@@ -1,10 +1,12 @@
 //! The solver's own coordinates, and the settings that hold through one step.
 
+use tumult_coupling::Surroundings;
 use tumult_math::glam::Vec3;
 use tumult_math::{Aabb3, Space, Vector};
 
 use crate::model::FluidModel;
 use crate::state::State;
+use crate::step::roster::Roster;
 
 /// No particle goes faster than this many m/s.
 const TOP_SPEED: f32 = 200.0;
@@ -18,52 +20,77 @@ const WATER_MIN_DISTANCE: f32 = 0.42;
 pub(crate) struct StepParams {
     /// In world units.
     pub(crate) origin: Vec3,
-    /// The world units in a support radius.
+    /// The world units in the support radius of the coarsest fluid.
     pub(crate) support_radius: f32,
     /// The particles' box at the start, in world units from the origin.
     pub(crate) covered: Aabb3,
-    /// In kg.
+    /// The kilograms in a unit of mass: a particle of the coarsest spacing and the lightest material.
     pub(crate) mass: f32,
-    /// The rest are in the solver's units.
+    /// The rest are in the solver's units, and for the coarsest fluid.
     pub(crate) metre: f32,
     pub(crate) spacing: f32,
     /// How near to a collider a particle may come.
     pub(crate) min_distance: f32,
     pub(crate) gravity: Vec3,
-    pub(crate) bounds: Option<Aabb3>,
     pub(crate) top_speed: f32,
     pub(crate) shortest_substep: f32,
 }
 
-impl StepParams {
-    pub(crate) fn new<S: Space>(state: &State<S>, gravity: Vec3, dt: f32) -> Self {
-        // Measured from the particle nearest the world's origin, none is less precise than it is in the world.
-        let nearest = state.positions.iter().min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
-        let origin = nearest.map_or(Vec3::ZERO, |&nearest| S::lift(nearest));
-        let covered = Aabb3::from_points(state.positions.iter().map(|&position| S::lift(position) - origin));
-        let fastest = state.velocities.iter().fold(0.0, |fastest, velocity| velocity.length_squared().max(fastest));
+/// The greatest speed in a step of `dt`, in world units a second, of particles that start it at up to `fastest`.
+pub(crate) fn top_speed<S: Space>(state: &State<S>, fastest: f32, gravity: f32, dt: f32) -> f32 {
+    let metre = state.def.units_per_metre;
+    (2.0 * fastest + gravity * dt + SPEED_GAIN * metre).min(TOP_SPEED * metre)
+}
 
-        let (support_radius, metre) = (state.sizes.support_radius, state.def.units_per_metre);
-        let top_speed = 2.0 * fastest.sqrt() + gravity.length() * dt + SPEED_GAIN * metre;
+impl StepParams {
+    /// For a roster that is not empty. The unit of mass is still that of water.
+    pub(crate) fn new<S: Space>(
+        (states, roster): (&[&mut State<S>], &Roster),
+        world: Option<&dyn Surroundings<S>>,
+        dt: f32,
+    ) -> Self {
+        // Measured from the particle nearest the world's origin, none is less precise than it is in the world.
+        let (mut origin, mut nearest, mut covered, mut fastest) = (Vec3::ZERO, f32::MAX, Aabb3::empty(), 0.0_f32);
+        let (mut coarsest, mut pull, mut max_substeps) = (None::<&State<S>>, 0.0_f32, 1);
+        for (member, state) in states.iter().enumerate().filter(|(member, _)| !roster.members[*member].is_empty()) {
+            for index in roster.indices_of(member) {
+                let (at, speed) = (S::lift(state.positions[index]), state.velocities[index].length_squared());
+                if at.length_squared() < nearest {
+                    (origin, nearest) = (at, at.length_squared());
+                }
+                fastest = if speed > fastest { speed } else { fastest };
+            }
+            covered = covered
+                .union(&Aabb3::from_points(roster.indices_of(member).map(|index| S::lift(state.positions[index]))));
+            coarsest =
+                coarsest.filter(|known| known.sizes.support_radius >= state.sizes.support_radius).or(Some(state));
+            (pull, max_substeps) =
+                (pull.max(state.gravity_in(world).length()), max_substeps.max(state.def.max_substeps));
+        }
+        let state = coarsest.expect("the roster is not empty");
+        let support_radius = state.sizes.support_radius;
         let min_distance = if matches!(state.def.model, FluidModel::Water(_)) { WATER_MIN_DISTANCE } else { 0.5 };
-        let local = |corner| (S::lift(corner) - origin) / support_radius;
         Self {
             origin,
             support_radius,
-            covered,
-            mass: state.particle_mass(),
-            metre: metre / support_radius,
+            covered: covered.translated(-origin),
+            mass: state.mass_of_water(),
+            metre: state.def.units_per_metre / support_radius,
             spacing: state.sizes.spacing / support_radius,
             min_distance: min_distance * state.sizes.diameter / support_radius,
-            gravity: gravity / support_radius,
-            bounds: state.def.bounds.map(|bounds| Aabb3::new(local(bounds.min()), local(bounds.max()))),
-            top_speed: top_speed.min(TOP_SPEED * metre) / support_radius,
-            shortest_substep: 1.0 / (60.0 * state.def.max_substeps as f32),
+            gravity: S::lift(state.gravity_in(world)) / support_radius,
+            top_speed: top_speed(state, fastest.sqrt(), pull, dt) / support_radius,
+            shortest_substep: 1.0 / (60.0 * max_substeps as f32),
         }
     }
 
     /// All that the particles can touch in a step of `dt`, in world units from the origin.
     pub(crate) fn reachable(&self, dt: f32) -> Aabb3 {
         self.covered.grown(self.top_speed * dt * self.support_radius + self.support_radius)
+    }
+
+    /// The speed of a fall through half a spacing, which is the scale of what gravity does among neighbours.
+    pub(crate) fn ripple_speed(&self) -> f32 {
+        (self.gravity.length() * self.spacing).sqrt()
     }
 }

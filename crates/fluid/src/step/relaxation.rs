@@ -23,7 +23,7 @@ use crate::step::boundaries::{Boundaries, BoundaryKernel};
 use crate::step::cfl::{FlowStats, Round};
 use crate::step::chunk::Chunk;
 use crate::step::cluster::{PackedParticle, quads, side_by_side};
-use crate::step::context::{FluidStep, Workspace};
+use crate::step::context::{FluidStep, Solver};
 use crate::step::forces::ExternalForces;
 use crate::step::non_pressure::jitter_directions;
 use crate::step::passes::Pass;
@@ -64,7 +64,7 @@ impl RelaxationParams {
     }
 }
 
-impl<S: Space> FluidStep<'_, S> {
+impl<S: Space> FluidStep<'_, '_, S> {
     /// A round is one sub-step.
     pub(crate) fn relaxation_round(&mut self, model: Relaxation, stats: FlowStats, left: f32) -> Result<Round> {
         let params = self.params;
@@ -84,21 +84,16 @@ impl<S: Space> FluidStep<'_, S> {
 
         self.find_neighbours(round, h);
         let field_step = self.field_step(h);
-        let Workspace { chunks, obstacles, records, moved, with_two_pressures, .. } = &mut *self.workspace;
-        let boundaries = Boundaries { obstacles, params: &params, boundary_kernel, drag: 0.0, h };
+        let Solver { mixture, chunks, obstacles, records, moved, with_two_pressures, .. } = &mut *self.solver;
+        let boundaries = Boundaries { obstacles, params: &params, mixture, boundary_kernel, has_friction: false, h };
         self.runner.run::<S, _>(
             &RelaxationViscosityPass { relaxation: &relaxation, boundaries, records: records.as_flattened() },
             chunks,
             &mut Vec::new(),
         );
         obstacles.advance(&params, h);
-        let boundaries = Boundaries { obstacles, params: &params, boundary_kernel, drag: 0.0, h };
-        let forces = ExternalForces {
-            params: &params,
-            accelerations: &self.state.accelerations,
-            fields: self.fields,
-            field_step,
-        };
+        let boundaries = Boundaries { obstacles, params: &params, mixture, boundary_kernel, has_friction: false, h };
+        let forces = ExternalForces { params: &params, mixture, states: self.states, fields: self.fields, field_step };
         self.runner.run::<S, _>(&PredictPass { forces, boundaries }, chunks, moved);
         for _ in 0..model.iterations() {
             self.runner.run::<S, _>(
@@ -114,7 +109,7 @@ impl<S: Space> FluidStep<'_, S> {
         }
         self.elapsed += h;
         self.collect_reactions()?;
-        self.workspace.obstacles.flush_impulses(&params, h);
+        self.solver.obstacles.flush_impulses(&params, h);
         Ok(round)
     }
 }
@@ -168,12 +163,12 @@ impl Pass for RelaxationViscosityPass<'_> {
 }
 
 /// Accelerates the particles, and moves them as if they were alone.
-struct PredictPass<'a, S: Space> {
-    forces: ExternalForces<'a, S>,
+struct PredictPass<'a, 'b, S: Space> {
+    forces: ExternalForces<'a, 'b, S>,
     boundaries: Boundaries<'a>,
 }
 
-impl<Own: Space> Pass for PredictPass<'_, Own> {
+impl<Own: Space> Pass for PredictPass<'_, '_, Own> {
     type Output = [Quad; LANES];
 
     #[inline(always)]
@@ -248,7 +243,7 @@ impl Pass for RelaxPass<'_> {
                 let q = one_minus(distance);
                 add_scaled::<S, L>(&mut push, apart, (far + other[3] + (near + *other_near) * q) * (q / distance));
             }
-            let change = push * (0.5 * h);
+            let change = push * self.boundaries.mixture.lanes(simd, &cluster.kinds, |own| 0.5 * h / own.density);
             let change = change.clamp_length(Wide::splat(simd, FURTHEST_MOVE / h));
             let change =
                 self.boundaries.advect::<S, L>(cluster, (&mut chunk.planes, &mut chunk.reactions), change, false);

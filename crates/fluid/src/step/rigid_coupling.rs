@@ -1,6 +1,6 @@
 //! Two-way coupling with rigid bodies: moving their proxies, and summing the impulses that the fluid gives them.
 
-use tumult_core::Result;
+use tumult_core::{Filter, Result};
 use tumult_coupling::{BodyProxy, PlacedPrimitive, RigidProxies, SpatialVector, Surroundings};
 use tumult_math::glam::{Quat, Vec3};
 use tumult_math::simd::{Simd, Wide, Wide3, WideSym3};
@@ -52,9 +52,13 @@ pub(crate) struct ProxyMotion {
     /// The furthest that any of it went in the last sub-step.
     pub(crate) travelled: f32,
     pub(crate) is_dynamic: bool,
+    /// Whether it is dynamic, and particles have touched it in this step.
+    pub(crate) is_wet: bool,
     /// These are in world units. The first is the velocity that closes the gap between the proxy and the body.
     catch_up: SpatialVector,
-    extent: f32,
+    pub(crate) extent: f32,
+    /// The force that `settling` adds.
+    pub(crate) top_up: Vec3,
     /// How far it may be from where the world expected it.
     strayed: f32,
     pending: Reaction,
@@ -73,7 +77,10 @@ impl ProxyMotion {
 /// The rigid and soft bodies that the fluid may meet in this step.
 #[derive(Default)]
 pub(crate) struct Obstacles {
-    rigid: RigidProxies,
+    pub(crate) rigid: RigidProxies,
+    pub(crate) filter: Filter,
+    /// Whether any particle has been near one of them or its bounds.
+    pub(crate) is_touched: bool,
     /// One for each body proxy.
     pub(crate) motions: Vec<ProxyMotion>,
     pub(crate) soft: SoftBoundaries,
@@ -83,20 +90,16 @@ impl Obstacles {
     pub(crate) fn gather<S: Space>(
         &mut self,
         world: Option<&dyn Surroundings<S>>,
-        state: &State<S>,
+        (state, filter): (&State<S>, Filter),
         params: &StepParams,
         dt: f32,
     ) -> Result<()> {
         self.rigid.clear();
         self.motions.clear();
+        (self.filter, self.is_touched) = (filter, false);
         let Some(world) = world else { return Ok(()) };
         let travel = params.top_speed * dt * params.support_radius;
-        self.rigid.gather(
-            world,
-            (params.origin, &params.reachable(dt)),
-            (state.def.filter, dt),
-            &state.proxy_history,
-        )?;
+        self.rigid.gather(world, (params.origin, &params.reachable(dt)), (filter, dt), &state.proxy_history)?;
 
         let RigidProxies { colliders, bodies: proxies, .. } = &mut self.rigid;
         let motion = |proxy: &BodyProxy| ProxyMotion {
@@ -113,7 +116,7 @@ impl Obstacles {
         for (proxy, motion) in proxies.iter_mut().zip(&mut self.motions) {
             let Ok(index) = state.proxy_states.binary_search_by_key(&proxy.body, |last| last.body) else { continue };
             let last = state.proxy_states[index];
-            motion.stabiliser = last.stabiliser;
+            (motion.stabiliser, motion.top_up) = (last.stabiliser, last.top_up);
             let shift = last.center - proxy.start.center;
             let turn = last.rotation.compose(Rotation::inverse(proxy.rotation)).to_turn();
             let (gap, jump) =
@@ -146,11 +149,6 @@ impl Obstacles {
         (0..self.rigid.colliders.len()).filter(|&collider| self.may_meet(collider, covered))
     }
 
-    #[inline]
-    pub(crate) fn body_of(&self, collider: usize) -> usize {
-        self.rigid.colliders[collider].body_index
-    }
-
     /// In world units from the origin.
     #[inline]
     pub(crate) fn placed(&self, collider: usize) -> PlacedPrimitive<'_> {
@@ -174,7 +172,8 @@ impl Obstacles {
     }
 
     pub(crate) fn add(&mut self, reaction: Reaction) {
-        let pending = &mut self.motions[reaction.body_index].pending;
+        let ProxyMotion { pending, is_wet, .. } = &mut self.motions[reaction.body_index];
+        *is_wet = true;
         for part in 0..2 {
             pending.impulse[part] += reaction.impulse[part];
             pending.gain[part] += reaction.gain[part];
@@ -187,6 +186,9 @@ impl Obstacles {
         self.soft.advance(h);
         for (proxy, motion) in self.rigid.bodies.iter_mut().zip(&mut self.motions) {
             take_pending(proxy, motion, params, h);
+            if motion.top_up != Vec3::ZERO {
+                proxy.apply_impulse([motion.top_up * h, Vec3::ZERO]);
+            }
             motion.center = proxy.center / params.support_radius;
             proxy.advance(h);
             if motion.catch_up != SpatialVector::default() {
@@ -210,9 +212,10 @@ impl Obstacles {
     pub(crate) fn apply_reactions<S: Space>(
         &self,
         world: Option<&mut dyn Surroundings<S>>,
-        state: &mut State<S>,
+        states: &mut [&mut State<S>],
         params: &StepParams,
     ) {
+        let (state, others) = states.split_first_mut().expect("there is a fluid");
         match world {
             Some(world) => self.rigid.apply_reactions(world, &mut state.proxy_history),
             None => state.proxy_history.clear(),
@@ -222,11 +225,16 @@ impl Obstacles {
             center: proxy.center + params.origin,
             rotation: proxy.rotation,
             stabiliser: motion.stabiliser,
+            top_up: motion.top_up,
         };
         state.proxy_states.clear();
         state.proxy_states.extend(self.rigid.bodies.iter().zip(&self.motions).map(last));
-        state.proxy_states.retain(|last| last.center.is_finite() && last.rotation.is_finite());
+        state.proxy_states.retain(|last| (last.center + last.top_up).is_finite() && last.rotation.is_finite());
         state.proxy_states.sort_unstable_by_key(|last| last.body);
+        for other in others {
+            other.proxy_history.clone_from(&state.proxy_history);
+            other.proxy_states.clone_from(&state.proxy_states);
+        }
     }
 }
 

@@ -8,8 +8,9 @@ use tumult_core::Filter;
 use tumult_coupling::{BoundaryMeshes, SignedDistance};
 use tumult_math::Aabb3;
 use tumult_math::glam::Vec3;
-use tumult_math::simd::{LANES, Lanes, Lanes3, Pack, Simd, Wide, Wide3, lanes_in, nearest_on_triangle};
+use tumult_math::simd::{LANES, Lanes, Lanes3, Mask, Pack, Simd, Wide, Wide3, lanes_in, nearest_on_triangle};
 
+use crate::step::mixture::Mixture;
 use crate::step::params::StepParams;
 use crate::step::wide::{zero, zero3};
 
@@ -25,6 +26,8 @@ struct MovingFacet {
     velocity: Triangle,
     radius: f32,
     vertices: [u32; 3],
+    /// Its filter, if some of the fluids do not meet that.
+    filter: Option<Filter>,
 }
 
 /// What the particles did to one vertex.
@@ -83,7 +86,13 @@ pub(crate) struct SoftBoundaries {
 }
 
 impl SoftBoundaries {
-    pub(crate) fn gather(&mut self, boundaries: Option<&BoundaryMeshes>, filter: Filter, params: &StepParams, dt: f32) {
+    pub(crate) fn gather(
+        &mut self,
+        boundaries: Option<&BoundaryMeshes>,
+        mixture: &Mixture,
+        params: &StepParams,
+        dt: f32,
+    ) {
         self.facets.clear();
         self.boxes.clear();
         self.loads.clear();
@@ -92,7 +101,8 @@ impl SoftBoundaries {
         let reachable = params.reachable(dt);
         let reachable = Aabb3::new(reachable.min() / params.support_radius, reachable.max() / params.support_radius);
         let sides = |[a, b, c]: Triangle| [a, b - a, c - a];
-        for mesh in boundaries.meshes.iter().filter(|mesh| mesh.filter.meets(filter)) {
+        for mesh in boundaries.meshes.iter().filter(|mesh| mixture.used().any(|own| own.filter.meets(mesh.filter))) {
+            let filter = mixture.used().any(|own| !own.filter.meets(mesh.filter)).then_some(mesh.filter);
             for &vertices in &boundaries.facets[mesh.facets.clone()] {
                 let at = |end: usize| {
                     vertices
@@ -108,6 +118,7 @@ impl SoftBoundaries {
                         velocity: sides(velocities),
                         radius,
                         vertices,
+                        filter,
                     });
                     self.boxes.push(covered);
                 }
@@ -131,7 +142,12 @@ impl SoftBoundaries {
 
     /// How far `points` are from the soft bodies, or `sight` if that is less.
     #[inline(always)]
-    pub(crate) fn nearest<L: Simd>(&self, points: Wide3<L>, sight: f32) -> (SignedDistance<L>, FacetPoints) {
+    pub(crate) fn nearest<L: Simd>(
+        &self,
+        points: Wide3<L>,
+        sight: f32,
+        meeting: impl Fn(Filter) -> Mask<L>,
+    ) -> (SignedDistance<L>, FacetPoints) {
         let (simd, leaves, middle) = (points.x.simd(), self.boxes.len() / 2, points.sum() / LANES as f32);
         let (mut distance, mut away, mut velocity) =
             (Wide::splat(simd, sight), Wide3::splat(simd, Vec3::Y), zero3(simd));
@@ -165,7 +181,10 @@ impl SoftBoundaries {
             let [u, v] = nearest_on_triangle(points - now[0], now[1], now[2]).along;
             let offset = points - now[0] - now[1] * u - now[2] * v;
             let clearance = offset.length() - facet.radius;
-            let is_nearer = clearance.lt(distance);
+            let mut is_nearer = clearance.lt(distance);
+            if let Some(filter) = facet.filter {
+                is_nearer = is_nearer & meeting(filter);
+            }
             if is_nearer.any() {
                 let moving =
                     Wide3::splat(simd, rate[0]) + Wide3::splat(simd, rate[1]) * u + Wide3::splat(simd, rate[2]) * v;

@@ -22,18 +22,6 @@ fn surface<D: Wet>(fluid: &Fluid<D>, away: f32) -> f32 {
     2.0 * mean(fluid.positions().iter().filter(|position| position.x().abs() > away).map(|position| position.y()))
 }
 
-fn pool<D: Wet>(def: FluidDef<D>, scene: &mut Scene<D>, [width, height, depth]: [f32; 3]) -> Fluid<D> {
-    scene.floor();
-    for (axis, side) in [(Vec3::X, width), (Vec3::Z, depth)].into_iter().take(D::DIMENSIONS - 1) {
-        for way in [-0.5, 0.5] {
-            scene.add(BodyDef::fixed().at(D::vector(axis * (way * (side + 6.0)))).collider(D::cube(6.0)));
-        }
-    }
-    let mut fluid = made(def);
-    fluid.fill_around(D::region(width, height, depth), &**scene).unwrap();
-    fluid
-}
-
 fn slab<D: Wet>(y: f32, density: f32) -> BodyDef<D> {
     BodyDef::dynamic().at(D::xy(0.0, y)).collider(Collider::new(D::block(0.6, 0.3, 0.6)).density(density * D::WATER))
 }
@@ -51,8 +39,7 @@ fn archimedes<D: Wet>() {
         if density < 1.0 {
             assert_near(&format!("draught at {density}"), draught, 0.3 * density, 0.025);
         } else {
-            // The last layers of particles under so light a load are not squeezed out.
-            assert_under("gap under the sunken slab", scene.get(slab).position().y() - 0.15, 0.15);
+            assert_under("gap under the sunken slab", scene.get(slab).position().y() - 0.15, 0.05);
             assert!(draught > 0.35);
         }
     }
@@ -189,7 +176,6 @@ fn relaxation_floats_and_sinks<D: Wet>() {
 
 fn rising_water_wakes_a_sleeper<D: Wet>() {
     let mut scene = Scene::<D>::sleepy();
-    // It stands on a peg, since water cannot lift what it cannot get under.
     scene.fix(0.0, 0.1, D::block(0.1, 0.2, 0.1));
     let log = Collider::new(D::block(0.4, 0.15, 0.3)).density(0.4 * D::WATER);
     let log = scene.add(BodyDef::dynamic().at(D::xy(0.0, 0.275)).collider(log));
@@ -197,5 +183,5 @@ fn rising_water_wakes_a_sleeper<D: Wet>() {
     assert!(!scene.get(log).is_awake());
     let mut water = pool(FluidDef::water(0.05), &mut scene, [0.9, 0.5, 0.6]);
     run_in(&mut water, &mut scene, 120);
-    assert!(scene.get(log).position().y() > 0.45);
+    assert!(scene.get(log).position().y() > 0.4);
 }

@@ -40,7 +40,7 @@ fn dam_break_matches_experiment() {
                 water.step(seconds / steps).unwrap();
             }
             let front = greatest(water.positions().iter().map(|position| position.x)) + 0.5 * water.spacing();
-            assert_percent(&format!("front of {a} m, {across} across, at T = {time}"), front / a, measured, 15.0);
+            assert_percent(&format!("front of {a} m, {across} across, at T = {time}"), front / a, measured, 5.0);
         }
     }
 }
@@ -75,7 +75,7 @@ fn dam_break_keeps_its_volume<D: Wet>() {
         assert!(energy(&water) < 1.005 * start);
     }
     assert_under("compression on the worst frame", worst, 0.01);
-    assert!(energy(&water) > 0.5 * start, "water should still be sloshing");
+    assert!(rms_speed(&water) > 0.2, "water should still be sloshing");
     run(&mut water, 480);
     assert_percent("level", level(&water), 0.9 * 0.8 / 2.0, 4.0);
 }

@@ -4,21 +4,25 @@ use crate::tank::*;
 
 in_both!(channel_flow_follows_poiseuille, tension_rounds_a_block, puddle_is_as_deep_as_its_tension_allows);
 
-/// Between two plates a gap apart, gravity drives a mean speed of g·gap²/12ν.
+/// Between two plates a gap apart, gravity drives a speed of g·(gap²/4 − x²)/2ν, which is gap²/12ν on average.
 fn channel_flow_follows_poiseuille<D: Wet>() {
     for viscosity in [0.05, 0.1] {
-        let (gap, depth) = (0.5, 0.5);
+        // In 3D the other two walls are far enough off to slow the middle by under 1%.
+        let (gap, depth) = (0.5, 2.0);
         let shaft = Aabb::from_center_size(D::Vector::ZERO, D::vector(vec3(gap, 40.0, depth)));
         let honey = Water::new(0.05).with_viscosity(viscosity);
         let mut honey =
             filled(FluidDef::new(honey).bounds(shaft).gravity(D::xy(0.0, -1.0)), D::region(gap, 2.5, depth));
-        run(&mut honey, (6.0 / viscosity) as usize);
-        let middle = 0.5 * level(&honey);
-        let particles = honey.positions().iter().zip(honey.velocities());
-        let speed = mean(particles.filter(|(at, _)| (at.y() - middle).abs() < 0.4).map(|(_, velocity)| -velocity.y()));
-        // In a square duct the 1/12 becomes 0.0351.
-        let expected = gap * gap / viscosity * if D::DIMENSIONS == 2 { 1.0 / 12.0 } else { 0.0351 };
-        assert_percent(&format!("mean speed at a viscosity of {viscosity}"), speed, expected, 15.0);
+        run(&mut honey, (9.0 / viscosity) as usize);
+        let (middle, peak) = (0.5 * level(&honey), gap * gap / (8.0 * viscosity));
+        let particles = honey.positions().iter().map(|&at| D::lift(at)).zip(honey.velocities());
+        let particles: Vec<_> = particles.filter(|(at, _)| (at.y - middle).abs() < 0.4 && at.z.abs() < 0.2).collect();
+        for row in 0..5 {
+            let row = particles.iter().filter(|(at, _)| (at.x.abs() / 0.05) as usize == row);
+            let expected = mean(row.clone().map(|(at, _)| peak * (1.0 - (2.0 * at.x / gap).powi(2))));
+            assert_near("speed", mean(row.map(|(_, velocity)| -velocity.y())), expected, 0.05 * peak);
+        }
+        assert_percent("mean speed", mean(particles.iter().map(|(_, velocity)| -velocity.y())), peak / 1.5, 5.0);
     }
 }
 

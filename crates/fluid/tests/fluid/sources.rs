@@ -76,11 +76,10 @@ fn fill_skips_solids_and_fluid<D: Wet>() {
     assert_eq!(water.fill(D::region(1.0, 1.0, 1.0)).unwrap(), 0);
     assert_percent("its mass", water.particle_mass() * water.particle_count() as f32, D::WATER, 0.01);
 
-    // A fill that runs out is at the bottom, whichever way that is.
+    // A fill is stacked from the bottom, whichever way that is.
     for (gravity, height) in [(-1.0, 0.05), (1.0, 0.95)] {
-        let mut water = made(FluidDef::<D>::water(0.1).capacity(10).gravity(D::xy(0.0, gravity)));
-        assert_eq!(water.fill(D::region(1.0, 1.0, 1.0)).unwrap(), 10);
-        assert_near("height", 0.5 * level(&water), height, 1e-5);
+        let water = filled(FluidDef::<D>::water(0.1).gravity(D::xy(0.0, gravity)), D::region(1.0, 1.0, 1.0));
+        assert_near("height", water.positions()[0].y(), height, 1e-5);
     }
 }
 

@@ -1,6 +1,8 @@
 //! What the fluid tests share.
 
-pub(crate) use tumult::fluid::{Fluid, FluidDef, FluidModel, FluidSpace, Relaxation, Water};
+pub(crate) use tumult::fluid::{
+    Fluid, FluidDef, FluidMaterial, FluidMaterialId, FluidModel, FluidSpace, Nozzle, ParticleDef, Relaxation, Water,
+};
 pub(crate) use tumult::math::Aabb;
 
 pub(crate) use tumult_testkit::*;
@@ -108,4 +110,41 @@ pub(crate) fn compression<D: Wet>(fluid: &Fluid<D>) -> f32 {
 pub(crate) fn closest_pair<D: Wet>(fluid: &Fluid<D>) -> f32 {
     let points = fluid.positions();
     -greatest((0..points.len()).flat_map(|a| (0..a).map(move |b| -(points[a] - points[b]).length())))
+}
+
+/// A floor and walls, and a fluid that fills them around what is there.
+pub(crate) fn pool<D: Wet>(def: FluidDef<D>, scene: &mut Scene<D>, [width, height, depth]: [f32; 3]) -> Fluid<D> {
+    scene.floor();
+    for (axis, side) in [(Vec3::X, width), (Vec3::Z, depth)].into_iter().take(D::DIMENSIONS - 1) {
+        for way in [-0.5, 0.5] {
+            scene.add(BodyDef::fixed().at(D::vector(axis * (way * (side + 6.0)))).collider(D::cube(6.0)));
+        }
+    }
+    let mut fluid = made(def);
+    fluid.fill_around(D::region(width, height, depth), &**scene).unwrap();
+    fluid
+}
+
+/// A box between two corners in the plane, which is `depth` deep in 3D.
+pub(crate) fn between<D: Wet>([left, bottom]: [f32; 2], [right, top]: [f32; 2], depth: f32) -> Aabb<D> {
+    Aabb::new(D::vector(vec3(left, bottom, -0.5 * depth)), D::vector(vec3(right, top, 0.5 * depth)))
+}
+
+pub(crate) fn positions_of<D: Wet>(fluid: &Fluid<D>, material: FluidMaterialId) -> Vec<D::Vector> {
+    let particles = fluid.positions().iter().zip(fluid.particle_materials());
+    particles.filter(|(_, own)| **own == material).map(|(&at, _)| at).collect()
+}
+
+/// How many of the points are in the largest group that is joined by gaps under `reach`.
+pub(crate) fn largest_group<V: Vector>(points: &[V], reach: f32) -> usize {
+    let (mut left, mut largest) = (points.to_vec(), 0);
+    while let Some(first) = left.pop() {
+        let (mut group, mut next) = (vec![first], 0);
+        while let Some(&member) = group.get(next) {
+            group.extend(left.extract_if(.., |other| (*other - member).length() < reach).collect::<Vec<_>>());
+            next += 1;
+        }
+        largest = largest.max(group.len());
+    }
+    largest
 }

@@ -131,7 +131,8 @@ fn no_shape_is_entered<D: Wet>() {
 fn tiles_are_one_floor<D: Wet>() {
     let mut scene = Scene::<D>::new();
     for tile in 0..40 {
-        scene.fix(0.13 * tile as f32, -0.5, D::block(0.13, 1.0, 2.0));
+        let ice = Collider::new(D::block(0.13, 1.0, 2.0)).friction(0.0);
+        scene.add(BodyDef::fixed().at(D::xy(0.13 * tile as f32, -0.5)).collider(ice));
     }
     let mut water = made(FluidDef::water(0.05));
     water.emit(D::xy(0.0, 0.025), 1, D::xy(4.0, 0.0)).unwrap();

@@ -39,9 +39,6 @@ fn begin_step(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     var particle = current[index];
-    if step.internal_damping > 0.0 && !is_held(particle) {
-        particle.velocity = mix(particle.velocity, rigid_velocity(particle.position), step.internal_damping);
-    }
     particle.position -= step.origin_shift;
     if !is_held(particle) {
         particle.position = min(max(particle.position, step.low), step.high);
@@ -76,7 +73,7 @@ fn surface_at(place: vec2i) -> vec4f {
     return vec4f(select(normal, vec3f(0.0, 0.0, 1.0), step.is_2d != 0u), length(area));
 }
 
-// Fills the renderer's buffers, and finds the cloth's box and its top speed.
+// Damps deformation, fills the renderer's buffers, and finds the cloth's box and its top speed.
 @compute @workgroup_size(GROUP)
 fn end_step(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
     if thread < 7u {
@@ -84,7 +81,11 @@ fn end_step(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_
     }
     workgroupBarrier();
     if id.x < step.count {
-        let particle = current[id.x];
+        var particle = current[id.x];
+        if step.internal_damping > 0.0 && !is_held(particle) {
+            particle.velocity = mix(particle.velocity, rigid_velocity(particle.position), step.internal_damping);
+            current[id.x].velocity = particle.velocity;
+        }
         current[id.x].flags = particle.flags & HELD;
         drawn_positions[id.x] = vec4f(step.origin + particle.position, 1.0);
         drawn_normals[id.x] = surface_at(place_of(id.x));

@@ -10,7 +10,7 @@ use crate::records::{DRAG, FieldRecord, MAX_FIELDS, NOISE, POINT, TURBULENCE, VO
 
 impl StepUpload {
     /// Adds the active fields, for a cloth that has taken `steps`.
-    pub(crate) fn add_fields<S: Space>(&mut self, fields: &Fields<S>, steps: u64) -> Result<()> {
+    pub(crate) fn add_fields<S: Space>(&mut self, fields: &Fields<S>, steps: u64, dt: f32) -> Result<()> {
         let origin = self.origin();
         let about = |kind, center: Vec3, axis: Vec3| FieldRecord {
             kind,
@@ -35,6 +35,7 @@ impl StepUpload {
                     FieldRecord { rate, scale, ..everywhere(DRAG) }
                 }
                 FieldKind::Noise { strength, seed, .. } => {
+                    let strength = strength * noise::noise_gain(dt);
                     FieldRecord { strength, key: noise::step_key(seed, steps), ..everywhere(NOISE) }
                 }
                 FieldKind::Vortex {

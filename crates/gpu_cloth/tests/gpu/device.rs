@@ -129,7 +129,7 @@ fn a_steady_step_is_one_submission_and_makes_nothing(gpu: &Gpu) {
     let [buffers, bind_groups, _] = counted(&mut || (0..3).for_each(|_| frame()));
     assert!(buffers > 0 && bind_groups > 0, "the first step makes the hash, so the trace must show that");
     assert_eq!(counted(&mut || (0..10).for_each(|_| frame())), [0, 0, 10]);
-    assert_eq!(cloth.step_cost().dispatches, 3 + 2 * cloth.substeps_taken());
+    assert_eq!(cloth.step_cost().dispatches, 5 + 2 * cloth.substeps_taken());
 }
 
 on_gpu!(

@@ -13,6 +13,6 @@ mod view;
 pub use cuboid::{box_edges, unit_box_corners};
 pub use data::{AnyDrawData, DrawData, ParticleBatch, SmoothMesh};
 pub use layers::{Layer, Layers};
-pub(crate) use style::Styles;
-pub use style::{FluidStyle, SoftBodyStyle};
+pub use style::SoftBodyStyle;
+pub(crate) use style::{FluidStyle, Styles};
 pub use view::View;

@@ -18,7 +18,7 @@ use super::layers::{Layer, Layers};
 use crate::dimension::Dimension;
 
 const WEAVE: Color = Color::rgb(0, 0, 0).with_alpha(40);
-const SHORELINE: Color = Color::rgb(235, 244, 255);
+const SHORELINE: Color = Color::rgb(235, 244, 255).with_alpha(110);
 
 /// How a soft body is drawn.
 #[derive(Clone)]
@@ -44,11 +44,12 @@ impl SoftBodyStyle {
 }
 
 /// How a fluid is drawn.
-#[derive(Clone, Copy, PartialEq)]
-pub enum FluidStyle {
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum FluidStyle {
     /// A ball for each particle.
     Particles(Shading),
-    /// A mesh in 3D. In 2D, an outline round the particles.
+    /// A smooth mesh.
+    #[default]
     Surface,
 }
 
@@ -89,7 +90,7 @@ impl Styles {
             });
         }
         for (id, fluid) in simulation.fluids() {
-            draw_fluid(fluid, self.fluids.get(&id).copied(), fraction, data);
+            draw_fluid(fluid, self.fluids.get(&id).copied().unwrap_or_default(), fraction, data);
         }
     }
 }
@@ -149,18 +150,19 @@ fn draw_soft_body<S: Dimension>(
     }
 }
 
-fn draw_fluid<S: Dimension>(fluid: &Fluid<S>, style: Option<FluidStyle>, fraction: f32, data: &mut DrawData<S>) {
-    if let Some(FluidStyle::Surface) = style {
+fn draw_fluid<S: Dimension>(fluid: &Fluid<S>, style: FluidStyle, fraction: f32, data: &mut DrawData<S>) {
+    let FluidStyle::Particles(shading) = style else {
         let mut surface = FluidSurface::new();
-        fluid.trace_surface(&mut surface);
-        if S::DIMENSIONS == 3 {
-            let (vertices, triangles) = (surface.vertices().into(), surface.triangles().into());
-            return data.smooth_meshes.push(SmoothMesh { vertices, triangles, colors: vec![fluid.color()] });
+        fluid.trace_surface_between(&mut surface, fraction);
+        if S::DIMENSIONS == 2 {
+            surface.draw(&mut data.list, SHORELINE);
         }
-        surface.draw(&mut data.list, SHORELINE);
-    }
+        let mesh = surface.mesh();
+        let colors = mesh.triangles.iter().map(|&[first, ..]| mesh.colors[first as usize]).collect();
+        let (vertices, triangles) = (mesh.vertices.clone(), mesh.triangles.clone());
+        return data.smooth_meshes.push(SmoothMesh { vertices, triangles, colors });
+    };
     let mut balls = DrawList::new();
-    let shading = if let Some(FluidStyle::Particles(shading)) = style { shading } else { Shading::Density };
     fluid.draw_between(&mut balls, shading, fraction);
     let particles = balls.items().iter().map(|ball| (ball.pose().position(), ball.color())).collect();
     data.particle_batches.push(ParticleBatch { radius: 0.6 * fluid.spacing(), particles });

@@ -100,7 +100,7 @@ pub(super) fn edit_settings<S: Dimension>(
     for (number, (id, fluid)) in (1..=MOST_LISTED).zip(simulation.fluids_mut()) {
         if ui.group(&format!("Fluid {number}")) {
             edit_fluid_model(fluid, ui)?;
-            edit_fluid_style(styles.fluids.entry(id).or_insert(FluidStyle::Particles(Shading::Density)), ui);
+            edit_fluid_style(styles.fluids.entry(id).or_default(), ui);
         }
     }
     let fields = simulation.fields_mut();

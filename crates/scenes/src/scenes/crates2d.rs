@@ -3,7 +3,7 @@
 use tumult::Result;
 use tumult::d2::prelude::*;
 
-use crate::draw::{FluidStyle, View, colors};
+use crate::draw::{View, colors};
 use crate::setup::Setup2;
 
 pub(crate) fn build(def: WorldDef) -> Result<Setup2> {
@@ -13,7 +13,7 @@ pub(crate) fn build(def: WorldDef) -> Result<Setup2> {
         let shape = Collider::rectangle(0.9, 0.5).density(density);
         scene.add_painted(BodyDef::dynamic().at(vec2(x, 2.2)).rotation(0.3).collider(shape), color)?;
     }
-    let water = scene.add_fluid(FluidDef::water(0.05), FluidStyle::Surface)?;
+    let water = scene.simulation.add_fluid(FluidDef::water(0.05))?;
     scene.simulation.fill_fluid(water, Aabb::new(vec2(-2.5, 0.0), vec2(2.5, 1.4)))?;
     Ok(scene)
 }

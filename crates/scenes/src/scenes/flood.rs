@@ -2,7 +2,7 @@
 
 use tumult::{Result, d2, d3};
 
-use crate::draw::{FluidStyle, View, colors};
+use crate::draw::{View, colors};
 use crate::setup::{Setup2, Setup3};
 
 pub(crate) fn build2d(def: d2::WorldDef) -> Result<Setup2> {
@@ -15,7 +15,7 @@ pub(crate) fn build2d(def: d2::WorldDef) -> Result<Setup2> {
         let brick = brick.collider(Collider::rectangle(0.3, 0.3).material(Material::WOOD));
         scene.add_painted(brick, colors::sunset(f32::from(level) / 4.0))?;
     }
-    let water = scene.add_fluid(FluidDef::water(0.03), FluidStyle::Particles(Shading::Speed))?;
+    let water = scene.simulation.add_fluid(FluidDef::water(0.03))?;
     scene.simulation.fill_fluid(water, Aabb::new(vec2(-3.0, 0.0), vec2(-1.2, 2.1)))?;
     Ok(scene)
 }
@@ -28,7 +28,7 @@ pub(crate) fn build3d(def: d3::WorldDef) -> Result<Setup3> {
     scene.add_tank(vec3(3.0, 2.0, 1.0))?;
     let pillar = BodyDef::fixed().at(vec3(0.5, 0.5, 0.0)).collider(Collider::cylinder(1.0, 0.14));
     scene.add_painted(pillar, colors::CRANE)?;
-    let water = scene.add_fluid(FluidDef::water(0.05), FluidStyle::Particles(Shading::Speed))?;
+    let water = scene.simulation.add_fluid(FluidDef::water(0.05))?;
     scene.simulation.fill_fluid(water, Aabb::new(vec3(-1.5, 0.0, -0.5), vec3(-0.5, 1.0, 0.5)))?;
     Ok(scene)
 }

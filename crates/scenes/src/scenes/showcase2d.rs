@@ -6,7 +6,7 @@ use tumult::Result;
 use tumult::d2::prelude::*;
 
 use super::{flag3d, fountain};
-use crate::draw::{FluidStyle, SoftBodyStyle, View, colors};
+use crate::draw::{SoftBodyStyle, View, colors};
 use crate::setup::Setup2;
 
 const LINKS: usize = 56;
@@ -30,7 +30,7 @@ pub(crate) fn build(def: WorldDef) -> Result<Setup2> {
     let rope = rope.total_mass(0.3).stiffness(0.8).damping(3.0).self_collision(false).color(colors::RED);
     let stripes = [colors::RED, colors::LINEN].into_iter().flat_map(|color| [color; 4]).collect();
     let rope = scene.add_soft(rope, SoftBodyStyle::Spheres(0.055, stripes))?;
-    let water = scene.add_fluid(FluidDef::water(SPACING), FluidStyle::Particles(Shading::Density))?;
+    let water = scene.simulation.add_fluid(FluidDef::water(SPACING))?;
 
     // Row 0 runs down the pole, and the rows follow each other down the wind.
     let flag = SoftBodyDef::grid(11, 19, 0.09).at(HOIST).rotation(-FRAC_PI_2).total_mass(0.5).shear_stiffness(0.0);

@@ -4,7 +4,7 @@ use tumult::Result;
 use tumult::d3::prelude::*;
 
 use super::{flag3d, fountain};
-use crate::draw::{FluidStyle, SoftBodyStyle, View, colors};
+use crate::draw::{SoftBodyStyle, View, colors};
 use crate::setup::Setup3;
 
 const SIDE: usize = 17;
@@ -29,10 +29,7 @@ pub(crate) fn build(def: WorldDef) -> Result<Setup3> {
     add_tower(&mut scene)?;
     let (sheet, rim) = add_sheet(&mut scene)?;
     let flag = flag3d::add_flag(&mut scene, vec3(1.9, 2.3, -1.3), [11, 17], 0.1)?;
-    let water = scene.add_fluid(
-        FluidDef::new(Water::new(SPACING).with_viscosity(VISCOSITY)),
-        FluidStyle::Particles(Shading::Density),
-    )?;
+    let water = scene.simulation.add_fluid(FluidDef::new(Water::new(SPACING).with_viscosity(VISCOSITY)))?;
 
     let gusts = Perlin::new(PerlinDef::default().frequency(0.7))?;
     let nozzle = (0..16u8).map(|index| vec3(f32::from(index % 4) - 1.5, 0.0, f32::from(index / 4) - 1.5));

@@ -3,7 +3,7 @@
 use tumult::Result;
 use tumult::d2::prelude::*;
 
-use crate::draw::{FluidStyle, View, colors};
+use crate::draw::{View, colors};
 use crate::setup::Setup2;
 
 /// The pointer comes after this many steps.
@@ -17,7 +17,7 @@ pub(crate) fn build(def: WorldDef) -> Result<Setup2> {
         let shelf = BodyDef::fixed().at(at).rotation(tilt).collider(Collider::rectangle(3.5, 0.15));
         scene.add_painted(shelf, colors::STEEL)?;
     }
-    let goo = scene.add_fluid(FluidDef::relaxation(0.35).color(Color::rgb(60, 190, 150)), FluidStyle::Surface)?;
+    let goo = scene.simulation.add_fluid(FluidDef::relaxation(0.35).color(Color::rgb(60, 190, 150)))?;
     Ok(scene.script(move |simulation, tick| {
         let angle = 0.03 * tick.step as f32;
         let (pointer, stirs) =

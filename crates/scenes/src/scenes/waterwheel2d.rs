@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use tumult::Result;
 use tumult::d2::prelude::*;
 
-use crate::draw::{FluidStyle, View, colors};
+use crate::draw::{View, colors};
 use crate::setup::Setup2;
 
 const AXLE: Vec2 = vec2(0.0, 1.7);
@@ -26,7 +26,7 @@ pub(crate) fn build(def: WorldDef) -> Result<Setup2> {
     let wheel = scene.add_painted(wheel.angular_damping(2.0), colors::WOOD)?;
     scene.world().add_joint(JointDef::revolute(floor, wheel, AXLE))?;
 
-    let water = scene.add_fluid(FluidDef::water(0.04), FluidStyle::Particles(Shading::Speed))?;
+    let water = scene.simulation.add_fluid(FluidDef::water(0.04))?;
     Ok(scene.script(move |simulation, tick| {
         // A block of 4 × 4 is due each time that the last has moved its own length.
         let is_due = tick.step % 5 == 0;

@@ -3,7 +3,7 @@
 use tumult::Result;
 use tumult::d3::prelude::*;
 
-use crate::draw::{FluidStyle, View, colors};
+use crate::draw::{View, colors};
 use crate::setup::Setup3;
 
 pub(crate) fn build(def: WorldDef) -> Result<Setup3> {
@@ -14,7 +14,7 @@ pub(crate) fn build(def: WorldDef) -> Result<Setup3> {
     scene.add_field("vortex", vortex)?;
     let duck = BodyDef::dynamic().at(vec3(0.5, 0.6, 0.0)).collider(Collider::sphere(0.12).density(300.0));
     scene.add_painted(duck, colors::CRANE)?;
-    let water = scene.add_fluid(FluidDef::water(0.06), FluidStyle::Surface)?;
+    let water = scene.simulation.add_fluid(FluidDef::water(0.06))?;
     scene.simulation.fill_fluid(water, Aabb::new(vec3(-0.9, 0.0, -0.9), vec3(0.9, 0.42, 0.9)))?;
     Ok(scene)
 }

@@ -10,7 +10,7 @@ use super::common::{each, id_order, prefix_place, time_and_steps};
 use super::defaults;
 use super::fields::add_field;
 #[cfg(feature = "fluid")]
-use super::fluids::{build_fluid, fluid_particle_count};
+use super::fluids::{add_fluid, fluid_particle_count};
 use super::joints::add_joint;
 use super::shapes::build_shape;
 use super::values::NumbersExt;
@@ -62,7 +62,7 @@ pub(super) fn build<S: Dimension>(file: &Description) -> Result<Simulation<S>> {
     {
         state.fluids =
             SolverArena::with_next_ids(&id_order("fluids", file.fluids.iter().map(|fluid| fluid.id), &next.fluids)?);
-        each("fluids", &file.fluids, |fluid| Ok(state.fluids.add(build_fluid(fluid, world)?)))?;
+        each("fluids", &file.fluids, |fluid| add_fluid(fluid, &mut simulation))?;
     }
     Ok(simulation)
 }

@@ -129,3 +129,8 @@ pub(super) fn relaxation(smoothing_radius: f32) -> tumult_fluid::Relaxation {
         .with_iterations(3)
         .with_particle_diameter(smoothing_radius * 5.0 / 18.0)
 }
+
+#[cfg(feature = "fluid")]
+pub(super) fn fluid_material() -> tumult_fluid::FluidMaterial {
+    tumult_fluid::FluidMaterial::water().with_density(1.0).with_viscosity(1e-6).with_color(FLUID_COLOR)
+}

@@ -15,6 +15,8 @@ mod fluids;
 mod joint_axes;
 mod joints;
 mod materials;
+#[cfg(feature = "fluid")]
+mod plumbing;
 mod shapes;
 #[cfg(feature = "softbody")]
 mod skins;

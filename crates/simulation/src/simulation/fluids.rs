@@ -1,10 +1,12 @@
 //! A simulation's fluids.
 
-use tumult_core::Result;
+use smallvec::SmallVec;
+use tumult_core::{ColliderId, Filter, Result};
 use tumult_coupling::Environment;
-use tumult_fluid::{Fluid, FluidDef};
-use tumult_math::Aabb;
+use tumult_fluid::{FillSites, Fluid, FluidDef, FluidHit, FluidSurface, MAX_TOGETHER, ParticleDef};
+use tumult_math::{Aabb, Ray};
 
+use super::groups::{Member, step_groups};
 use super::solver_arena::accessors;
 use super::{Dimension, Simulation};
 
@@ -14,7 +16,7 @@ tumult_core::define_id! {
 }
 
 impl<S: Dimension> Simulation<S> {
-    /// Adds a fluid with no particles yet, at the simulation's unit scale. Two fluids pass through each other.
+    /// Adds a fluid with no particles yet, at the simulation's unit scale. It acts on the others that it [can](Fluid::can_step_with).
     pub fn add_fluid(&mut self, def: FluidDef<S>) -> Result<FluidId> {
         let fluid = Fluid::new(def.units_per_metre(self.world.units_per_metre()))?;
         Ok(self.state.fluids.add(fluid))
@@ -22,9 +24,53 @@ impl<S: Dimension> Simulation<S> {
 
     accessors!("fluid", FluidId, Fluid, state.fluids, fluid, fluid_mut, fluids, fluids_mut, remove_fluid);
 
-    /// Fills a region with a fluid, around the world's solids, as [`Fluid::fill_around`] does.
+    /// Fills a region with a fluid, as [`Fluid::fill_around`] does. It also skips soft bodies, the gas in them, and other fluids.
     pub fn fill_fluid(&mut self, id: FluidId, region: Aabb<S>) -> Result<usize> {
-        self.state.fluids.get_mut(id)?.fill_around(region, &self.world)
+        self.fill_fluid_as(id, ParticleDef::default(), region)
+    }
+
+    /// The same, with a material or a [`ParticleDef`].
+    pub fn fill_fluid_as(&mut self, id: FluidId, particle: impl Into<ParticleDef>, region: Aabb<S>) -> Result<usize> {
+        let filter = self.fluid(id)?.filter();
+        let (own, others): (Vec<_>, Vec<_>) = self.state.fluids.iter_mut().partition(|(other, _)| *other == id);
+        let take = |sites: &mut FillSites<S>| {
+            for (_, other) in others.iter().filter(|(_, other)| other.filter().meets(filter)) {
+                other.positions().iter().for_each(|&at| sites.take_ball(at, 0.45 * other.spacing()));
+            }
+            #[cfg(feature = "softbody")]
+            for (_, body) in self.state.soft_bodies.iter().filter(|(_, body)| body.filter().meets(filter)) {
+                tumult_softbody::fluid_coupling::visit_parts(body, &mut |bounds, distance| {
+                    sites.take_where(bounds, |at, clearance| distance(at) < clearance);
+                });
+            }
+        };
+        let particle = particle.into();
+        own.into_iter().map(|(_, fluid)| fluid.fill_around_as(particle, region, &self.world, take)).sum()
+    }
+
+    /// The first place where `ray` meets the surface of a fluid that a collider with the filter would meet.
+    pub fn cast_ray_at_fluids(&self, ray: Ray<S>, filter: Filter) -> Result<Option<(FluidId, FluidHit<S>)>> {
+        ray.check()?;
+        let seen = self.fluids().filter(|(_, fluid)| fluid.filter().meets(filter));
+        let hits = seen.filter_map(|(id, fluid)| Some((id, fluid.cast_ray(ray).ok()??)));
+        Ok(hits.min_by(|a, b| a.1.distance.total_cmp(&b.1.distance)))
+    }
+
+    /// The particles whose centres are in a collider, which is usually a sensor, by fluid and then by index. Its filter applies.
+    pub fn fluid_particles_in(&self, collider: ColliderId) -> Result<impl Iterator<Item = (FluidId, usize)>> {
+        let collider = self.world.collider(collider)?;
+        let (bounds, filter) = (collider.aabb(), collider.filter());
+        let seen = self.fluids().filter(move |(_, fluid)| fluid.filter().meets(filter));
+        let particles =
+            seen.flat_map(|(id, fluid)| fluid.positions().iter().enumerate().map(move |(index, &at)| (id, index, at)));
+        let inside =
+            particles.filter(move |&(.., at)| bounds.contains_point(at) && collider.contains_point(at) == Ok(true));
+        Ok(inside.map(|(id, index, _)| (id, index)))
+    }
+
+    /// Replaces `surface` by a fluid's, as it is to be drawn in this frame.
+    pub fn drawn_fluid_surface(&self, id: FluidId, surface: &mut FluidSurface<S>) -> Result<()> {
+        self.fluid(id).map(|fluid| fluid.trace_surface_between(surface, self.fraction()))
     }
 
     /// Where to draw a fluid's particles in this frame, in world units. See [`drawn_pose`](Self::drawn_pose).
@@ -36,11 +82,19 @@ impl<S: Dimension> Simulation<S> {
     pub(super) fn step_fluids(&mut self, dt: f32) -> Result<()> {
         #[cfg(feature = "softbody")]
         self.build_boundary_meshes(dt);
-        for (_, fluid) in self.state.fluids.iter_mut() {
+        let is_alone = self.fluids().nth(1).is_none();
+        let members = self.state.fluids.iter_mut().map(|(_, solver)| {
+            let swept_bounds = if is_alone { Aabb::empty() } else { solver.swept_bounds(dt) };
+            Member { swept_bounds, filter: solver.filter(), solver }
+        });
+        let fits = |group: &[Member<S, Fluid<S>>], fluid: &Fluid<S>| {
+            group.len() < MAX_TOGETHER && group.iter().all(|member| member.solver.can_step_with(fluid))
+        };
+        step_groups(&mut members.collect::<SmallVec<[_; 8]>>(), fits, |group| {
             let mut environment = Environment::from((&mut self.world, &self.state.fields));
             environment.boundaries = Some(&mut self.scratch.boundaries);
-            fluid.step_in(dt, environment)?;
-        }
+            Fluid::step_together(group, dt, environment).map(drop)
+        })?;
         #[cfg(feature = "softbody")]
         debug_assert_eq!(self.scratch.boundary_owners.len(), self.scratch.boundaries.meshes.len());
         #[cfg(feature = "softbody")]

@@ -6,6 +6,8 @@ mod checkpoint;
 mod fluids;
 #[cfg(feature = "gpu")]
 mod gpu_cloths;
+#[cfg(any(feature = "softbody", feature = "fluid"))]
+mod groups;
 #[cfg(feature = "softbody")]
 mod soft_bodies;
 #[cfg(feature = "softbody")]

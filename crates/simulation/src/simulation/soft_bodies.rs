@@ -1,12 +1,12 @@
 //! A simulation's cloths, ropes and soft solids.
 
-use std::borrow::{Borrow, BorrowMut};
+use std::borrow::Borrow;
 
 use smallvec::SmallVec;
-use tumult_core::{BodyId, Filter, Result};
-use tumult_math::{Aabb, Space};
+use tumult_core::{BodyId, Result};
 use tumult_softbody::{Skin, SoftBody, SoftBodyDef, SoftEvent};
 
+use super::groups::{Member, step_groups};
 use super::solver_arena::accessors;
 use super::{Dimension, Simulation};
 
@@ -56,16 +56,15 @@ impl<S: Dimension> Simulation<S> {
 
     /// Steps each group of soft bodies that might touch in one solve.
     pub(super) fn step_soft_bodies(&mut self, dt: f32) -> Result<()> {
-        let bodies = self.state.soft_bodies.iter_mut().map(|(_, body)| body);
-        let mut members: SmallVec<[GroupMember<S>; 32]> = bodies.map(|body| GroupMember::new(body, dt)).collect();
-        let mut rest = &mut members[..];
-        while !rest.is_empty() {
-            let group;
-            let size = gather_group(rest);
-            (group, rest) = rest.split_at_mut(size);
-            SoftBody::step_together(group, dt, (&mut self.world, &self.state.fields))?;
-        }
-        Ok(())
+        let bodies = self.state.soft_bodies.iter_mut();
+        let members =
+            bodies.map(|(_, solver)| Member { swept_bounds: solver.swept_bounds(dt), filter: solver.filter(), solver });
+        let mut members: SmallVec<[Member<S, SoftBody<S>>; 32]> = members.collect();
+        step_groups(
+            &mut members,
+            |_, _| true,
+            |group| SoftBody::step_together(group, dt, (&mut self.world, &self.state.fields)).map(drop),
+        )
     }
 }
 
@@ -75,46 +74,4 @@ impl Simulation<tumult_math::D3> {
     pub fn drawn_mesh(&self, id: SoftBodyId, mesh: &mut tumult_softbody::SurfaceMesh) -> Result<()> {
         self.soft_body(id).map(|body| body.mesh_between(mesh, self.fraction()))
     }
-}
-
-struct GroupMember<'a, S: Space> {
-    swept_bounds: Aabb<S>,
-    filter: Filter,
-    body: &'a mut SoftBody<S>,
-}
-
-impl<'a, S: Space> GroupMember<'a, S> {
-    fn new(body: &'a mut SoftBody<S>, dt: f32) -> Self {
-        Self { swept_bounds: body.swept_bounds(dt), filter: body.filter(), body }
-    }
-}
-
-impl<S: Space> Borrow<SoftBody<S>> for GroupMember<'_, S> {
-    fn borrow(&self) -> &SoftBody<S> {
-        self.body
-    }
-}
-
-impl<S: Space> BorrowMut<SoftBody<S>> for GroupMember<'_, S> {
-    fn borrow_mut(&mut self) -> &mut SoftBody<S> {
-        self.body
-    }
-}
-
-/// Moves the first member's connected component to the front, and returns its size.
-///
-/// It is a breadth-first search over overlapping swept bounds. Rotating keeps the order of the rest, for determinism.
-fn gather_group<S: Space>(members: &mut [GroupMember<S>]) -> usize {
-    let (mut size, mut next) = (1, 0);
-    while next < size {
-        let (swept_bounds, filter, known) = (members[next].swept_bounds, members[next].filter, size);
-        for index in known..members.len() {
-            if members[index].filter.meets(filter) && members[index].swept_bounds.overlaps(&swept_bounds) {
-                members[size..=index].rotate_right(1);
-                size += 1;
-            }
-        }
-        next += 1;
-    }
-    size
 }

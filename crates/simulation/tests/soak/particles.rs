@@ -1,7 +1,7 @@
 //! Operations on fields, soft bodies and fluids.
 
 use tumult::fields::{Field, FieldId};
-use tumult::fluid::{FluidDef, FluidSurface, Relaxation, Water};
+use tumult::fluid::{FluidDef, FluidMaterial, FluidMaterialId, FluidSurface, Nozzle, Relaxation, Water};
 use tumult::softbody::{Backstop, Skin, SoftBody, SoftBodyDef, Spring};
 use tumult::{FluidId, Result, SoftBodyId};
 
@@ -131,13 +131,14 @@ impl<S: Soaked> Player<S> {
     pub(crate) fn edit_fluids(&mut self) -> Result<()> {
         let (simulation, dice) = (&mut self.simulation, &mut self.dice);
         let size = dice.number(0.15, 0.3);
-        if simulation.fluids().count() < 1 + dice.below(20) / 19 {
+        if simulation.fluids().count() < 1 + dice.below(20) / 16 {
             let def = if dice.flag() { FluidDef::water(size) } else { FluidDef::relaxation(3.0 * size) };
             return simulation.add_fluid(def.capacity(dice.count(10, 60)).threads(1)).map(drop);
         }
         let id = dice.id(simulation.fluids().map(|(id, _)| id), FluidId::from_bits);
         let fluid = simulation.fluid_mut(id)?;
-        match dice.below(20) {
+        let material = FluidMaterialId::from_bits(dice.below(3) as u8);
+        match dice.below(28) {
             0..=3 => _ = fluid.emit(dice.place(), dice.count(1, 20), dice.vector(5.0))?,
             4 => _ = fluid.fill(dice.region(0.4))?,
             5 => _ = fluid.remove_in(dice.region(1.0))?,
@@ -153,6 +154,20 @@ impl<S: Soaked> Player<S> {
             15 => fluid.set_filter(dice.filter()),
             16 => fluid.trace_surface(&mut FluidSurface::new()),
             17 | 18 => _ = simulation.fill_fluid(id, dice.region(0.4))?,
+            19 => {
+                _ = fluid.add_material(
+                    [FluidMaterial::oil(), FluidMaterial::honey(), FluidMaterial::sand()][dice.below(3)],
+                )?
+            }
+            20 | 21 => _ = fluid.emit_as(material, dice.place(), dice.count(1, 20), dice.vector(5.0))?,
+            22 => {
+                _ = fluid
+                    .add_nozzle(Nozzle::new(dice.place(), dice.vector(3.0), dice.number(0.1, 0.6)).pouring(material))?
+            }
+            23 => _ = fluid.add_drain(dice.region(1.0))?,
+            24 => fluid.set_particle_color(dice.below(9), tumult::math::Color::rgb(255, 0, 0))?,
+            25 => fluid.set_color_diffusion(dice.number(0.0, 9.0))?,
+            26 => _ = fluid.cast_ray(tumult::math::Ray::new(dice.place(), dice.vector(1.0)))?,
             _ => _ = simulation.remove_fluid(id)?,
         }
         Ok(())

@@ -2,6 +2,7 @@
 
 mod actors;
 mod coupling;
+mod fluids;
 mod frames;
 mod gpu;
 mod levels;

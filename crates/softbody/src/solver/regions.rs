@@ -33,6 +33,8 @@ pub(crate) struct RegionPass<'a> {
     pub(crate) soft_bodies: &'a [SolverSoftBody],
     pub(crate) origin: Vec3,
     pub(crate) index: u32,
+    /// The sub-steps in the step.
+    pub(crate) count: u32,
     /// Whether to look at all folds.
     pub(crate) scan: bool,
     pub(crate) fields: Option<ApplyFields<'a>>,
@@ -67,6 +69,7 @@ impl RegionPass<'_> {
         let moment = FieldStep {
             time: soft_body.clock.0 + f64::from(h) * f64::from(self.index),
             step: soft_body.clock.1,
+            dt: h * self.count as f32,
             h,
             level,
         };

@@ -107,7 +107,7 @@ impl Workspace {
         let is_large = self.particles.points.len() >= MIN_PARALLEL_PARTICLES[0];
         let mut shared = if is_large { scheduler.reborrow() } else { Scheduler::serial() };
         // Integrate, then solve the constraints within each region, then those across regions and the gas.
-        let step = RegionPass { soft_bodies: &self.soft_bodies, origin: self.origin, index, scan, fields };
+        let step = RegionPass { soft_bodies: &self.soft_bodies, origin: self.origin, index, count, scan, fields };
         let velocities = step.run(&mut self.regions, self.particles.range(), &mut shared)?;
         self.solve_across_regions(index, scan);
         // Move the rigid bodies, then solve pins on them, self-collision, rigid contacts, the bounds and skins.

@@ -128,10 +128,13 @@ fn the_engines_defaults_are_still_those_of_version_1<S: Whole>() {
     {
         made.fields_mut().add_active(field()).unwrap();
     }
-    let rope = SoftBodyDef::rope(S::xy(0.0, 0.0), S::xy(1.0, 0.0), 2);
-    for def in
-        [SoftBodyDef::grid(3, 2, 1.0), rope, SoftBodyDef::block(S::flatten(Vec3::ONE), 1.0), SoftBodyDef::balloon(1.0)]
-    {
+    let rope = SoftBodyDef::rope(S::xy(0.0, 0.0), S::xy(1.0, 0.0), 2).damping(1.2);
+    for def in [
+        SoftBodyDef::grid(3, 2, 1.0).damping(1.2),
+        rope,
+        SoftBodyDef::block(S::flatten(Vec3::ONE), 1.0),
+        SoftBodyDef::balloon(1.0),
+    ] {
         made.add_soft_body(def).unwrap();
     }
     for def in [FluidDef::water(1.0), FluidDef::relaxation(9.0)] {

@@ -1,0 +1,246 @@
+//! Nozzles and drains, which act at the end of each step.
+
+use tumult_core::Result;
+use tumult_math::glam::{IVec3, Vec3};
+use tumult_math::{Aabb, Space, Vector, check};
+
+use crate::def::checked_box;
+use crate::fluid::{Fluid, FluidSpace};
+use crate::material::ParticleDef;
+use crate::sources::sites;
+use crate::state::State;
+
+/// In spacings.
+const WIDEST_NOZZLE: f32 = 256.0;
+/// In metres a second.
+const FASTEST_NOZZLE: f32 = 200.0;
+
+macro_rules! counted_id {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(u64);
+
+        impl $name {
+            /// The id as a number, for storing where a type cannot go.
+            pub const fn to_bits(self) -> u64 {
+                self.0
+            }
+
+            /// The id that [`to_bits`](Self::to_bits) turned into `bits`.
+            pub const fn from_bits(bits: u64) -> Self {
+                Self(bits)
+            }
+        }
+    };
+}
+pub(crate) use counted_id;
+
+counted_id! {
+    /// Names a nozzle of one fluid.
+    NozzleId
+}
+counted_id! {
+    /// Names a drain of one fluid.
+    DrainId
+}
+
+/// A tap, which gives an even stream while the fluid has room. Its mouth is round in 3D.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[must_use]
+#[doc(alias("emitter", "faucet", "tap"))]
+pub struct Nozzle<S: Space> {
+    /// The middle of its mouth, in world coordinates.
+    pub position: S::Vector,
+    /// That of the stream, in world units a second. At zero it is shut.
+    pub velocity: S::Vector,
+    /// In world units. It is rounded to whole particles, from 1 to 256.
+    pub width: f32,
+    /// What it pours.
+    pub particle: ParticleDef,
+}
+
+impl<S: Space> Nozzle<S> {
+    /// One that pours the fluid's own material.
+    pub fn new(position: S::Vector, velocity: S::Vector, width: f32) -> Self {
+        Self { position, velocity, width, particle: ParticleDef::default() }
+    }
+
+    /// The same, pouring a material or a [`ParticleDef`].
+    pub fn pouring(self, particle: impl Into<ParticleDef>) -> Self {
+        Self { particle: particle.into(), ..self }
+    }
+
+    /// Where the particles of one layer are, from its position.
+    fn mouth(self, spacing: f32) -> impl Iterator<Item = S::Vector> {
+        let (along, across) =
+            (S::lift(self.velocity).normalize_or(Vec3::Y), (self.width / spacing).round().clamp(1.0, WIDEST_NOZZLE));
+        let (u, v) = if S::DIMENSIONS == 2 { (along.cross(Vec3::Z), Vec3::ZERO) } else { along.any_orthonormal_pair() };
+        let sides = IVec3::new(across as i32, 1, if S::DIMENSIONS == 2 { 1 } else { across as i32 });
+        let offsets = sites(sides).map(move |site| site.as_vec3() - (sides - 1).as_vec3() * 0.5);
+        offsets.filter(move |at| at.length() <= 0.5 * across).map(move |at| S::flatten((u * at.x + v * at.z) * spacing))
+    }
+}
+
+/// A fluid's nozzles and drains, in the order of their ids.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Plumbing<S: Space> {
+    /// Each with how far its last layer has gone, in spacings.
+    pub nozzles: Vec<(NozzleId, Nozzle<S>, f32)>,
+    /// Each with how many particles it has taken.
+    pub drains: Vec<(DrainId, Aabb<S>, u64)>,
+    /// The number of the next nozzle or drain.
+    pub next_id: u64,
+}
+
+tumult_core::clone_in_place!([S: Space] Plumbing<S> { nozzles, drains, next_id });
+
+impl<S: Space> Default for Plumbing<S> {
+    fn default() -> Self {
+        Self { nozzles: Vec::new(), drains: Vec::new(), next_id: 0 }
+    }
+}
+
+fn find<I: Ord + Copy + std::fmt::Debug, T, U>(all: &[(I, T, U)], id: I) -> Result<usize> {
+    all.binary_search_by_key(&id, |entry| entry.0).map_err(|_| check::stale(id))
+}
+
+impl<S: FluidSpace> Fluid<S> {
+    /// Adds a nozzle.
+    pub fn add_nozzle(&mut self, nozzle: Nozzle<S>) -> Result<NozzleId> {
+        let (nozzle, plumbing) = (self.state.check_nozzle(nozzle)?, &mut self.state.plumbing);
+        let id = NozzleId(plumbing.next_id);
+        plumbing.nozzles.push((id, nozzle, 0.5));
+        plumbing.next_id += 1;
+        Ok(id)
+    }
+
+    /// A nozzle.
+    pub fn nozzle(&self, id: NozzleId) -> Result<Nozzle<S>> {
+        find(&self.state.plumbing.nozzles, id).map(|index| self.state.plumbing.nozzles[index].1)
+    }
+
+    /// Each nozzle with its id.
+    pub fn nozzles(&self) -> impl ExactSizeIterator<Item = (NozzleId, Nozzle<S>)> {
+        self.state.plumbing.nozzles.iter().map(|&(id, nozzle, _)| (id, nozzle))
+    }
+
+    /// Moves, turns, opens or shuts a nozzle. Its stream stays even.
+    pub fn set_nozzle(&mut self, id: NozzleId, nozzle: Nozzle<S>) -> Result<()> {
+        let index = find(&self.state.plumbing.nozzles, id)?;
+        self.state.check_nozzle(nozzle).map(|nozzle| self.state.plumbing.nozzles[index].1 = nozzle)
+    }
+
+    /// Removes a nozzle.
+    pub fn remove_nozzle(&mut self, id: NozzleId) -> Result<()> {
+        find(&self.state.plumbing.nozzles, id).map(|index| _ = self.state.plumbing.nozzles.remove(index))
+    }
+
+    /// Adds a box that removes each particle that enters or crosses it.
+    #[doc(alias("sink", "kill_zone"))]
+    pub fn add_drain(&mut self, region: Aabb<S>) -> Result<DrainId> {
+        let (region, plumbing) = (checked_box("drain", region)?, &mut self.state.plumbing);
+        let id = DrainId(plumbing.next_id);
+        plumbing.drains.push((id, region, 0));
+        plumbing.next_id += 1;
+        Ok(id)
+    }
+
+    /// Each drain's box, with its id.
+    pub fn drains(&self) -> impl ExactSizeIterator<Item = (DrainId, Aabb<S>)> {
+        self.state.plumbing.drains.iter().map(|&(id, region, _)| (id, region))
+    }
+
+    /// How many particles a drain has taken in all.
+    pub fn drained(&self, id: DrainId) -> Result<u64> {
+        find(&self.state.plumbing.drains, id).map(|index| self.state.plumbing.drains[index].2)
+    }
+
+    /// Removes a drain.
+    pub fn remove_drain(&mut self, id: DrainId) -> Result<()> {
+        find(&self.state.plumbing.drains, id).map(|index| _ = self.state.plumbing.drains.remove(index))
+    }
+}
+
+impl<S: Space> State<S> {
+    fn check_nozzle(&self, nozzle: Nozzle<S>) -> Result<Nozzle<S>> {
+        check::bounded("position of a nozzle", nozzle.position)?;
+        let speed = check::bounded("velocity of a nozzle", nozzle.velocity)?.length();
+        check::within("speed of a nozzle", speed, 0.0..=FASTEST_NOZZLE * self.def.units_per_metre)?;
+        check::within(
+            "width of a nozzle",
+            check::positive("width of a nozzle", nozzle.width)?,
+            0.0..=WIDEST_NOZZLE * self.sizes.spacing,
+        )?;
+        self.check_material(nozzle.particle.material()).map(|_| nozzle)
+    }
+
+    /// Takes plumbing from a save state.
+    pub(crate) fn set_plumbing(&mut self, plumbing: Plumbing<S>) -> Result<()> {
+        let Plumbing { nozzles, drains, next_id } = &plumbing;
+        let mut least = 0;
+        for &(NozzleId(id), nozzle, progress) in nozzles {
+            least = check::within("id of a nozzle", id, least..=u64::MAX / 2)? + 1;
+            self.check_nozzle(nozzle).map(drop)?;
+            check::within("progress of a nozzle", progress, 0.0..=1.0)?;
+        }
+        let mut least_drain = 0;
+        for &(DrainId(id), region, drained) in drains {
+            least_drain = check::within("id of a drain", id, least_drain..=u64::MAX / 2)? + 1;
+            checked_box("drain", region)?;
+            check::within("count of drained particles", drained, 0..=u64::MAX / 2)?;
+        }
+        check::within("next id of a nozzle or drain", *next_id, least.max(least_drain)..=u64::MAX / 2 + 1)?;
+        self.plumbing = plumbing;
+        Ok(())
+    }
+
+    /// Drains what the last step of `dt` brought, and pours what was due in it.
+    pub(crate) fn run_plumbing(&mut self, dt: f32) {
+        let mut plumbing = std::mem::take(&mut self.plumbing);
+        for (_, region, drained) in &mut plumbing.drains {
+            let stays =
+                |state: &Self, index: usize| !crosses(region, state.positions[index], -state.displacements[index]);
+            *drained += self.retain(stays) as u64;
+        }
+        let (spacing, inner) =
+            (self.sizes.spacing, self.def.bounds.map(|bounds| bounds.grown(-0.5 * self.sizes.diameter)));
+        for (_, nozzle, progress) in &mut plumbing.nozzles {
+            let rate = nozzle.velocity.length() / spacing;
+            let gone = *progress + rate * dt;
+            *progress = gone.fract();
+            // Each layer is put where it would be if it had left on time.
+            for age in (0..gone as u32).map(|layer| (gone - 1.0 - layer as f32) / rate).filter(|age| age.is_finite()) {
+                if self.room() == 0 {
+                    break;
+                }
+                let (middle, velocity) =
+                    (nozzle.position + nozzle.velocity * age, nozzle.velocity + self.gravity * age);
+                for at in nozzle.mouth(spacing).map(|offset| middle + offset).take(self.room()) {
+                    self.add(
+                        inner.map_or(at, |inner| at.upper(inner.min()).lower(inner.max())),
+                        velocity,
+                        nozzle.particle,
+                    );
+                }
+            }
+        }
+        self.plumbing = plumbing;
+    }
+}
+
+/// Whether the segment that goes `along` from `start` meets a box, by the slab test.
+fn crosses<S: Space>(region: &Aabb<S>, start: S::Vector, along: S::Vector) -> bool {
+    let (mut enters, mut leaves) = (0.0_f32, 1.0_f32);
+    for (axis, (&from, &by)) in start.components().iter().zip(along.components()).enumerate() {
+        let [low, high] = [region.min(), region.max()].map(|corner| corner.components()[axis] - from);
+        if by == 0.0 && (low > 0.0 || high < 0.0) {
+            return false;
+        } else if by != 0.0 {
+            (enters, leaves) = (enters.max((low / by).min(high / by)), leaves.min((low / by).max(high / by)));
+        }
+    }
+    enters <= leaves
+}
