@@ -211,6 +211,17 @@ impl BodyProxy {
         self.impulse
     }
 
+    /// The sum of each linear impulse times how long it has acted for.
+    pub(crate) fn impulse_integral(&self) -> Vec3 {
+        self.impulse_integral[0]
+    }
+
+    /// Whether it flies freely, as far as it knows.
+    #[inline]
+    pub fn is_loose(&self) -> bool {
+        self.is_dynamic() && !self.start.grounded && self.start.walker.is_none()
+    }
+
     /// Gives it an impulse.
     #[inline]
     pub fn apply_impulse(&mut self, impulse: SpatialVector) {

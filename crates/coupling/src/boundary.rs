@@ -14,6 +14,8 @@ use glam::Vec3;
 use tumult_core::Filter;
 use tumult_math::Aabb3;
 
+use crate::ledger::Wrench;
+
 /// The surfaces of some soft bodies through one step, in world units, with 2D lifted to Z = 0.
 #[derive(Clone, Debug, Default)]
 pub struct BoundaryMeshes {
@@ -40,6 +42,8 @@ pub struct BoundaryMesh {
     pub size: f32,
     /// Which fluids it meets.
     pub filter: Filter,
+    /// What its added mass took in the step, if it flies freely. That belongs to the fluid.
+    pub owed: Option<Wrench>,
 }
 
 /// What fluid does to one particle of a soft body.

@@ -18,6 +18,7 @@
 mod body_proxy;
 mod boundary;
 mod environment;
+mod ledger;
 mod primitive;
 mod proxies;
 mod rest;
@@ -26,6 +27,7 @@ mod surroundings;
 pub use body_proxy::{BodyProxy, ProxyHistory};
 pub use boundary::{BoundaryMesh, BoundaryMeshes, FluidLoad};
 pub use environment::Environment;
+pub use ledger::{Ledger, Wrench};
 pub use primitive::{PlacedPrimitive, Primitive, SignedDistance};
 pub use proxies::{ColliderProxy, RigidProxies};
 pub use rest::{Rest, RestingLoad, Sleep, hash_fields};

@@ -7,6 +7,7 @@ use tumult_math::{Aabb, Space, Vector, check};
 use crate::def::checked_box;
 use crate::fluid::{Fluid, FluidSpace};
 use crate::material::ParticleDef;
+use crate::model::FluidModel;
 use crate::sources::sites;
 use crate::state::State;
 
@@ -14,6 +15,9 @@ use crate::state::State;
 const WIDEST_NOZZLE: f32 = 256.0;
 /// In metres a second.
 const FASTEST_NOZZLE: f32 = 200.0;
+
+/// A nozzle stops at this many times the pressure that an open one would meet.
+const CHOKING: f32 = 4.0;
 
 macro_rules! counted_id {
     ($(#[$doc:meta])* $name:ident) => {
@@ -197,6 +201,20 @@ impl<S: Space> State<S> {
         Ok(())
     }
 
+    /// Whether the pressure at a nozzle is well over that of its jet and of the fluid above it, as in a full tank.
+    fn is_choked(&self, nozzle: &Nozzle<S>) -> bool {
+        let (reach, mut sum, mut count) = (0.5 * nozzle.width + self.sizes.support_radius, 0.0, 0.0);
+        let mut head = 0.0_f32;
+        for (&at, &pressure) in self.positions.iter().zip(&self.pressures) {
+            head = head.max((nozzle.position - at).dot(self.gravity));
+            if (at - nozzle.position).length_squared() < reach * reach {
+                (sum, count) = (sum + pressure * self.sizes.support_radius.powi(2), count + 1.0);
+            }
+        }
+        let usual = nozzle.velocity.length_squared() + head + self.gravity.length() * reach;
+        matches!(self.def.model, FluidModel::Water(_)) && sum > CHOKING * usual * count
+    }
+
     /// Drains what the last step of `dt` brought, and pours what was due in it.
     pub(crate) fn run_plumbing(&mut self, dt: f32) {
         let mut plumbing = std::mem::take(&mut self.plumbing);
@@ -208,7 +226,7 @@ impl<S: Space> State<S> {
         let (spacing, inner) =
             (self.sizes.spacing, self.def.bounds.map(|bounds| bounds.grown(-0.5 * self.sizes.diameter)));
         for (_, nozzle, progress) in &mut plumbing.nozzles {
-            let rate = nozzle.velocity.length() / spacing;
+            let rate = if self.is_choked(nozzle) { 0.0 } else { nozzle.velocity.length() / spacing };
             let gone = *progress + rate * dt;
             *progress = gone.fract();
             // Each layer is put where it would be if it had left on time.

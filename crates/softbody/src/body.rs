@@ -23,11 +23,13 @@ use crate::topology::{Grid, Topology, TopologyKind};
 pub struct SoftBody<S: Space> {
     pub(crate) state: State<S>,
     pub(crate) workspace: Option<Box<Workspace>>,
+    /// From its step to the fluid's, in the same tick.
+    pub(crate) owed: Option<tumult_coupling::Wrench>,
 }
 
 impl<S: Space> Clone for SoftBody<S> {
     fn clone(&self) -> Self {
-        Self { state: self.state.clone(), workspace: None }
+        Self { state: self.state.clone(), workspace: None, owed: None }
     }
 
     fn clone_from(&mut self, source: &Self) {
@@ -50,7 +52,7 @@ impl<S: Space> std::fmt::Debug for SoftBody<S> {
 impl<S: Space> SoftBody<S> {
     /// Makes one, at rest.
     pub fn new(def: impl Borrow<SoftBodyDef<S>>) -> Result<Self> {
-        Ok(Self { state: State::new(def.borrow().checked()?)?, workspace: None })
+        Ok(Self { state: State::new(def.borrow().checked()?)?, workspace: None, owed: None })
     }
 
     /// What happened in the last step, in order.

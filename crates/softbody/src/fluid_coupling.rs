@@ -16,6 +16,9 @@ const ADDED_MASS_DECAY: f32 = 0.15;
 /// With less than this share of a particle's own mass on every particle, a body is dry.
 const MIN_ADDED_MASS: f32 = 0.01;
 
+/// The share of its particles' radius that a solid keeps toward fluid.
+const SOLID_SKIN: f32 = 0.05;
+
 /// Adds its surface, as that moved through the last step, unless it is clear of `region`. Says whether it did.
 pub fn append_boundary<S: Space>(body: &mut SoftBody<S>, boundaries: &mut BoundaryMeshes, region: &Aabb<S>) -> bool {
     let (radius, state) = (body.state.settings.particle_radius, &mut body.state);
@@ -33,9 +36,11 @@ pub fn append_boundary<S: Space>(body: &mut SoftBody<S>, boundaries: &mut Bounda
     boundaries.meshes.push(BoundaryMesh {
         vertices: first..boundaries.paths.len(),
         facets: facets..boundaries.facets.len(),
-        radius,
+        // A solid's mass is that of its cells, so it must displace no more than those.
+        radius: if state.topology.kind == TopologyKind::Solid { SOLID_SKIN * radius } else { radius },
         size: S::lift(bounds.size()).max_element(),
         filter: state.settings.filter,
+        owed: body.owed.take(),
     });
     true
 }

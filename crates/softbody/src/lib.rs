@@ -40,6 +40,7 @@ mod geodesics;
 mod geometry;
 mod layout;
 mod load_store;
+mod momentum;
 pub mod picking;
 mod plasticity;
 mod query;

@@ -82,15 +82,15 @@ impl<S: Space> State<S> {
         }
         workspace.add(joining, &self.accelerations);
 
-        let mut is_wet = !self.fluid_loads.is_empty();
         for (fluid, &particle) in
             self.fluid_loads.iter().zip(&self.topology.weld_roots).filter(|(fluid, _)| fluid.added_mass > 0.0)
         {
             workspace.add_mass(soft_body, particle, fluid.added_mass);
             workspace.add_force(soft_body, particle, fluid.force);
         }
-        is_wet |= world.is_some_and(|world| self.load_water(workspace, soft_body, world, dt));
-        if is_wet {
+        let is_afloat = world.is_some_and(|world| self.load_water(workspace, soft_body, world, dt));
+        workspace.soft_bodies[soft_body].is_afloat = is_afloat;
+        if is_afloat || !self.fluid_loads.is_empty() {
             workspace.soft_bodies[soft_body].keep_dry_stiffness();
         }
         self.forces.iter().for_each(|&(particle, force)| workspace.add_force(soft_body, particle, force));
@@ -200,9 +200,12 @@ impl<S: Space> State<S> {
     }
 
     /// Takes the result of the soft body of this number out of the solver.
-    pub(crate) fn store(&mut self, workspace: &mut Workspace, soft_body: usize, step: Step<'_, S>) {
+    pub(crate) fn store(&mut self, workspace: &mut Workspace, soft_body: usize, step: Step<'_, S>, is_free: bool) {
         let Step { world, dt, substeps } = step;
         let is_supported = workspace.stage_results(soft_body, dt);
+        if is_free {
+            self.add_to_ledger(workspace, soft_body, dt);
+        }
         let near_mass = workspace.mass_near(soft_body);
         let solved = &workspace.soft_bodies[soft_body];
         (self.settings.gravity, self.eased) = (solved.settings.gravity, solved.eased);

@@ -163,7 +163,7 @@ impl<S: Space> SoftBody<S> {
     pub fn from_save_state(saved: SoftBodySaveState<S>) -> Result<Self> {
         let mut state = saved.into_state()?;
         state.layout();
-        Ok(Self { state, workspace: None })
+        Ok(Self { state, workspace: None, owed: None })
     }
 
     /// Writes its solver's caches to `archive`, or reads them into a body just made [from](Self::from_save_state) the

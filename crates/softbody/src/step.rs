@@ -11,6 +11,7 @@ use tumult_math::{Aabb3, Space, check};
 
 use crate::body::SoftBody;
 use crate::load_store::Step;
+use crate::momentum;
 use crate::sleep::{Around, fall_asleep, sleep_on};
 use crate::solver::regions::ApplyFields;
 use crate::solver::soft_body::SolverSoftBody;
@@ -72,6 +73,7 @@ fn step_or_sleep<S: Space>(
     Environment { mut world, fields, job_system, .. }: Environment<'_, S>,
 ) -> Result<()> {
     let around = Around { world: world.as_deref(), fields, dt };
+    bodies.iter_mut().for_each(|body| body.borrow_mut().owed = None);
     if sleep_on(bodies, &mut workspace.watched_rigid, &around) {
         world.into_iter().for_each(|world| state_of(&bodies[0]).rest.bear_loads(world, dt));
         return Ok(());
@@ -86,11 +88,18 @@ fn step_or_sleep<S: Space>(
     let substeps = solve(bodies, workspace, &around).inspect_err(|_| {
         undo.drain(..).for_each(|(index, state)| bodies[index].borrow_mut().state = state);
     })?;
+    let is_free = !fields.is_some_and(|fields| fields.has_active())
+        && states_of(bodies).enumerate().all(|(index, state)| state.flew_freely(workspace, index));
+    workspace.ledger.begin(dt);
+    workspace.fluid_impulses.clear();
     for (index, state) in states_of(bodies).enumerate() {
         if state.rest.is_asleep() {
             state.rest.wake();
         }
-        state.store(workspace, index, Step { world: around.world, dt, substeps });
+        state.store(workspace, index, Step { world: around.world, dt, substeps }, is_free);
+    }
+    if is_free {
+        momentum::settle(bodies, workspace);
     }
     fall_asleep(bodies, workspace, &around);
 

@@ -15,12 +15,17 @@ use crate::sph_kernel::lattice_sum;
 use crate::step::cluster::Cluster;
 use crate::step::mixture::Mixture;
 use crate::step::params::StepParams;
-use crate::step::rigid_coupling::{Obstacles, Reactions};
+use crate::step::rigid_coupling::{Obstacles, ProxyMotion, Reactions};
 use crate::step::soft_coupling::FacetPoints;
 use crate::step::wide::{one_minus, out_of_line, zero, zero3};
 
 /// The share of the minimum distance that a wholly hidden plane does without.
 const HIDDEN_PLANE_RELAXATION: f32 = 0.7;
+
+/// A plane is wholly hidden if its nearest point is this share of the way to a nearer plane. So a mesh's facets make one smooth wall.
+const HIDDEN: f32 = 0.85;
+/// Weighing planes takes the square of their number, so of more than this the hidden ones are dropped first.
+const FEW_PLANES: usize = 4;
 
 /// The coefficient of friction of soft bodies, and that of the bounds.
 const SOFT_FRICTION: f32 = 0.5;
@@ -246,8 +251,8 @@ impl Boundaries<'_> {
         for near in &mut near[cluster.near.clone()] {
             let collider = &self.obstacles.rigid.colliders[near.collider];
             let body_index = collider.body_index;
-            let travelled = self.obstacles.motions[body_index].travelled;
-            let range = self.contact_range(travelled);
+            let ProxyMotion { travelled, speed, .. } = self.obstacles.motions[body_index];
+            let range = self.contact_range(travelled.max(speed * self.h));
             near.clear -= cluster.travelled + travelled;
             if near.clear < range {
                 let SignedDistance { distance, normal } =
@@ -288,6 +293,9 @@ impl Boundaries<'_> {
         let (one, closeness) = (Wide::splat(simd, 1.0), self.closeness(simd, cluster));
         let min_distance = self.sizes(simd, cluster) * self.params.min_distance;
         let mut open = one;
+        if planes.len() > FEW_PLANES {
+            drop_hidden(simd, planes, min_distance);
+        }
         for index in 0..planes.len() {
             if !planes[index].adds_density {
                 continue;
@@ -301,7 +309,7 @@ impl Boundaries<'_> {
                         if other_index < index { !distance.lt(other_distance) } else { other_distance.lt(distance) };
                     // How far this plane's nearest point is toward the other plane, as a share of the way.
                     let sunk = normal.dot(other.normal.load(simd)) * spaced / other_distance.max(min_distance);
-                    exposed = exposed * is_nearer.select(one_minus(sunk.max(0.0)), 1.0);
+                    exposed = exposed * is_nearer.select(one_minus(sunk.max(0.0) * HIDDEN.recip()), 1.0);
                 }
             }
             planes[index].weight.store(exposed);
@@ -364,6 +372,24 @@ impl Boundaries<'_> {
             }
         }
         sum
+    }
+}
+
+/// Takes from the density each plane that, for every particle, is hidden by the nearest.
+#[inline(always)]
+fn drop_hidden<L: Simd>(simd: L, planes: &mut [BoundaryPlane], min_distance: Wide<L>) {
+    let (mut least, mut facing, mut nearest) = (Wide::splat(simd, f32::MAX), zero3(simd), zero(simd));
+    for (index, plane) in planes.iter().enumerate().filter(|(_, plane)| plane.adds_density) {
+        let is_nearer = plane.distance.load(simd).lt(least);
+        (least, nearest) = (least.min(plane.distance.load(simd)), is_nearer.select(index as f32, nearest));
+        facing = plane.normal.load(simd).or_else(is_nearer, facing);
+    }
+    for (index, plane) in planes.iter_mut().enumerate().filter(|(_, plane)| plane.adds_density) {
+        let sunk = plane.normal.load(simd).dot(facing) * plane.distance.load(simd).max(min_distance);
+        if !(sunk.lt(least.max(min_distance) * HIDDEN) | nearest.eq(index as f32)).any() {
+            plane.adds_density = false;
+            plane.relaxed_distance.store(min_distance * HIDDEN_PLANE_RELAXATION);
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! What the rounds of a step share, and the stages that both models have.
 
 use tumult_core::{Result, Workers};
-use tumult_coupling::RigidProxies;
+use tumult_coupling::{Ledger, RigidProxies};
 use tumult_fields::Fields;
 use tumult_fields::solver::FieldStep;
 use tumult_math::Space;
@@ -46,6 +46,7 @@ pub(crate) struct Solver {
     pub(crate) grid: SortedGrid,
     pub(crate) chunks: Chunks,
     pub(crate) obstacles: Obstacles,
+    pub(crate) ledger: Ledger,
     /// For each of the roster, if there are grains.
     pub(crate) stresses: Vec<Stress>,
     /// Whether colours are still changing.
@@ -109,6 +110,10 @@ impl<S: Space> FluidStep<'_, '_, S> {
             chunk.reactions.on_bodies.drain(..).for_each(|reaction| obstacles.add(reaction));
             chunk.reactions.on_facets.drain(..).for_each(|impulses| obstacles.soft.add(&impulses));
             obstacles.is_touched |= !chunk.planes.is_empty();
+            obstacles.is_held = obstacles.is_held
+                || chunk.planes.iter().filter(|plane| plane.facet_points.is_none()).any(|plane| {
+                    plane.body_index.is_none_or(|body_index| !obstacles.rigid.bodies[body_index].is_loose())
+                });
         }
         chunks.in_use().iter_mut().find_map(|chunk| chunk.error.take()).map_or(Ok(()), Err)
     }

@@ -18,6 +18,7 @@ pub(crate) mod forces;
 pub(crate) mod grains;
 pub(crate) mod grid;
 pub(crate) mod mixture;
+pub(crate) mod momentum;
 pub(crate) mod neighbour_search;
 pub(crate) mod non_penetration;
 pub(crate) mod non_pressure;
@@ -64,7 +65,7 @@ fn step<S: Space>(
     states: &mut [&mut State<S>],
     Workspace { workers, search, watched, solvers: [bulk, strays] }: &mut Workspace<S>,
     dt: f32,
-    Environment { world, fields, boundaries: meshes, job_system, .. }: Environment<'_, S>,
+    Environment { world, fields, boundaries: mut meshes, job_system, .. }: Environment<'_, S>,
 ) -> Result<()> {
     let fields = fields.filter(|fields| fields.has_active());
     let around = Around { world: world.as_deref(), fields, meshes: meshes.as_deref(), dt };
@@ -80,6 +81,10 @@ fn step<S: Space>(
     })?;
 
     strayed.iter().for_each(|(params, _)| strays.write_state(params, states, dt));
+    if let Some((params, _)) = solved.as_ref().filter(|_| fields.is_none()) {
+        bulk.keep_momentum((params, dt), states, meshes.as_deref_mut());
+    }
+    let around = Around { world: world.as_deref(), fields, meshes: meshes.as_deref(), dt };
     if let Some((params, cfl)) = &solved {
         bulk.write_state(params, states, dt);
         bulk.write_cfl(cfl, states);
@@ -133,7 +138,11 @@ impl Solver {
         let mut params = StepParams::new((states, &self.roster), world, dt);
         params.mass *= self.mixture.fill((states, &self.roster), world, &params);
         self.obstacles.gather(world, (states[0], joint_filter(states)), &params, dt)?;
+        if params.allow_speed(2.0 * self.obstacles.fastest_near(&params)) {
+            self.obstacles.gather(world, (states[0], joint_filter(states)), &params, dt)?;
+        }
         self.obstacles.soft.gather(meshes, &self.mixture, &params, dt);
+        params.allow_speed(2.0 * self.obstacles.soft.fastest);
         self.read_state(&params, states);
         let (before, cfl) =
             (self.mean_velocity(), if are_strays { CflState::default() } else { self.read_cfl(&params, states) });

@@ -89,6 +89,13 @@ impl StepParams {
         self.covered.grown(self.top_speed * dt * self.support_radius + self.support_radius)
     }
 
+    /// Raises the top speed to what a boundary may give a particle, and says whether that was needed.
+    pub(crate) fn allow_speed(&mut self, speed: f32) -> bool {
+        let before = self.top_speed;
+        self.top_speed = before.max(speed.min(TOP_SPEED * self.metre));
+        self.top_speed > before
+    }
+
     /// The speed of a fall through half a spacing, which is the scale of what gravity does among neighbours.
     pub(crate) fn ripple_speed(&self) -> f32 {
         (self.gravity.length() * self.spacing).sqrt()

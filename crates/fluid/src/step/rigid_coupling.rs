@@ -51,6 +51,8 @@ pub(crate) struct ProxyMotion {
     velocity: SpatialVector,
     /// The furthest that any of it went in the last sub-step.
     pub(crate) travelled: f32,
+    /// The speed of its fastest part, as the step began.
+    pub(crate) speed: f32,
     pub(crate) is_dynamic: bool,
     /// Whether it is dynamic, and particles have touched it in this step.
     pub(crate) is_wet: bool,
@@ -81,6 +83,8 @@ pub(crate) struct Obstacles {
     pub(crate) filter: Filter,
     /// Whether any particle has been near one of them or its bounds.
     pub(crate) is_touched: bool,
+    /// Whether any has been near its bounds, or a body that is not loose.
+    pub(crate) is_held: bool,
     /// One for each body proxy.
     pub(crate) motions: Vec<ProxyMotion>,
     pub(crate) soft: SoftBoundaries,
@@ -96,7 +100,7 @@ impl Obstacles {
     ) -> Result<()> {
         self.rigid.clear();
         self.motions.clear();
-        (self.filter, self.is_touched) = (filter, false);
+        (self.filter, self.is_touched, self.is_held) = (filter, false, false);
         let Some(world) = world else { return Ok(()) };
         let travel = params.top_speed * dt * params.support_radius;
         self.rigid.gather(world, (params.origin, &params.reachable(dt)), (filter, dt), &state.proxy_history)?;
@@ -114,6 +118,7 @@ impl Obstacles {
             motion.extent = motion.extent.max(corner.length());
         }
         for (proxy, motion) in proxies.iter_mut().zip(&mut self.motions) {
+            motion.speed = (proxy.velocity[0].length() + proxy.velocity[1].length() * motion.extent) / params.support_radius;
             let Ok(index) = state.proxy_states.binary_search_by_key(&proxy.body, |last| last.body) else { continue };
             let last = state.proxy_states[index];
             (motion.stabiliser, motion.top_up) = (last.stabiliser, last.top_up);
@@ -132,6 +137,12 @@ impl Obstacles {
             }
         }
         Ok(())
+    }
+
+    /// The greatest speed of the colliders that will sweep through the particles' box.
+    pub(crate) fn fastest_near(&self, params: &StepParams) -> f32 {
+        let near = self.rigid.colliders.iter().filter(|collider| collider.bounds.overlaps(&params.covered.grown(params.support_radius)));
+        near.fold(0.0, |most, collider| self.motions[collider.body_index].speed.max(most))
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -217,6 +217,11 @@ impl SoftBoundaries {
         }
     }
 
+    /// Each vertex that particles have pushed, with the impulse.
+    pub(crate) fn impulses(&self) -> impl Iterator<Item = (usize, Vec3)> {
+        self.loads.iter().enumerate().filter(|(_, load)| load.pressed > 0.0).map(|(vertex, load)| (vertex, load.impulse))
+    }
+
     /// Adds what the particles did in a step of `dt`, through which sound went about `substeps` support radii.
     pub(crate) fn apply_reactions(&self, boundaries: &mut BoundaryMeshes, params: &StepParams, substeps: u32, dt: f32) {
         for mesh in boundaries.meshes.iter().filter(|_| !self.is_empty()) {

@@ -65,3 +65,12 @@ fn fill_past_capacity<D: Wet>() {
     assert!(water.fill(region).unwrap_err().to_string().contains("at least 200000") && water.particle_count() == 0);
     assert_eq!(made(def.capacity(200_000)).fill(region).unwrap(), 200_000);
 }
+
+#[test]
+fn a_nozzle_stops_when_a_closed_tank_is_full() {
+    let mut water = made(FluidDef::<D2>::water(0.05).bounds(D2::region(1.0, 1.0, 1.0)));
+    water.add_nozzle(Nozzle::new(vec2(0.0, 0.5), vec2(2.0, 0.0), 0.15)).unwrap();
+    run(&mut water, 600);
+    assert_percent("particles", water.particle_count() as f32, 400.0, 10.0);
+    assert_under("RMS speed", rms_speed(&water), 0.5);
+}

@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 
 use tumult::fluid::{FluidDef, FluidMaterial, FluidSurface, Nozzle, ParticleDef};
+use tumult::glam::Vec2;
 use tumult::math::{Aabb, Color, Ray};
 use tumult::softbody::SoftBodyDef;
 use tumult::{FluidId, Simulation};
@@ -126,7 +127,7 @@ fn all_of_a_fluid_is_saved<S: Whole>() {
     fluid.add_nozzle(Nozzle::new(S::xy(0.0, 0.8), S::xy(0.3, -1.0), 0.2).pouring(sand)).unwrap();
     let drain = fluid.add_drain(Aabb::new(S::point(-0.5, 0.0, -0.3), S::point(-0.4, 0.1, 0.3))).unwrap();
     run(&mut simulation, 50);
-    let mut loaded = Simulation::<S>::from_json(&simulation.to_json().unwrap()).unwrap();
+    let mut loaded = Simulation::<S>::load(&simulation.save().unwrap()).unwrap();
     run(&mut simulation, 30);
     run(&mut loaded, 30);
     assert_eq!(loaded.state_hash(), simulation.state_hash());

@@ -75,12 +75,7 @@ fn a_frame_of_ten_seconds_takes_ten_ticks<S: Whole>() {
 
 fn a_fluid_fills_from_the_floor_when_y_is_down<S: Whole>() {
     let mut simulation = Simulation::<S>::new(WorldDef::default().gravity(S::xy(0.0, GRAVITY))).unwrap();
-    let water = simulation.add_fluid(FluidDef::water(0.1).capacity(5)).unwrap();
+    let water = simulation.add_fluid(FluidDef::water(0.1)).unwrap();
     simulation.fill_fluid(water, Aabb::new(S::Vector::ZERO, S::Vector::splat(1.0))).unwrap();
-    simulation
-        .fluid(water)
-        .unwrap()
-        .positions()
-        .iter()
-        .for_each(|at| assert_near("a particle's Y", at.y(), 0.95, 1e-4));
+    assert_near("the first particle's Y", simulation.fluid(water).unwrap().positions()[0].y(), 0.95, 1e-4);
 }

@@ -33,6 +33,8 @@ pub(crate) struct SolverSoftBody {
     pub(crate) has_tethers: bool,
     /// Whether pins or something immovable may hold it, so that a body on it rolls against that.
     pub(crate) is_held: bool,
+    /// Whether it is in a water collider.
+    pub(crate) is_afloat: bool,
     /// The share of the rate of stretch that a sub-step takes out of each link of an elastic solid.
     pub(crate) viscosity: f32,
     pub(crate) h: f32,
@@ -72,6 +74,7 @@ impl SolverSoftBody {
             skin_blocks: 0..0,
             has_tethers: false,
             is_held: false,
+            is_afloat: false,
             viscosity: 0.0,
             settings,
             eased,

@@ -1,7 +1,7 @@
 //! The stages of a sub-step, and the memory that they share.
 
 use tumult_core::{ColliderId, Result, Scheduler, Workers};
-use tumult_coupling::RigidProxies;
+use tumult_coupling::{Ledger, RigidProxies};
 use tumult_math::Aabb3;
 use tumult_math::glam::Vec3;
 use tumult_math::simd::{LANES, dispatch};
@@ -42,6 +42,9 @@ pub(crate) struct Workspace {
     pub(crate) loads: Loads,
     pub(crate) skin_blocks: Vec<SkinBlock>,
     pub(crate) fits: Vec<PieceFit>,
+    pub(crate) ledger: Ledger,
+    /// For the ledger: a soft body, a point and an impulse.
+    pub(crate) fluid_impulses: Vec<(usize, [Vec3; 2])>,
     pub(crate) waters: Vec<ColliderId>,
     /// What sleepers watch.
     pub(crate) watched_rigid: RigidProxies,

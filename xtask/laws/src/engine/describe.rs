@@ -166,8 +166,12 @@ impl Units {
         };
         let sites: Vec<_> = (0..count.pow(dimensions)).map(site).collect();
         let model = match blob.stuff {
-            Stuff::Water => format::FluidModel::Water(format::Water::new(self.length(blob.spacing))),
-            _ => format::FluidModel::Relaxation(format::Relaxation::new(self.length(2.2 * blob.spacing))),
+            Stuff::Slime => format::FluidModel::Relaxation(format::Relaxation::new(self.length(2.2 * blob.spacing))),
+            stuff => format::FluidModel::Water(format::Water {
+                scaled_viscosity: (stuff == Stuff::Honey).then_some(4.0),
+                friction_angle: (stuff == Stuff::Sand).then_some(0.58),
+                ..format::Water::new(self.length(blob.spacing))
+            }),
         };
         format::Fluid {
             capacity: Some(sites.len()),

@@ -9,13 +9,15 @@ pub(crate) enum Stuff {
     Jelly,
     Balloon,
     Water,
+    Honey,
+    Sand,
     /// The relaxation model of fluid.
     Slime,
 }
 
 impl Stuff {
     pub(crate) fn is_fluid(self) -> bool {
-        matches!(self, Self::Water | Self::Slime)
+        matches!(self, Self::Water | Self::Honey | Self::Sand | Self::Slime)
     }
 }
 
