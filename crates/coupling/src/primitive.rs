@@ -3,7 +3,8 @@
 use glam::{Quat, Vec3};
 
 use tumult_math::Rotation;
-use tumult_math::simd::{Simd, Wide, Wide3, nearest_on_triangle};
+use tumult_math::SimdLevel;
+use tumult_math::simd::{Kernel, dispatch, Simd, Wide, Wide3, nearest_on_triangle};
 
 /// A convex shape in its own coordinates. Sizes are halves. 2D shapes go on for ever along Z.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -181,5 +182,23 @@ fn triangle_distance<L: Simd>(point: Wide3<L>, [a, b, c]: [Vec3; 3]) -> SignedDi
     SignedDistance {
         distance: by_face.select(height.abs(), length),
         normal: (face * side).or_else(by_face, offset * length.recip()),
+    }
+}
+
+impl PlacedPrimitive<'_> {
+    /// The signed distance of one point.
+    pub fn distance_to(&self, point: Vec3) -> f32 {
+        dispatch(SimdLevel::Best, DistanceTo(self, point))
+    }
+}
+
+struct DistanceTo<'a>(&'a PlacedPrimitive<'a>, Vec3);
+
+impl Kernel for DistanceTo<'_> {
+    type Output = f32;
+
+    #[inline(always)]
+    fn run<L: Simd>(self, simd: L) -> f32 {
+        self.0.signed_distance(Wide3::splat(simd, self.1)).distance.least()
     }
 }

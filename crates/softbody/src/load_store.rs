@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tumult_core::BodyId;
-use tumult_coupling::Surroundings;
+use tumult_coupling::{ColliderProxy, Surroundings};
 use tumult_math::glam::Vec3;
 use tumult_math::simd::{LANES, Pack};
 use tumult_math::{Pose, STANDARD_GRAVITY, Space};
@@ -81,6 +81,7 @@ impl<S: Space> State<S> {
             joining.wearer = Some(RigidMotion { center: center + velocity * dt, velocity, spin });
         }
         workspace.add(joining, &self.accelerations);
+        workspace.let_crushed_gas_untangle(soft_body);
 
         for (fluid, &particle) in
             self.fluid_loads.iter().zip(&self.topology.weld_roots).filter(|(fluid, _)| fluid.added_mass > 0.0)
@@ -157,8 +158,20 @@ impl<S: Space> State<S> {
         let Workspace { rigid, loads, attachments, particles, soft_bodies, .. } = workspace;
         soft_bodies[soft_body].is_held |= rigid.bodies.iter().any(|proxy| !proxy.is_dynamic());
         let (own, first) = (&soft_bodies[soft_body], attachments.len());
-        let excluded = (0..rigid.colliders.len())
-            .filter(|&near| !world.allows(rigid.colliders[near].key.0, self.settings.user_data));
+        // A rope that is tied inside a collider could never get out of it.
+        let is_tied_inside = |collider: &ColliderProxy| {
+            let proxy = &rigid.bodies[collider.body_index];
+            self.topology.kind == TopologyKind::Strands
+                && self.held.iter().any(|held| {
+                    let Hold::Body(body, anchor) = held.hold else { return false };
+                    let pin = proxy.center + proxy.rotation * (anchor - proxy.start.local_center);
+                    body == proxy.body && rigid.placed(collider).distance_to(pin) < -self.settings.particle_radius
+                })
+        };
+        let excluded = (0..rigid.colliders.len()).filter(|&near| {
+            let collider = &rigid.colliders[near];
+            !world.allows(collider.key.0, self.settings.user_data) || is_tied_inside(collider)
+        });
         loads.excluded.extend(excluded.map(|collider| (soft_body, collider)));
         let proxy_of = |body| rigid.bodies.iter().position(|proxy| proxy.body == body);
         let wearers = self.skin.iter().flat_map(|skin| skin.wearer.iter().chain(&skin.worn_over));

@@ -64,7 +64,7 @@ fn save(case: Case, options: &Options) -> Result<String, String> {
     let at = |path: &Path, cause: &dyn std::fmt::Display| format!("cannot write {}: {cause}", path.display());
     std::fs::create_dir_all(&options.folder).map_err(|cause| at(&options.folder, &cause))?;
     let place = match start_with_everyone(&scene, &start) {
-        Ok(run) => run.save(&path).map(|()| path.display().to_string()).map_err(|cause| at(&path, &cause))?,
+        Ok(run) => run.save(&path).map_or_else(|cause| at(&path, &cause), |()| path.display().to_string()),
         Err(_) => "no save file, as the scene cannot be built".into(),
     };
     let account = format!("{case}\n    {fault}\n    {scene}\n    {place}\n");

@@ -7,10 +7,14 @@ use crate::solver::particles::SolverParticles;
 use crate::solver::points::{PackedPoint, apply_correction, position};
 use crate::solver::rigid_fit::{RigidFit, RigidMotion};
 use crate::solver::soft_body::SolverSoftBody;
+use crate::solver::substep::Workspace;
 
 /// The squared speed of sound in the gas, in m²/s², taking the skin's mass for its own. So a balloon keeps its shape
 /// whatever it weighs.
 const GAS_STIFFNESS: f32 = 300.0;
+
+/// A balloon is crushed under this share of the volume of its gas.
+const CRUSHED: f32 = 0.85;
 
 /// The pressure constraint, one for the whole surface: C = f − gas, where f is the volume over that at rest.
 ///
@@ -34,6 +38,20 @@ pub(crate) fn solve_gas_pressure(soft_body: &SolverSoftBody, points: &mut [Packe
     let alpha = fullness.max(0.2 * soft_body.eased.gas).max(0.05) / (energy * nominal * nominal);
     let push = (soft_body.eased.gas - fullness) / (inv_mass + alpha) * (soft_body.h / nominal).powi(2).min(1.0);
     points.iter_mut().zip(&*gradients).for_each(|(point, &gradient)| apply_correction(point, gradient * push));
+}
+
+impl Workspace {
+    /// Turns off a crushed balloon's self-collision for this step. Its walls may have been forced through each other, and its gas will
+    /// undo that unless they are held there.
+    pub(crate) fn let_crushed_gas_untangle(&mut self, soft_body: usize) {
+        let soft_body = &mut self.soft_bodies[soft_body];
+        if let (Some(_), Some((closed_surface, at_rest))) = (soft_body.settings.gas, &soft_body.layout.closed_surface) {
+            let points = &self.particles.points[soft_body.slots()];
+            let volume = closed_surface.measure(|slot| position(points[slot as usize]) - position(points[0]), |_, _| {});
+            let is_crushed = volume / at_rest < CRUSHED * soft_body.eased.gas.min(1.0);
+            soft_body.settings.self_collision &= !(is_crushed && soft_body.eased.gas > 0.0);
+        }
+    }
 }
 
 /// Adds up the motion as a whole that a sub-step's corrections gave a free balloon, for the end of the step to take
