@@ -144,7 +144,8 @@ impl Ledger {
         let inertia = DMat3::IDENTITY * (1.001 * (second.x_axis.x + second.y_axis.y + second.z_axis.z)) - second;
         let spin = Some(inertia.inverse() * angular).filter(|spin| spin.is_finite()).unwrap_or_default();
         let cut = |square: f64| (MOST_CORRECTION / square.sqrt()).min(1.0);
-        let (shift, spin) = (linear / sum * cut((linear / sum).length_squared()), spin * cut(spin.dot(angular).abs() / sum));
+        let (shift, spin) =
+            (linear / sum * cut((linear / sum).length_squared()), spin * cut(spin.dot(angular).abs() / sum));
         let entries = self.entries.iter().filter(move |_| (shift + spin + middle).is_finite());
         entries.map(move |entry| ((shift + spin.cross(entry.positions[1] - origin - middle)) * weight(entry)).as_vec3())
     }

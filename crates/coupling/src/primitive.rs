@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use tumult_math::Rotation;
 use tumult_math::SimdLevel;
-use tumult_math::simd::{Kernel, dispatch, Simd, Wide, Wide3, nearest_on_triangle};
+use tumult_math::simd::{Kernel, Simd, Wide, Wide3, dispatch, nearest_on_triangle};
 
 /// A convex shape in its own coordinates. Sizes are halves. 2D shapes go on for ever along Z.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -20,7 +20,11 @@ pub struct JoltCloth {
 pub fn cloth_world(threads: usize) -> Result<PhysicsWorld, BoxError> {
     let settings = WorldSettings::default().gravity(Vec3::new(0.0, -PARTICLE_GRAVITY, 0.0));
     // The thread that steps also works.
-    Ok(PhysicsWorld::new(if threads == 1 { settings.single_threaded() } else { settings.worker_threads(threads as u32 - 1) })?)
+    Ok(PhysicsWorld::new(if threads == 1 {
+        settings.single_threaded()
+    } else {
+        settings.worker_threads(threads as u32 - 1)
+    })?)
 }
 
 pub fn cloth_material() -> SoftBodyVertexAttributes {

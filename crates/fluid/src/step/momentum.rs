@@ -22,9 +22,11 @@ impl Solver {
             return;
         }
         ledger.begin(dt);
-        for (cluster, lane) in chunks.clusters().flat_map(|cluster| (0..cluster.count).map(move |lane| (cluster, lane))) {
+        for (cluster, lane) in chunks.clusters().flat_map(|cluster| (0..cluster.count).map(move |lane| (cluster, lane)))
+        {
             let substance = &mixture.substances[usize::from(cluster.kinds[lane])];
-            let (state, index) = (&states[substance.member], roster.entries[cluster.roster_index.0[lane] as usize].index as usize);
+            let (state, index) =
+                (&states[substance.member], roster.entries[cluster.roster_index.0[lane] as usize].index as usize);
             ledger.add(
                 substance.mass * params.mass,
                 [S::lift(state.positions[index]) - params.origin, Vec3::get(&cluster.position, lane) * scale],
@@ -39,7 +41,8 @@ impl Solver {
                 ledger.enter_at_end(meshes.paths[vertex][1] - params.origin, impulse * (-params.mass * scale));
             }
             for index in 0..meshes.meshes.len() {
-                let is_near = meshes.bounds_of(&meshes.meshes[index]).translated(-params.origin).overlaps(&params.reachable(dt));
+                let is_near =
+                    meshes.bounds_of(&meshes.meshes[index]).translated(-params.origin).overlaps(&params.reachable(dt));
                 if let Some(owed) = meshes.meshes[index].owed.take_if(|_| is_near) {
                     ledger.take_over(Wrench { point: owed.point - params.origin, ..owed });
                 }

@@ -118,7 +118,8 @@ impl Obstacles {
             motion.extent = motion.extent.max(corner.length());
         }
         for (proxy, motion) in proxies.iter_mut().zip(&mut self.motions) {
-            motion.speed = (proxy.velocity[0].length() + proxy.velocity[1].length() * motion.extent) / params.support_radius;
+            motion.speed =
+                (proxy.velocity[0].length() + proxy.velocity[1].length() * motion.extent) / params.support_radius;
             let Ok(index) = state.proxy_states.binary_search_by_key(&proxy.body, |last| last.body) else { continue };
             let last = state.proxy_states[index];
             (motion.stabiliser, motion.top_up) = (last.stabiliser, last.top_up);
@@ -141,7 +142,11 @@ impl Obstacles {
 
     /// The greatest speed of the colliders that will sweep through the particles' box.
     pub(crate) fn fastest_near(&self, params: &StepParams) -> f32 {
-        let near = self.rigid.colliders.iter().filter(|collider| collider.bounds.overlaps(&params.covered.grown(params.support_radius)));
+        let near = self
+            .rigid
+            .colliders
+            .iter()
+            .filter(|collider| collider.bounds.overlaps(&params.covered.grown(params.support_radius)));
         near.fold(0.0, |most, collider| self.motions[collider.body_index].speed.max(most))
     }
 

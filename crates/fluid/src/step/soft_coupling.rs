@@ -219,7 +219,11 @@ impl SoftBoundaries {
 
     /// Each vertex that particles have pushed, with the impulse.
     pub(crate) fn impulses(&self) -> impl Iterator<Item = (usize, Vec3)> {
-        self.loads.iter().enumerate().filter(|(_, load)| load.pressed > 0.0).map(|(vertex, load)| (vertex, load.impulse))
+        self.loads
+            .iter()
+            .enumerate()
+            .filter(|(_, load)| load.pressed > 0.0)
+            .map(|(vertex, load)| (vertex, load.impulse))
     }
 
     /// Adds what the particles did in a step of `dt`, through which sound went about `substeps` support radii.

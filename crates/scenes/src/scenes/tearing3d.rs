@@ -21,7 +21,7 @@ pub(crate) fn build(def: WorldDef) -> Result<Setup3> {
     for height in [TOP + 0.07, TOP - SPACING * (ROWS - 1) as f32 - 0.07] {
         scene.add_beam(vec3(-1.6, height, 0.0), vec3(1.6, height, 0.0))?;
     }
-    let ball = BodyDef::dynamic().at(vec3(0.0, 1.0, -4.0)).velocity(vec3(0.0, 3.5, 8.0)).mass(60.0);
+    let ball = BodyDef::dynamic().at(vec3(0.0, 1.0, -4.0)).velocity(vec3(0.0, 3.2, 9.5)).mass(60.0);
     scene.add_painted(ball.collider(Collider::sphere(0.35).rolling_resistance(0.3)), colors::STEEL)?;
 
     let corner = vec3(-0.5 * SPACING * (COLUMNS - 1) as f32, TOP, 0.0);

@@ -7,7 +7,14 @@ use tumult::{SaveFile, Simulation};
 use tumult_testkit::jumble::*;
 use tumult_testkit::*;
 
-in_both!(cape_pins, queries_and_sensors_see_soft_bodies, skins_cuts_dents_and_sleep_go_on_from_a_save);
+in_both!(
+    a_crushed_balloon_comes_to_rest,
+    a_rope_is_tied_inside_its_load,
+    what_flies_freely_keeps_its_spin,
+    cape_pins,
+    queries_and_sensors_see_soft_bodies,
+    skins_cuts_dents_and_sleep_go_on_from_a_save
+);
 
 fn on_a_floor<D: Whole>() -> Simulation<D> {
     let mut simulation = Simulation::new(WorldDef::default()).unwrap();
@@ -117,4 +124,53 @@ fn skins_cuts_dents_and_sleep_go_on_from_a_save<D: Whole>() {
     let hash = go_on(&mut simulation);
     simulation.restore(&checkpoint).unwrap();
     assert_eq!((go_on(&mut loaded), go_on(&mut simulation)), (hash, hash));
+}
+
+fn a_crushed_balloon_comes_to_rest<D: Whole>() {
+    let mut simulation = on_a_floor::<D>();
+    let balloon = simulation.add_soft_body(SoftBodyDef::balloon(0.3).at(D::xy(0.0, 0.33))).unwrap();
+    let press = BodyDef::kinematic().at(D::xy(0.0, 0.95)).collider(D::block(5.0, 0.5, 5.0));
+    let press = simulation.world_mut().add_body(press).unwrap();
+    for (speed, ticks) in [(-0.65, 60), (0.0, 60), (2.0, 360)] {
+        simulation.world_mut().body_mut(press).unwrap().set_velocity(D::xy(0.0, speed)).unwrap();
+        (0..ticks).for_each(|_| simulation.tick().unwrap());
+    }
+    let balloon = simulation.soft_body(balloon).unwrap();
+    assert_under("speed", balloon.velocities().iter().map(|velocity| velocity.length()).fold(0.0, f32::max), 2.0);
+    assert_near("height", balloon.positions().iter().map(|at| at.y()).fold(0.0, f32::max), 0.6, 0.15);
+}
+
+fn a_rope_is_tied_inside_its_load<D: Whole>() {
+    let mut simulation = Simulation::<D>::new(WorldDef::default()).unwrap();
+    let rope = SoftBodyDef::rope(D::Vector::ZERO, D::xy(0.0, -2.0), 20).total_mass(0.5).pin(0).tear_strain(0.1);
+    let rope = simulation.add_soft_body(rope).unwrap();
+    let lamp = BodyDef::dynamic().at(D::xy(0.0, -2.0)).collider(D::round(0.1)).mass(0.1);
+    let lamp = simulation.world_mut().add_body(lamp).unwrap();
+    simulation.pin_soft_body_to_body(rope, 20, lamp).unwrap();
+    (0..240).for_each(|_| simulation.tick().unwrap());
+    assert_near("the lamp", simulation.world().body(lamp).unwrap().position(), D::xy(0.0, -2.0), 0.02);
+}
+
+fn what_flies_freely_keeps_its_spin<D: Whole>() {
+    for def in [
+        SoftBodyDef::block(D::Vector::splat(0.4), 0.1),
+        SoftBodyDef::balloon(0.3),
+        SoftBodyDef::rope(D::xy(-0.5, 0.0), D::xy(0.5, 0.0), 10),
+    ] {
+        let mut simulation = Simulation::<D>::new(WorldDef::default()).unwrap();
+        let id = simulation.add_soft_body(def).unwrap();
+        let body = simulation.soft_body_mut(id).unwrap();
+        for (index, at) in body.positions().to_vec().into_iter().enumerate() {
+            body.set_velocity(index, D::xy(-at.y(), at.x()) * 30.0).unwrap();
+        }
+        let spin = |simulation: &Simulation<D>| {
+            let body = simulation.soft_body(id).unwrap();
+            let middle = body.positions().iter().map(|&at| D::lift(at)).sum::<Vec3>() / body.particle_count() as f32;
+            let parts = body.positions().iter().zip(body.velocities());
+            parts.map(|(&at, &velocity)| (D::lift(at) - middle).cross(D::lift(velocity)).z).sum::<f32>()
+        };
+        let before = spin(&simulation);
+        (0..120).for_each(|_| simulation.tick().unwrap());
+        assert_percent("angular momentum", spin(&simulation), before, 2.0);
+    }
 }

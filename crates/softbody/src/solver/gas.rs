@@ -47,7 +47,8 @@ impl Workspace {
         let soft_body = &mut self.soft_bodies[soft_body];
         if let (Some(_), Some((closed_surface, at_rest))) = (soft_body.settings.gas, &soft_body.layout.closed_surface) {
             let points = &self.particles.points[soft_body.slots()];
-            let volume = closed_surface.measure(|slot| position(points[slot as usize]) - position(points[0]), |_, _| {});
+            let volume =
+                closed_surface.measure(|slot| position(points[slot as usize]) - position(points[0]), |_, _| {});
             let is_crushed = volume / at_rest < CRUSHED * soft_body.eased.gas.min(1.0);
             soft_body.settings.self_collision &= !(is_crushed && soft_body.eased.gas > 0.0);
         }

@@ -55,7 +55,8 @@ impl Generator {
                 self.speed = self.speed.max(self.scale).min(MAX_SPEED);
                 let stuffs = [Stuff::Cloth, Stuff::Rope, Stuff::Jelly, Stuff::Balloon];
                 let (soft, other) = (self.random.pick(&stuffs), self.random.pick(&stuffs));
-                let [second, third] = [(); 2].map(|()| self.random.pick(&[Stuff::Water, Stuff::Water, Stuff::Honey, Stuff::Sand]));
+                let [second, third] =
+                    [(); 2].map(|()| self.random.pick(&[Stuff::Water, Stuff::Water, Stuff::Honey, Stuff::Sand]));
                 let fluid = if fluid == Stuff::Water { second } else { fluid };
                 let mixes = [&[soft][..], &[soft], &[fluid], &[soft, other], &[soft, fluid], &[second, third]];
                 for &stuff in self.random.pick(&mixes) {

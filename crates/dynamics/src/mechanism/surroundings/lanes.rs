@@ -98,7 +98,7 @@ impl<S: Geometry> Surroundings<S> {
     /// Keeps the contacts' forces in their pairs' lanes for the next step, and reports what met and which bodies need no CCD.
     pub(crate) fn finish<const N: usize>(
         &mut self,
-        Assembly { links, joints, contacts, system, timing, .. }: &mut Assembly<N>,
+        Assembly { is_free, links, joints, contacts, system, timing, .. }: &mut Assembly<N>,
         (sets, state): (&mut GroupSets<S>, &State<S>),
         (reports, worker): (&SolverReports<S>, Worker),
         Scratch { fresh, .. }: &mut Scratch<S>,
@@ -155,7 +155,8 @@ impl<S: Geometry> Surroundings<S> {
             .iter()
             .filter(|path| path.travel > path.foreseen_speed * timing.dt + path.safe_travel)
             .peekable();
-        if flung.peek().is_some() && joints.iter().any(DirectJoint::is_powered) {
+        // Putting a link back would take angular momentum from a mechanism that nothing holds.
+        if flung.peek().is_some() && !*is_free && joints.iter().any(DirectJoint::is_powered) {
             reports.flung.local(worker).extend(flung.map(|path| path.body));
         }
     }
