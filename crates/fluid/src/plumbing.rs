@@ -16,8 +16,8 @@ const WIDEST_NOZZLE: f32 = 256.0;
 /// In metres a second.
 const FASTEST_NOZZLE: f32 = 200.0;
 
-/// A nozzle stops at this many times the pressure that an open one would meet.
-const CHOKING: f32 = 4.0;
+/// A nozzle stops at a back pressure of 1, and takes water back at this. What it last gave still spreads, and would burst a closed tank.
+const BACKFLOW: f32 = 2.0;
 
 macro_rules! counted_id {
     ($(#[$doc:meta])* $name:ident) => {
@@ -201,18 +201,24 @@ impl<S: Space> State<S> {
         Ok(())
     }
 
-    /// Whether the pressure at a nozzle is well over that of its jet and of the fluid above it, as in a full tank.
-    fn is_choked(&self, nozzle: &Nozzle<S>) -> bool {
-        let (reach, mut sum, mut count) = (0.5 * nozzle.width + self.sizes.support_radius, 0.0, 0.0);
-        let mut head = 0.0_f32;
-        for (&at, &pressure) in self.positions.iter().zip(&self.pressures) {
-            head = head.max((nozzle.position - at).dot(self.gravity));
-            if (at - nozzle.position).length_squared() < reach * reach {
-                (sum, count) = (sum + pressure * self.sizes.support_radius.powi(2), count + 1.0);
-            }
+    /// For a nozzle that is open and under water, the water's mean pressure over what its depth and the jet explain.
+    fn back_pressure(&self, nozzle: &Nozzle<S>) -> f32 {
+        let radius = self.sizes.support_radius;
+        let is_pressed = |index: usize| self.pressures[index] > 0.0 && self.is_in_mouth(nozzle, index);
+        if nozzle.velocity == S::Vector::ZERO
+            || !matches!(self.def.model, FluidModel::Water(_))
+            || !(0..self.ids.len()).any(is_pressed)
+        {
+            return 0.0;
         }
-        let usual = nozzle.velocity.length_squared() + head + self.gravity.length() * reach;
-        matches!(self.def.model, FluidModel::Water(_)) && sum > CHOKING * usual * count
+        let heads = || self.positions.iter().map(|at| at.dot(self.gravity));
+        let usual =
+            heads().fold(f32::MIN, f32::max) - heads().fold(f32::MAX, f32::min) + nozzle.velocity.length_squared();
+        self.pressures.iter().sum::<f32>() * radius * radius / (usual * self.ids.len() as f32)
+    }
+
+    fn is_in_mouth(&self, nozzle: &Nozzle<S>, index: usize) -> bool {
+        (self.positions[index] - nozzle.position).length() < 0.5 * nozzle.width.max(self.sizes.support_radius)
     }
 
     /// Drains what the last step of `dt` brought, and pours what was due in it.
@@ -226,7 +232,14 @@ impl<S: Space> State<S> {
         let (spacing, inner) =
             (self.sizes.spacing, self.def.bounds.map(|bounds| bounds.grown(-0.5 * self.sizes.diameter)));
         for (_, nozzle, progress) in &mut plumbing.nozzles {
-            let rate = if self.is_choked(nozzle) { 0.0 } else { nozzle.velocity.length() / spacing };
+            let back_pressure = self.back_pressure(nozzle);
+            if back_pressure > BACKFLOW {
+                self.retain(|state, index| !state.is_in_mouth(nozzle, index));
+            }
+            if back_pressure > 1.0 {
+                continue;
+            }
+            let rate = nozzle.velocity.length() / spacing;
             let gone = *progress + rate * dt;
             *progress = gone.fract();
             // Each layer is put where it would be if it had left on time.

@@ -16,6 +16,8 @@ const ADDED_MASS_DECAY: f32 = 0.15;
 /// With less than this share of a particle's own mass on every particle, a body is dry.
 const MIN_ADDED_MASS: f32 = 0.01;
 
+/// Fluid's force is that of the last step, which is a negative damping. This outweighs it, in 1/s, for a body that is far lighter than its fluid.
+const WET_DAMPING: f32 = 10.0;
 /// The share of its particles' radius that a solid keeps toward fluid.
 const SOLID_SKIN: f32 = 0.05;
 
@@ -102,6 +104,12 @@ impl<S: Space> State<S> {
     /// The mass whose weight is as great as the fluid's load.
     pub(crate) fn fluid_load_mass(&self, gravity: f32) -> f32 {
         self.fluid_loads.iter().map(|load| load.force).sum::<Vec3>().length() / gravity
+    }
+
+    /// How fast its deformation must die away for the fluid's late forces not to pump it up.
+    pub(crate) fn wet_damping(&self) -> f32 {
+        let added: f32 = self.fluid_loads.iter().map(|load| load.added_mass).sum();
+        WET_DAMPING * added / (added + self.settings.particle_mass * self.positions.len().max(1) as f32)
     }
 
     /// Ends a step of `dt`, which the fluid's forces were for.

@@ -91,6 +91,7 @@ impl<S: Space> State<S> {
         }
         let is_afloat = world.is_some_and(|world| self.load_water(workspace, soft_body, world, dt));
         workspace.soft_bodies[soft_body].is_afloat = is_afloat;
+        workspace.soft_bodies[soft_body].wet_damping = self.wet_damping();
         if is_afloat || !self.fluid_loads.is_empty() {
             workspace.soft_bodies[soft_body].keep_dry_stiffness();
         }

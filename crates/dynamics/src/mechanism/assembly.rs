@@ -24,7 +24,7 @@ const LEAST_TURN: f64 = 0.03;
 /// The most times that a solve is repeated for the curvature of its rows, and for the bounds of friction, caps and breaks.
 const NEWTON_ROUNDS: usize = 8;
 const BOUNDING_ROUNDS: usize = 3;
-/// The fewest for a mechanism that whirls freely.
+/// The fewest for a mechanism that whirls on a mount, and touches nothing.
 const WHIRLING_ROUNDS: usize = 3;
 /// In one solve, so many joints break one by one.
 const SINGLE_BREAKS: usize = 8;
@@ -190,7 +190,8 @@ impl<const N: usize> Assembly<N> {
                 change <= CURVATURE_TOLERANCE * curvature + NEGLIGIBLE && gap <= GAP_TOLERANCE * self.timing.slop;
             let is_stuck = change >= last_change || round + 1 == NEWTON_ROUNDS;
             // What is left of the last move's curvature lags, which is a negative damping. In a rotor nothing takes that out again.
-            let is_whirling = turn > LEAST_TURN && self.contacts.is_empty() && round + 1 < WHIRLING_ROUNDS;
+            let is_whirling =
+                turn > LEAST_TURN && !self.is_free && self.contacts.is_empty() && round + 1 < WHIRLING_ROUNDS;
             let is_fine = || !is_whirling && work.abs() <= ENERGY_TOLERANCE * self.energy();
             if holds && (is_stuck || change <= NEGLIGIBLE || is_fine()) {
                 return None;

@@ -6,8 +6,8 @@ in_both!(pair_moves_by_the_formula, viscosity_draws_velocities_together, stiff_s
 
 fn pair<D: Wet>(model: Relaxation, apart: f32, slip: f32) -> Fluid<D> {
     let mut fluid = made(FluidDef::new(model).units_per_metre(30.0).gravity(D::Vector::ZERO));
-    fluid.emit(D::Vector::ZERO, 1, D::xy(0.0, slip)).unwrap();
-    fluid.emit(D::xy(apart, 0.0), 1, D::xy(0.0, -slip)).unwrap();
+    fluid.emit(D::Vector::ZERO, 1, D::xy(slip, 0.0)).unwrap();
+    fluid.emit(D::xy(apart, 0.0), 1, D::xy(-slip, 0.0)).unwrap();
     fluid
 }
 
@@ -31,7 +31,7 @@ fn viscosity_draws_velocities_together<D: Wet>() {
     for (viscosity, apart) in [(0.0, 9.0), (0.12, 9.0), (0.12, 4.5), (1.0, 9.0)] {
         let mut fluid = pair::<D>(limp.with_viscosity(viscosity), apart, 1.0);
         run(&mut fluid, 1);
-        assert_near("speed", fluid.velocities()[0].y(), 1.0 - viscosity * (1.0 - apart / 18.0), 1e-4);
+        assert_near("speed", fluid.velocities()[0].x(), 1.0 - viscosity * (1.0 - apart / 18.0), 1e-4);
     }
 }
 

@@ -26,7 +26,7 @@ fn hammock<S: Whole>(shifts: [S::Vector; 2]) -> [S::Vector; 2] {
     simulation.fields_mut().add_active(magnet).unwrap();
     for shift in shifts {
         simulation.shift_origin(shift).unwrap();
-        (0..90).for_each(|_| simulation.tick().unwrap());
+        (0..240).for_each(|_| simulation.tick().unwrap());
     }
     simulation.validate().unwrap();
     let origin = shifts[0] + shifts[1];

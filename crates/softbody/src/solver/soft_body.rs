@@ -33,6 +33,8 @@ pub(crate) struct SolverSoftBody {
     pub(crate) has_tethers: bool,
     /// Whether pins or something immovable may hold it, so that a body on it rolls against that.
     pub(crate) is_held: bool,
+    /// What fluid adds to its internal damping, in 1/s.
+    pub(crate) wet_damping: f32,
     /// Whether it is in a water collider.
     pub(crate) is_afloat: bool,
     /// The share of the rate of stretch that a sub-step takes out of each link of an elastic solid.
@@ -75,6 +77,7 @@ impl SolverSoftBody {
             has_tethers: false,
             is_held: false,
             is_afloat: false,
+            wet_damping: 0.0,
             viscosity: 0.0,
             settings,
             eased,

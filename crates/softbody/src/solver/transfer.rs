@@ -135,7 +135,8 @@ impl Workspace {
         self.stage_particles(index);
         self.stage_holders(index);
         let Self { soft_bodies, staged, rigid, candidates, loads, fits, .. } = self;
-        let (soft_body, rate) = (&soft_bodies[index], soft_bodies[index].settings.internal_damping);
+        let (soft_body, rate) =
+            (&soft_bodies[index], soft_bodies[index].settings.internal_damping + soft_bodies[index].wet_damping);
         let mut near =
             candidates.colliders_near(index).map(|collider| &rigid.bodies[rigid.colliders[collider].body_index]);
         let on_ground = near.find(|proxy| !proxy.is_dynamic()).map(|proxy| proxy.velocity[0]);

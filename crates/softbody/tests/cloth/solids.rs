@@ -10,18 +10,23 @@ fn soft_solid_keeps_volume<D: Dim>() {
     run_in(&mut cube, &mut scene, 420);
     assert_percent("volume after the drop", cube.volume().unwrap(), 1.0, 3.0);
     assert_under("speed", fastest(&cube), 0.05);
-    let lengths = |cube: &SoftBody<D>| cube.links().map(|[a, b]| at(cube, a).distance(at(cube, b))).collect::<Vec<_>>();
+    // Sorted, since it may land on another side, and so sag another way.
+    let lengths = |cube: &SoftBody<D>| {
+        let mut lengths: Vec<_> = cube.links().map(|[a, b]| at(cube, a).distance(at(cube, b))).collect();
+        lengths.sort_by(f32::total_cmp);
+        lengths
+    };
     let before = lengths(&cube);
 
     for index in 0..cube.particle_count() {
         cube.set_position(index, D::flatten(at(&cube, index).with_y(0.06))).unwrap();
     }
     assert_under("volume when flat", cube.volume().unwrap(), 1e-4);
-    run_in(&mut cube, &mut scene, 600);
+    // It leaps some 20 m.
+    run_in(&mut cube, &mut scene, 1200);
     assert_percent("volume after the squash", cube.volume().unwrap(), 1.0, 3.0);
-    // It may land on another side, and so sag another way.
     let change = before.iter().zip(lengths(&cube)).map(|(before, after)| (after / before - 1.0).abs());
-    assert_under("greatest change of a link", change.fold(0.0, f32::max), 0.2);
+    assert_under("greatest change of a link", change.fold(0.0, f32::max), 0.1);
     assert_near("height", highest(&cube) - lowest(&cube), 0.96, 0.05);
 }
 

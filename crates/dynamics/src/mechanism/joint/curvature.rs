@@ -72,8 +72,9 @@ impl<const N: usize> DirectJoint<N> {
 
     /// How fast its teeth slip where it was last measured, at the links' moving velocities.
     fn slip_speed(&self, links: &[Link]) -> f64 {
-        debug_assert_eq!(self.parts.len(), 1, "teeth have one row");
-        let jacobian = &self.measure.jacobians[usize::from(self.parts[0].slot)];
+        // Teeth have one row, unless a file's caches were damaged.
+        let Some(part) = self.parts.first() else { return 0.0 };
+        let jacobian = &self.measure.jacobians[usize::from(part.slot)];
         (0..2).map(|side| dot(&jacobian[side], &links[self.ends[side]].moving.pack())).sum()
     }
 
