@@ -23,7 +23,9 @@
 mod caches;
 mod def;
 mod draw;
+mod fittings;
 mod fluid;
+mod macros;
 mod material;
 mod model;
 mod particles;
@@ -39,10 +41,10 @@ mod surface;
 
 pub use def::FluidDef;
 pub use draw::Shading;
+pub use fittings::{DrainId, Nozzle, NozzleId, Plumbing};
 pub use fluid::{Fluid, FluidCheckpoint, FluidSpace, MAX_TOGETHER};
 pub use material::{FluidMaterial, FluidMaterialId, MAX_MATERIALS, ParticleDef};
 pub use model::{FluidModel, Relaxation, Water};
-pub use plumbing::{DrainId, Nozzle, NozzleId, Plumbing};
 pub use save_state::FluidSaveState;
 pub use sources::FillSites;
 pub use state::{Dye, ParticleId};

@@ -3,7 +3,7 @@
 use tumult_core::Result;
 use tumult_math::{Color, STANDARD_GRAVITY, check};
 
-use crate::model::settings;
+use crate::macros::settings;
 
 /// A fluid may have this many materials, its own among them.
 pub const MAX_MATERIALS: usize = 256;

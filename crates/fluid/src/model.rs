@@ -3,28 +3,13 @@
 use tumult_core::Result;
 use tumult_math::check;
 
+use crate::macros::settings;
 use crate::material::FluidMaterial;
 use crate::rest_lattice::relaxed_spacing;
 use crate::sph_kernel::water_support_radius;
 
 /// The smallest and largest size of particle, in metres.
 const SIZES: [f32; 2] = [1e-4, 1e3];
-
-/// Gives each setting a getter and a builder.
-macro_rules! settings {
-    ($($(#[$doc:meta])* $name:ident / $with:ident: $kind:ty;)+) => {$(
-        $(#[$doc])*
-        pub fn $name(self) -> $kind {
-            self.$name
-        }
-
-        #[doc = concat!("The same with another [`", stringify!($name), "`](Self::", stringify!($name), ").")]
-        pub fn $with(self, $name: $kind) -> Self {
-            Self { $name, ..self }
-        }
-    )+};
-}
-pub(crate) use settings;
 
 /// A liquid that keeps its volume to within 1%, and has real viscosity and surface tension.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -5,8 +5,8 @@ use tumult_math::glam::{IVec3, Vec3};
 use tumult_math::{Aabb, Space, Vector, check};
 
 use crate::def::checked_box;
+use crate::fittings::{DrainId, Nozzle, NozzleId, Plumbing};
 use crate::fluid::{Fluid, FluidSpace};
-use crate::material::ParticleDef;
 use crate::model::FluidModel;
 use crate::sources::sites;
 use crate::state::State;
@@ -19,63 +19,7 @@ const FASTEST_NOZZLE: f32 = 200.0;
 /// A nozzle stops at a back pressure of 1, and takes water back at this. What it last gave still spreads, and would burst a closed tank.
 const BACKFLOW: f32 = 2.0;
 
-macro_rules! counted_id {
-    ($(#[$doc:meta])* $name:ident) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub struct $name(u64);
-
-        impl $name {
-            /// The id as a number, for storing where a type cannot go.
-            pub const fn to_bits(self) -> u64 {
-                self.0
-            }
-
-            /// The id that [`to_bits`](Self::to_bits) turned into `bits`.
-            pub const fn from_bits(bits: u64) -> Self {
-                Self(bits)
-            }
-        }
-    };
-}
-pub(crate) use counted_id;
-
-counted_id! {
-    /// Names a nozzle of one fluid.
-    NozzleId
-}
-counted_id! {
-    /// Names a drain of one fluid.
-    DrainId
-}
-
-/// A tap, which gives an even stream while the fluid has room. Its mouth is round in 3D.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-#[must_use]
-#[doc(alias("emitter", "faucet", "tap"))]
-pub struct Nozzle<S: Space> {
-    /// The middle of its mouth, in world coordinates.
-    pub position: S::Vector,
-    /// That of the stream, in world units a second. At zero it is shut.
-    pub velocity: S::Vector,
-    /// In world units. It is rounded to whole particles, from 1 to 256.
-    pub width: f32,
-    /// What it pours.
-    pub particle: ParticleDef,
-}
-
 impl<S: Space> Nozzle<S> {
-    /// One that pours the fluid's own material.
-    pub fn new(position: S::Vector, velocity: S::Vector, width: f32) -> Self {
-        Self { position, velocity, width, particle: ParticleDef::default() }
-    }
-
-    /// The same, pouring a material or a [`ParticleDef`].
-    pub fn pouring(self, particle: impl Into<ParticleDef>) -> Self {
-        Self { particle: particle.into(), ..self }
-    }
-
     /// Where the particles of one layer are, from its position.
     fn mouth(self, spacing: f32) -> impl Iterator<Item = S::Vector> {
         let (along, across) =
@@ -84,26 +28,6 @@ impl<S: Space> Nozzle<S> {
         let sides = IVec3::new(across as i32, 1, if S::DIMENSIONS == 2 { 1 } else { across as i32 });
         let offsets = sites(sides).map(move |site| site.as_vec3() - (sides - 1).as_vec3() * 0.5);
         offsets.filter(move |at| at.length() <= 0.5 * across).map(move |at| S::flatten((u * at.x + v * at.z) * spacing))
-    }
-}
-
-/// A fluid's nozzles and drains, in the order of their ids.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Plumbing<S: Space> {
-    /// Each with how far its last layer has gone, in spacings.
-    pub nozzles: Vec<(NozzleId, Nozzle<S>, f32)>,
-    /// Each with how many particles it has taken.
-    pub drains: Vec<(DrainId, Aabb<S>, u64)>,
-    /// The number of the next nozzle or drain.
-    pub next_id: u64,
-}
-
-tumult_core::clone_in_place!([S: Space] Plumbing<S> { nozzles, drains, next_id });
-
-impl<S: Space> Default for Plumbing<S> {
-    fn default() -> Self {
-        Self { nozzles: Vec::new(), drains: Vec::new(), next_id: 0 }
     }
 }
 

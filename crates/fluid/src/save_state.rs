@@ -5,9 +5,9 @@ use tumult_fields::Accelerations;
 use tumult_math::check;
 
 use crate::def::FluidDef;
+use crate::fittings::Plumbing;
 use crate::fluid::{Fluid, FluidSpace};
 use crate::material::{FluidMaterial, FluidMaterialId, ParticleDef};
-use crate::plumbing::Plumbing;
 use crate::state::{Dye, ParticleId};
 
 /// All that describes a fluid at one moment, as plain data, without its solver's caches.

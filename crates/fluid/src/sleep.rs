@@ -1,11 +1,11 @@
 //! Sleep. Fluids that step together sleep together, once they are still and the bodies near them sleep. Strays fall on meanwhile.
 
 use tumult_core::StateHasher;
-use tumult_coupling::{BoundaryMeshes, RigidProxies, Sleep, Surroundings, hash_fields};
-use tumult_fields::Fields;
+use tumult_coupling::{RigidProxies, Sleep, hash_fields};
 use tumult_math::{Aabb3, Space, Vector};
 
 use crate::state::State;
+use crate::step::around::Around;
 use crate::step::context::Solver;
 use crate::step::params::StepParams;
 use crate::step::roster::{Roster, joint_filter};
@@ -17,15 +17,6 @@ const STILL_TIME: f32 = 1.0;
 const FREE_STRAY: f32 = 0.0002;
 /// Over this many spacings a second, it is not worth remembering where the particles were.
 const FAST: f32 = 0.5;
-
-/// What fluids step in.
-#[derive(Clone, Copy)]
-pub(crate) struct Around<'a, S: Space> {
-    pub(crate) world: Option<&'a dyn Surroundings<S>>,
-    pub(crate) fields: Option<&'a Fields<S>>,
-    pub(crate) meshes: Option<&'a BoundaryMeshes>,
-    pub(crate) dt: f32,
-}
 
 /// Whether the particles of `roster` all sleep, and nothing has disturbed them.
 pub(crate) fn sleeps_on<S: Space>(

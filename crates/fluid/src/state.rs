@@ -8,9 +8,10 @@ use tumult_math::{Color, STANDARD_GRAVITY, Space, Vector};
 
 use crate::caches::{CflState, JUST_ADDED, ProxyState};
 use crate::def::{FluidDef, water_density};
+use crate::fittings::Plumbing;
+use crate::macros::counted_id;
 use crate::material::{FluidMaterial, FluidMaterialId, ParticleDef};
 use crate::model::{FluidModel, ModelSizes};
-use crate::plumbing::{Plumbing, counted_id};
 use crate::sph_kernel::volume;
 
 counted_id! {

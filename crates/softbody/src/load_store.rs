@@ -12,6 +12,7 @@ use crate::carrier::{Carrier, PinnedBody};
 use crate::geodesics::Geodesics;
 use crate::settings::{EasedSettings, FOLD_EASING, MAX_ITERATIONS, MAX_SPEED, SoftBodySettings};
 use crate::solver::attachments::{BodyAttachment, Span, SpanEnd};
+use crate::solver::gas::let_untangle;
 use crate::solver::rigid_fit::RigidMotion;
 use crate::solver::skin::SkinBlock;
 use crate::solver::soft_body::SolverSoftBody;
@@ -81,7 +82,7 @@ impl<S: Space> State<S> {
             joining.wearer = Some(RigidMotion { center: center + velocity * dt, velocity, spin });
         }
         workspace.add(joining, &self.accelerations);
-        workspace.let_crushed_gas_untangle(soft_body);
+        let_untangle(&mut workspace.soft_bodies[soft_body], &workspace.particles);
 
         for (fluid, &particle) in
             self.fluid_loads.iter().zip(&self.topology.weld_roots).filter(|(fluid, _)| fluid.added_mass > 0.0)

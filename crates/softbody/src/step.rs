@@ -70,7 +70,7 @@ fn step_or_sleep<S: Space>(
     bodies: &mut [impl BorrowMut<SoftBody<S>>],
     workspace: &mut Workspace,
     dt: f32,
-    Environment { mut world, fields, job_system, .. }: Environment<'_, S>,
+    Environment { world, fields, job_system, .. }: Environment<'_, S>,
 ) -> Result<()> {
     let around = Around { world: world.as_deref(), fields, dt };
     bodies.iter_mut().for_each(|body| body.borrow_mut().owed = None);
@@ -106,7 +106,7 @@ fn step_or_sleep<S: Space>(
     let (first, others) = bodies.split_first_mut().expect("the caller has a body, whose workspace this is");
     let first = &mut first.borrow_mut().state;
     first.crossed_pairs.clone_from(&workspace.crossed_pairs);
-    if let Some(world) = world.as_deref_mut() {
+    if let Some(world) = world {
         workspace.rigid.apply_reactions(world, &mut first.proxy_history);
     }
     states_of(others).for_each(|state| state.proxy_history.clone_from(&first.proxy_history));

@@ -4,49 +4,10 @@
 //! sub-step: h ≤ Courant number/c. `pressure.rs` picks the speed of sound c from the statistics here. A round is the
 //! sub-steps that share one neighbour search, and is limited by how far the flow moves.
 
-use tumult_math::Space;
-
-use crate::caches::CflState;
-use crate::state::State;
 use crate::step::cluster::{EMPTY_LANE, PackedParticle};
-use crate::step::context::Solver;
-use crate::step::mixture::Substance;
-use crate::step::params::StepParams;
-use crate::step::roster::Entry;
 
 /// The flow speed is the eighth-power mean of the speeds, times this. A few stray drops do not slow the rest.
 const SPEED_MARGIN: f32 = 1.5;
-
-/// A fluid keeps the usual pressure in the units of its own material.
-impl Solver {
-    fn own_substances(&self) -> impl Iterator<Item = &Substance> {
-        self.mixture.substances.chunk_by(|a, b| a.member == b.member).map(|own| &own[0])
-    }
-
-    /// The CFL state to start a step with. New particles have no pressure yet, so the hydrostatic one stands in.
-    pub(crate) fn read_cfl<S: Space>(&self, params: &StepParams, states: &[&mut State<S>]) -> CflState {
-        let (mut usual, mut sum, mut mass, mut lowest) = (0.0_f32, 0.0, 0.0, f32::MIN);
-        for ((state, own), range) in states.iter().zip(self.own_substances()).zip(&self.roster.members) {
-            usual = usual.max(if range.is_empty() { 0.0 } else { state.cfl.usual_pressure * own.pressure_scale() });
-            let is_new = |entry: &&Entry| state.ids[entry.index as usize].to_bits() >= state.cfl.first_new;
-            for entry in self.roster.entries[range.clone()].iter().rev().take_while(is_new) {
-                let head = (S::lift(state.positions[entry.index as usize]) - params.origin).dot(own.gravity)
-                    / params.support_radius;
-                let density = f64::from(self.mixture.substances[usize::from(entry.kind)].density);
-                (sum, mass, lowest) = (sum + f64::from(head) * density, mass + density, lowest.max(head));
-            }
-        }
-        let foreseen = (f64::from(lowest) * mass - sum) as f32 / self.roster.entries.len() as f32;
-        let loose = states.iter().fold(0.0, |most, state| state.cfl.loose.max(most));
-        CflState { usual_pressure: usual.max(foreseen), loose, ..CflState::default() }
-    }
-
-    pub(crate) fn write_cfl<S: Space>(&self, cfl: &CflState, states: &mut [&mut State<S>]) {
-        for (state, own) in states.iter_mut().zip(self.own_substances()) {
-            (state.cfl.usual_pressure, state.cfl.loose) = (cfl.usual_pressure / own.pressure_scale(), cfl.loose);
-        }
-    }
-}
 
 /// How hard the fluid is working.
 #[derive(Clone, Copy, Debug)]

@@ -6,6 +6,9 @@ use tumult_math::simd::{LANES, Lanes, Lanes3, Quad, Simd, Wide, Wide3, to_quads}
 
 use crate::step::mixture::Kinds;
 
+/// The stresses of a cluster: XX, YY and ZZ, then XY, YZ and ZX.
+pub(crate) type StressLanes = [Lanes; 6];
+
 /// The `roster_index` of a lane that holds no particle.
 pub(crate) const EMPTY_LANE: f32 = -1.0;
 /// A position and a pressure, then a velocity and the particle's index in the roster.

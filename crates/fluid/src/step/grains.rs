@@ -14,7 +14,7 @@ use tumult_math::simd::{LANES, Lanes, Simd, Wide3};
 
 use crate::state::Stress;
 use crate::step::chunk::Chunk;
-use crate::step::cluster::{Cluster, PackedParticle};
+use crate::step::cluster::{Cluster, PackedParticle, StressLanes};
 use crate::step::context::Solver;
 use crate::step::mixture::Neighbours;
 use crate::step::passes::Pass;
@@ -22,9 +22,6 @@ use crate::step::wide::{add_scaled, dot, offset, one_minus, zero3};
 
 /// The shear modulus G, over the bulk modulus.
 pub(crate) const SHEAR_MODULUS: f32 = 0.3;
-
-/// The stresses of a cluster: XX, YY and ZZ, then XY, YZ and ZX.
-pub(crate) type StressLanes = [Lanes; 6];
 
 impl Solver {
     /// Puts the stresses in the order of the clusters.

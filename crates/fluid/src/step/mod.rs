@@ -7,6 +7,7 @@
 //! Lengths here are in support radii, from an origin near the fluid. A particle's mass is 1, and time is in seconds. `mixture` has what changes
 //! where there are several materials.
 
+pub(crate) mod around;
 pub(crate) mod boundaries;
 pub(crate) mod cfl;
 pub(crate) mod chunk;
@@ -17,6 +18,7 @@ pub(crate) mod drift;
 pub(crate) mod forces;
 pub(crate) mod grains;
 pub(crate) mod grid;
+pub(crate) mod load_store;
 pub(crate) mod mixture;
 pub(crate) mod momentum;
 pub(crate) mod neighbour_search;
@@ -45,9 +47,10 @@ use tumult_math::{Aabb, D2, D3, Space, Vector};
 
 use crate::caches::CflState;
 use crate::model::FluidModel;
-use crate::sleep::{Around, fall_asleep, sleeps_on};
+use crate::sleep::{fall_asleep, sleeps_on};
 use crate::sph_kernel::{lattice_sum, wendland_at};
 use crate::state::State;
+use crate::step::around::Around;
 use crate::step::cfl::FlowStats;
 use crate::step::context::{FluidStep, Solver, Workspace};
 use crate::step::diffusion::DiffusionPass;

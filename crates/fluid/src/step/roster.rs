@@ -8,8 +8,8 @@ use std::ops::Range;
 use tumult_core::Filter;
 use tumult_math::{Aabb, Space, Vector};
 
-use crate::sleep::Around;
 use crate::state::State;
+use crate::step::around::Around;
 
 /// A particle is fast over this many spacings a second, which is about where it starts to shorten the rounds.
 const FAST: f32 = 60.0;

@@ -36,10 +36,12 @@ fn sleeping_pool<D: Wet>(scene: &mut Scene<D>) -> Fluid<D> {
     water
 }
 
+type Change<D> = fn(&mut Fluid<D>, &mut Scene<D>);
+
 fn a_sleeper_wakes_at_any_change<D: Wet>() {
     let mut scene = Scene::<D>::sleepy();
     let water = sleeping_pool(&mut scene);
-    let changes: [fn(&mut Fluid<D>, &mut Scene<D>); 8] = [
+    let changes: [Change<D>; 8] = [
         |water, _| _ = water.emit(D::xy(0.0, 0.5), 4, D::Vector::ZERO).unwrap(),
         |water, _| _ = water.remove_in(D::region(0.2, 0.2, 0.2)).unwrap(),
         |water, _| water.attract(D::xy(0.0, 0.5), 1.0, 20.0).unwrap(),

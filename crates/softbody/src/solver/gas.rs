@@ -7,7 +7,6 @@ use crate::solver::particles::SolverParticles;
 use crate::solver::points::{PackedPoint, apply_correction, position};
 use crate::solver::rigid_fit::{RigidFit, RigidMotion};
 use crate::solver::soft_body::SolverSoftBody;
-use crate::solver::substep::Workspace;
 
 /// The squared speed of sound in the gas, in m²/s², taking the skin's mass for its own. So a balloon keeps its shape
 /// whatever it weighs.
@@ -40,18 +39,14 @@ pub(crate) fn solve_gas_pressure(soft_body: &SolverSoftBody, points: &mut [Packe
     points.iter_mut().zip(&*gradients).for_each(|(point, &gradient)| apply_correction(point, gradient * push));
 }
 
-impl Workspace {
-    /// Turns off a crushed balloon's self-collision for this step. Its walls may have been forced through each other, and its gas will
-    /// undo that unless they are held there.
-    pub(crate) fn let_crushed_gas_untangle(&mut self, soft_body: usize) {
-        let soft_body = &mut self.soft_bodies[soft_body];
-        if let (Some(_), Some((closed_surface, at_rest))) = (soft_body.settings.gas, &soft_body.layout.closed_surface) {
-            let points = &self.particles.points[soft_body.slots()];
-            let volume =
-                closed_surface.measure(|slot| position(points[slot as usize]) - position(points[0]), |_, _| {});
-            let is_crushed = volume / at_rest < CRUSHED * soft_body.eased.gas.min(1.0);
-            soft_body.settings.self_collision &= !(is_crushed && soft_body.eased.gas > 0.0);
-        }
+/// Turns off a crushed balloon's self-collision for this step. Its walls may have been forced through each other, and its gas will undo
+/// that unless they are held there.
+pub(crate) fn let_untangle(soft_body: &mut SolverSoftBody, particles: &SolverParticles) {
+    if let (Some(_), Some((closed_surface, at_rest))) = (soft_body.settings.gas, &soft_body.layout.closed_surface) {
+        let points = &particles.points[soft_body.slots()];
+        let volume = closed_surface.measure(|slot| position(points[slot as usize]) - position(points[0]), |_, _| {});
+        let is_crushed = volume / at_rest < CRUSHED * soft_body.eased.gas.min(1.0);
+        soft_body.settings.self_collision &= !(is_crushed && soft_body.eased.gas > 0.0);
     }
 }
 

@@ -49,7 +49,8 @@ fn heavy_on_cloth<D: Dim>() {
     for x in [0.0, 0.3] {
         let mut scene = Scene::<D>::sleepy();
         let mut sheet = make(level::<D>(21, 2.0, 0.0).total_mass(2.0));
-        let is_rim = |index: &usize| index % 21 % 20 == 0 || (D::DIMENSIONS == 3 && index / 21 % 20 == 0);
+        let is_rim =
+            |index: &usize| (index % 21).is_multiple_of(20) || (D::DIMENSIONS == 3 && (index / 21).is_multiple_of(20));
         (0..sheet.particle_count()).filter(is_rim).for_each(|index| sheet.pin(index).unwrap());
         let ball = scene.add(BodyDef::dynamic().at(D::xy(x, 1.1)).collider(D::round(0.3)).mass(80.0));
         run_in(&mut sheet, &mut scene, 600);

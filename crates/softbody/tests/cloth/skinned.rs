@@ -39,7 +39,7 @@ fn shaken<D: Dim>(step: usize) -> Pose<D> {
 
 fn no_particle_passes_either_ball<D: Dim>() {
     let depths: Vec<_> = points(&make(cape::<D>())).map(|point| -point.y.min(0.0)).collect();
-    let backstop = |index: usize| Backstop::new(0.02, if index % 2 == 0 { 0.3 } else { 10.0 });
+    let backstop = |index: usize| Backstop::new(0.02, if index.is_multiple_of(2) { 0.3 } else { 10.0 });
     let skin = Skin::new().max_distances(depths.iter().map(|depth| 0.2 * depth));
     let skin = skin.normals(depths.iter().map(|_| D::xy(1.0, 0.0))).backstops((0..depths.len()).map(backstop));
     let (mut cloth, mut nearest) = (worn(skin), [f32::MAX; 2]);
@@ -172,7 +172,7 @@ fn a_bound_mesh_follows_any_affine_motion<D: Dim>() {
         let mut body = make(def);
         let vertices: Vec<_> =
             (0..50).map(|_| D::vector(Vec3::from([0; 3].map(|_| random.between(-0.6, 0.6))))).collect();
-        let binding = MeshBinding::new(&body, &vertices, &vec![D::xy(0.0, 1.0); 50]).unwrap();
+        let binding = MeshBinding::new(&body, &vertices, &[D::xy(0.0, 1.0); 50]).unwrap();
         let moved = |point: D::Vector| turn.transform_point(point + D::xy(point.x() * (stretch - 1.0), 0.0));
         (0..body.particle_count()).for_each(|index| body.set_position(index, moved(body.positions()[index])).unwrap());
         for ((position, normal), &vertex) in binding.vertices(&body, 1.0).unwrap().zip(&vertices) {
