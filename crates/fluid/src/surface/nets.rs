@@ -57,6 +57,15 @@ fn first_point(particle: Vec3, ones: IVec3) -> IVec3 {
     (particle - RADIUS).ceil().as_ivec3() * ones
 }
 
+/// Changes the first eight of a row all at once, and returns what they were.
+#[inline(always)]
+fn update<T: Copy>(row: &mut [T], change: impl Fn(usize, T) -> T) -> [T; 8] {
+    let row: &mut [T; 8] = row.first_chunk_mut().expect("a row has room for eight");
+    let before = *row;
+    *row = std::array::from_fn(|lane| change(lane, before[lane]));
+    before
+}
+
 impl Nets {
     /// Replaces the mesh by that of `particles`.
     pub(super) fn trace(&mut self, dimensions: usize) {
@@ -117,15 +126,17 @@ impl Nets {
                     let across = square(corner.y + y, particle.y) + square(corner.z + z, particle.z);
                     if across < 1.0 {
                         let start = index(IVec3::new(first.x - corner.x, y, z));
-                        let (sums, greatest) =
-                            (&mut self.depths[start..start + 8], &mut self.greatest[start..start + 8]);
-                        let owners = &mut self.owners[start..start + 8];
-                        for lane in 0..8 {
-                            let (blob, known) = (blob(along[lane] + across), greatest[lane]);
-                            sums[lane] += blob;
-                            owners[lane] = if blob > known { number } else { owners[lane] };
-                            greatest[lane] = if blob > known { blob } else { known };
-                        }
+                        let blobs = along.map(|along| blob(along + across));
+                        let known =
+                            update(
+                                &mut self.greatest[start..],
+                                |lane, known| if blobs[lane] > known { blobs[lane] } else { known },
+                            );
+                        update(&mut self.depths[start..], |lane, sum| sum + blobs[lane]);
+                        update(&mut self.owners[start..], |lane, owner| {
+                            let is_nearer = u32::from(blobs[lane] > known[lane]).wrapping_neg();
+                            number & is_nearer | owner & !is_nearer
+                        });
                     }
                 }
             }
