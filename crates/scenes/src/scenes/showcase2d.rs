@@ -19,7 +19,7 @@ const NOZZLE: Vec2 = vec2(-1.2, 3.3);
 /// The top of the flag's hoist.
 const HOIST: Vec2 = vec2(3.0, 4.9);
 /// The step at which each crate is dropped, where, and its density.
-const CRATES: [(usize, f32, f32); 3] = [(380, 0.2, 0.3), (480, -0.9, 0.5), (430, 1.1, 0.2)];
+const CRATES: [(usize, f32, f32); 3] = [(380, 0.2, 0.3), (480, 0.2, 0.5), (430, 1.1, 0.2)];
 
 pub(crate) fn build(def: WorldDef) -> Result<Setup2> {
     let mut scene = Setup2::new(def, View::new(vec2(-3.6, -0.3), vec2(5.4, 5.3)), 600)?;
