@@ -135,10 +135,9 @@ impl<const N: usize> DirectJoint<N> {
         self.gap() > self.first_gap + if self.loop_length.is_some() { 2.0 * slop } else { OPEN * slop }
     }
 
-    /// Whether it has a motor that is no mere brake, or a servo.
+    /// Whether it has a motor that is no mere brake.
     pub(crate) fn is_powered(&self) -> bool {
         self.dofs.iter().any(|dof| dof.motor_cap > 0.0 && dof.motor_speed != 0.0)
-            || self.tuned_springs().any(|is_servo| is_servo)
     }
 
     /// Whether a motor drives it, and is not stalled.
