@@ -153,8 +153,7 @@ impl<S: Space> State<S> {
                 |state: &Self, index: usize| !crosses(region, state.positions[index], -state.displacements[index]);
             *drained += self.retain(stays) as u64;
         }
-        let (spacing, inner) =
-            (self.sizes.spacing, self.def.bounds.map(|bounds| bounds.grown(-0.5 * self.sizes.diameter)));
+        let (spacing, inner) = (self.sizes.spacing, self.inner_bounds());
         for (_, nozzle, progress) in &mut plumbing.nozzles {
             let back_pressure = self.back_pressure(nozzle);
             if back_pressure > BACKFLOW {

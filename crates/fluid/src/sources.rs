@@ -41,7 +41,7 @@ impl<S: FluidSpace> Fluid<S> {
         let (count, spacing) = (count.min(self.state.room()), self.spacing());
         let sides = block_sides(count, S::DIMENSIONS);
         let size = S::flatten((sides - 1).as_vec3() * spacing);
-        let inner = self.bounds().map(|bounds| bounds.grown(-0.5 * self.state.sizes.diameter));
+        let inner = self.state.inner_bounds();
         let corner =
             inner.map_or(point - size * 0.5, |inner| (point - size * 0.5).lower(inner.max() - size).upper(inner.min()));
         // A block too big for the bounds is squeezed.

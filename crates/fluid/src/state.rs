@@ -188,6 +188,11 @@ impl<S: Space> State<S> {
         self.user_data.push(particle.user_data());
     }
 
+    /// Where new particles' centres may be, if it has bounds.
+    pub(crate) fn inner_bounds(&self) -> Option<tumult_math::Aabb<S>> {
+        self.def.bounds.map(|bounds| bounds.grown(-0.5 * self.sizes.diameter))
+    }
+
     /// Has the newest particle start as part of a pool, at this pressure over its density. Without one it would drop and ring.
     pub(crate) fn bed_in_last(&mut self, pressure: f32) {
         self.pressures[self.ids.len() - 1] = pressure / self.sizes.support_radius.powi(2);

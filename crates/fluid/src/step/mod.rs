@@ -171,8 +171,9 @@ impl Solver {
         Ok(Some((params, step.cfl)))
     }
 
+    /// Only settling needs it, so it is zero unless there is a dynamic body.
     fn mean_velocity(&self) -> Vec3 {
-        if self.obstacles.is_empty() {
+        if !self.obstacles.motions.iter().any(|motion| motion.is_dynamic) {
             return Vec3::ZERO;
         }
         let filled = self.records.as_flattened().iter().filter(|record| record[1][3] >= 0.0);

@@ -41,9 +41,11 @@ impl Solver {
                 ledger.enter_at_end(meshes.paths[vertex][1] - params.origin, impulse * (-params.mass * scale));
             }
             for index in 0..meshes.meshes.len() {
+                let mesh = &meshes.meshes[index];
                 let is_near =
-                    meshes.bounds_of(&meshes.meshes[index]).translated(-params.origin).overlaps(&params.reachable(dt));
-                if let Some(owed) = meshes.meshes[index].owed.take_if(|_| is_near) {
+                    |_: &Wrench| meshes.bounds_of(mesh).translated(-params.origin).overlaps(&params.reachable(dt));
+                if let Some(owed) = mesh.owed.filter(is_near) {
+                    meshes.meshes[index].owed = None;
                     ledger.take_over(Wrench { point: owed.point - params.origin, ..owed });
                 }
             }
