@@ -263,13 +263,13 @@ impl JointDef<D2> {
 
     /// Meshes two wheels that turn about their origins: `b` turns `ratio` times as fast as `a`, the other way.
     ///
-    /// A negative ratio makes a belt. Angles are measured from the line between the origins, so the pair may be on a
+    /// A negative ratio makes a belt. Angles are measured from the line between their hinges, so the pair may be on a
     /// moving carrier. It does not hold the wheels in place: give each a hinge.
     pub fn gear(a: BodyId, b: BodyId, ratio: f32) -> Self {
         Self { ratio, ..Self::new(JointKind::Gear, a, b, None) }
     }
 
-    /// Meshes a wheel that turns about its origin with a rack, which moves `radius` world units along `direction` for each radian.
+    /// Meshes a wheel that turns on its hinge with a rack, which moves `radius` world units along `direction` for each radian.
     ///
     /// It does not hold them in place: give the pinion a hinge, and the rack a slider.
     pub fn rack_and_pinion(pinion: BodyId, rack: BodyId, direction: Vec2, radius: f32) -> Self {
@@ -305,14 +305,14 @@ impl JointDef<D3> {
 
     /// Meshes two wheels that turn about `axles` through their origins: `b` turns `ratio` times as fast as `a`, the other way.
     ///
-    /// A negative ratio makes a belt, and axles at an angle a bevel or a worm gear. Angles are measured from the line between the
-    /// origins, so the pair may be on a moving carrier. It does not hold the wheels in place: give each a hinge.
+    /// A negative ratio makes a belt, and axles at an angle a bevel or a worm gear. Angles are measured from the line between their
+    /// hinges, so the pair may be on a moving carrier. It does not hold the wheels in place: give each a hinge.
     pub fn gear(a: BodyId, b: BodyId, axles: [Vec3; 2], ratio: f32) -> Self {
         let axes = x_onto::<D3>("axle", axles[0]).and_then(|first| Ok([first, x_onto::<D3>("axle", axles[1])?]));
         Self { axes, ratio, ..Self::new(JointKind::Gear, a, b, None) }
     }
 
-    /// Meshes a wheel that turns about `axle` through its origin with a rack, which moves `radius` world units along `direction`
+    /// Meshes a wheel that turns about `axle`, on its hinge, with a rack, which moves `radius` world units along `direction`
     /// for each radian. The axle is made square to that.
     ///
     /// It does not hold them in place: give the pinion a hinge, and the rack a slider.

@@ -67,7 +67,7 @@ impl<const N: usize> Assembly<N> {
     /// Makes the rows, once it has all its parts.
     pub(crate) fn add_rows(&mut self) {
         let Self { links, movable, joints, contacts, system, timing, .. } = self;
-        let pairs = joints.iter().map(|joint| joint.ends).chain(contacts.iter().map(|contact| contact.ends));
+        let pairs = joints.iter().flat_map(DirectJoint::pairs).chain(contacts.iter().map(|contact| contact.ends));
         system.reset([*movable, links.len()], pairs);
         system.velocities.iter_mut().zip(&*links).for_each(|(velocity, link)| *velocity = link.velocity.pack());
         let weigher = Weigher::new(&links[..*movable]);
@@ -86,7 +86,7 @@ impl<const N: usize> Assembly<N> {
     /// Makes the contacts' rows afresh, from the forces that those have.
     pub(crate) fn add_contact_rows(&mut self) {
         let Self { links, movable, joints, contacts, system, timing, .. } = self;
-        let pairs = joints.iter().map(|joint| joint.ends).chain(contacts.iter().map(|contact| contact.ends));
+        let pairs = joints.iter().flat_map(DirectJoint::pairs).chain(contacts.iter().map(|contact| contact.ends));
         system.rows.truncate(self.joint_rows);
         system.add_immovable(links.len());
         if !contacts.iter().all(|contact| system.joins(contact.ends)) {

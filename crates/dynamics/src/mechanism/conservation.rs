@@ -117,7 +117,9 @@ impl Ledger {
         }
         // A rigid assembly has no motion of its own to give up, and owes the rest until its shape gives that back.
         let own: f64 = links.iter().map(|link| energy(link, link.velocity - carried(link))).sum();
-        let in_springs = work.stored.min(if work.is_straightened { f64::INFINITY } else { -old_credit }).max(0.0);
+        // No wavering accounts for an excess beyond all its motion. That too has gone into the springs from nowhere.
+        let is_unearned = work.is_straightened || excess > self.energy.max(now);
+        let in_springs = work.stored.min(if is_unearned { f64::INFINITY } else { -old_credit }).max(0.0);
         let debt = (excess - own).min(MOST_DEBT * now + MOST_SPIN_DEBT * spin_energy(links) + in_springs).max(0.0);
         let (scale, credit) = ((1.0 - excess / own).max(0.0).sqrt(), -debt / links.len() as f64);
         for link in links {

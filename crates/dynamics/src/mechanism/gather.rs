@@ -100,6 +100,8 @@ pub(crate) struct Gatherer {
     union_find: UnionFind,
     candidates: Vec<Member>,
     tallies: Vec<Tally>,
+    /// The bodies of constraints that may not be the only ones between them.
+    repeating: Vec<[BodyKey; 2]>,
     eventful: Vec<(BodyKey, Event)>,
 }
 
@@ -138,6 +140,8 @@ impl Gatherer {
                 (state.contacts_of.of(state.contacts[key].pair).find(is_touching) == Some(key)).then_some(Part::Body)
             };
             let linking = members_of(&sets.contacts, slots.1, first).chain(iterated());
+            let linking = linking
+                .map(|member| (member, member.bodies.iter().any(|&body| state.colliders_of.of(body).nth(1).is_some())));
             let edited = (!state.attended.is_empty()).then(|| contacts_that(true)).into_iter().flatten();
             self.choose_whole(sets, (joints(), linking), iterated().chain(edited));
             if self.members.is_empty() && sets.direct_joints.len() == 0 {
@@ -245,13 +249,15 @@ impl Gatherer {
     }
 
     /// Marks the bodies that constraints link to an eventful one, where they are few and have no constraint that must be `iterated`.
+    ///
+    /// With each `linking` constraint comes whether its bodies have several colliders, and so may have others between them.
     fn choose_whole<S: Geometry>(
         &mut self,
         sets: &GroupSets<S>,
-        (joints, linking): (impl Iterator<Item = Member>, impl Iterator<Item = Member>),
+        (joints, linking): (impl Iterator<Item = Member>, impl Iterator<Item = (Member, bool)>),
         iterated: impl Iterator<Item = Member>,
     ) {
-        let Self { members, union_find, tallies, eventful, wheeled, .. } = self;
+        let Self { members, union_find, tallies, eventful, wheeled, repeating, .. } = self;
         let bodies = (1..=sets.bodies.len()).map(BodyKey::new);
         union_find.reset(tallies.len());
         for joint in joints {
@@ -263,14 +269,17 @@ impl Gatherer {
         }
         // A mechanism is solved directly anyway, so it counts as one body.
         bodies.clone().for_each(|body| tallies[body.index()].size = u32::from(union_find.root(body) == body));
-        for member in linking {
-            if member.movable == [true; 2] {
-                union_find.join(member.locals[0], member.locals[1]);
-                tallies[member.locals[1].index()].edges += 1;
-            } else {
+        for (member @ Member { locals: [a, b], .. }, may_repeat) in linking {
+            if member.movable != [true; 2] {
                 tallies[member.own_body().index()].is_held = true;
+                continue;
             }
+            union_find.join(a, b);
+            if may_repeat { repeating.push([a.min(b), a.max(b)]) } else { tallies[b.index()].edges += 1 }
         }
+        repeating.sort_unstable();
+        repeating.dedup();
+        repeating.drain(..).for_each(|[_, body]| tallies[body.index()].edges += 1);
         for body in bodies.clone() {
             let own = &mut tallies[body.index()];
             let (size, edges, is_held) = (std::mem::take(&mut own.size), std::mem::take(&mut own.edges), own.is_held);

@@ -17,6 +17,7 @@ use crate::mechanism::advance::Mover;
 use crate::mechanism::assembly::Assembly;
 use crate::mechanism::gather::{Gatherer, Part};
 use crate::mechanism::joint::DirectJoint;
+use crate::mechanism::joint::bearings::BearingFinder;
 use crate::mechanism::link::Link;
 use crate::mechanism::loops::LoopFinder;
 use crate::mechanism::spatial::Spatial;
@@ -63,6 +64,7 @@ pub(crate) struct Assemblies<S: Geometry, const N: usize> {
     exchanges: Vec<Exchange>,
     gatherer: Gatherer,
     loop_finder: LoopFinder,
+    bearing_finder: BearingFinder,
     /// For each body of the group's copy: the last assembly that it is in, from 1, and its link there.
     links_of: Vec<[usize; 2]>,
     scratch: Scratch<S>,
@@ -95,7 +97,8 @@ impl<S: Geometry, const N: usize> Assemblies<S, N> {
         contact_slots: &mut [Slot<C>],
         records: &SolverBodies<S>,
     ) {
-        let (Self { all, count, gatherer, loop_finder, links_of, exchanges, .. }, state) = (self, scenery.state);
+        let (Self { all, count, gatherer, loop_finder, bearing_finder, links_of, exchanges, .. }, state) =
+            (self, scenery.state);
         *count = 0;
         if gatherer.members.is_empty() {
             return;
@@ -158,6 +161,7 @@ impl<S: Geometry, const N: usize> Assemblies<S, N> {
                 link_of(body).filter(|link| link[0] == *count).map(|link| link[1])
             });
             loop_finder.find_loops(&mut assembly.joints, assembly.movable);
+            bearing_finder.seat_gears(&mut assembly.joints, &assembly.links, assembly.movable, assembly.timing.slop);
             assembly.add_rows();
         }
 

@@ -62,7 +62,7 @@ struct Cone {
 #[derive(Clone)]
 pub(crate) struct JointFrames {
     pub(crate) kind: JacobianKind,
-    anchors: [DVec3; 2],
+    pub(crate) anchors: [DVec3; 2],
     axes: [DQuat; 2],
     grounds: [DVec3; 2],
     ratio: f64,
@@ -149,6 +149,20 @@ impl JointFrames {
     /// The rotation in the world of its frame on one side.
     pub(crate) fn axes(&self, side: usize, pose: &BodyPose) -> DQuat {
         pose.rotation * self.axes[side]
+    }
+
+    /// The axle of a gear or a pinion, in its body's axes.
+    pub(crate) fn own_axle<const N: usize>(&self, side: usize) -> DVec3 {
+        if N == 3 { DVec3::Z } else { (self.axes[side] * DVec3::X).normalize() }
+    }
+
+    /// Whether one gear's axle passes through the other gear at these poses. The answer then holds for the whole step.
+    pub(crate) fn settle_coaxial<const N: usize>(&mut self, poses: [&BodyPose; 2]) -> bool {
+        let [a, b] = [0, 1].map(|side| poses[side].center + poses[side].rotation * self.anchors[side]);
+        let is_coaxial =
+            (0..2).any(|side| (poses[side].rotation * self.own_axle::<N>(side)).cross(b - a).length() <= self.coaxial);
+        self.coaxial = if is_coaxial { f64::INFINITY } else { 0.0 };
+        is_coaxial
     }
 
     /// Measures it between bodies at these poses. The twist gets the whole turns that bring it nearest to that in `measure`.

@@ -19,7 +19,11 @@ use crate::mechanism::walk::Walk;
 use crate::mechanism::weights::Timing;
 use crate::state::State;
 
-const ROUNDS: usize = 12;
+/// For so many rounds the links that should stay are held. If the joints are still open then, those links are asking for the impossible,
+/// and give way by this factor in each further round.
+const HELD_ROUNDS: usize = 12;
+const YIELDING: f64 = 0.5;
+const ROUNDS: usize = 96;
 /// No link turns further than this in a round, in radians.
 const MOST_TURN: f64 = 0.5;
 /// It stops when no gap is over this share of the slop.
@@ -88,14 +92,11 @@ impl<const N: usize> Rejoiner<N> {
         let Assembly { links, movable, joints, system, timing, is_free, .. } = &mut self.assembly;
         let whole: f64 = links.iter().map(|link| link.mass).sum();
         system.velocities.fill([0.0; N]);
-        for (block, link) in system.masses.iter_mut().zip(&*links) {
-            let mass = if is_pinned(link.body) { PINNED * whole } else { link.mass };
-            (0..linear_dofs(N)).for_each(|axis| block[axis][axis] = mass);
-        }
         self.own_masses.clone_from(&system.masses);
         let is_adrift = *is_free && !links.iter().any(|link| is_pinned(link.body));
         let ledger = is_adrift.then(|| Ledger::open(links, true, timing.most_speeds));
-        for _ in 0..ROUNDS {
+        let (mut pinned, mut most_turn, mut last_gap) = (PINNED * whole, MOST_TURN, f64::INFINITY);
+        for round in 0..ROUNDS {
             let gap = joints
                 .iter_mut()
                 .map(|joint| joint.aim_to_rejoin(&mut system.rows, links, 100.0 * PINNED * whole))
@@ -103,8 +104,18 @@ impl<const N: usize> Rejoiner<N> {
             if gap < TOLERANCE * timing.slop {
                 break;
             }
-            // A turn costs as much as moving the whole mechanism by a lever, or by the gap. Otherwise links would spin, and close nothing.
+            if round >= HELD_ROUNDS {
+                // A wider gap shows that the last round overshot.
+                most_turn = if gap > last_gap { 0.5 * most_turn } else { (1.25 * most_turn).min(MOST_TURN) };
+                pinned *= YIELDING;
+            }
+            last_gap = gap;
             system.masses.clone_from(&self.own_masses);
+            for (block, link) in system.masses.iter_mut().zip(&*links) {
+                let mass = if is_pinned(link.body) { pinned.max(whole) } else { link.mass };
+                (0..linear_dofs(N)).for_each(|axis| block[axis][axis] = mass);
+            }
+            // A turn costs as much as moving the whole mechanism by a lever, or by the gap. Otherwise links would spin, and close nothing.
             for (&end, arm) in
                 joints.iter().flat_map(|joint| joint.ends.iter().zip(joint.arms)).filter(|(end, _)| **end < *movable)
             {
@@ -113,12 +124,18 @@ impl<const N: usize> Rejoiner<N> {
             }
             system.is_factored = false;
             system.solve(timing.level);
+            if round >= HELD_ROUNDS {
+                // Near a dead centre, turning closes next to nothing, and the pull is vast. Its geometric stiffness is what says so.
+                joints.iter().for_each(|joint| joint.stiffen_to_rejoin(&system.rows, &mut system.masses));
+                system.is_factored = false;
+                system.solve(timing.level);
+            }
             let turn =
-                system.changes.iter().map(|change| Spatial::unpack(change).angular.length()).fold(MOST_TURN, f64::max);
+                system.changes.iter().map(|change| Spatial::unpack(change).angular.length()).fold(most_turn, f64::max);
             links
                 .iter_mut()
                 .zip(&system.changes)
-                .for_each(|(link, change)| link.arrive(link.pose.advanced(unlocked(link, change), MOST_TURN / turn)));
+                .for_each(|(link, change)| link.arrive(link.pose.advanced(unlocked(link, change), most_turn / turn)));
         }
         if let Some(ledger) = ledger {
             ledger.balance(links, Work::default(), timing.h);

@@ -150,9 +150,26 @@ impl<const N: usize> Row<N> {
     }
 }
 
+/// A row that measures its two links' spins against that of a third.
+#[derive(Clone, Copy)]
+pub(crate) struct Housed {
+    pub(crate) row: usize,
+    pub(crate) housing: usize,
+}
+
+impl Housed {
+    /// Its Jacobian for the housing.
+    #[inline(always)]
+    fn jacobian<const N: usize>(&self, rows: &[Row<N>]) -> [f64; N] {
+        let [a, b] = &rows[self.row].jacobian;
+        std::array::from_fn(|axis| -a[axis] - b[axis])
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct System<const N: usize> {
     pub(crate) rows: Vec<Row<N>>,
+    pub(crate) housed: Vec<Housed>,
     /// For each movable link: its mass matrix, and an impulse that no row gives.
     pub(crate) masses: Vec<Block<N>>,
     pub(crate) pushes: Vec<[f64; N]>,
@@ -172,6 +189,7 @@ impl<const N: usize> System<N> {
     /// Starts afresh with `count` links, of which the first are `movable`. Rows may then join any of these `pairs`.
     pub(crate) fn reset(&mut self, [movable, count]: [usize; 2], pairs: impl Iterator<Item = [usize; 2]>) {
         self.rows.clear();
+        self.housed.clear();
         self.masses.resize(movable, [[0.0; N]; N]);
         for (list, length) in [
             (&mut self.pushes, movable),
@@ -219,6 +237,9 @@ impl<const N: usize> System<N> {
                 self.pushes.get_mut(end).into_iter().for_each(|sum| add_scaled(sum, jacobian, row.impulse));
             }
         }
+        for housed in self.housed.iter().filter(|housed| housed.housing < self.masses.len()) {
+            add_scaled(&mut self.pushes[housed.housing], &housed.jacobian(&self.rows), self.rows[housed.row].impulse);
+        }
         &self.pushes
     }
 
@@ -256,6 +277,9 @@ impl<const N: usize> System<N> {
             } else if row.clamp != 0 && row.modelled(0.0).is_infinite() {
                 row.clamp = 0;
             }
+        }
+        for housed in &self.housed {
+            self.rows[housed.row].first_speed += dot(&housed.jacobian(&self.rows), &self.velocities[housed.housing]);
         }
         for round in 0..MOST_ROUNDS {
             self.solve_linear();
@@ -297,6 +321,11 @@ impl<const N: usize> System<N> {
                 add_scaled(&mut self.trial[end], jacobian, impulse);
             }
         }
+        for housed in self.housed.iter().filter(|housed| housed.housing < movable) {
+            let row = &self.rows[housed.row];
+            let impulse = row.modelled(row.first_speed) - row.given;
+            add_scaled(&mut self.trial[housed.housing], &housed.jacobian(&self.rows), impulse);
+        }
         if !std::mem::replace(&mut self.is_factored, true) {
             self.assemble();
             self.matrix.factor();
@@ -305,6 +334,11 @@ impl<const N: usize> System<N> {
         for row in &mut self.rows {
             let speed = row.first_speed + row.speed_at(&self.trial);
             row.trial = [speed, row.modelled(speed)];
+        }
+        for housed in &self.housed {
+            let carried = dot(&housed.jacobian(&self.rows), &self.trial[housed.housing]);
+            let row = &mut self.rows[housed.row];
+            row.trial = [row.trial[0] + carried, row.modelled(row.trial[0] + carried)];
         }
     }
 
@@ -321,6 +355,16 @@ impl<const N: usize> System<N> {
             if let Some((place, is_flipped)) = edge.block {
                 let first = usize::from(is_flipped);
                 add_outer(&mut self.matrix.blocks[place], &jacobian[first], &jacobian[1 - first], *factored_weight);
+            }
+        }
+        let movable = self.masses.len();
+        for housed in self.housed.iter().filter(|housed| housed.housing < movable) {
+            let (row, own) = (&self.rows[housed.row], housed.jacobian(&self.rows));
+            add_outer(&mut self.matrix.diagonal[housed.housing], &own, &own, row.factored_weight);
+            for (&end, other) in row.edge.ends.iter().zip(&row.jacobian).filter(|(end, _)| **end < movable) {
+                let (place, is_flipped) = self.matrix.find(end, housed.housing);
+                let [rows, columns] = if is_flipped { [&own, other] } else { [other, &own] };
+                add_outer(&mut self.matrix.blocks[place], rows, columns, row.factored_weight);
             }
         }
     }

@@ -5,15 +5,20 @@ mod doctored;
 
 use tumult_laws::{Case, Family, Law, Objection, map_in_parallel, start};
 
-/// The laws that hold on the full run. Add each as soon as it does.
-const CURED: &[Law] = &[Law::IslandsAreIndependent];
+/// The laws that hold, each for one family or for all. Add each as soon as it does.
+const CURED: &[(Law, Option<Family>)] = &[
+    (Law::IslandsAreIndependent, None),
+    (Law::NoFreeEnergy, Some(Family::Mechanisms)),
+    (Law::MomentumIsKept, Some(Family::Mechanisms)),
+    (Law::JointsHold, Some(Family::Mechanisms)),
+];
 
 const SCENES: u64 = 300;
 
 #[test]
 fn the_cured_laws_hold() {
-    for (&law, dimensions) in CURED.iter().flat_map(|law| [(law, 2), (law, 3)]) {
-        let cases = Case::series(law, dimensions, None, 0, SCENES);
+    for (&(law, family), dimensions) in CURED.iter().flat_map(|law| [(law, 2), (law, 3)]) {
+        let cases = Case::series(law, dimensions, family, 0, SCENES);
         let verdicts = map_in_parallel(&cases, |case| case.judge(&start).1);
         for (case, verdict) in cases.iter().zip(&verdicts) {
             assert!(!matches!(verdict, Err(Objection::Broken(_))), "`{case}` gives {verdict:?}");
@@ -28,11 +33,11 @@ fn the_cured_laws_hold() {
 fn mechanisms_that_were_cured_stay_so() {
     let cured = [
         (Law::NoFreeEnergy, 2, &[2164, 2275, 3022, 5274, 8994][..]),
-        (Law::NoFreeEnergy, 3, &[699, 1035, 1131, 1190, 1378, 1782, 6206, 6761, 8554]),
+        (Law::NoFreeEnergy, 3, &[699, 1035, 1131, 1190, 1378, 1782, 1965, 3764, 6206, 6761, 8554]),
         (Law::MomentumIsKept, 2, &[368, 564, 736, 953, 2815, 3109, 6004, 8989, 9947]),
         (Law::MomentumIsKept, 3, &[93, 244, 253, 456, 460, 918, 1668, 2224, 3823, 6543, 7562]),
-        (Law::JointsHold, 2, &[543, 1399, 3207, 5652, 9827]),
-        (Law::JointsHold, 3, &[4232, 5875, 7839]),
+        (Law::JointsHold, 2, &[543, 1399, 1603, 2303, 3207, 5652, 5766, 9827]),
+        (Law::JointsHold, 3, &[4232, 5308, 5875, 7839, 8275]),
     ];
     for (law, dimensions, seeds) in cured {
         for case in seeds.iter().flat_map(|&seed| Case::series(law, dimensions, Some(Family::Mechanisms), seed, 1)) {

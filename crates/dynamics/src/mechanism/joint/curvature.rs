@@ -7,8 +7,8 @@ use crate::mechanism::jacobian::{ARC, BLOCKS};
 use crate::mechanism::joint::DirectJoint;
 use crate::mechanism::joint::part::{Part, Role};
 use crate::mechanism::link::{Link, lent};
-use crate::mechanism::matrix::dot;
-use crate::mechanism::spatial::{linear_dofs, point_inertia, uniform};
+use crate::mechanism::matrix::{Block, dot};
+use crate::mechanism::spatial::{Spatial, linear_dofs, point_inertia, uniform};
 use crate::mechanism::system::Row;
 use crate::mechanism::weights::{Firmness, Timing};
 
@@ -75,7 +75,8 @@ impl<const N: usize> DirectJoint<N> {
         // Teeth have one row, unless a file's caches were damaged.
         let Some(part) = self.parts.first() else { return 0.0 };
         let jacobian = &self.measure.jacobians[usize::from(part.slot)];
-        (0..2).map(|side| dot(&jacobian[side], &links[self.ends[side]].moving.pack())).sum()
+        let carried = self.housing.map_or(Spatial::default(), |housing| links[housing].moving);
+        (0..2).map(|side| dot(&jacobian[side], &(links[self.ends[side]].moving - carried).pack())).sum()
     }
 
     /// Takes the solve in hand for its force. A move gives half of that, and its relax the rest.
@@ -105,6 +106,19 @@ impl<const N: usize> DirectJoint<N> {
                 across(velocities[0], anchors[0] - grounds[0]).max(across(velocities[1], anchors[1] - grounds[1]))
             }
             None => across(velocities[1] - velocities[0], anchors[1] - anchors[0]),
+        }
+    }
+
+    /// Adds the geometric stiffness of a solve of positions to the `masses` of its movable links.
+    pub(crate) fn stiffen_to_rejoin(&self, rows: &[Row<N>], masses: &mut [Block<N>]) {
+        let Spatial { linear, angular } = self.resultant(rows);
+        let is_rope = matches!(self.frames.kind, JacobianKind::Distance | JacobianKind::Pulley);
+        // The slot after a rope's length has its curvature.
+        let sway = if is_rope { linear.length() * self.measure.coordinates[1] } else { 0.0 };
+        for (&end, arm) in self.ends.iter().zip(self.measure.arms) {
+            let turning = linear.length() * arm.length() + sway * arm.length_squared() + angular.length();
+            let Some(block) = masses.get_mut(end) else { continue };
+            (0..N).for_each(|axis| block[axis][axis] += if axis < linear_dofs(N) { sway } else { turning });
         }
     }
 

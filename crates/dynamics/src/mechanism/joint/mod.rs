@@ -1,5 +1,6 @@
 //! The rows of a joint: its locks, limits, springs and motors.
 
+pub(crate) mod bearings;
 pub(crate) mod curvature;
 mod part;
 mod strength;
@@ -20,7 +21,7 @@ use crate::mechanism::joint::part::{Part, Role, Spring};
 use crate::mechanism::link::Link;
 use crate::mechanism::matrix::add_scaled;
 use crate::mechanism::spatial::{Spatial, linear_dofs};
-use crate::mechanism::system::{Row, System};
+use crate::mechanism::system::{Housed, Row, System};
 use crate::mechanism::weights::{Firmness, Timing, Weigher};
 
 /// A motor that gives all it has may lag by this speed, in radians or world units a second.
@@ -35,6 +36,8 @@ const OPEN: f64 = 0.2;
 pub(crate) struct DirectJoint<const N: usize> {
     pub(crate) key: JointKey,
     pub(crate) ends: [usize; 2],
+    /// The link that two gears on one axis turn in.
+    housing: Option<usize>,
     frames: JointFrames,
     /// Where it stands, or during a move where it would end.
     measure: Measure<N>,
@@ -76,6 +79,7 @@ impl<const N: usize> DirectJoint<N> {
         Self {
             key,
             ends,
+            housing: None,
             arms: measure.arms,
             reach: measure.arms[0].length().max(measure.arms[1].length()).max(timing.slop),
             dofs: std::array::from_fn(|index| lane.dofs[index]),
@@ -96,6 +100,12 @@ impl<const N: usize> DirectJoint<N> {
             frames,
             measure,
         }
+    }
+
+    /// The pairs of links that its rows join.
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = [usize; 2]> + Clone {
+        let housed = self.housing.map(|housing| self.ends.map(|end| [end, housing]));
+        std::iter::once(self.ends).chain(housed.into_iter().flatten())
     }
 
     /// Whether it has locks or limits that could disagree with others. Teeth only mesh, and cannot.
@@ -224,6 +234,9 @@ impl<const N: usize> DirectJoint<N> {
             }
         }
         (self.rows, self.first_gap) = (start..system.rows.len(), self.gap());
+        if let Some(housing) = self.housing {
+            system.housed.extend(self.rows.clone().map(|row| Housed { row, housing }));
+        }
         for (part, row) in self.parts.iter_mut().zip(&system.rows[start..]) {
             part.settled_speed = row.speed_at(&system.velocities);
             // The mass that a new spring lends must start as fast as the bodies, or it would brake them.

@@ -7,6 +7,8 @@ use super::*;
 in_both!(
     gears_share_a_torque_by_their_ratio,
     planet_rolls_round_a_fixed_sun,
+    gears_on_one_axis_turn_with_their_housing,
+    gears_turn_on_their_hinges_wherever_their_origins_are,
     a_pinion_lifts_its_rack,
     pulley_is_an_atwood_machine,
     pulley_goes_slack_and_pays_out,
@@ -47,6 +49,46 @@ fn gears_share_a_torque_by_their_ratio<D: Jointed>() {
         assert_percent("torque", scene.joint(gear).unwrap().reaction_torque(), D::spin(-ratio * share), 1.0);
         let expected = turned::<D>(0.7 - ratio * scene.joint(axle).unwrap().angle());
         assert_under("slip", misalignment::<D>(scene.get(b).rotation(), expected), 0.005);
+    }
+}
+
+fn gears_on_one_axis_turn_with_their_housing<D: Jointed>() {
+    for spacing in [0.0, 0.01, 0.02, 0.03] {
+        let mut scene = Scene::<D>::weightless();
+        let base = scene.add(BodyDef::fixed());
+        let (housing, _) = cog(&mut scene, base, D::Vector::ZERO);
+        let mut wheel = |at| {
+            let wheel = scene.add(BodyDef::dynamic().at(at).mass(1e-3).inertia(D::Inertia::uniform(0.25)));
+            (wheel, scene.add_joint(D::hinge(housing, wheel, at)).unwrap())
+        };
+        let ((a, driven), (b, follower)) = (wheel(D::Vector::ZERO), wheel(D::skew(spacing, 0.0)));
+        scene.add_joint(D::gear(a, b, 3.0)).unwrap();
+        scene.joint_mut(driven).unwrap().set_motor(3.0, 50.0).unwrap();
+        scene.run(120);
+        // Three like inertias share no angular momentum: ω + (ω + 3) + (ω − 9) = 0.
+        assert_percent("housing", scene.get(housing).angular_velocity(), D::spin(2.0), 0.5);
+        let [driven, follower] = [driven, follower].map(|hinge| scene.joint(hinge).unwrap().angle());
+        assert_under("slip", (follower + 3.0 * driven).abs(), 0.005);
+    }
+}
+
+fn gears_turn_on_their_hinges_wherever_their_origins_are<D: Jointed>() {
+    for spacing in [0.0, 0.6] {
+        let mut scene = Scene::<D>::new();
+        let base = scene.add(BodyDef::fixed());
+        let [(a, driven), (b, follower)] = [0.0, spacing].map(|x| {
+            let arm = scene.add(BodyDef::dynamic().at(D::skew(x, 0.5 + x)).inertia(D::Inertia::uniform(0.1)));
+            // The hinge at its far end is not its axle.
+            let hand = scene.add(BodyDef::dynamic().at(D::skew(x, 1.2)).inertia(D::Inertia::uniform(0.1)));
+            scene.add_joint(D::hinge(arm, hand, D::skew(x, 1.2))).unwrap();
+            (arm, scene.add_joint(D::hinge(base, arm, D::skew(x, 0.0))).unwrap())
+        });
+        scene.add_joint(D::gear(a, b, 2.0)).unwrap();
+        scene.joint_mut(driven).unwrap().set_motor(0.5, 500.0).unwrap();
+        scene.run(120);
+        let [driven, follower] = [driven, follower].map(|hinge| scene.joint(hinge).unwrap().angle());
+        assert_under("drive", (driven - 1.0).abs(), 0.01);
+        assert_under("slip", (follower + 2.0 * driven).abs(), 0.005);
     }
 }
 
