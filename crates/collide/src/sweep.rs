@@ -35,6 +35,21 @@ impl<S: Space> Sweep<S> {
         Pose::new(position, turn.compose(self.start.rotation()))
     }
 
+    /// The last `share` of it, as a whole motion.
+    #[inline]
+    pub fn tail(&self, share: f32) -> Self {
+        if share >= 1.0 {
+            return *self;
+        }
+        Self {
+            start: self.pose_at(1.0 - share),
+            pivot: self.pivot + self.translation * (1.0 - share),
+            translation: self.translation * share,
+            rotation: self.rotation * share,
+            max_extent: self.max_extent,
+        }
+    }
+
     /// The furthest that rotation moves any point of the core: the arc θ·r, which is no less than its chord.
     #[inline]
     pub fn angular_travel(&self) -> f32 {

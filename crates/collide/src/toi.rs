@@ -191,6 +191,40 @@ impl<S: Geometry> ToiInput<'_, '_, S> {
         if now.manifold.count > 0 { (now.manifold, now.time) } else { (start, 0.0) }
     }
 
+    /// The manifold to solve with for a rim that rolls on what it touches, given that at the `start` of the step.
+    ///
+    /// A wobbling barrel's lowest point runs round its rim far faster than the barrel turns. Held on the point where it began, it would
+    /// dip the rim ahead into the ground, be lifted out, and wobble for ever. So it is held on the point that is lowest later on.
+    ///
+    /// `rims` says which of the pieces have one.
+    pub fn rolling_manifold(&self, start: ContactManifold<S>, rims: [bool; 2]) -> ContactManifold<S> {
+        /// The middle of the step, and half of one of its four sub-steps, by which velocities lead.
+        const LEAD: f32 = 0.625;
+        /// Under this share of the slop, a tilt in a step is only a shiver.
+        const LEAST_TRAVEL: f32 = 1e-3;
+        let ([a, b], slop) = (self.sweeps, self.tolerances.slop);
+        let tilts = [a, b].map(|sweep| S::orbit(sweep.rotation, a.start.transform_vector(start.normal)).length());
+        let side = usize::from(tilts[1] >= tilts[0]);
+        if !rims[side] || tilts[side] * self.sweeps[side].max_extent < LEAST_TRAVEL * slop || start.distance > slop {
+            return start;
+        }
+        let (translation, angular_travel) = relative_motion(a, b, 0.0);
+        let settings = CollideSettings::manifold(self.tolerances, translation.length() + angular_travel);
+        let mut later = self.at(LEAD, &settings).manifold;
+        if later.count == 0 || later.normal.dot(start.normal) < 0.999 || (later.distance - start.distance).abs() > slop
+        {
+            return start;
+        }
+        // The other piece may slide meanwhile. Its points are put back beside those of the rim.
+        let (pose, normal) = (b.start.relative_to(&a.start), later.normal);
+        for point in &mut later.points.as_mut()[..later.count] {
+            let apart = pose.transform_point(point.on_b) - point.on_a;
+            let slide = apart - normal * normal.dot(apart);
+            if side == 1 { point.on_a += slide } else { point.on_b -= pose.inverse_transform_vector(slide) }
+        }
+        ContactManifold { distance: start.distance, ..later }
+    }
+
     /// The time of impact: the first time at which the gap falls to within `tolerance` of the target, with the manifold
     /// at that time.
     ///

@@ -6,18 +6,20 @@
 //! and put back at its first time of impact (TOI), which `tumult_collide::toi` finds by conservative advancement. The rest
 //! of its mechanism is then [drawn after it](crate::mechanism::rejoin).
 //!
-//! Only bullets are swept against dynamic bodies, and what a motor has flung within the step, such as a flipper that starts from rest.
+//! Only bullets are swept against dynamic bodies, and what has left its foreseen course within the step: a ricochet along its last leg, or
+//! a flipper that a motor starts from rest.
 
 use tumult_collide::Geometry;
 use tumult_collide::broad_phase::BroadPhaseLayer;
-use tumult_collide::shape::{ConvexPiece, ShapeClass, ShapeData};
-use tumult_collide::toi::ToiInput;
+use tumult_collide::narrow_phase::ContactManifold;
+use tumult_collide::shape::{ConvexPiece, PieceIndex, ShapeClass, ShapeData};
+use tumult_collide::toi::{Sweep, ToiInput};
 use tumult_core::PerWorker;
 use tumult_math::{Pose, Vector};
 
 use crate::body::def::BodyType;
 use crate::character::mover::STEPPABLE;
-
+use crate::collider::data::ColliderData;
 use crate::contact::edit::ContactEdit;
 use crate::contact::hook::Touching;
 use crate::keys::BodyKey;
@@ -35,8 +37,8 @@ const DEEPEST: f32 = 0.75;
 struct Impact<S: Geometry> {
     body: BodyKey,
     time: f32,
-    /// How far the obstacle pushes it on in the rest of the step.
-    push: S::Vector,
+    /// Where its centre is left: where it hit, and on as far as the obstacle takes it in the rest of the step.
+    pose: Pose<S>,
     touching: Touching<S>,
 }
 
@@ -56,14 +58,16 @@ impl<S: Geometry> Ccd<S> {
         reports: &mut SolverReports<S>,
     ) {
         let (guarded, opened) = (reports.guarded.merge(|&key| key), reports.opened_joints.merge(|&key| key));
-        let flung = reports.flung.merge(|&key| key);
+        let (flung, ricochets) = (reports.flung.merge(|&key| key), reports.ricochets.merge(|&(key, _)| key));
         let (state, impacts) = (&*context.state, self.impacts.open(context.scheduler));
         context.counters.swept = fast.len();
         context.scheduler.parallel_for(fast.len(), 16, |range, worker| {
             let mut impacts = impacts.local(worker);
             for body in &fast[range] {
                 let [is_guarded, is_flung] = [&guarded, &flung].map(|bodies| bodies.binary_search(body).is_ok());
-                sweep(state, *body, is_guarded, is_flung, &mut impacts);
+                let leg =
+                    ricochets.binary_search_by_key(body, |ricochet| ricochet.0).ok().map(|place| ricochets[place].1);
+                sweep(state, *body, [is_guarded, is_flung], leg, &mut impacts);
             }
         });
 
@@ -73,15 +77,15 @@ impl<S: Geometry> Ccd<S> {
             .merge(|impact| (impact.body, impact.time.to_bits(), impact.touching.colliders, impact.touching.pieces));
         for impacts in impacts.chunk_by(|a, b| a.body == b.body) {
             // Asked here, not by the workers, because it calls the user's predicate and hook.
-            let Some(&Impact { body, time, push, .. }) = impacts.iter().find(|impact| state.stops(&impact.touching))
+            let Some(&Impact { body, time, pose, .. }) = impacts.iter().find(|impact| state.stops(&impact.touching))
             else {
                 continue;
             };
             debug_assert!((0.0..=1.0).contains(&time), "a time of impact is a fraction of the step");
-            let pose = state.solver_bodies.body(body).behind().pose_at(time);
-            state.place_center(body, Pose::new(pose.position() + push, pose.rotation()));
+            let back = pose.position() - state.solver_bodies.frames[body].center;
+            state.place_center(body, pose);
             let motion = &mut state.solver_bodies.motions[body];
-            (motion.shift, motion.turn) = (motion.shift * time + push, motion.turn * time);
+            (motion.shift, motion.turn) = (motion.shift + back, motion.turn * time);
             for_each_in!(collider in state.colliders_of, body, state.refresh_bounds(collider));
             self.rewound.push(body);
         }
@@ -108,8 +112,35 @@ impl<S: Geometry> State<S> {
     }
 }
 
-fn sweep<S: Geometry>(state: &State<S>, body: BodyKey, is_guarded: bool, is_flung: bool, impacts: &mut Vec<Impact<S>>) {
-    let path = state.solver_bodies.body(body).behind();
+/// The time at which the centre of a convex `mover` comes near the obstacle. That is all that can be kept out once an end of it is deep inside.
+fn core_impact<S: Geometry>(
+    toi: &ToiInput<S>,
+    (obstacle, piece): (&ColliderData<S>, PieceIndex),
+    mover: &ColliderData<S>,
+) -> Option<(f32, ContactManifold<S>)> {
+    let (sweep, center) = (toi.sweeps[1], mover.shape.properties().mass_data.center);
+    let (core, start) = (S::ball_data(0.0), sweep.start.transform_point(center));
+    let path = Sweep::linear(Pose::at(start), sweep.pose_at(1.0).transform_point(center) - start);
+    let least = (1.0 - DEEPEST) * mover.inner_radius;
+    let toi = ToiInput::<S> {
+        pieces: [obstacle.shape.piece(piece), core.piece(PieceIndex::default())],
+        sweeps: [toi.sweeps[0], &path],
+        tolerances: toi.tolerances,
+    };
+    toi.time_of_impact(|start| (start > 0.0).then(|| least.min(0.9 * start)), 0.1 * least)
+}
+
+/// Lists a body's impacts. If it has ricocheted, it is swept only along the `leg` since then, which is a share of the step.
+fn sweep<S: Geometry>(
+    state: &State<S>,
+    body: BodyKey,
+    [is_guarded, is_flung]: [bool; 2],
+    leg: Option<f32>,
+    impacts: &mut Vec<Impact<S>>,
+) {
+    let record = state.solver_bodies.body(body);
+    let path = leg.map_or_else(|| record.behind(), |leg| record.after(-leg * state.dt).ahead(leg * state.dt));
+    let (is_flung, share) = (is_flung || leg.is_some(), leg.unwrap_or(1.0));
     let sink = state.settings.solver.ccd_depth();
     let is_bullet = state.bodies[body].settings.bullet;
     // The solver has had the bodies that a flung one touches or is joined to.
@@ -144,19 +175,27 @@ fn sweep<S: Geometry>(state: &State<S>, body: BodyKey, is_guarded: bool, is_flun
                     return;
                 }
             }
-            let sweeps = [&obstacle.sweep(&state.solver_bodies.body(obstacle.body).behind()), &sweep];
+            let sweeps = [&obstacle.sweep(&state.solver_bodies.body(obstacle.body).behind().tail(share)), &sweep];
             ToiInput::<S>::for_each_piece_pair([&obstacle.shape, &mover.shape], sweeps, 0.0, |pieces @ [a, b]| {
                 let is_one_way = obstacle.one_way_of(a).is_some() || mover.one_way_of(b).is_some();
                 let deepest =
                     if is_one_way { state.tolerances.speculative.min(DEEPEST * radius) } else { DEEPEST * radius };
-                let goal =
-                    |start: f32| (start > -deepest).then(|| (start.min(0.0) - sink * radius).max(-DEEPEST * radius));
+                let mut is_sunken = false;
+                let goal = |start: f32| {
+                    is_sunken = start <= -deepest;
+                    (!is_sunken).then(|| (start.min(0.0) - sink * radius).max(-DEEPEST * radius))
+                };
                 let toi = ToiInput::<S> {
                     pieces: [obstacle.shape.piece(a), mover.shape.piece(b)],
                     sweeps,
                     tolerances: &state.tolerances,
                 };
-                let Some((time, collision)) = toi.time_of_impact(goal, 0.2 * sink * radius) else { return };
+                let found = toi.time_of_impact(goal, 0.2 * sink * radius);
+                let is_cored = is_sunken && !is_one_way && mover.shape.class().is_convex();
+                let Some((time, collision)) = (if is_cored { core_impact(&toi, (obstacle, a), mover) } else { found })
+                else {
+                    return;
+                };
                 if obstacle.repels(mover, pieces, sweeps, collision.normal) {
                     let (normal, pose) =
                         (sweeps[0].pose_at(time).transform_vector(collision.normal), sweep.pose_at(time));
@@ -166,10 +205,15 @@ fn sweep<S: Geometry>(state: &State<S>, body: BodyKey, is_guarded: bool, is_flun
                         Touching { colliders: [other, key], pieces, point, normal, separation: collision.distance };
                     // A kinematic one goes on to the end of the step, and would leave the body behind it.
                     let on_obstacle = sweeps[0].pose_at(time).inverse_transform_point(point);
-                    let advance = normal.dot(sweeps[0].pose_at(1.0).transform_point(on_obstacle) - point);
+                    let shift = sweeps[0].pose_at(1.0).transform_point(on_obstacle) - point;
+                    // A rider also goes along with it, as far as it would have gone by itself.
+                    let (way, length) = (shift - normal * normal.dot(shift)).direction().unwrap_or_default();
+                    let ride = way * (way.dot(path.translation) * (1.0 - time)).upper(0.0).lower(length);
                     let is_kinematic = state.bodies[obstacle.body].settings.body_type == BodyType::Kinematic;
-                    let push = if is_kinematic { normal * advance.max(0.0) } else { S::Vector::ZERO };
-                    impacts.push(Impact { body, time, push, touching });
+                    let push = if is_kinematic { normal * normal.dot(shift).max(0.0) + ride } else { S::Vector::ZERO };
+                    let pose = path.pose_at(time);
+                    let pose = Pose::new(pose.position() + push, pose.rotation());
+                    impacts.push(Impact { body, time: 1.0 - share * (1.0 - time), pose, touching });
                 }
             });
         });

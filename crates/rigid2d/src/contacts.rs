@@ -9,6 +9,7 @@
 
 use tumult_dynamics::solver::{
     Batch, ConstraintKernel, ContactSoftness, ContactState, LimitRows, Side, SubStep, has_carrier, rebound_speed,
+    turn_as_one, would_creep,
 };
 use tumult_math::D2;
 use tumult_math::glam::Vec2;
@@ -33,7 +34,7 @@ struct PointRows {
 #[repr(C)]
 pub struct Rows {
     two_points: bool,
-    /// Whether any lane has a conveyor or rolling resistance.
+    /// Whether any lane has a conveyor, a rider or rolling resistance.
     has_extras: bool,
     /// Whether any lane has limits.
     has_limits: bool,
@@ -53,7 +54,9 @@ pub struct Rows {
     tangent_mass: Lanes,
     tangent_impulse: Lanes,
 
+    /// The slip that friction aims at, and what each sub-step adds to that.
     conveyor: Lanes,
+    veer: Lanes,
     rolling_impulse: Lanes,
     approaches: [Lanes; 2],
     limits: LimitRows,
@@ -242,9 +245,14 @@ impl ConstraintKernel<D2> for Contacts {
         rows.friction = manifold.friction;
         rows.tangent_impulse.store(normal.cross(state.friction_force.load(simd)) * step.h);
         let conveyor = manifold.cache.normal.load(simd).cross(manifold.conveyor.load(simd));
-        rows.has_extras = (conveyor.abs() + manifold.rolling.load(simd)).gt(0.0).any();
+        let (spin, difference) = (velocities.a.angular, velocities.b.angular - velocities.a.angular);
+        let centripetal = normal.cross(a.center - b.center) * (spin * spin);
+        let creeps = turn_as_one(spin * spin, difference * difference) & would_creep(centripetal * centripetal, step);
+        let veer = creeps.select(centripetal, 0.0);
+        rows.has_extras = (conveyor.abs() + veer.abs() + manifold.rolling.load(simd)).gt(0.0).any();
         if rows.has_extras {
-            rows.conveyor.store(conveyor);
+            rows.conveyor.store(conveyor - veer * (0.5 * step.h));
+            rows.veer.store(veer * step.h);
             rows.rolling_impulse
                 .store(manifold.rolling.load(simd).gt(0.0).select(state.rolling_torque.load(simd) * step.h, 0.0));
         }
@@ -294,6 +302,7 @@ impl ConstraintKernel<D2> for Contacts {
                 .clamp_abs(state.manifold.rolling.load(simd) * load);
             rows.rolling_impulse.store(new);
             velocities.twist(&rows.inv_mass, new - old, new - old);
+            rows.conveyor.store(rows.conveyor.load(simd) + rows.veer.load(simd));
             slip = -rows.conveyor.load(simd);
         }
         let Velocities { a, b } = velocities;

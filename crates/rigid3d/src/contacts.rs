@@ -9,7 +9,7 @@
 
 use tumult_dynamics::solver::{
     Batch, ConstraintKernel, ContactSoftness, ContactState, LimitRows, MEAN_RADIUS, Side, SubStep, has_carrier,
-    rebound_speed,
+    rebound_speed, turn_as_one,
 };
 use tumult_math::D3;
 use tumult_math::glam::Vec3;
@@ -221,7 +221,9 @@ fn prepare<L: Simd, const N: usize>(simd: L, Batch { bodies, state, rows }: &mut
         relax_row.twist_radius.store(count.gt(1.0).select((arm_b - anchor[1]).length() * MEAN_RADIUS, 0.0));
     }
     let arms = [anchor[0] + normal * radii[0], anchor[1] - normal * radii[1]];
-    rows.friction.prepare(state, &rows.inv_mass, (normal, axes_a), arms, step);
+    let (spin, difference) = (velocities.a.angular, velocities.b.angular - velocities.a.angular);
+    let spin = spin.or_else(turn_as_one(spin.dot(spin), difference.dot(difference)), zero);
+    rows.friction.prepare(state, &rows.inv_mass, (normal, axes_a), arms, (spin, b.center - a.center), step);
 }
 
 #[inline(always)]

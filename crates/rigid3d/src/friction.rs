@@ -1,6 +1,6 @@
 //! The friction of eight contacts: one anchor for sliding, a twist about the normal, and resistance to rolling.
 
-use tumult_dynamics::solver::{ContactLanes, SubStep};
+use tumult_dynamics::solver::{ContactLanes, SubStep, would_creep};
 use tumult_math::D3;
 use tumult_math::simd::{Lanes, Lanes3, LanesSym3, Simd, Wide, Wide3, WideQuat, WideSym3};
 
@@ -9,7 +9,7 @@ use crate::records::{InvMass, Velocities};
 #[derive(Clone, Default)]
 #[repr(C)]
 pub(crate) struct Friction {
-    /// Whether any lane has a conveyor or rolling resistance.
+    /// Whether any lane has a conveyor, a rider or rolling resistance.
     has_extras: bool,
     coefficient: Lanes,
     /// From each centre to the anchor.
@@ -22,7 +22,9 @@ pub(crate) struct Friction {
     twist_mass: Lanes,
     twist_impulse: Lanes,
 
+    /// The slip that it aims at, and what each sub-step adds to that.
     conveyor: Lanes3,
+    veer: Lanes3,
     rolling_mass: LanesSym3,
     rolling_impulse: Lanes3,
 }
@@ -37,7 +39,7 @@ pub(crate) struct NormalImpulse<L: Simd> {
 }
 
 impl Friction {
-    /// `axes` is the first bodies' rotation.
+    /// `axes` is the first bodies' rotation, `spin` that of the pairs which turn as one, and `between` the line between their centres.
     #[inline(always)]
     pub(crate) fn prepare<L: Simd>(
         &mut self,
@@ -45,6 +47,7 @@ impl Friction {
         inv_mass: &InvMass,
         (normal, axes): (Wide3<L>, WideQuat<L>),
         arms: [Wide3<L>; 2],
+        (spin, between): (Wide3<L>, Wide3<L>),
         step: &SubStep<D3>,
     ) {
         let (simd, manifold) = (normal.x.simd(), &state.manifold);
@@ -60,16 +63,21 @@ impl Friction {
         self.coefficient = manifold.friction;
         self.arms[0].store(arms[0]);
         self.arms[1].store(arms[1]);
+        // The force that takes a rider round has turned with it since the last step.
         let force = state.friction_force.load(simd);
+        let force = force + spin.cross(force) * step.dt;
         self.impulse.store((force - normal * normal.dot(force)) * step.h);
 
         self.twist_mass.store(inv_mass.turning(simd).apply(normal).dot(normal).recip_or_zero());
         self.twist_impulse.store(manifold.count.load(simd).gt(1.0).select(state.twist_torque.load(simd) * step.h, 0.0));
 
         let (conveyor, rolling) = (manifold.conveyor.load(simd), manifold.rolling.load(simd));
-        self.has_extras = (conveyor.dot(conveyor) + rolling).gt(0.0).any();
+        let centripetal = spin.cross(spin.cross(between));
+        let veer = centripetal * would_creep(centripetal.dot(centripetal), step).select(1.0, 0.0);
+        self.has_extras = (conveyor.dot(conveyor) + veer.dot(veer) + rolling).gt(0.0).any();
         if self.has_extras {
-            self.conveyor.store(axes.rotate(conveyor));
+            self.conveyor.store(axes.rotate(conveyor) - veer * (0.5 * step.h));
+            self.veer.store(veer * step.h);
             // Locked axes leave the matrix singular. A little on its diagonal lets the free ones be solved.
             let turning = inv_mass.turning(simd);
             let least = (turning.diagonal.x + turning.diagonal.y + turning.diagonal.z) * 1e-3;
@@ -135,6 +143,7 @@ impl Friction {
 
         let mut slip = velocities.b.at(self.arms[1].load(simd)) - velocities.a.at(self.arms[0].load(simd));
         if self.has_extras {
+            self.conveyor.store(self.conveyor.load(simd) + self.veer.load(simd));
             slip -= self.conveyor.load(simd);
         }
         let (old, limit) = (self.impulse.load(simd), self.coefficient.load(simd) * load.impulse);

@@ -18,6 +18,9 @@ use crate::solver::kernels::{BodyKernel, Kernels, StepMotion};
 use crate::solver::soft_step::SoftStep;
 use crate::state::State;
 
+/// Up to this many radians in a step, the sum of a body's turns is its turn.
+const SMALL_TURN: f32 = 0.1;
+
 #[derive(Default)]
 pub(crate) struct BodyFinalizer<S: Geometry> {
     boxes: PerWorker<(ColliderKey, Aabb<S>)>,
@@ -84,6 +87,11 @@ impl<S: Geometry> BodyFinalizer<S> {
     ) {
         let (dt, level, sleep_speed) = (state.dt, state.settings.simd, state.tolerances.sleep_speed);
         let (slots, records) = (&mut solver.body_slots, &mut solver.bodies.records);
+        for (frame, motion) in records.frames.all.iter().zip(&mut records.motions.all).take(1 + group.bodies.len()) {
+            if motion.turn.length_squared() > SMALL_TURN * SMALL_TURN && frame.arm > 0.0 {
+                motion.turn = SolverBody { frame: *frame, motion: *motion }.true_turn();
+            }
+        }
         group.bodies.run((Order::ByColor, 8), slots, records, scheduler, |mut block, worker| {
             let (mut boxes, mut fast) = (self.boxes.local(worker), self.fast.local(worker));
             while let Some((mut batch, head)) = block.next_batch() {

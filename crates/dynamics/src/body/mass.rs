@@ -75,7 +75,8 @@ impl<S: Geometry> State<S> {
             let state = BodyState::<S> {
                 linear_damping: if is_dynamic { settings.linear_damping } else { 0.0 },
                 angular_damping: if is_dynamic { settings.angular_damping } else { 0.0 },
-                extent: extent.max(sleep_arm),
+                // One with no colliders must still not sleep as it spins.
+                extent: if extent > 0.0 { extent } else { sleep_arm },
                 safe_travel: if is_dynamic { (0.5 * inner_radius).max(0.1 * slop) } else { f32::INFINITY },
                 girth: if is_dynamic { girth.max(0.2 * slop) } else { f32::INFINITY },
                 room: 0.0,

@@ -2,11 +2,12 @@
 //!
 //! Kernels load them four numbers at a time, so each dimension's `records` module relies on their field order.
 
+use std::f32::consts::TAU;
 use std::ops::{Index, IndexMut};
 
 use tumult_collide::toi::Sweep;
 use tumult_core::{Key, clone_in_place};
-use tumult_math::{Pose, Rotation, Space};
+use tumult_math::{Pose, Rotation, Space, Vector};
 
 use crate::keys::BodyKey;
 use crate::lists::grow_to_hold;
@@ -69,6 +70,26 @@ impl<S: Space> SolverBody<S> {
 
     pub(crate) fn is_moving(&self) -> bool {
         (self.motion.linear, self.motion.angular) != Default::default()
+    }
+
+    /// Makes its turn lead from its frame's rotation to its motion's, once the solver has run.
+    ///
+    /// The solver sums the turns of its sub-steps. But turns about different axes do not add, and a sweep that was worked back from
+    /// their sum could start inside a wall. Whole turns are kept.
+    pub(crate) fn true_turn(&self) -> S::Angular {
+        let net = self.motion.rotation.compose(self.frame.rotation.inverse()).to_turn();
+        let Some(axis) = Some(net * net.length().recip()).filter(|axis| axis.is_finite()) else {
+            return self.motion.turn;
+        };
+        net + axis * (TAU * ((self.motion.turn - net).dot(axis) / TAU).round())
+    }
+
+    /// Itself in so many seconds, if nothing acts on it. Its inverse inertia is not turned.
+    #[inline]
+    pub(crate) fn after(mut self, time: f32) -> Self {
+        let pose = self.ahead(time).pose_at(1.0);
+        (self.frame.center, self.frame.rotation) = (pose.position(), pose.rotation());
+        self
     }
 
     /// The motion of its centre of mass through a coming step of `dt`, if nothing acts on it.

@@ -4,10 +4,11 @@ use tumult_collide::Geometry;
 use tumult_collide::mass::MassData;
 use tumult_core::Key;
 use tumult_math::simd::Pack;
-use tumult_math::{Inertia, Pose, Rotation};
+use tumult_math::{Inertia, Pose, Rotation, Vector};
 
 use crate::body::data::{Body, BodyState, KinematicMode};
 use crate::body::def::{BodySettings, BodyType};
+use crate::body::records::SolverBody;
 use crate::keys::BodyKey;
 use crate::lists::{for_each_in, grow_to_hold};
 use crate::solver::colored_set::BodyPair;
@@ -141,6 +142,21 @@ impl<S: Geometry> State<S> {
             (S::Vector::get(&lanes.force, lane) + force).set(&mut lanes.force, lane);
             (S::Angular::get(&lanes.torque, lane) + torque).set(&mut lanes.torque, lane);
         });
+    }
+
+    /// Has the bodies that will outrun their boxes in this step get new ones. Those were sized for the length of the last.
+    pub(crate) fn widen_boxes(&mut self) {
+        let mut edited = std::mem::take(&mut self.edited);
+        let known = edited.len();
+        for lanes in [&self.dynamic, &self.kinematic] {
+            edited.extend(lanes.awake_owners().filter(|&key| {
+                let SolverBody { frame, motion } = self.solver_bodies.body(key);
+                let travel = (motion.linear.length() + motion.angular.length() * frame.arm) * self.dt;
+                !self.bodies[key].edited && lanes.read(key, |lanes, lane| lanes.room.0[lane] < travel) == Some(true)
+            }));
+        }
+        edited[known..].iter().for_each(|&key| self.bodies[key].edited = true);
+        self.edited = edited;
     }
 
     /// Has the next step size a body's boxes for its present velocity.

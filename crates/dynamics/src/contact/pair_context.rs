@@ -111,7 +111,11 @@ impl<'a, S: Geometry> PairContext<'a, S> {
     ) -> Result<PieceManifold<S>, Separation<S>> {
         let ([a, b], sweeps, tolerances) = (self.colliders, self.sweeps.each_ref(), &self.tolerances);
         let toi = ToiInput::<S> { pieces: [a.piece(pieces[0]), b.piece(pieces[1])], sweeps, tolerances };
-        let (collision, time) = toi.speculative_manifold(a.vector_from_body(hint), self.graze);
+        let (mut collision, time) = toi.speculative_manifold(a.vector_from_body(hint), self.graze);
+        let rims = [a.shape.has_curved_core(), b.shape.has_curved_core()];
+        if collision.count > 0 && time == 0.0 && rims != [false; 2] {
+            collision = toi.rolling_manifold(collision, rims);
+        }
         let normal = a.vector_on_body(collision.normal);
         let was_held = || held(normal).into_iter().any(|old| self.are_level(old, pieces));
         let is_passing = self.is_one_way(pieces) && collision.distance < -tolerances.speculative && !was_held();

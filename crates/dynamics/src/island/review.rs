@@ -5,11 +5,13 @@
 
 use tumult_collide::Geometry;
 use tumult_core::{ArrayMapExt, Key, PerWorker, Scheduler, Worker};
-use tumult_math::Vector;
+use tumult_math::glam::Vec3;
 use tumult_math::simd::{LANES, Pack, lanes_in};
+use tumult_math::{Rotation, Vector};
 
 use crate::body::data::BodyLanes;
-use crate::body::records::SolverBodies;
+use crate::body::records::{Frame, SolverBodies};
+use crate::contact::data::ContactLanes;
 use crate::island::data::TIERS;
 use crate::island::data::{Demand, Island, STIRRED_STEPS, group_size};
 use crate::island::load::{BodyLoad, on_contact, on_joint, smallness, straining_ratio, tier_for};
@@ -30,6 +32,8 @@ use crate::vehicle::rig::WheelLink;
 const PERIODS: [[u64; 2]; 2] = [[2, 4], [4, 12]];
 /// An island tumbles if the bodies slide or part at one contact in this many.
 const TUMBLING_SHARE: u32 = 8;
+/// A body is only struck if nothing opposes this share of the greatest force on it.
+const STRUCK: f32 = 0.9;
 
 /// The steps since an island's last review, if this step is its turn. The first step after it was stirred always is.
 fn steps_if_due(is_large: bool, stirred_until: u64, step: u64) -> Option<u64> {
@@ -43,6 +47,8 @@ struct BodyReading {
     /// The greatest force of a contact or a joint in which it is the lighter body.
     pressed: f32,
     pulled: f32,
+    /// The sum of the great forces of its contacts.
+    net: Vec3,
     /// The load to expect from the greatest mass that is joined to it, in its own weights.
     joined: f32,
     /// Whether a far heavier body presses it hard.
@@ -243,6 +249,21 @@ impl Reviewer {
                 Structure::Linkage => link(ends, bodies, &|reading, _, _| reading.is_link = true),
             }
         });
+        let is_pressed = |(reading, frame): (&BodyReading, &Frame<S>)| reading.pressed * frame.inverse_mass > crushing;
+        let is_any_pressed = readings.iter().zip(&records.frames.all).any(is_pressed);
+        let add_net_force = |_, bodies: [BodyKey; 2], lanes: Option<&ContactLanes<S>>, lane: usize| {
+            let (Some(lanes), [a, b]) = (lanes, bodies.each(|body| &records.frames[body])) else { return };
+            let force = lanes.impulse.0[lane] * rate;
+            if force * a.inverse_mass.upper(b.inverse_mass) > crushing {
+                let push = S::lift(a.rotation.rotate(Pack::get(&lanes.manifold.cache.normal, lane))) * force;
+                for (body, push) in bodies.into_iter().zip([-push, push]) {
+                    readings.get_mut(body.index()).into_iter().for_each(|reading| reading.net += push);
+                }
+            }
+        };
+        if is_any_pressed {
+            for_each_item(&sets.contacts, &solver.contacts, add_net_force);
+        }
     }
 
     fn find_components<S: Geometry>(&mut self, state: &State<S>, sets: &mut GroupSets<S>, records: &SolverBodies<S>) {
@@ -294,8 +315,16 @@ impl Reviewer {
             load.age(component.elapsed);
             // A force beyond the whole island's weight is a blow, which is over before more sub-steps could help.
             let mut borne = (reading.pressed * per_gravity).lower(component.mass * heaviness);
+            // Masses can also grow by steps, with no two neighbours far apart.
+            let is_far_lighter = component.mass * inverse_mass > settings.high_mass_ratio() * component.size as f32;
+            // A bullet or a kicked can is struck from one side, and not crushed. To stiffen its island would only make that jump.
+            let is_struck = (reading.is_crushed || is_far_lighter) && reading.net.length() > STRUCK * reading.pressed;
+            if is_struck {
+                borne = 0.0;
+            }
             // A new stack's load takes time to reach its foot, and meanwhile it would sag. Some support must bear the mean.
-            if component.is_new && reading.is_supported && component.meshed == 0 {
+            let is_bystander = is_far_lighter && reading.pressed * per_gravity * inverse_mass < settings.base_load();
+            if component.is_new && reading.is_supported && !is_struck && !is_bystander && component.meshed == 0 {
                 borne = borne.upper(component.mass * gravity / component.supports as f32);
             }
             let pressed = on_contact(borne * inverse_mass);
@@ -308,11 +337,9 @@ impl Reviewer {
                     .upper(reading.joined),
                 settings,
             );
-            // Masses can also grow by steps, with no two neighbours far apart.
-            let is_far_lighter = component.mass * inverse_mass > settings.high_mass_ratio() * component.size as f32;
             let is_strained = reading.joined > straining_ratio(settings)
                 || (is_far_lighter && reading.pulled * per_gravity * inverse_mass > straining_ratio(settings));
-            if reading.is_crushed || is_strained || (pressed > settings.base_load() && is_far_lighter) {
+            if (reading.is_crushed && !is_struck) || is_strained || (pressed > settings.base_load() && is_far_lighter) {
                 load.crush_memory = settings.load_memory();
             }
             load.set(&mut lanes.load, lane);

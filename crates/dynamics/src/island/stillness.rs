@@ -16,6 +16,8 @@ const STILL_TIME: f32 = 0.01;
 const STILL_FALL: f32 = 1.0 / 64.0;
 /// Each contact of an island that stands lets its bodies stray this many times as far.
 const SHIVER: f32 = 4.0;
+/// However small a body is, it is not still once it has turned by this many radians.
+const ROCKING: f32 = 1.0;
 
 impl<S: Geometry> State<S> {
     /// Takes note of where a body is, `elapsed` seconds after its last review, and returns whether it may sleep. `footing` is the number
@@ -45,9 +47,8 @@ impl<S: Geometry> State<S> {
 
         let Stillness { center, rotation, time } = Stillness::<S>::get(&lanes.stillness, lane);
         let reach = (frame.arm + lanes.inner_radius(lane)).lower(lanes.extent.0[lane]);
-        let moved =
-            (frame.center - center).length() + frame.rotation.compose(rotation.inverse()).to_turn().length() * reach;
-        let stillness = if moved <= leeway {
+        let turn = frame.rotation.compose(rotation.inverse()).to_turn().length();
+        let stillness = if (frame.center - center).length() + turn * reach <= leeway && turn < ROCKING {
             Stillness { center, rotation, time: time + elapsed }
         } else {
             Stillness::<S> { center: frame.center, rotation: frame.rotation, time: 0.0 }

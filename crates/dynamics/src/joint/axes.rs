@@ -225,6 +225,13 @@ impl<S: Geometry> State<S> {
             let nearest = limits.or(spring.has_spring().then_some([resting.rest; 2]));
             dofs[2].coordinate = nearest.map_or(dofs[2].coordinate, |range| turn_nearest(dofs[2].coordinate, range));
         }
+        if let main @ AxisState { rest, coordinate, .. } = dofs[S::DIMENSIONS]
+            && main.is_locked()
+            && joint.kind == JointKind::Generic
+        {
+            // Whole turns make no difference to a lock, so one that is put on a wheel does not unwind them.
+            dofs[S::DIMENSIONS].coordinate = turn_nearest(coordinate, [rest; 2]);
+        }
         let (force, torque) = self.joint_reaction(key);
         GenericJoint {
             jacobian_kind: f32::from(jacobian_kind as u8),

@@ -261,7 +261,7 @@ impl JointDef<D2> {
         Self { axes, ..Self::new(JointKind::Wheel, chassis, wheel, Some([anchor; 2])) }.spring(2.0, 0.7)
     }
 
-    /// Meshes two wheels that turn about their origins: `b` turns `ratio` times as fast as `a`, the other way.
+    /// Meshes two wheels that turn on their hinges: `b` turns `ratio` times as fast as `a`, the other way.
     ///
     /// A negative ratio makes a belt. Angles are measured from the line between their hinges, so the pair may be on a
     /// moving carrier. It does not hold the wheels in place: give each a hinge.
@@ -303,7 +303,7 @@ impl JointDef<D3> {
         Self { axes, ..Self::new(JointKind::Wheel, chassis, wheel, Some([anchor; 2])) }.spring(2.0, 0.7)
     }
 
-    /// Meshes two wheels that turn about `axles` through their origins: `b` turns `ratio` times as fast as `a`, the other way.
+    /// Meshes two wheels that turn about `axles`, on their hinges: `b` turns `ratio` times as fast as `a`, the other way.
     ///
     /// A negative ratio makes a belt, and axles at an angle a bevel or a worm gear. Angles are measured from the line between their
     /// hinges, so the pair may be on a moving carrier. It does not hold the wheels in place: give each a hinge.
@@ -358,16 +358,7 @@ impl<S: Geometry> JointDef<S> {
         }
         match kind {
             JointKind::Distance => settings.rest = settings.rest.or(Some((anchors[1] - anchors[0]).length())),
-            JointKind::Gear => {
-                _ = check::within("size of the gear ratio", check::finite("gear ratio", self.ratio)?.abs(), 1e-4..=1e4)?
-            }
-            JointKind::RackAndPinion => {
-                _ = check::within(
-                    "size of the pinion's radius",
-                    check::finite("pinion's radius", self.ratio)?.abs(),
-                    1e-6..=1e6,
-                )?
-            }
+            JointKind::Gear | JointKind::RackAndPinion => _ = checked_tooth_ratio(kind, self.ratio)?,
             JointKind::Pulley => {
                 let ratio = check::within("pulley ratio", self.ratio, 1e-4..=1e4)?;
                 let [first, second] = [0, 1].map(|side| (anchors[side] - self.grounds[side]).length());
@@ -409,4 +400,21 @@ impl<S: Geometry, W: Deref<Target = State<S>>> JointView<W> {
             ..def.grounds(self.grounds()).ratio(self.ratio()).turns(self.turns())
         }
     }
+}
+
+/// The ratio of a gear, or the radius of a pinion, if it is one that the solver can hold.
+pub(crate) fn checked_tooth_ratio(kind: JointKind, ratio: f32) -> Result<f32> {
+    let size = match kind {
+        JointKind::Gear => {
+            check::within("size of the gear ratio", check::finite("gear ratio", ratio)?.abs(), 1e-4..=1e4)
+        }
+        JointKind::RackAndPinion => {
+            check::within("size of the pinion's radius", check::finite("pinion's radius", ratio)?.abs(), 1e-6..=1e6)
+        }
+        _ => Err(check::invalid(
+            "joint ratio",
+            format_args!("only a gear's or a pinion's can change, and this is a {kind:?} joint"),
+        )),
+    };
+    size.map(|_| ratio)
 }

@@ -7,6 +7,7 @@ use tumult_core::{BodyId, JointId, Result};
 use tumult_math::{Pose, Vector, check};
 
 use crate::joint::data::Joint;
+use crate::joint::def::checked_tooth_ratio;
 use crate::joint::settings::{JointKind, JointSettings, Spring, Stiffness};
 use crate::keys::JointKey;
 use crate::state::State;
@@ -235,6 +236,15 @@ impl<S: Geometry> JointMut<'_, S> {
     /// Swings a 3D wheel joint's axle about its suspension, by `angle` radians from where it was made.
     pub fn set_steering(&mut self, angle: f32) -> Result<()> {
         self.change(|settings| settings.steering = Some(angle))
+    }
+
+    /// Changes a gear's ratio, or a pinion's radius in world units. Its bodies take the new speeds at once, as with a dog clutch.
+    pub fn set_ratio(&mut self, ratio: f32) -> Result<()> {
+        let ratio = checked_tooth_ratio(self.kind(), ratio)?;
+        if std::mem::replace(&mut self.state.joints[self.key].ratio, ratio) != ratio {
+            self.state.renew_joint(self.key);
+        }
+        Ok(())
     }
 
     /// Caps the force, in kg·units/s², of a joint that pulls toward a target.

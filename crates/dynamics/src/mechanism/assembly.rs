@@ -4,7 +4,7 @@
 //! satisfy the joints. A *relax* at those poses then takes away the velocities that would open them. That keeps momentum, and
 //! energy to second order, where projecting the velocities alone would lose it.
 
-use tumult_math::glam::DMat3;
+use tumult_math::glam::{DMat3, DVec3};
 
 use crate::keys::JointKey;
 use crate::mechanism::conservation::{Ledger, Work};
@@ -48,6 +48,10 @@ pub(crate) struct Assembly<const N: usize> {
     /// Whether nothing outside holds it, and whether something that holds it moves.
     pub(crate) is_free: bool,
     pub(crate) is_driven: bool,
+    /// Whether something other than a contact holds it.
+    is_mounted: bool,
+    /// If it is driven, the first immovable link that it is joined to.
+    mount: Option<usize>,
     has_moving_bounds: bool,
     /// Whether the move in hand follows its rows' tangents, since Newton's method failed.
     is_straightened: bool,
@@ -93,11 +97,12 @@ impl<const N: usize> Assembly<N> {
             system.reconnect(pairs.clone());
         }
         let mut holders = pairs.flatten().filter(|end| end >= movable).peekable();
-        self.is_free = holders.peek().is_none()
-            && !links.iter().any(|link| link.has_locked_axis)
-            && !joints.iter().any(DirectJoint::has_grounds);
+        self.is_mounted = links.iter().any(|link| link.has_locked_axis)
+            || joints.iter().any(|joint| joint.has_grounds() || joint.ends.iter().any(|end| end >= movable));
+        self.is_free = holders.peek().is_none() && !self.is_mounted;
         self.has_moving_bounds = !contacts.is_empty() || joints.iter().any(DirectJoint::has_moving_bounds);
         self.is_driven = holders.any(|end| links[end].velocity != Spatial::default());
+        self.mount = joints.iter().flat_map(|joint| joint.ends).find(|end| end >= movable).filter(|_| self.is_driven);
         system.velocities.iter_mut().zip(&*links).for_each(|(velocity, link)| *velocity = link.velocity.pack());
         let weigher = Weigher::new(&links[..*movable]);
         contacts.iter_mut().for_each(|contact| contact.add_rows(system, links, &weigher, timing.h));
@@ -145,9 +150,10 @@ impl<const N: usize> Assembly<N> {
                 self.joints.iter().map(|joint| joint.motor_strain(&self.system.rows, radius)).fold(0.0, f64::max);
         }
         self.joints.iter_mut().for_each(|joint| joint.aim_move(&mut self.system.rows, &self.timing, ratio));
+        let keeps_sag = self.joints.is_empty();
         self.contacts
             .iter_mut()
-            .for_each(|contact| contact.aim_move(&mut self.system.rows, &self.links, &self.timing, ratio));
+            .for_each(|contact| contact.aim_move(&mut self.system.rows, &self.links, &self.timing, (ratio, keeps_sag)));
 
         self.is_straightened = false;
         for attempt in 0.. {
@@ -247,28 +253,57 @@ impl<const N: usize> Assembly<N> {
         self.system.rows.clone_from(&other.system.rows);
     }
 
+    /// Whether nothing outside has pushed it in the solve in hand, though it may be near something.
+    fn is_flying(&self) -> bool {
+        let is_idle = |contact: &DirectContact| {
+            contact.ends.iter().all(|&end| end < self.movable) || !contact.bears(&self.system.rows)
+        };
+        self.is_free || (!self.is_mounted && self.contacts.iter().all(is_idle))
+    }
+
+    /// Whether its energy is held to what it is given. What only bumps against moving things has no frame to count that in.
+    pub(crate) fn keeps_ledger(&self) -> bool {
+        !self.is_driven || self.mount.is_some()
+    }
+
+    /// No less than the work that immovable links do in the solve in hand, as seen from its mount.
+    fn driving_work(&self) -> f64 {
+        let Some(mount) = self.mount else { return 0.0 };
+        let drift = Spatial::new(self.links[mount].velocity.linear, DVec3::ZERO);
+        self.system.work_of_immovable(|link| (self.links[link].velocity - drift).pack()).max(0.0)
+    }
+
     /// Makes the move in hand, and returns whether it has overdrawn.
     pub(crate) fn make_move(&mut self) -> bool {
-        let (ledger, h) =
-            (Ledger::open(&mut self.links[..self.movable], self.is_free, self.timing.most_speeds), self.timing.h);
+        let (is_flying, h) = (self.is_flying(), self.timing.h);
+        let (movable, immovable) = self.links.split_at_mut(self.movable);
+        let mut ledger = match self.mount {
+            Some(mount) => Ledger::open_on(&immovable[mount - movable.len()], movable, self.timing.most_speeds),
+            None => Ledger::open(movable, is_flying, self.timing.most_speeds),
+        };
+        let driven = self.driving_work();
         self.links.iter_mut().for_each(|link| link.make_move(h));
         for joint in &mut self.joints {
             joint.tally(&self.system.rows, true);
-            joint.aim_relax(&mut self.system.rows, h);
+            joint.aim_relax(&mut self.system.rows, &self.links, h);
         }
         self.contacts
             .iter_mut()
             .for_each(|contact| contact.aim_relax(&mut self.system.rows, &self.links, &self.timing));
         self.lend_inertia();
         self.relax();
+        if is_flying && !self.is_flying() {
+            ledger.release_momentum();
+        }
 
-        let done = self.contacts.iter().map(|contact| contact.conveyor_work(&self.system.rows)).sum();
+        let conveyed: f64 = self.contacts.iter().map(|contact| contact.conveyor_work(&self.system.rows)).sum();
+        let done = conveyed + driven + self.driving_work();
         let mut work = Work { is_straightened: self.is_straightened, ..Work::of(done) };
         self.joints.iter_mut().for_each(|joint| joint.settle(&self.system.rows, &self.timing, &mut work));
         self.contacts
             .iter_mut()
             .for_each(|contact| contact.settle(&self.system.rows, &self.links, &self.timing, false));
-        let has_overdrawn = !self.is_driven && ledger.balance(&mut self.links[..self.movable], work, h) > OVERDRAFT;
+        let has_overdrawn = self.keeps_ledger() && ledger.balance(&mut self.links[..self.movable], work, h) > OVERDRAFT;
         self.links[..self.movable].iter_mut().for_each(Link::settle);
         has_overdrawn
     }

@@ -51,6 +51,8 @@ pub(crate) struct Ledger {
     origin: DVec3,
     /// Its momentum about `origin` after the kick, if nothing outside holds it. A cap on one link's speed must not take from that.
     momentum: Option<Spatial>,
+    /// Otherwise the motion of what it is mounted on, about `origin`. Energy is counted as seen from there, though without turning.
+    mount: Spatial,
     most_speeds: [f64; 2],
 }
 
@@ -74,18 +76,32 @@ impl Ledger {
     /// A kick P does the work P·v through the move's velocity v. But velocities lag poses by half a move, so what symplectic Euler
     /// keeps is the energy plus P·v / 2, at the velocities before and after.
     pub(crate) fn open(links: &mut [Link], is_free: bool, most_speeds: [f64; 2]) -> Self {
-        let (origin, mut energy, mut momentum) = (links[0].pose.center, 0.0, Spatial::default());
+        Self::open_in((links[0].pose.center, Spatial::default()), links, is_free, most_speeds)
+    }
+
+    /// The same for links that are joined to an immovable `mount`.
+    pub(crate) fn open_on(mount: &Link, links: &mut [Link], most_speeds: [f64; 2]) -> Self {
+        Self::open_in((mount.ahead.center, mount.velocity), links, false, most_speeds)
+    }
+
+    fn open_in((origin, mount): (DVec3, Spatial), links: &mut [Link], is_free: bool, most_speeds: [f64; 2]) -> Self {
+        let (drift, mut energy, mut momentum) = (Spatial::new(mount.linear, DVec3::ZERO), 0.0, Spatial::default());
         for link in links {
-            let (before, kicked) = (link.momentum(link.velocity), link.momentum(link.kicked));
+            let (before, kicked) = (link.momentum(link.velocity - drift), link.momentum(link.kicked - drift));
             link.last_kick = kicked - before;
-            energy += 0.5 * kicked.dot(link.velocity) + link.last_kick.dot(link.moving);
+            energy += 0.5 * kicked.dot(link.velocity - drift) + link.last_kick.dot(link.moving - drift);
             if is_free {
                 let capped = std::mem::take(&mut link.capped);
                 let own = kicked + link.momentum(capped);
                 momentum += Spatial::new(own.linear, own.angular + (link.pose.center - origin).cross(own.linear));
             }
         }
-        Self { energy, origin, momentum: is_free.then_some(momentum), most_speeds }
+        Self { energy, origin, momentum: is_free.then_some(momentum), mount, most_speeds }
+    }
+
+    /// Takes note that something outside has pushed the links after all.
+    pub(crate) fn release_momentum(&mut self) {
+        self.momentum = None;
     }
 
     /// Corrects the links' velocities after the move of `h` seconds.
@@ -96,12 +112,13 @@ impl Ledger {
                 self.untilt(links, momentum);
                 self.restore(links, momentum, h)
             }
-            None => (self.origin, Spatial::default()),
+            None => (self.origin, self.mount),
         };
         let carried = |link: &Link| Spatial::new(rigid.at(link.pose.center - center), rigid.angular);
         let energy = |link: &Link, velocity: Spatial| 0.5 * link.momentum(velocity).dot(velocity);
-        let now: f64 = links.iter().map(|link| energy(link, link.velocity)).sum();
-        let lag: f64 = links.iter().map(|link| 0.5 * link.last_kick.dot(link.velocity)).sum();
+        let drift = Spatial::new(self.mount.linear, DVec3::ZERO);
+        let now: f64 = links.iter().map(|link| energy(link, link.velocity - drift)).sum();
+        let lag: f64 = links.iter().map(|link| 0.5 * link.last_kick.dot(link.velocity - drift)).sum();
         let old_credit = total_credit(links);
         let excess = now + lag - self.energy - work.done - old_credit;
         let spin_energy = |links: &[Link]| -> f64 {

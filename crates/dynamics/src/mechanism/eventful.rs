@@ -32,6 +32,8 @@ const FLATNESS: f32 = 4.0;
 const WIDTH: f32 = 0.75;
 /// A body tumbles if its spin moves its ends at over this share of its speed.
 const TUMBLING: f32 = 0.1;
+/// Over this share of the bounce speed, a ball loses more on the face that it meets than the kernels give it.
+const ROCKING: f32 = 0.2;
 /// Under this many times its lighter body's weight, a contact in the kernels gives way at any number of sub-steps.
 const CRUSHING: f32 = 2000.0;
 /// The first body of a slender one's contact, whose normal is held, may turn by this many radians in a step.
@@ -49,6 +51,11 @@ pub(crate) enum Event {
     Strike {
         normal: Vec3,
         is_flat: bool,
+    },
+    /// A slow ball bears on something immovable, along a normal. It counts only with one that is nearly alike, as in a shallow pit. The
+    /// kernels take several steps to pass the load from one to the other, and that lag would keep the ball rocking.
+    Rocking {
+        normal: Vec3,
     },
     /// It counts only among several bodies. The kernels would pass it up a stack as a wave, which throws the top off.
     Landing,
@@ -69,6 +76,7 @@ impl Event {
                 Self::Landing => bodies > 1 && is_within(32, 3),
                 Self::HardLanding => is_within(32, 3),
                 Self::Motion | Self::Strike { .. } => is_within(8, 3),
+                Self::Rocking { .. } => bodies == 1,
                 Self::Bounce => is_within(32, 6),
                 Self::HardBounce => is_within(32, 32),
             }
@@ -126,8 +134,10 @@ impl<S: Geometry> Judge<'_, S> {
         let (speed, turning) = ((b.linear - a.linear - carried).length(), (b.angular - spin_a).length() * frame_b.arm);
         let is_riding =
             speed + turning < tolerances.sleep_speed && frame_a.inverse_mass < CARRIER * frame_b.inverse_mass;
-        // The kernels carry a rider along the tangent, so it creeps outward by this much in a second.
-        if is_riding && S::orbit(spin_a, carried).length() * (0.5 * dt) > CREEP * tolerances.sleep_speed {
+        // In the kernels only friction takes a rider round. One that a wall does, as in a drum, would creep by this much in a second.
+        let pressing =
+            || frame_a.rotation.rotate(Pack::get(&manifold.cache.normal, lane)).dot(S::orbit(spin_a, carried));
+        if is_riding && spin_a != S::Angular::ZERO && pressing().abs() * (0.5 * dt) > CREEP * tolerances.sleep_speed {
             return Some(Event::Motion);
         } else if speed + turning < LEAST_BOUNCE * tolerances.bounce_speed {
             return None;
@@ -170,6 +180,10 @@ impl<S: Geometry> Judge<'_, S> {
                 let normal = S::lift(frame_a.rotation.rotate(Pack::get(&manifold.cache.normal, lane)));
                 return Some(Event::Strike { normal, is_flat: abreast >= S::DIMENSIONS && !is_tumbling });
             }
+        }
+        if is_held && !may_strike && !is_eventful && frame_b.arm == 0.0 && speed < ROCKING * tolerances.bounce_speed {
+            let normal = S::lift(frame_a.rotation.rotate(Pack::get(&manifold.cache.normal, lane)));
+            return Some(Event::Rocking { normal });
         }
         let is_glancing = || {
             frame_a.inverse_mass > 0.0

@@ -79,7 +79,7 @@ struct Tally {
     is_whole: bool,
     /// Whether something immovable is among those.
     is_held: bool,
-    /// The normal of its last [`Event::Strike`].
+    /// The normal of its last [`Event::Strike`] or [`Event::Rocking`].
     strike: Option<Vec3>,
     size: u32,
     edges: u32,
@@ -287,9 +287,13 @@ impl Gatherer {
             (root.size, root.edges, root.is_held) = (root.size + size, root.edges + edges, root.is_held || is_held);
         }
         for &(body, event) in &*eventful {
-            if let Event::Strike { normal, is_flat } = event
-                && tallies[body.index()].strike.replace(normal).is_none_or(|last| !is_flat && last.dot(normal) > GROOVE)
-            {
+            let mut cosine = |normal: Vec3| tallies[body.index()].strike.replace(normal).map(|last| last.dot(normal));
+            let counts = match event {
+                Event::Strike { normal, is_flat } => cosine(normal).is_some_and(|cosine| is_flat || cosine <= GROOVE),
+                Event::Rocking { normal } => cosine(normal).is_some_and(|cosine| cosine > GROOVE),
+                _ => true,
+            };
+            if !counts {
                 continue;
             }
             let root = &mut tallies[union_find.root(body).index()];

@@ -216,8 +216,8 @@ impl<S: Geometry, const N: usize> Assemblies<S, N> {
                 mover.assembly.links[..mover.assembly.movable].iter().for_each(|link| place(link, records));
             }
             mover.surroundings.finish(&mut mover.assembly, (sets, scenery.state), (reports, worker), &mut self.scratch);
-            let Assembly { links, joints, timing, is_driven, .. } = &mut mover.assembly;
-            if !*is_driven {
+            if mover.assembly.keeps_ledger() {
+                let Assembly { links, joints, timing, .. } = &mut mover.assembly;
                 links[0].energy_credit += joints.iter().map(|joint| joint.closing_work(timing)).sum::<f64>();
             }
             let Assembly { links, movable, joints, system, timing, .. } = &mover.assembly;

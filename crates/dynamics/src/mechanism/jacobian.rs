@@ -156,13 +156,14 @@ impl JointFrames {
         if N == 3 { DVec3::Z } else { (self.axes[side] * DVec3::X).normalize() }
     }
 
-    /// Whether one gear's axle passes through the other gear at these poses. The answer then holds for the whole step.
-    pub(crate) fn settle_coaxial<const N: usize>(&mut self, poses: [&BodyPose; 2]) -> bool {
+    /// Whether two gears must be measured against their housing in this step: one's axle passes through the other, or it `slides`.
+    pub(crate) fn settle_housing<const N: usize>(&mut self, poses: [&BodyPose; 2], slides: bool) -> bool {
         let [a, b] = [0, 1].map(|side| poses[side].center + poses[side].rotation * self.anchors[side]);
         let is_coaxial =
-            (0..2).any(|side| (poses[side].rotation * self.own_axle::<N>(side)).cross(b - a).length() <= self.coaxial);
-        self.coaxial = if is_coaxial { f64::INFINITY } else { 0.0 };
-        is_coaxial
+            |side: usize| (poses[side].rotation * self.own_axle::<N>(side)).cross(b - a).length() <= self.coaxial;
+        let is_housed = slides || (0..2).any(is_coaxial);
+        self.coaxial = if is_housed { f64::INFINITY } else { 0.0 };
+        is_housed
     }
 
     /// Measures it between bodies at these poses. The twist gets the whole turns that bring it nearest to that in `measure`.

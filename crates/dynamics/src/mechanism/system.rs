@@ -243,6 +243,17 @@ impl<const N: usize> System<N> {
         &self.pushes
     }
 
+    /// The work that the immovable links do in the solve in hand, at this `velocity` of each.
+    pub(crate) fn work_of_immovable(&self, velocity: impl Fn(usize) -> [f64; N]) -> f64 {
+        let ends = self.rows.iter().flat_map(|row| [0, 1].map(|side| (row, row.edge.ends[side], row.jacobian[side])));
+        let housings =
+            self.housed.iter().map(|housed| (&self.rows[housed.row], housed.housing, housed.jacobian(&self.rows)));
+        ends.chain(housings)
+            .filter(|&(_, link, _)| link >= self.masses.len())
+            .map(|(row, link, jacobian)| (row.given - row.impulse) * dot(&jacobian, &velocity(link)))
+            .sum()
+    }
+
     pub(crate) fn solve(&mut self, level: SimdLevel) {
         struct Solve<'a, const N: usize>(&'a mut System<N>);
         impl<const N: usize> Kernel for Solve<'_, N> {

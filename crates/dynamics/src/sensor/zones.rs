@@ -84,6 +84,8 @@ impl<S: Geometry> ZoneForces<S> {
                         continue;
                     };
                     let [holder, body] = [Side::A, Side::B].each(|side| bodies.body(side, lane));
+                    // A force is held for the whole step. Taken from its start it would lag, and keep a floater rocking.
+                    let [holder, body] = [holder, body].each(|body| body.after(0.5 * state.dt));
                     let (zone_pose, pose) = (sensor.pose(&holder.frame.pose()), visitor.pose(&body.frame.pose()));
                     let own = state.pairs[head.owners[lane]].colliders;
                     // Where waters overlap, the denser has the place, and of equals the one with the lower key.
@@ -98,7 +100,9 @@ impl<S: Geometry> ZoneForces<S> {
                                 let other = &state.colliders[key];
                                 (
                                     &other.shape,
-                                    other.pose(&state.solver_bodies.frames[other.body].pose()).relative_to(&zone_pose),
+                                    other
+                                        .pose(&state.solver_bodies.body(other.body).after(0.5 * state.dt).frame.pose())
+                                        .relative_to(&zone_pose),
                                 )
                             },
                         );
@@ -144,8 +148,7 @@ impl<S: Geometry> ZoneForces<S> {
                             effect.displaced = sensor.settings.density() * inside / volume;
                             // Drag grows with speed, as the body sweeps through its own length in less time.
                             effect.drag = effect.displaced * rate * (1.0 + 0.1 * slip.length() / reach);
-                            // The second term cancels the energy that holding the force for a whole step adds.
-                            let speed = WAVE_MAKING * rate * (gravity * reach).sqrt() + 0.5 * gravity * state.dt;
+                            let speed = WAVE_MAKING * rate * (gravity * reach).sqrt();
                             effect.bobbing_drag = effect.displaced / effect.draught * (1.0 - share * share) * speed;
                         }
                     }

@@ -19,7 +19,9 @@ pub(crate) mod softness;
 pub use self::body_access::{Batch, BodyAccess, Side};
 pub use self::kernels::{BodyKernel, ConstraintKernel, Kernels, RelativeMotion, StepMotion};
 pub use self::limits::LimitRows;
-pub use self::softness::{ContactSoftness, MEAN_RADIUS, Softness, SubStep, has_carrier, rebound_speed};
+pub use self::softness::{
+    ContactSoftness, MEAN_RADIUS, Softness, SubStep, has_carrier, rebound_speed, turn_as_one, would_creep,
+};
 pub use crate::body::data::BodyState;
 pub use crate::contact::data::{CachedRelativePoseLanes, ContactLanes, ContactState};
 pub use crate::joint::axis_solver::AxisSolver;

@@ -7,7 +7,7 @@
 use tumult_collide::Geometry;
 use tumult_core::Key;
 use tumult_math::simd::{LANES, Pack, lanes_in};
-use tumult_math::{Rotation, Vector};
+use tumult_math::{Inertia, Rotation, Vector};
 
 use crate::body::records::SolverBodies;
 use crate::keys::BodyKey;
@@ -22,7 +22,8 @@ use crate::state::State;
 const PINCH: f64 = 8.0;
 /// Bodies ooze out at this share of the push speed, or as fast as the press moves.
 const OOZE: f32 = 0.5;
-
+/// One that is already this many times as fast is left alone, unless the step has multiplied its energy by as much.
+const FLYING: f32 = 2.0;
 /// A pinch is remembered for this many seconds, since it does most harm as it lets go.
 const MEMORY: f32 = 0.1;
 
@@ -103,6 +104,16 @@ impl PinchGuard {
                 let (motion, frame) = (&mut records.motions.all[1 + place], &records.frames.all[1 + place]);
                 let ([speed, spin], most) = (free_speeds(sets, place), ooze.upper(tally.press_speed));
                 let (speed, spin) = (speed.upper(most), spin.upper(most / extent));
+                // A hit may trade speed for spin. Held back from that turn, a plank would go through the wall that it hit.
+                let gyration = S::Inertia::get(&sets.bodies.lists[0].lanes[place / LANES].inertia, place % LANES)
+                    .mean()
+                    * frame.inverse_mass;
+                let energy = |speed: f32, spin: f32| speed * speed + gyration * spin * spin;
+                if speed > FLYING * most
+                    && energy(motion.linear.length(), motion.angular.length()) < FLYING * energy(speed, spin)
+                {
+                    continue;
+                }
                 (motion.linear, motion.shift) = (at_most(motion.linear, speed), at_most(motion.shift, speed * dt));
                 motion.angular = at_most(motion.angular, spin);
                 if motion.turn.length() > spin * dt {

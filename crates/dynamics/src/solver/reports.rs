@@ -27,6 +27,8 @@ pub(crate) struct SolverReports<S: Space> {
     pub(crate) guarded: PerWorker<BodyKey>,
     /// Those that a motor has taken much further than the narrow phase foresaw.
     pub(crate) flung: PerWorker<BodyKey>,
+    /// Those that bounced off their foreseen course, with the share of the step for which they have flown since.
+    pub(crate) ricochets: PerWorker<(BodyKey, f32)>,
     pub(crate) broken_joints: PerWorker<JointKey>,
     /// Those that a blow has opened.
     pub(crate) opened_joints: PerWorker<JointKey>,
@@ -39,6 +41,7 @@ impl<S: Space> SolverReports<S> {
         _ = (self.hits.open(scheduler), self.meetings.open(scheduler), self.guarded.open(scheduler));
         _ = (
             self.flung.open(scheduler),
+            self.ricochets.open(scheduler),
             self.broken_joints.open(scheduler),
             self.opened_joints.open(scheduler),
             self.detuned_joints.open(scheduler),

@@ -15,6 +15,9 @@ const TRUSTED_STEP: f32 = 1.0 / 250.0;
 /// A face's points are on its rim, but it bears all over. Its friction against twisting acts at this share of their distance from its
 /// middle: in theory ½ for an edge, 0.54 for a square and ⅔ for a disc.
 pub const MEAN_RADIUS: f32 = 0.6;
+/// A rider's spin is within this share of its carrier's, and it may creep at this share of the sleep speed.
+const RIDING: f32 = 0.1;
+const CREEP: f32 = 0.002;
 /// Where nothing presses two bodies together, they bounce from this share of the bounce speed.
 pub(crate) const LEAST_BOUNCE: f32 = 0.02;
 
@@ -145,6 +148,22 @@ impl<L: Simd> ContactSoftness<L> {
 pub fn has_carrier<L: Simd>(inverse_masses: [Wide<L>; 2], fall: Wide<L>) -> Mask<L> {
     let [a, b] = inverse_masses;
     a.eq(0.0) | fall.lt(0.0).select(b - a * 8.0, a - b * 8.0).gt(0.0)
+}
+
+/// Whether two bodies turn as one, by the squares of the first's spin and of their difference in spin.
+#[inline(always)]
+pub fn turn_as_one<L: Simd>(spin: Wide<L>, difference: Wide<L>) -> Mask<L> {
+    difference.lt(spin * (RIDING * RIDING))
+}
+
+/// Whether a rider would creep, by the square of the centripetal acceleration between its centre and its carrier's.
+///
+/// Levers are held for a step, so friction would carry it along the tangent, and outward by that acceleration times half a step. So the
+/// slip that friction aims at grows by it through the step.
+#[inline(always)]
+pub fn would_creep<L: Simd, S: Space>(centripetal: Wide<L>, step: &SubStep<S>) -> Mask<L> {
+    let least = CREEP * step.tolerances.sleep_speed / (0.5 * step.dt);
+    centripetal.gt(least * least)
 }
 
 /// The speed at which a point should leave after a hit.

@@ -78,7 +78,11 @@ pub fn step<S: Geometry, K: Kernels<S>>(
     dt: f32,
 ) -> Counters {
     debug_assert!(dt > 0.0 && dt.is_finite());
+    let is_longer = dt > state.dt;
     (state.dt, state.steps, state.time) = (dt, state.steps + 1, state.time + f64::from(dt));
+    if is_longer {
+        state.widen_boxes();
+    }
     let work = state.dynamic.awake_count()
         + state.touching.awake_count()
         + 8 * state.direct_joints.awake_count()

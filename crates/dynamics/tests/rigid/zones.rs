@@ -12,6 +12,7 @@ in_both!(
     a_current_or_a_moving_zone_carries_a_floater,
     a_round_tilted_or_split_zone_floats_alike,
     a_very_light_body_settles_calmly,
+    a_small_flat_floater_stops_rocking,
     a_light_raft_bears_its_load,
     light_raft,
     overlapping_water,
@@ -140,6 +141,16 @@ fn a_very_light_body_settles_calmly<D: Dim>() {
         }
     }
     assert!(restless.is_empty(), "{restless:#?}");
+}
+
+fn a_small_flat_floater_stops_rocking<D: Dim>() {
+    for (tilt, dt) in [0.2, 0.4, 0.6].into_iter().flat_map(|tilt| [(tilt, DT), (tilt, 2.0 * DT)]) {
+        let chip = floater(D::block(0.1, 0.01, 0.06), 0.5, 0.3).rotation(D::turned(tilt));
+        let (mut scene, _, chip) = in_pool(Scene::<D>::new(), chip);
+        (0..(20.0 / dt) as usize).for_each(|_| _ = scene.step(dt).unwrap());
+        assert_under("spin", scene.get(chip).angular_velocity().length(), 0.05);
+        assert_under("height", scene.get(chip).position().components()[1].abs(), 0.001);
+    }
 }
 
 fn a_light_raft_bears_its_load<D: Dim>() {

@@ -39,8 +39,26 @@ fn mechanisms_that_were_cured_stay_so() {
         (Law::JointsHold, 2, &[543, 1399, 1603, 2303, 3207, 5652, 5766, 9827]),
         (Law::JointsHold, 3, &[4232, 5308, 5875, 7839, 8275]),
     ];
-    for (law, dimensions, seeds) in cured {
-        for case in seeds.iter().flat_map(|&seed| Case::series(law, dimensions, Some(Family::Mechanisms), seed, 1)) {
+    hold(Family::Mechanisms, &cured);
+}
+
+/// Small balls that rocked in a pit, barrels that wobbled, spinners that slowed near a wall, tilted landings, and a rider on a fast deck.
+#[test]
+fn contacts_that_were_cured_stay_so() {
+    let cured = [
+        (Law::RestIsReached, 2, &[170, 516, 551][..]),
+        (Law::RestIsReached, 3, &[40, 154, 240, 241, 428, 539]),
+        (Law::NothingIsTouchedEarly, 3, &[85, 251, 470, 612]),
+        (Law::AnyStepWillDo, 2, &[124, 144, 683]),
+        (Law::AnyStepWillDo, 3, &[314, 659]),
+        (Law::NothingPassesThrough, 3, &[380]),
+    ];
+    hold(Family::Contacts, &cured);
+}
+
+fn hold(family: Family, seeds: &[(Law, u8, &[u64])]) {
+    for &(law, dimensions, seeds) in seeds {
+        for case in seeds.iter().flat_map(|&seed| Case::series(law, dimensions, Some(family), seed, 1)) {
             assert_eq!(case.judge(&start).1, Ok(()), "`{case}`");
         }
     }

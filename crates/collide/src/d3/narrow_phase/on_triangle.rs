@@ -8,7 +8,7 @@ use tumult_core::ArrayMapExt;
 use tumult_math::glam::Vec3;
 use tumult_math::{D3, Pose3, Vector};
 
-use super::clip::{add_points, clip_faces};
+use super::clip::{add_points, clip_faces, clip_faces_along};
 use super::cuboids::{across_edges, edge_toward};
 use super::sat::{PARALLEL, edge_axis};
 use super::{convex, gjk};
@@ -18,6 +18,9 @@ use crate::d3::triangle::Triangle;
 use crate::narrow_phase::{CollideSettings, ContactManifold, ContactPoint};
 use crate::segment::nearest_pair;
 use crate::shape::ConvexPiece;
+
+/// The cosine within which a face of the solid lies on an edge that one of its own crosses.
+const LYING: f32 = 0.995;
 
 /// A direction from the solid to the triangle, other than the triangle's own normal, and the gap along it.
 struct SeparatingAxis {
@@ -119,14 +122,18 @@ pub(super) fn collide(
     let Some(SeparatingAxis { normal, gap, edges }) = axis else { return on_face(-up, face_gap) };
     manifold = ContactManifold::new(normal, gap);
     if gap <= settings.contact_distance && accepts_normal(normal) {
-        if let Some([own, other]) = edges {
+        let (face_normal, face) = convex::support_face(a, normal, None);
+        // A plate that lies across a ridge crosses it at both its rims, and would rock from one into the other.
+        if let Some(face_normal) = face_normal.filter(|face| edges.is_none() || face.dot(normal) > LYING) {
+            let corners = &mut FacePolygon::from_slice(&triangle.corners);
+            let clipped = clip_faces_along(&face, face_normal, normal, corners, settings.point_distance);
+            if edges.is_none() || clipped.iter().any(|point| point.1 < gap + 0.2 * settings.slop) {
+                add_points(&mut manifold, &clipped, true, |point| pose.inverse_transform_point(point));
+            }
+        }
+        if let Some([own, other]) = edges.filter(|_| manifold.count == 0) {
             let (on_a, on_b) = nearest_pair(own, other);
             manifold.push(on_a, on_b, pose);
-        } else {
-            let face = convex::support_face(a, normal, None).1;
-            let clipped =
-                clip_faces(&face, normal, &mut FacePolygon::from_slice(&triangle.corners), settings.point_distance);
-            add_points(&mut manifold, &clipped, true, |point| pose.inverse_transform_point(point));
         }
     }
     if manifold.count > 0 { manifold } else { on_face(normal, gap) }

@@ -11,6 +11,8 @@ const GENTLE: f64 = 0.25;
 /// together. Struck in turn, the edges of a face that is a hair's breadth off level would send it sideways at a fifth of its speed.
 const IMPACT_TIME: f64 = 2e-3;
 const IMPACT_DEPTH: f64 = 3.0;
+/// But a face that is off level by this slope lands on its corner, however small it is.
+const IMPACT_TILT: f64 = 0.02;
 
 impl DirectContact {
     /// The acceleration with which forces close it. A body that something outside its assembly may hold up counts as at rest.
@@ -63,9 +65,15 @@ impl DirectContact {
         let (lag, mut bounces) = (if is_jointed { lag.min(0.0) } else { lag }, false);
         let is_dead = self.restitution == 0.0 && self.striking_speed(links, timing).is_some();
         let depth = if is_dead { (IMPACT_TIME * speed).min(IMPACT_DEPTH * self.slop) } else { f64::NEG_INFINITY };
+        let Some(&lowest) = self.points.iter().min_by(|a, b| a.separation.total_cmp(&b.separation)) else {
+            return false;
+        };
+        let is_level = |point: &Point| {
+            point.separation < depth.min(lowest.separation + IMPACT_TILT * point.arms[1].distance(lowest.arms[1]))
+        };
         for (index, row) in rows[self.first_row..][..self.points.len()].iter_mut().enumerate() {
             let approach = Self::approach(self.normal, &self.points[index], [a.velocity, b.velocity]);
-            let takes_part = self.points[index].separation < depth
+            let takes_part = is_level(&self.points[index])
                 || (self.touches(&self.points[index], approach, timing)
                     && (self.restitution == 0.0 || approach > 0.5 * timing.least_bounce_speed()));
             let rebounds = takes_part && approach > least;

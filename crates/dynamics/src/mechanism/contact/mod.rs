@@ -173,6 +173,11 @@ impl DirectContact {
         self.add_friction((&mut system.rows, edge), links, weigher, h);
     }
 
+    /// Whether any of its points pushes in the solve in hand.
+    pub(crate) fn bears<const N: usize>(&self, rows: &[Row<N>]) -> bool {
+        rows[self.first_row..][..self.points.len()].iter().any(|row| row.impulse > 0.0)
+    }
+
     /// Takes its forces out of its rows, whose solve was for a move of 1 / `rate` seconds.
     pub(crate) fn read_forces<const N: usize>(&mut self, rows: &[Row<N>], rate: f64) {
         self.points
@@ -185,19 +190,26 @@ impl DirectContact {
     }
 
     /// Sets its rows for a move, which is `ratio` times as long as the last solve's.
+    ///
+    /// A stack that is on loan from the kernels `keeps_sag`: within the slop a point only goes on bearing its load. To push it out would
+    /// lift the stack, and the energy for that would be taken from whatever bounces on it.
     pub(crate) fn aim_move<const N: usize>(
         &mut self,
         rows: &mut [Row<N>],
         links: &[Link],
         timing: &Timing,
-        ratio: f64,
+        (ratio, keeps_sag): (f64, bool),
     ) {
         let [a, b] = self.ends.map(|end| &links[end]);
         // What is carried round goes along the chord, not the tangent, or it would creep outward.
         let spin = Self::common_spin([a, b], |link| link.velocity, 0.0);
         let chord = spin.cross(spin.cross(b.pose.center - a.pose.center)) * (0.5 * timing.h);
         for (point, row) in self.points.iter_mut().zip(&mut rows[self.first_row..]) {
-            let push = timing.pushing_speed((-point.separation).max(0.0), self.slop).min(self.push_speed);
+            let push_from = |depth: f64| timing.pushing_speed(depth.max(0.0), self.slop).min(self.push_speed);
+            let mut push = push_from(-point.separation);
+            if keeps_sag {
+                push = push.min(ratio * row.impulse.max(0.0) / row.weight + push_from(-point.separation - self.slop));
+            }
             (row.base, row.given, row.bounds) = (0.0, 0.0, [0.0, f64::INFINITY]);
             row.target = push - point.separation.max(0.0) * timing.rate + chord.dot(self.normal);
             point.approach = Self::approach(self.normal, point, [a.velocity, b.velocity]);

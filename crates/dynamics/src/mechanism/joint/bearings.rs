@@ -1,7 +1,8 @@
-//! Finds the hinge that each gear or pinion turns on, and the housing of two gears on one axis.
+//! Finds the hinge that each gear or pinion turns on, and the housing that carries two gears.
 //!
 //! Teeth are measured from the line between two axles, which turns with whatever carries them. An axle passes through its hinge, wherever
-//! the body's origin is. Axles that coincide have no line between them, so there the housing's spin is a third part of the row.
+//! the body's origin is. Axles that coincide have no line between them, and that to a sprung wheel sways with its suspension. There the
+//! housing's spin is a third part of the row.
 
 use tumult_math::glam::DVec3;
 
@@ -19,6 +20,7 @@ struct Bearing {
     is_held: bool,
     /// Whether it fixes the anchor to the holder, as a rod does not.
     is_hinge: bool,
+    slides: bool,
     /// In the link's own axes, from its centre.
     anchor: DVec3,
 }
@@ -50,13 +52,14 @@ impl BearingFinder {
                 holder: joint.ends[1 - side],
                 is_held: side == 1,
                 is_hinge: is_hinge(side),
+                slides: !joint.frames.is_pinned,
                 anchor: joint.frames.anchors[side],
             }));
         }
         self.bearings.sort_by_key(|bearing| bearing.link);
 
         for joint in joints.iter_mut().filter(|joint| joint.frames.kind.is_toothed()) {
-            let (is_gear, mut housing) = (joint.frames.kind == JacobianKind::Gear, None);
+            let (is_gear, mut holders, mut slides) = (joint.frames.kind == JacobianKind::Gear, [None; 2], false);
             for side in 0..1 + usize::from(is_gear) {
                 let (origin, axle) = (joint.frames.anchors[side], joint.frames.own_axle::<N>(side));
                 let offset = |bearing: &Bearing| (bearing.anchor - origin).reject_from_normalized(axle);
@@ -76,11 +79,22 @@ impl BearingFinder {
                 let ranked = self.of(joint.ends[side]).iter().filter_map(|bearing| Some((rank(bearing)?, bearing)));
                 if let Some((_, bearing)) = ranked.min_by_key(|&(rank, _)| rank) {
                     joint.frames.anchors[side] += offset(bearing);
-                    housing = housing.or((bearing.is_hinge && bearing.holder != mate).then_some(bearing.holder));
+                    holders[side] = (bearing.is_hinge && bearing.holder != mate).then_some(bearing.holder);
+                    slides |= bearing.is_hinge && bearing.slides;
                 }
             }
             let poses = joint.ends.map(|end| &links[end].pose);
-            joint.housing = housing.filter(|_| is_gear && joint.frames.settle_coaxial::<N>(poses));
+            let housing = match holders {
+                // The second turns in the first, as a differential's cage does in its chassis.
+                [Some(first), Some(second)]
+                    if first != second
+                        && self.of(second).iter().any(|bearing| bearing.is_held && bearing.holder == first) =>
+                {
+                    Some(second)
+                }
+                [first, second] => first.or(second),
+            };
+            joint.housing = housing.filter(|_| is_gear && joint.frames.settle_housing::<N>(poses, slides));
             joint.frames.measure(poses, &mut joint.measure);
             joint.arms = joint.measure.arms;
         }

@@ -19,7 +19,7 @@ use crate::keys::JointKey;
 use crate::mechanism::jacobian::{ARC, BLOCKS, CONE, JointFrames, Measure};
 use crate::mechanism::joint::part::{Part, Role, Spring};
 use crate::mechanism::link::Link;
-use crate::mechanism::matrix::add_scaled;
+use crate::mechanism::matrix::{add_scaled, dot};
 use crate::mechanism::spatial::{Spatial, linear_dofs};
 use crate::mechanism::system::{Housed, Row, System};
 use crate::mechanism::weights::{Firmness, Timing, Weigher};
@@ -36,7 +36,7 @@ const OPEN: f64 = 0.2;
 pub(crate) struct DirectJoint<const N: usize> {
     pub(crate) key: JointKey,
     pub(crate) ends: [usize; 2],
-    /// The link that two gears on one axis turn in.
+    /// The link that two gears are measured against, if they have no steady line between them.
     housing: Option<usize>,
     frames: JointFrames,
     /// Where it stands, or during a move where it would end.
@@ -338,7 +338,7 @@ impl<const N: usize> DirectJoint<N> {
     }
 
     /// Takes up the measure of a move that stands, and sets its rows to take away the speeds that would open it.
-    pub(crate) fn aim_relax(&mut self, rows: &mut [Row<N>], h: f64) {
+    pub(crate) fn aim_relax(&mut self, rows: &mut [Row<N>], links: &[Link], h: f64) {
         self.arms = self.measure.arms;
         for (part, row) in self.parts.iter_mut().zip(&mut rows[self.rows.clone()]) {
             let (slot, axis) = (usize::from(part.slot), &self.dofs[usize::from(part.dof)]);
@@ -352,7 +352,9 @@ impl<const N: usize> DirectJoint<N> {
                 Role::Limit(side) if row.impulse == 0.0 && part.error * f64::from(side) > 0.0 => row.fix(0.0),
                 Role::Lock | Role::Limit(_) => row.target = part.pace,
                 Role::Spring => {
-                    (part.last_speed, row.target) = (row.speed + part.curvature, row.speed + part.curvature)
+                    // It has given the whole move's impulse, so its speed leads by half a move. A damper that held that back would bear load.
+                    let speed = |side: usize| dot(&row.jacobian[side], &links[self.ends[side]].velocity.pack());
+                    (part.last_speed, row.target) = (row.speed + part.curvature, speed(0) + speed(1));
                 }
                 Role::Sway => row.target = row.speed,
                 Role::Motor => row.target += part.curvature,

@@ -12,7 +12,7 @@ use crate::mechanism::assembly::Assembly;
 use crate::mechanism::contact::{DirectContact, Tally};
 use crate::mechanism::joint::DirectJoint;
 use crate::mechanism::link::Link;
-use crate::mechanism::surroundings::{Fresh, Path, Probe, REUSE, Scenery, Scratch, Surroundings};
+use crate::mechanism::surroundings::{DEFLECTED, Fresh, Path, Probe, REUSE, Scenery, Scratch, Surroundings};
 use crate::solver::group_sets::GroupSets;
 use crate::solver::reports::{Meeting, SolverReports};
 use crate::state::State;
@@ -25,11 +25,16 @@ impl<S: Geometry> Surroundings<S> {
             |collider| Probe { link: self.paths.len(), collider, covered: *state.broad_phase.fat_aabb(collider) };
         self.probes.extend(state.colliders_of.of(body).filter(is_solid).map(probe));
         let foreseen_speed = link.top_speed(link.velocity);
-        self.paths.push(Path { body, travel: 0.0, safe_travel: link.leeway, foreseen_speed, is_guarded: true });
-        // Its lane's is padded for sleep, which will do only for a body with no collider.
-        if state.bodies[body].extent > 0.0 {
-            link.extent = state.bodies[body].extent;
-        }
+        let (course, leg) = (link.velocity.linear, f64::INFINITY);
+        self.paths.push(Path {
+            body,
+            travel: 0.0,
+            safe_travel: link.leeway,
+            foreseen_speed,
+            course,
+            leg,
+            is_guarded: true,
+        });
         link.leeway = link.leeway.min(0.5 * f64::from(state.tolerances.speculative));
     }
 
@@ -103,6 +108,7 @@ impl<S: Geometry> Surroundings<S> {
         (reports, worker): (&SolverReports<S>, Worker),
         Scratch { fresh, .. }: &mut Scratch<S>,
     ) {
+        self.unguard_sunken(links, contacts);
         let (mut rest, mut places) = (&mut contacts[..], &self.lanes[..]);
         for (index, pair) in self.pairs.iter_mut().enumerate() {
             let (own, own_places);
@@ -149,6 +155,11 @@ impl<S: Geometry> Surroundings<S> {
         }
         for path in self.paths.iter().filter(|path| path.is_guarded && path.travel > 0.5 * path.safe_travel) {
             reports.guarded.local(worker).push(path.body);
+        }
+        for (path, link) in self.paths.iter().zip(&*links).filter(|(path, _)| path.is_guarded && joints.is_empty()) {
+            if path.leg.is_finite() && link.velocity.linear.length() * path.leg > DEFLECTED * path.safe_travel {
+                reports.ricochets.local(worker).push((path.body, (path.leg / timing.dt) as f32));
+            }
         }
         let mut flung = self
             .paths

@@ -28,6 +28,8 @@ use crate::state::State;
 
 /// Manifolds last for this share of the distance that the narrow phase reuses them for.
 const REUSE: f64 = 0.5;
+/// A body is deflected if it will end the step this many times its safe travel off its course.
+const DEFLECTED: f64 = 2.0;
 
 /// The world around a solve group.
 pub(crate) struct Scenery<'a, S: Geometry> {
@@ -78,6 +80,9 @@ struct Path {
     safe_travel: f64,
     /// How far its velocity at the start of the step would take it, in a second.
     foreseen_speed: f64,
+    /// Its velocity as it was last deflected, and for how many seconds it has flown on since. That is infinite until it is.
+    course: DVec3,
+    leg: f64,
     /// Whether it has been kept out of all that is immovable.
     is_guarded: bool,
 }
@@ -207,9 +212,18 @@ impl<S: Geometry> Surroundings<S> {
     /// Takes note of the move in hand, before it is made.
     pub(crate) fn follow<const N: usize>(&mut self, Assembly { links, contacts, timing, .. }: &Assembly<N>) {
         self.pairs.iter_mut().for_each(|pair| pair.slack -= pair.speed(links) * timing.h);
-        self.paths.iter_mut().zip(links).for_each(|(path, link)| path.travel += link.top_speed(link.moving) * timing.h);
+        for (path, link) in self.paths.iter_mut().zip(links) {
+            if link.moving.linear.distance(path.course) * timing.left > DEFLECTED * path.safe_travel {
+                (path.course, path.leg) = (link.moving.linear, 0.0);
+            }
+            (path.travel, path.leg) = (path.travel + link.top_speed(link.moving) * timing.h, path.leg + timing.h);
+        }
+        self.unguard_sunken(links, contacts);
+    }
+
+    /// Leaves to CCD the links that are pressed so deep into something immovable that they may be on their way through.
+    fn unguard_sunken(&mut self, links: &[Link], contacts: &[DirectContact]) {
         for contact in contacts.iter().filter(|contact| links[contact.ends[0]].mass == 0.0) {
-            // Pressed this deep, it may be on its way through.
             self.paths[contact.ends[1]].is_guarded &= contact.separation() > -0.5 * self.pairs[contact.pair].thinnest;
         }
     }

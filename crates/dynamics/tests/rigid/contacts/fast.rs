@@ -6,7 +6,14 @@ use tumult::dynamics::JointDef;
 
 use super::*;
 
-in_both!(slow_near_miss, turntable_box, fast_rolling);
+in_both!(
+    slow_near_miss,
+    turntable_box,
+    fast_rolling,
+    a_ricochet_hits_a_loose_plate,
+    a_longer_step_misses_nothing,
+    no_blast_sends_planks_through_a_wall
+);
 
 fn slow_near_miss<D: Dim>() {
     for (speed, start) in [0.3, 1.0, 10.0].into_iter().flat_map(|speed| (0..8).map(move |index| (speed, index))) {
@@ -78,6 +85,76 @@ fn turntable_box<D: Dim>() {
     scene.run(1800);
     let seen = scene.get(table).pose().inverse_transform_point(scene.get(rider).position());
     assert_near("place on the table", seen, D::vector(place), 0.02);
+}
+
+#[test]
+fn a_stack_stays_put_on_a_round_turntable() {
+    let mut scene = Scene::<D3>::new();
+    let table = Collider::new(Shape::cylinder(1.0, 4.0)).at(Vec3::NEG_Y * 0.5);
+    let table = scene.add(BodyDef::kinematic().angular_velocity(Vec3::Y).collider(table));
+    let places = Vec::from_iter((0..12).map(|level| vec3(2.0, 0.05 + 0.1 * level as f32, 0.0)));
+    let slab = |&at: &Vec3| {
+        let def = BodyDef::dynamic().at(at).velocity(Vec3::Y.cross(at)).angular_velocity(Vec3::Y);
+        scene.add(def.collider(Shape::cuboid(0.8, 0.1, 0.8)))
+    };
+    let slabs = Vec::from_iter(places.iter().map(slab));
+    scene.run(1800);
+    for (slab, place) in slabs.into_iter().zip(places) {
+        assert_near("place", scene.get(table).pose().inverse_transform_point(scene.get(slab).position()), place, 0.02);
+    }
+}
+
+fn a_longer_step_misses_nothing<D: Dim>() {
+    for start in 0..40 {
+        let mut scene = Scene::<D>::weightless();
+        scene.add(BodyDef::dynamic().mass(20.0).collider(D::block(0.05, 1.0, 1.0)));
+        let shot = BodyDef::dynamic().at(D::xy(-3.0 - 0.13 * start as f32, 0.0)).velocity(D::xy(60.0, 0.0));
+        let shot = scene.add(shot.mass(0.01).collider(D::round(0.01)));
+        [DT, DT, DT, 2.0 * DT].repeat(3).into_iter().for_each(|dt| _ = scene.step(dt).unwrap());
+        assert_under("speed", scene.get(shot).velocity().length(), 1.0);
+    }
+}
+
+fn a_ricochet_hits_a_loose_plate<D: Dim>() {
+    for (speed, phase) in [60.0, 200.0].into_iter().flat_map(|speed| (0..10).map(move |phase| (speed, phase))) {
+        let mut scene = Scene::<D>::weightless();
+        scene.fix(0.0, -0.5, Collider::new(D::block(20.0, 1.0, 20.0)).friction(0.0));
+        let plate = scene.add(BodyDef::dynamic().at(D::xy(1.0, 1.0)).mass(3.0).collider(D::block(0.03, 0.6, 0.6)));
+        let run = 3.0 + 0.1 * phase as f32 * speed * DT;
+        let shot = BodyDef::dynamic().at(D::xy(-run, run + 0.01)).velocity(D::xy(speed, -speed)).mass(0.02);
+        scene.add(shot.collider(elastic(D::round(0.01))));
+        scene.run(8);
+        // An elastic hit gives it nearly twice the shot's momentum.
+        assert_percent("plate", scene.get(plate).velocity().components()[0] * 3.0, 2.0 * 0.02 * speed, 10.0);
+    }
+}
+
+fn no_blast_sends_planks_through_a_wall<D: Dim>() {
+    let (mut scene, mut random) = (Scene::<D>::new(), Random(5));
+    for (x, y, width, height) in
+        [(0.0, -0.01, 10.0, 0.02), (0.0, 6.0, 10.0, 0.02), (-5.0, 3.0, 0.02, 6.0), (5.0, 3.0, 0.02, 6.0)]
+    {
+        scene.fix(x, y, D::block(width, height, 4000.0));
+    }
+    let shapes = [D::block(0.6, 0.04, 0.2), D::round(0.08), D::cube(0.3)];
+    let place = |index: usize| D::xy((index % 12) as f32 * 0.7 - 4.0, 0.3 + (index / 12) as f32 * 0.5);
+    let bodies = Vec::from_iter(
+        (0..60).map(|index| scene.add(BodyDef::dynamic().at(place(index)).collider(shapes[index % 3].clone()))),
+    );
+    for _ in 0..8 {
+        scene.run(120);
+        let center = D::xy(random.between(-3.0, 3.0), 0.3);
+        for &body in &bodies {
+            let away = scene.get(body).position() - center;
+            let [x, y] = [0, 1].map(|axis| away.components()[axis]);
+            scene.body_mut(body).unwrap().set_velocity(D::xy(x, y) * (100.0 / (x * x + y * y).max(1.0))).unwrap();
+        }
+    }
+    scene.run(60);
+    for body in bodies {
+        let at = scene.get(body).position();
+        assert!(at.components()[0].abs() < 5.0 && (0.0..6.0).contains(&at.components()[1]), "one is at {at:?}");
+    }
 }
 
 fn fast_rolling<D: Dim>() {

@@ -151,3 +151,36 @@ fn a_ball_stops_dead_in_a_groove<D: Dim>() {
         }
     }
 }
+
+in_both!(a_ball_bounces_off_a_stack, a_bullet_does_not_make_a_wall_jump);
+
+/// Crates of 40 kg and half a metre, which have settled.
+fn crates<D: Dim>(columns: usize, rows: usize) -> (Scene<D>, Vec<BodyId>) {
+    let mut scene = Scene::<D>::new();
+    scene.floor();
+    let place = |index: usize| D::xy(0.5 * (index / rows) as f32, 0.25 + 0.5 * (index % rows) as f32);
+    let def = |index| BodyDef::dynamic().at(place(index)).mass(40.0).collider(D::cube(0.5));
+    let crates = (0..columns * rows).map(|index| scene.add(def(index))).collect();
+    scene.run(180);
+    (scene, crates)
+}
+
+fn a_ball_bounces_off_a_stack<D: Dim>() {
+    for (rows, drop) in [5, 8, 20].into_iter().flat_map(|rows| [1.0f32, 1.8, 2.5].map(|drop| (rows, drop))) {
+        let (mut scene, crates) = crates::<D>(1, rows);
+        let at = scene.get(crates[rows - 1]).position() + D::xy(0.0, 0.37 + drop);
+        let ball = BodyDef::dynamic().at(at).mass(0.6).collider(Collider::new(D::round(0.12)).restitution(0.8));
+        let ball = scene.add(ball);
+        let rebound = scene.worst(70, |scene| scene.get(ball).velocity().components()[1]);
+        // It is first seen up to a step after it bounced.
+        assert_near("rebound", rebound, 0.8 * (2.0 * 9.81 * drop).sqrt(), 0.2);
+    }
+}
+
+fn a_bullet_does_not_make_a_wall_jump<D: Dim>() {
+    let (mut scene, crates) = crates::<D>(6, 12);
+    let (top, height) = (crates[11], scene.get(crates[11]).position().components()[1]);
+    let bullet = BodyDef::dynamic().at(D::xy(-9.0, 1.2)).velocity(D::xy(400.0, 0.0)).mass(0.008);
+    scene.add(bullet.collider(D::round(0.005)));
+    assert_under("hop", scene.worst(50, |scene| scene.get(top).position().components()[1] - height), 0.002);
+}

@@ -188,3 +188,15 @@ fn bad_axes_and_drives_are_refused<D: Jointed>() {
     let weld = JointDef::weld(rig.base, rig.body, D::Vector::ZERO).lock_rotation();
     assert!(rig.add_joint(weld).unwrap_err().to_string().contains("only a generic joint"));
 }
+
+#[test]
+fn a_lock_unwinds_no_turns() {
+    let mut scene = Scene::<D2>::weightless();
+    let base = scene.add(BodyDef::fixed());
+    let disc = scene.add(BodyDef::dynamic().angular_velocity(20.0).collider(D2::round(0.5)));
+    let joint = scene.add_joint(JointDef::generic(base, disc, Pose::IDENTITY).lock_translation()).unwrap();
+    scene.run(300);
+    scene.joint_mut(joint).unwrap().set_motion(JointAxis::Angle, AxisMotion::Locked).unwrap();
+    scene.run(30);
+    assert_under("angle", scene.joint(joint).unwrap().angle().abs(), 0.001);
+}

@@ -13,6 +13,7 @@ in_both!(
     hinged_spin,
     breaking_joint,
     joint_on_edge,
+    a_shaken_flail_gains_only_what_the_hand_gives,
     a_chain_swings_and_hangs_as_theory_says,
     a_heavy_body_stands_on_a_light_foot,
     a_slow_motor_keeps_its_wheel_awake,
@@ -204,6 +205,30 @@ fn breaking_joint<D: Jointed>() {
     assert_percent("speed", scene.get(ball).velocity().x(), 19.8, 3.0);
     let momentum = 500.0 * scene.get(ball).velocity().x() + 5.0 * scene.get(pane).velocity().x();
     assert_near("what the weld took", 500.0 * 20.0 - momentum, 100.0 * DT, 0.1);
+}
+
+/// The hand's velocity is constant through a step, so as seen from the hand nothing does work.
+fn a_shaken_flail_gains_only_what_the_hand_gives<D: Jointed>() {
+    let mut scene = Scene::<D>::weightless();
+    let hand = scene.add(BodyDef::kinematic());
+    let mut last = hand;
+    for index in 0..13 {
+        let (top, mass) = (-0.15 * index as f32, if index == 12 { 6.0 } else { 0.1 });
+        let link = BodyDef::dynamic().at(D::xy(0.0, top - 0.075)).mass(mass).collider(D::block(0.02, 0.1, 0.02));
+        let link = scene.add(link);
+        scene.add_joint(D::hinge(std::mem::replace(&mut last, link), link, D::xy(0.0, top))).unwrap();
+    }
+    for step in 0..600 {
+        let velocity = D::xy(if step / 23 % 2 == 0 { 6.5 } else { -6.5 }, 0.0);
+        scene.body_mut(hand).unwrap().set_velocity(velocity).unwrap();
+        let energy = |scene: &Scene<D>| -> f32 {
+            let drift = |body: &BodyRef<D>| body.mass() * velocity.dot(velocity * 0.5 - body.velocity());
+            scene.bodies().map(|body| body.kinetic_energy() + drift(&body)).sum()
+        };
+        let before = energy(&scene);
+        scene.run(1);
+        assert_under("energy", energy(&scene), 1.02 * before + 1.0);
+    }
 }
 
 fn joint_on_edge<D: Jointed>() {

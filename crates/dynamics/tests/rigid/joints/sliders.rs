@@ -124,3 +124,18 @@ fn steering_swings_the_axle_about_the_suspension() {
         assert_percent("spin", rig.moved().angular_velocity(), expected, 0.5);
     }
 }
+
+#[test]
+fn a_damper_bears_nothing_on_a_turning_hub() {
+    for damping in [20.0, 200.0, 2000.0] {
+        let mut scene = Scene::<D2>::weightless();
+        let hub = scene.add(BodyDef::kinematic().angular_velocity(10.0));
+        let weight = BodyDef::dynamic().at(vec2(2.0, 0.0)).velocity(vec2(0.0, 20.0)).angular_velocity(10.0);
+        let weight = scene.add(weight.mass(2.0).collider(D2::round(0.1)));
+        let slider = JointDef::prismatic(hub, weight, vec2(2.0, 0.0), vec2(1.0, 0.0)).stiffness(2000.0, damping);
+        let slider = scene.add_joint(slider).unwrap();
+        scene.run(600);
+        // k·x = m·ω²·(2 + x)
+        assert_percent("travel", scene.joint(slider).unwrap().translation(), 400.0 / 1800.0, 2.0);
+    }
+}

@@ -7,6 +7,7 @@ use super::*;
 in_both!(
     gears_share_a_torque_by_their_ratio,
     planet_rolls_round_a_fixed_sun,
+    a_gear_changes_its_ratio,
     gears_on_one_axis_turn_with_their_housing,
     gears_turn_on_their_hinges_wherever_their_origins_are,
     a_pinion_lifts_its_rack,
@@ -89,6 +90,49 @@ fn gears_turn_on_their_hinges_wherever_their_origins_are<D: Jointed>() {
         let [driven, follower] = [driven, follower].map(|hinge| scene.joint(hinge).unwrap().angle());
         assert_under("drive", (driven - 1.0).abs(), 0.01);
         assert_under("slip", (follower + 2.0 * driven).abs(), 0.005);
+    }
+}
+
+fn a_gear_changes_its_ratio<D: Jointed>() {
+    let mut scene = Scene::<D>::weightless();
+    let base = scene.add(BodyDef::fixed());
+    let ((a, axle), (b, _)) = (cog(&mut scene, base, D::Vector::ZERO), cog(&mut scene, base, D::skew(1.5, 0.0)));
+    let gear = scene.add_joint(D::gear(a, b, 1.0)).unwrap();
+    scene.joint_mut(axle).unwrap().set_motor(2.0, 100.0).unwrap();
+    for ratio in [3.0, -0.5] {
+        scene.joint_mut(gear).unwrap().set_ratio(ratio).unwrap();
+        scene.run(60);
+        assert_percent("follower", scene.get(b).angular_velocity(), D::spin(-2.0 * ratio), 0.5);
+    }
+    assert!(scene.joint_mut(gear).unwrap().set_ratio(0.0).is_err());
+    assert!(scene.joint_mut(axle).unwrap().set_ratio(2.0).is_err());
+    assert_eq!(scene.joint(gear).unwrap().ratio(), -0.5);
+}
+
+#[test]
+fn a_differential_drives_sprung_wheels() {
+    for flip in [false, true] {
+        let mut scene = Scene::<D3>::new();
+        let frame = scene.add(BodyDef::fixed());
+        let part = |at| {
+            BodyDef::dynamic().at(at).collider(Shape::sphere(0.02)).mass(1.0).inertia(tumult::math::Sym3::uniform(0.1))
+        };
+        let [cage, spider] = [Vec3::ZERO, Vec3::Y * 0.1].map(|at| scene.add(part(at)));
+        let drive =
+            scene.add_joint(JointDef::<D3>::revolute(frame, cage, Vec3::ZERO, Vec3::Z).motor(10.0, 100.0)).unwrap();
+        scene.add_joint(JointDef::<D3>::revolute(cage, spider, Vec3::Y * 0.1, Vec3::Y)).unwrap();
+        let hubs = [Vec3::Z, Vec3::NEG_Z].map(|at| {
+            let wheel = scene.add(part(at));
+            let [(a, first), (b, second)] =
+                if flip { [(spider, Vec3::Y), (wheel, at)] } else { [(wheel, at), (spider, Vec3::Y)] };
+            scene.add_joint(JointDef::<D3>::gear(a, b, [first, second], 1.0)).unwrap();
+            scene.add_joint(JointDef::<D3>::wheel(frame, wheel, at, Vec3::Y, Vec3::Z)).unwrap()
+        });
+        scene.joint_mut(hubs[0]).unwrap().set_motor(4.0, 100.0).unwrap();
+        scene.run(180);
+        let [left, right, cage] = [hubs[0], hubs[1], drive].map(|joint| scene.joint(joint).unwrap().angle());
+        assert!(cage > 29.0 && scene.joint(hubs[1]).unwrap().translation() < -0.02);
+        assert_under("slip", (left + right - 2.0 * cage).abs(), 0.02);
     }
 }
 
