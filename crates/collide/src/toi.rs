@@ -159,7 +159,7 @@ impl<S: Geometry> ToiInput<'_, '_, S> {
         // The solver would stop it at this plane, which it looks for a little beyond the step. But it may be passing a corner.
         let may_pass_by = touching
             && (0.2 * graze..LOOK_AHEAD * first.approach).contains(&first.manifold.distance)
-            && translation.length() > 1.2 * first.approach + self.tolerances.slop;
+            && translation.length() > 1.02 * first.approach;
         if !may_pass_by && !overlaps_later(&first, if touching { 0.0 } else { angular_travel })
             || first.manifold.distance < -graze
             || is_rough && !touching && self.stays_apart_along(first.manifold.normal)

@@ -38,6 +38,8 @@ const ROCKING: f32 = 0.2;
 const CRUSHING: f32 = 2000.0;
 /// The first body of a slender one's contact, whose normal is held, may turn by this many radians in a step.
 const NORMAL_TURN: f32 = 0.05;
+/// A point's arc may leave its tangent by this many slops in a step.
+const ARC: f32 = 1.0;
 /// The kernels follow a precession well up to this turn in a sub-step, in radians.
 const PRECESSING_TURN: f32 = 0.25;
 
@@ -91,6 +93,8 @@ struct Closing {
     width_squared: f32,
     /// Whether it is a new touch, which may be a near miss that a held plane would stop.
     is_new: bool,
+    /// Whether it is one that only the tangents of its bodies' turns would make, and their arcs may not.
+    is_doubtful: bool,
     /// The acceleration with which gravity closes them.
     pull: f32,
 }
@@ -156,7 +160,10 @@ impl<S: Geometry> Judge<'_, S> {
             true => turning * dt > SLENDER_TURNING * thinnest || spin_a.length() * dt > NORMAL_TURN,
             false => turning * dt > thinnest,
         };
+        let arc = |(motion, frame): (&Motion<S>, &Frame<S>)| 0.5 * motion.angular.length_squared() * dt * dt * frame.arm;
         let is_eventful = is_turning
+            || (arc(bodies[0]) + arc(bodies[1]) > ARC * slop_for(thinnest, tolerances)
+                && self.closing((lanes, lane), bodies, thinnest).is_doubtful)
             || ((is_slender || speed * dt > thinnest) && {
                 let closing = self.closing((lanes, lane), bodies, thinnest);
                 closing.fastest > hard || closing.is_new
@@ -208,7 +215,7 @@ impl<S: Geometry> Judge<'_, S> {
         let pull = normal.dot(self.gravity) * (frame_a.gravity_scale - frame_b.gravity_scale);
         let gap = normal.dot(frame_b.center - frame_a.center) - manifold.radii[0].0[lane] - manifold.radii[1].0[lane];
         let (mut closing, mut first) =
-            (Closing { fastest: 0.0, abreast: 0, width_squared: 0.0, is_new: false, pull }, None);
+            (Closing { fastest: 0.0, abreast: 0, width_squared: 0.0, is_new: false, is_doubtful: false, pull }, None);
         for point in points {
             let arms = [frame_a.rotation.rotate(point.on_a), frame_b.rotation.rotate(point.on_b)];
             let separation = gap + normal.dot(arms[1] - arms[0]);
@@ -222,7 +229,11 @@ impl<S: Geometry> Judge<'_, S> {
                     closing.abreast += 1;
                     closing.width_squared = closing.width_squared.max((point.on_b - place).length_squared());
                 }
-                closing.is_new |= !is_bearing && separation > TOUCHING as f32 * slop;
+                let is_new = !is_bearing && separation > TOUCHING as f32 * slop;
+                let inward = |motion: &Motion<S>, arm| S::orbit(motion.angular, S::orbit(motion.angular, arm));
+                let arc = 0.5 * self.dt * self.dt * normal.dot(inward(b, arms[1]) - inward(a, arms[0]));
+                closing.is_new |= is_new;
+                closing.is_doubtful |= is_new && arc > ARC * slop && approach * self.dt - arc < separation + arc;
             }
         }
         closing

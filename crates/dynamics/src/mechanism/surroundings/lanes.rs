@@ -103,7 +103,7 @@ impl<S: Geometry> Surroundings<S> {
     /// Keeps the contacts' forces in their pairs' lanes for the next step, and reports what met and which bodies need no CCD.
     pub(crate) fn finish<const N: usize>(
         &mut self,
-        Assembly { is_free, links, joints, contacts, system, timing, .. }: &mut Assembly<N>,
+        Assembly { is_free, is_driven, links, joints, contacts, system, timing, .. }: &mut Assembly<N>,
         (sets, state): (&mut GroupSets<S>, &State<S>),
         (reports, worker): (&SolverReports<S>, Worker),
         Scratch { fresh, .. }: &mut Scratch<S>,
@@ -156,7 +156,9 @@ impl<S: Geometry> Surroundings<S> {
         for path in self.paths.iter().filter(|path| path.is_guarded && path.travel > 0.5 * path.safe_travel) {
             reports.guarded.local(worker).push(path.body);
         }
-        for (path, link) in self.paths.iter().zip(&*links).filter(|(path, _)| path.is_guarded && joints.is_empty()) {
+        // To put a body back would take angular momentum from bodies in flight, and leave it behind a wall that moves on.
+        let may_be_put_back = joints.is_empty() && !*is_free && !*is_driven;
+        for (path, link) in self.paths.iter().zip(&*links).filter(|(path, _)| path.is_guarded && may_be_put_back) {
             if path.leg.is_finite() && link.velocity.linear.length() * path.leg > DEFLECTED * path.safe_travel {
                 reports.ricochets.local(worker).push((path.body, (path.leg / timing.dt) as f32));
             }
