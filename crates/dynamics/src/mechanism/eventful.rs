@@ -160,7 +160,8 @@ impl<S: Geometry> Judge<'_, S> {
             true => turning * dt > SLENDER_TURNING * thinnest || spin_a.length() * dt > NORMAL_TURN,
             false => turning * dt > thinnest,
         };
-        let arc = |(motion, frame): (&Motion<S>, &Frame<S>)| 0.5 * motion.angular.length_squared() * dt * dt * frame.arm;
+        let arc =
+            |(motion, frame): (&Motion<S>, &Frame<S>)| 0.5 * motion.angular.length_squared() * dt * dt * frame.arm;
         let is_eventful = is_turning
             || (arc(bodies[0]) + arc(bodies[1]) > ARC * slop_for(thinnest, tolerances)
                 && self.closing((lanes, lane), bodies, thinnest).is_doubtful)

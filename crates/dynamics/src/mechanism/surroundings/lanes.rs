@@ -12,6 +12,7 @@ use crate::mechanism::assembly::Assembly;
 use crate::mechanism::contact::{DirectContact, Tally};
 use crate::mechanism::joint::DirectJoint;
 use crate::mechanism::link::Link;
+use crate::mechanism::spatial::Spatial;
 use crate::mechanism::surroundings::{DEFLECTED, Fresh, Path, Probe, REUSE, Scenery, Scratch, Surroundings};
 use crate::solver::group_sets::GroupSets;
 use crate::solver::reports::{Meeting, SolverReports};
@@ -103,7 +104,7 @@ impl<S: Geometry> Surroundings<S> {
     /// Keeps the contacts' forces in their pairs' lanes for the next step, and reports what met and which bodies need no CCD.
     pub(crate) fn finish<const N: usize>(
         &mut self,
-        Assembly { is_free, is_driven, links, joints, contacts, system, timing, .. }: &mut Assembly<N>,
+        Assembly { is_free, movable, links, joints, contacts, system, timing, .. }: &mut Assembly<N>,
         (sets, state): (&mut GroupSets<S>, &State<S>),
         (reports, worker): (&SolverReports<S>, Worker),
         Scratch { fresh, .. }: &mut Scratch<S>,
@@ -157,7 +158,9 @@ impl<S: Geometry> Surroundings<S> {
             reports.guarded.local(worker).push(path.body);
         }
         // To put a body back would take angular momentum from bodies in flight, and leave it behind a wall that moves on.
-        let may_be_put_back = joints.is_empty() && !*is_free && !*is_driven;
+        let walls = &links[*movable..];
+        let may_be_put_back =
+            joints.is_empty() && !walls.is_empty() && walls.iter().all(|wall| wall.velocity == Spatial::default());
         for (path, link) in self.paths.iter().zip(&*links).filter(|(path, _)| path.is_guarded && may_be_put_back) {
             if path.leg.is_finite() && link.velocity.linear.length() * path.leg > DEFLECTED * path.safe_travel {
                 reports.ricochets.local(worker).push((path.body, (path.leg / timing.dt) as f32));
