@@ -10,7 +10,7 @@ use tumult_math::{D2, D3, Pose, Rotation, Space, Vector, check};
 
 use crate::joint::data::Joint;
 use crate::joint::generic::{AxisTable, no_axes};
-use crate::joint::settings::{JointKind, JointSettings, Spring, Stiffness};
+use crate::joint::settings::{JointKind, JointSettings, Spring, Stiffness, checked_tooth_ratio};
 use crate::joint::view::JointView;
 use crate::keys::BodyKey;
 use crate::state::State;
@@ -400,21 +400,4 @@ impl<S: Geometry, W: Deref<Target = State<S>>> JointView<W> {
             ..def.grounds(self.grounds()).ratio(self.ratio()).turns(self.turns())
         }
     }
-}
-
-/// The ratio of a gear, or the radius of a pinion, if it is one that the solver can hold.
-pub(crate) fn checked_tooth_ratio(kind: JointKind, ratio: f32) -> Result<f32> {
-    let size = match kind {
-        JointKind::Gear => {
-            check::within("size of the gear ratio", check::finite("gear ratio", ratio)?.abs(), 1e-4..=1e4)
-        }
-        JointKind::RackAndPinion => {
-            check::within("size of the pinion's radius", check::finite("pinion's radius", ratio)?.abs(), 1e-6..=1e6)
-        }
-        _ => Err(check::invalid(
-            "joint ratio",
-            format_args!("only a gear's or a pinion's can change, and this is a {kind:?} joint"),
-        )),
-    };
-    size.map(|_| ratio)
 }

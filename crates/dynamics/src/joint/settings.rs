@@ -165,3 +165,20 @@ impl JointSettings {
         Ok(self)
     }
 }
+
+/// The ratio of a gear, or the radius of a pinion, if it is one that the solver can hold.
+pub(crate) fn checked_tooth_ratio(kind: JointKind, ratio: f32) -> Result<f32> {
+    let size = match kind {
+        JointKind::Gear => {
+            check::within("size of the gear ratio", check::finite("gear ratio", ratio)?.abs(), 1e-4..=1e4)
+        }
+        JointKind::RackAndPinion => {
+            check::within("size of the pinion's radius", check::finite("pinion's radius", ratio)?.abs(), 1e-6..=1e6)
+        }
+        _ => Err(check::invalid(
+            "joint ratio",
+            format_args!("only a gear's or a pinion's can change, and this is a {kind:?} joint"),
+        )),
+    };
+    size.map(|_| ratio)
+}

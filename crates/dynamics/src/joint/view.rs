@@ -7,8 +7,7 @@ use tumult_core::{BodyId, JointId, Result};
 use tumult_math::{Pose, Vector, check};
 
 use crate::joint::data::Joint;
-use crate::joint::def::checked_tooth_ratio;
-use crate::joint::settings::{JointKind, JointSettings, Spring, Stiffness};
+use crate::joint::settings::{JointKind, JointSettings, Spring, Stiffness, checked_tooth_ratio};
 use crate::keys::JointKey;
 use crate::state::State;
 

@@ -60,7 +60,7 @@ impl BearingFinder {
 
         for joint in joints.iter_mut().filter(|joint| joint.frames.kind.is_toothed()) {
             let (is_gear, mut holders, mut slides) = (joint.frames.kind == JacobianKind::Gear, [None; 2], false);
-            for side in 0..1 + usize::from(is_gear) {
+            for (side, holder) in holders.iter_mut().enumerate().take(1 + usize::from(is_gear)) {
                 let (origin, axle) = (joint.frames.anchors[side], joint.frames.own_axle::<N>(side));
                 let offset = |bearing: &Bearing| (bearing.anchor - origin).reject_from_normalized(axle);
                 let mate = joint.ends[1 - side];
@@ -79,7 +79,7 @@ impl BearingFinder {
                 let ranked = self.of(joint.ends[side]).iter().filter_map(|bearing| Some((rank(bearing)?, bearing)));
                 if let Some((_, bearing)) = ranked.min_by_key(|&(rank, _)| rank) {
                     joint.frames.anchors[side] += offset(bearing);
-                    holders[side] = (bearing.is_hinge && bearing.holder != mate).then_some(bearing.holder);
+                    *holder = (bearing.is_hinge && bearing.holder != mate).then_some(bearing.holder);
                     slides |= bearing.is_hinge && bearing.slides;
                 }
             }
