@@ -71,6 +71,7 @@ fn a_nozzle_stops_when_a_closed_tank_is_full() {
     let mut water = made(FluidDef::<D2>::water(0.05).bounds(D2::region(1.0, 1.0, 1.0)));
     water.add_nozzle(Nozzle::new(vec2(0.0, 0.5), vec2(2.0, 0.0), 0.15)).unwrap();
     run(&mut water, 600);
+    assert!(water.particle_count() >= 400);
     assert_percent("particles", water.particle_count() as f32, 400.0, 10.0);
     assert_under("RMS speed", rms_speed(&water), 0.5);
 }
