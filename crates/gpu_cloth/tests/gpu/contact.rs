@@ -38,10 +38,19 @@ fn lands_on<D: Dim>(gpu: &Gpu, name: &str, shape: Shape<D>, top: f32) {
     let mut world = world_with(shape, Vec3::ZERO);
     cloth.apply_acceleration(D::xyz(0.0, -2400.0, 0.0)).unwrap();
     (0..16).for_each(|_| _ = cloth.step_in(DT, &mut world).unwrap());
-    // In 2D it stands on its edge, and would bounce far.
+    // In 2D it lands on its edge, and the height of its bounce turns on the adapter's rounding. At worst it leaves at
+    // 40 m/s: this damping stops that in 5 m, and lets it sink at 1.2 m/s.
     cloth.set_damping(8.0).unwrap();
-    run_in(&mut cloth, &mut world, if D::DIMENSIONS == 2 { 60 } else { 10 });
-    under(&format!("its height over {name}"), (lowest(&cloth) - top - cloth.particle_radius()).abs(), 0.004);
+    let height = |cloth: &GpuCloth<D>| lowest(cloth) - top - cloth.particle_radius();
+    for _ in 0..30 {
+        run_in(&mut cloth, &mut world, 10);
+        if height(&cloth) < 0.004 {
+            break;
+        }
+    }
+    under(&format!("its height over {name}"), height(&cloth), 0.004);
+    run_in(&mut cloth, &mut world, 10);
+    under(&format!("its depth in {name}"), -height(&cloth), 0.004);
 }
 
 fn every_shape_stops_fast_cloth(gpu: &Gpu) {
