@@ -52,7 +52,8 @@ impl<S: Geometry, const N: usize> Mover<S, N> {
             assembly.timing.shortest = shortest;
             assembly.links.iter_mut().for_each(|link| link.moving = link.velocity);
             assembly.timing.turn_rate = assembly.turn_rate();
-            assembly.timing.flight = duration / (duration * assembly.timing.turn_rate / MOST_TURN).ceil().max(1.0);
+            let flight = duration / (duration * assembly.timing.turn_rate / MOST_TURN).ceil().max(1.0);
+            assembly.timing.flight = flight.min(assembly.timing.group_substep);
             let mut h = look(surroundings, assembly, evenly(turn / assembly.timing.turn_rate));
             // A blow may send a body at something that it was leaving, and which therefore had no contact.
             for _ in 0..2 {

@@ -22,6 +22,8 @@ const MOST_SPIN_DEBT: f64 = 0.1;
 /// The least and the most that a correction turns an assembly, in radians.
 const LEAST_TILT: f64 = 1e-6;
 const MOST_TILT: f64 = 0.02;
+/// A correction twists an assembly by at most this share of its links' spin.
+const MOST_TWIST: f64 = 0.1;
 const MOST_REFINEMENT: f64 = 4.0;
 /// A few roundings of a coordinate, as a share of it.
 const ROUNDING: f64 = 16.0 * f32::EPSILON as f64;
@@ -192,16 +194,24 @@ impl Ledger {
         let shortfall = needs.length() / (inertia * spin).length() - 1.0;
         let spin = spin * if shortfall.abs() < MOST_SHORTFALL { 1.0 + shortfall } else { 1.0 };
         let mut rigid = Spatial::new(wanted.linear / whole.mass, spin).capped(self.most_speeds);
+
+        // What it leaves across the momentum shows that it whirls in the wrong plane. It is turned back, no faster than it whirls.
+        let has = inertia * rigid.angular;
+        let tilt = Some(has.cross(needs) / (has.length() * needs.length()))
+            .filter(|tilt| tilt.length_squared() > LEAST_TILT * LEAST_TILT)
+            .map(|tilt| tilt.clamp_length_max(MOST_TILT.min(h * has.length() / trace(&inertia))));
+        if let Some(tilt) = tilt {
+            // Far-flung links hardly whirl. What is still missing has been lost from their own spins, and goes back as a twist.
+            let twist = inertia.inverse() * (needs - tilt.cross(needs) - has);
+            let spins: f64 = links.iter().map(|link| link.mass * link.velocity.angular.length_squared()).sum();
+            rigid.angular += twist.clamp_length_max(MOST_TWIST * (spins / whole.mass).sqrt());
+            rigid = rigid.capped(self.most_speeds);
+        }
         let change = rigid - found;
         links
             .iter_mut()
             .for_each(|link| link.velocity += Spatial::new(change.at(link.pose.center - center), change.angular));
-
-        // What it leaves across the momentum shows that it whirls in the wrong plane. It is turned back, no faster than it whirls.
-        let has = inertia * rigid.angular;
-        let tilt = has.cross(needs) / (has.length() * needs.length());
-        if tilt.length_squared() > LEAST_TILT * LEAST_TILT {
-            let tilt = tilt.clamp_length_max(MOST_TILT.min(h * has.length() / trace(&inertia)));
+        if let Some(tilt) = tilt {
             rigid.angular = turn_whole(links, center, rigid.linear, tilt) * rigid.angular;
         }
         (center, rigid)

@@ -140,6 +140,7 @@ impl<S: Geometry, const N: usize> Assemblies<S, N> {
             let own_step = if is_jointed { *step } else { state.sub_step(substeps) };
             assembly.movable = assembly.links.len();
             assembly.timing = Timing::new(&own_step, &settings.solver, settings.simd, &assembly.links);
+            assembly.timing.group_substep = step.h.into();
             for member in members.iter().filter(|member| member.part != Part::Body) {
                 let ends = [0, 1].map(|side| match member.movable[side] {
                     true => links_of[member.locals[side].index()][1],

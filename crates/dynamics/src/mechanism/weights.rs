@@ -116,6 +116,8 @@ pub(crate) struct Timing {
     /// The length of a sub-step, and of the moves in which the links fly at their present spins.
     pub(crate) substep: f64,
     pub(crate) flight: f64,
+    /// That of its solve group's sub-steps, in which its links fly before and after this step. It may be shorter than its own.
+    pub(crate) group_substep: f64,
     /// The world's, or less for small links.
     pub(crate) slop: f64,
     standard_gravity: f64,
@@ -151,6 +153,7 @@ impl Timing {
             shortest: least_h,
             substep: h,
             flight: h,
+            group_substep: h,
             standard_gravity: (STANDARD_GRAVITY * tolerances.metre).into(),
             slop: slop_for(links.iter().map(|link| link.extent).fold(f32::INFINITY, f32::min), tolerances).into(),
             bounce_speed: tolerances.bounce_speed.into(),
