@@ -3,6 +3,7 @@
 //! Eliminating a body joins all its remaining neighbours to each other. Leaves go first, so a tree has no such fill-in and takes
 //! linear time (Baraff, "Linear-Time Dynamics using Lagrange Multipliers", 1996). Loops follow in order of least degree.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use smallvec::SmallVec;
@@ -25,7 +26,8 @@ pub(crate) struct Elimination {
     /// Each node's place among the pivots.
     ranks: Vec<usize>,
     neighbours: Vec<SmallVec<[usize; 4]>>,
-    stack: Vec<usize>,
+    /// Taken in turn, a tree's branches alternate, and the processor works on several at once.
+    queue: VecDeque<usize>,
 }
 
 impl Elimination {
@@ -41,14 +43,15 @@ impl Elimination {
         let (mut degree, mut work) = (0, 0);
         while self.pivots.len() < count {
             degree += 1;
-            self.stack.extend((0..count).filter(|&node| self.ranks[node] == UNRANKED));
-            while let Some(node) = self.stack.pop() {
+            let is_ready = |&node: &usize| self.ranks[node] == UNRANKED && self.neighbours[node].len() <= degree;
+            self.queue.extend((0..count).filter(is_ready));
+            while let Some(node) = self.queue.pop_front() {
                 let joined = self.neighbours[node].len();
                 if self.ranks[node] == UNRANKED && joined <= degree {
                     work += joined * (joined + 1) / 2;
                     if work > most_work {
                         self.neighbours.iter_mut().for_each(SmallVec::clear);
-                        self.stack.clear();
+                        self.queue.clear();
                         return false;
                     }
                     self.eliminate(node);
@@ -76,7 +79,7 @@ impl Elimination {
             let place = self.neighbours[other].iter().rposition(|&listed| listed == node);
             self.neighbours[other].swap_remove(place.expect("neighbours list each other"));
             (start..index).for_each(|earlier| self.connect(self.later_nodes[earlier], other));
-            self.stack.push(other);
+            self.queue.push_back(other);
         }
         self.ranks[node] = self.pivots.len();
         self.pivots.push(Pivot { node, later });

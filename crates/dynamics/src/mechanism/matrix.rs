@@ -7,6 +7,18 @@ pub(crate) type Block<const N: usize> = [[f64; N]; N];
 /// A pivot is at least this share of its entry before elimination. Less than that is rounding.
 const LEAST_PIVOT: f64 = 1e-15;
 
+/// A loop of up to six turns, written out. The compiler leaves triangular loops rolled, which keeps their blocks out of registers.
+macro_rules! unrolled {
+    ($index:ident in $count:expr, $body:expr) => {
+        unrolled!($index in $count, $body, 0 1 2 3 4 5)
+    };
+    ($index:ident in $count:expr, $body:expr, $($turn:literal)+) => {{
+        $(if let Some($index) = Some($turn as usize).filter(|&turn| turn < $count) {
+            $body
+        })+
+    }};
+}
+
 #[derive(Default)]
 pub(crate) struct BlockMatrix<const N: usize> {
     /// For each node. Once factored, it has Lᵀ above its diagonal and D⁻¹ on it.
@@ -54,12 +66,12 @@ impl<const N: usize> BlockMatrix<N> {
             self.diagonal[node] = own;
             for place in later.clone() {
                 let mut block = self.blocks[place];
-                for row in 0..N {
+                unrolled!(row in N, {
                     let above = block[row];
-                    for below in row + 1..N {
+                    unrolled!(below in N, if below > row {
                         add_scaled(&mut block[below], &above, -own[row][below]);
-                    }
-                }
+                    });
+                });
                 self.blocks[place] = block;
                 subtract_product(&mut self.diagonal[self.order.later_nodes[place]], [&block, &block], &own);
                 for other in later.start..place {
@@ -77,11 +89,9 @@ impl<const N: usize> BlockMatrix<N> {
     pub(crate) fn solve(&self, values: &mut [[f64; N]]) {
         for Pivot { node, later } in &self.order.pivots {
             let (own, mut value) = (&self.diagonal[*node], values[*node]);
-            for row in 0..N {
-                for below in row + 1..N {
-                    value[below] -= own[row][below] * value[row];
-                }
-            }
+            unrolled!(row in N, unrolled!(below in N, if below > row {
+                value[below] -= own[row][below] * value[row];
+            }));
             values[*node] = value;
             for place in later.clone() {
                 let mut sum = values[self.order.later_nodes[place]];
@@ -98,12 +108,13 @@ impl<const N: usize> BlockMatrix<N> {
                     *value -= dot(row, &values[self.order.later_nodes[place]]);
                 }
             }
-            for row in (0..N).rev() {
+            unrolled!(from_last in N, {
+                let row = N - 1 - from_last;
                 value[row] *= own[row][row];
-                for below in (row + 1..N).rev() {
-                    value[row] -= own[row][below] * value[below];
-                }
-            }
+                unrolled!(back in N, if back < from_last {
+                    value[row] -= own[row][N - 1 - back] * value[N - 1 - back];
+                });
+            });
             values[*node] = value;
         }
     }
@@ -111,14 +122,14 @@ impl<const N: usize> BlockMatrix<N> {
 
 #[inline(always)]
 fn factor_block<const N: usize>(mut block: Block<N>, floors: &[f64; N]) -> Block<N> {
-    for row in 0..N {
+    unrolled!(row in N, {
         let (pivot, inverse) = (block[row], block[row][row].max(floors[row]).recip());
-        for below in row + 1..N {
+        unrolled!(below in N, if below > row {
             block[row][below] = pivot[below] * inverse;
             add_scaled(&mut block[below], &pivot, -pivot[below] * inverse);
-        }
+        });
         block[row][row] = inverse;
-    }
+    });
     block
 }
 

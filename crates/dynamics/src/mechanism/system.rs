@@ -329,7 +329,9 @@ impl<const N: usize> System<N> {
             self.is_factored &= std::mem::replace(&mut row.factored_weight, weight) == weight;
             let impulse = row.modelled(row.first_speed) - row.given;
             for (end, jacobian) in row.edge.ends.into_iter().zip(&row.jacobian).filter(|(end, _)| *end < movable) {
-                add_scaled(&mut self.trial[end], jacobian, impulse);
+                let mut sum = self.trial[end];
+                add_scaled(&mut sum, jacobian, impulse);
+                self.trial[end] = sum;
             }
         }
         for housed in self.housed.iter().filter(|housed| housed.housing < movable) {
