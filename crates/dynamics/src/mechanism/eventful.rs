@@ -30,6 +30,9 @@ const HARD_LANDING: f32 = 3.0;
 /// A landing is flat if its points are within this many slops of one level, and span this share of how far its smaller body reaches.
 const FLATNESS: f32 = 4.0;
 const WIDTH: f32 = 0.75;
+/// An impact is at over this share of the bounce speed, and over this share of the speed with which its bodies move against each other.
+const GENTLEST_IMPACT: f32 = 0.1;
+const STEEPNESS: f32 = 0.5;
 /// A body tumbles if its spin moves its ends at over this share of its speed.
 const TUMBLING: f32 = 0.1;
 /// Over this share of the bounce speed, a ball loses more on the face that it meets than the kernels give it.
@@ -48,20 +51,16 @@ const PRECESSING_TURN: f32 = 0.25;
 pub(crate) enum Event {
     /// It counts only among bodies that touch nothing immovable, whose angular momentum the held levers would change.
     Glance,
-    /// A hit on something immovable, along a normal. It counts only with one from another side at once, as in a groove, where the kernels
-    /// would favour the last. One that is flat counts with any other, since a landing may be shared among the pieces of a surface.
-    Strike {
-        normal: Vec3,
-        is_flat: bool,
-    },
+    /// Bodies that were apart meet. The kernels take several sub-steps to settle a blow's friction against its push, and meanwhile go on
+    /// giving both, so a body may leave at a quarter of its speed more than it should. In a crowd that does not show.
+    Impact,
     /// A slow ball bears on something immovable, along a normal. It counts only with one that is nearly alike, as in a shallow pit. The
     /// kernels take several steps to pass the load from one to the other, and that lag would keep the ball rocking.
     Rocking {
         normal: Vec3,
     },
-    /// It counts only among several bodies. The kernels would pass it up a stack as a wave, which throws the top off.
+    /// A flat one. The kernels would pass it up a stack as a wave, which throws the top off.
     Landing,
-    HardLanding,
     Motion,
     Bounce,
     HardBounce,
@@ -75,9 +74,9 @@ impl Event {
         (!is_held && is_within(12, 24))
             || match self {
                 Self::Glance => false,
-                Self::Landing => bodies > 1 && is_within(32, 3),
-                Self::HardLanding => is_within(32, 3),
-                Self::Motion | Self::Strike { .. } => is_within(8, 3),
+                Self::Landing => is_within(32, 3),
+                Self::Impact => bodies <= 2,
+                Self::Motion => is_within(8, 3),
                 Self::Rocking { .. } => bodies == 1,
                 Self::Bounce => is_within(32, 6),
                 Self::HardBounce => is_within(32, 32),
@@ -170,8 +169,7 @@ impl<S: Geometry> Judge<'_, S> {
                 closing.fastest > hard || closing.is_new
             });
         let is_held = frame_a.inverse_mass == 0.0;
-        let may_strike = is_held && lanes.impulse.0[lane] == 0.0;
-        if speed > tolerances.bounce_speed && (may_strike || manifold.count.0[lane] >= S::DIMENSIONS as f32) {
+        if speed > tolerances.bounce_speed && manifold.count.0[lane] >= S::DIMENSIONS as f32 {
             let Closing { fastest, abreast, width_squared, .. } = self.closing((lanes, lane), bodies, thinnest);
             let reach = if is_held { frame_b.arm } else { frame_a.arm.min(frame_b.arm) };
             // A pillar's foot is far narrower than it is tall.
@@ -179,17 +177,19 @@ impl<S: Geometry> Judge<'_, S> {
             if fastest > tolerances.bounce_speed && abreast >= S::DIMENSIONS && width_squared >= width * width {
                 let is_hard = is_eventful || fastest > HARD_LANDING * tolerances.bounce_speed;
                 // What tumbles is in no stack.
-                return match (is_tumbling, is_hard) {
-                    (false, true) => Some(Event::HardLanding),
-                    (false, false) => Some(Event::Landing),
-                    (true, _) => is_hard.then_some(Event::Motion),
-                };
-            } else if fastest > tolerances.bounce_speed && may_strike && !is_eventful {
-                let normal = S::lift(frame_a.rotation.rotate(Pack::get(&manifold.cache.normal, lane)));
-                return Some(Event::Strike { normal, is_flat: abreast >= S::DIMENSIONS && !is_tumbling });
+                return Some(match (is_tumbling, is_hard) {
+                    (false, _) => Event::Landing,
+                    (true, true) => Event::Motion,
+                    (true, false) => Event::Impact,
+                });
             }
         }
-        if is_held && !may_strike && !is_eventful && frame_b.arm == 0.0 && speed < ROCKING * tolerances.bounce_speed {
+        let least_impact = (GENTLEST_IMPACT * tolerances.bounce_speed).max(STEEPNESS * (speed + turning));
+        let was_apart = lanes.impulse.0[lane] == 0.0;
+        if was_apart && !is_eventful && self.closing((lanes, lane), bodies, thinnest).fastest > least_impact {
+            return Some(Event::Impact);
+        }
+        if is_held && !was_apart && !is_eventful && frame_b.arm == 0.0 && speed < ROCKING * tolerances.bounce_speed {
             let normal = S::lift(frame_a.rotation.rotate(Pack::get(&manifold.cache.normal, lane)));
             return Some(Event::Rocking { normal });
         }

@@ -23,8 +23,8 @@ use crate::solver::group_sets::GroupSets;
 use crate::state::State;
 use tumult_collide::broad_phase::ColliderKey;
 
-/// The sides of a groove have normals whose cosine is under this.
-const GROOVE: f32 = 0.95;
+/// The sides of a shallow pit have normals whose cosine is over this.
+const SHALLOW: f32 = 0.95;
 
 /// A mechanism that has up to this many contacts with movable bodies takes them all.
 const FEW_CONTACTS: u32 = 4;
@@ -79,8 +79,8 @@ struct Tally {
     is_whole: bool,
     /// Whether something immovable is among those.
     is_held: bool,
-    /// The normal of its last [`Event::Strike`] or [`Event::Rocking`].
-    strike: Option<Vec3>,
+    /// The normal of its last [`Event::Rocking`].
+    rocking: Option<Vec3>,
     size: u32,
     edges: u32,
     links: u32,
@@ -287,13 +287,9 @@ impl Gatherer {
             (root.size, root.edges, root.is_held) = (root.size + size, root.edges + edges, root.is_held || is_held);
         }
         for &(body, event) in &*eventful {
-            let mut cosine = |normal: Vec3| tallies[body.index()].strike.replace(normal).map(|last| last.dot(normal));
-            let counts = match event {
-                Event::Strike { normal, is_flat } => cosine(normal).is_some_and(|cosine| is_flat || cosine <= GROOVE),
-                Event::Rocking { normal } => cosine(normal).is_some_and(|cosine| cosine > GROOVE),
-                _ => true,
-            };
-            if !counts {
+            if let Event::Rocking { normal } = event
+                && tallies[body.index()].rocking.replace(normal).is_none_or(|last| last.dot(normal) <= SHALLOW)
+            {
                 continue;
             }
             let root = &mut tallies[union_find.root(body).index()];

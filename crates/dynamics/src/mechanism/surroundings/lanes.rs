@@ -18,6 +18,9 @@ use crate::solver::group_sets::GroupSets;
 use crate::solver::reports::{Meeting, SolverReports};
 use crate::state::State;
 
+/// A contact of bodies with no joints is taken to bear no more than this many times all the forces on those.
+const LEVERAGE: f64 = 2.0;
+
 impl<S: Geometry> Surroundings<S> {
     /// Takes note of the next movable link, which is this body of the world.
     pub(crate) fn add_link(&mut self, body: BodyKey, link: &mut Link, state: &State<S>) {
@@ -110,6 +113,7 @@ impl<S: Geometry> Surroundings<S> {
         Scratch { fresh, .. }: &mut Scratch<S>,
     ) {
         self.unguard_sunken(links, contacts);
+        let weight: f64 = links.iter().map(|link| link.mass * link.top_speed(link.acceleration)).sum();
         let (mut rest, mut places) = (&mut contacts[..], &self.lanes[..]);
         for (index, pair) in self.pairs.iter_mut().enumerate() {
             let (own, own_places);
@@ -132,17 +136,11 @@ impl<S: Geometry> Surroundings<S> {
             let whole: f32 = fresh.iter().map(force).sum();
             for (fresh, &(place, _)) in fresh.iter().zip(own_places) {
                 let share = if whole > 0.0 { force(fresh) / whole } else { (pair.lanes as f32).recip() };
-                let (rate, lanes) = (sets.substeps as f32 / state.dt, sets.contacts.batch_mut(place / LANES).1);
+                let lanes = sets.contacts.batch_mut(place / LANES).1;
                 ContactState { impulse: impulse as f32 * share, ..fresh.state }.set(lanes, place % LANES);
                 if joints.is_empty() {
-                    // The kernels may have it next, and would keep up the force of a short move for a whole sub-step.
-                    let lighter = pair
-                        .ends
-                        .iter()
-                        .map(|&end| links[end].mass)
-                        .filter(|&mass| mass > 0.0)
-                        .fold(f64::INFINITY, f64::min);
-                    limit_warm_start(lanes, place % LANES, lighter as f32 * state.tolerances.push_speed * rate);
+                    // The kernels may have it next, and would keep up the force of an impact as if it were a load.
+                    limit_warm_start(lanes, place % LANES, (LEVERAGE * weight) as f32);
                 }
             }
 
