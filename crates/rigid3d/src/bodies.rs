@@ -47,9 +47,10 @@ type BodyBatch<'a> = Batch<'a, D3, BodyState<D3>, Rows>;
 /// scaling makes the energy exact, so that no spin can run away.
 #[inline(always)]
 fn precess<L: Simd>(spin: Wide3<L>, inertia: WideSym3<L>, inverse: WideSym3<L>, h: f32) -> Wide3<L> {
-    let mut middle = spin;
+    // That rule turns the momentum by 2·atan(θ/2) while the body turns by θ. Uncorrected, a stick that spins about its length would veer.
+    let (mut middle, half) = (spin, (spin.dot(spin) * (h * h)).min(FRAC_PI_2 * FRAC_PI_2).half_tangent_ratio() * h);
     for _ in 0..4 {
-        middle = spin - inverse.apply(middle.cross(inertia.apply(middle))) * (0.5 * h);
+        middle = spin - inverse.apply(middle.cross(inertia.apply(middle))) * half;
     }
     let end = middle + middle - spin;
     let energies = (spin.dot(inertia.apply(spin)), end.dot(inertia.apply(end)));

@@ -20,6 +20,8 @@ use crate::state::State;
 
 /// Up to this many radians in a step, the sum of a body's turns is its turn.
 const SMALL_TURN: f32 = 0.1;
+/// Past this many times the sleep speed, a body's rest starts afresh.
+const TWITCH: f32 = 8.0;
 
 #[derive(Default)]
 pub(crate) struct BodyFinalizer<S: Geometry> {
@@ -58,7 +60,9 @@ impl<S: Geometry, B: BodyKernel<S>> Kernel for Finish<'_, '_, S, B> {
         let (velocity, progress) = (speeds[0] + speeds[1] * extent, (moved[0] + moved[1] * extent) * dt.recip());
         let speed = velocity.min(progress).max(progress * 0.5).max(velocity * 0.25);
         let rest_time = state.rest_time.load(simd);
-        let rest_time = speed.lt(sleep_speed).select(rest_time + dt, rest_time.min(0.0));
+        // A twitch, as of a disc that rocks on a seam, takes back only as much rest as it lasts.
+        let left = speed.lt(TWITCH * sleep_speed).select((rest_time - dt).max(0.0), 0.0);
+        let rest_time = speed.lt(sleep_speed).select(rest_time + dt, rest_time.min(left));
         state.rest_time.store(rest_time);
 
         let travel = moved[0] + moved[1] * arm;

@@ -352,7 +352,7 @@ impl Reviewer {
             component.demand.min_substeps = component.demand.min_substeps.max(lanes.min_substeps.0[lane] as u8);
             let footing = if component.supports > 0 { component.contacts } else { 0 };
             let has_rested = state.settings.sleep
-                && state.review_rest(key, (lanes, lane), &records.frames[local], footing, component.elapsed);
+                && state.review_rest(key, (lanes, lane), records.body(local), footing, component.elapsed);
             component.is_restless |= reading.is_driven || !has_rested;
         });
     }

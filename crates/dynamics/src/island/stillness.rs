@@ -5,7 +5,7 @@ use tumult_math::simd::Pack;
 use tumult_math::{Rotation, Vector};
 
 use crate::body::data::{BodyLanes, Stillness};
-use crate::body::records::Frame;
+use crate::body::records::SolverBody;
 use crate::keys::BodyKey;
 use crate::state::State;
 
@@ -18,6 +18,9 @@ const STILL_FALL: f32 = 1.0 / 64.0;
 const SHIVER: f32 = 4.0;
 /// However small a body is, it is not still once it has turned by this many radians.
 const ROCKING: f32 = 1.0;
+/// A body has stopped under this share of the sleep speed, and is then watched for no more than so many seconds.
+const STOPPED: f32 = 0.01;
+const LONGEST_WAIT: f32 = 2.0;
 
 impl<S: Geometry> State<S> {
     /// Takes note of where a body is, `elapsed` seconds after its last review, and returns whether it may sleep. `footing` is the number
@@ -27,16 +30,19 @@ impl<S: Geometry> State<S> {
         &self,
         key: BodyKey,
         (lanes, lane): (&mut BodyLanes<S>, usize),
-        frame: &Frame<S>,
+        SolverBody { frame, motion }: SolverBody<S>,
         footing: u32,
         elapsed: f32,
     ) -> bool {
         let (rest_time, sleep_time) = (lanes.rest_time.0[lane], self.settings.solver.sleep_time());
+        let speed = (motion.shift.length() + motion.turn.length() * lanes.extent.0[lane]) / self.dt;
+        // Its time of rest outlasts a twitch. A push out of an overlap counts for half.
+        let is_slow = speed < 2.0 * self.tolerances.sleep_speed;
         // Cloth and fluid keep what they bear astir for as long as it is awake.
         let is_on_particles =
             || self.particle_impulses.binary_search_by_key(&self.bodies.id(key), |entry| entry.body).is_ok();
         if rest_time <= 0.0 || is_on_particles() {
-            return rest_time > sleep_time;
+            return rest_time > sleep_time && is_slow;
         }
         let (gravity, stray) =
             ((self.settings.gravity * frame.gravity_scale).length(), STILL_TIME * self.tolerances.sleep_speed);
@@ -44,6 +50,10 @@ impl<S: Geometry> State<S> {
         // The longer it has been slow, the longer it is watched and the further it may stray, so that a rocking body sleeps in the end.
         let (leeway, patience) =
             (stray * (SHIVER * footing as f32).upper(1.0) * rest_time.upper(1.0), (0.5 * rest_time).upper(sleep_time));
+
+        // One that has crept for long, and has now stopped on something, need not be watched for as long again.
+        let has_stopped = footing > 0 && speed < STOPPED * self.tolerances.sleep_speed;
+        let elapsed = if has_stopped { elapsed * (patience / LONGEST_WAIT).upper(1.0) } else { elapsed };
 
         let Stillness { center, rotation, time } = Stillness::<S>::get(&lanes.stillness, lane);
         let reach = (frame.arm + lanes.inner_radius(lane)).lower(lanes.extent.0[lane]);
@@ -54,6 +64,6 @@ impl<S: Geometry> State<S> {
             Stillness::<S> { center: frame.center, rotation: frame.rotation, time: 0.0 }
         };
         stillness.set(&mut lanes.stillness, lane);
-        rest_time.lower(stillness.time) > patience
+        rest_time.lower(stillness.time) > patience && is_slow
     }
 }

@@ -59,6 +59,8 @@ pub(crate) struct Assembly<const N: usize> {
     loop_radius: Option<f64>,
     /// How many of the rows are the joints', which come first.
     joint_rows: usize,
+    /// One for each movable link, in a move in which they are [scattered](Self::is_scattered).
+    own_ledgers: Vec<Ledger>,
 }
 
 impl<const N: usize> Assembly<N> {
@@ -261,6 +263,13 @@ impl<const N: usize> Assembly<N> {
         self.is_free || (!self.is_mounted && self.contacts.iter().all(is_idle))
     }
 
+    /// Whether it is several bodies that do nothing to each other in the solve in hand. Corrected as a whole, one's error would deflect the rest.
+    fn is_scattered(&self) -> bool {
+        self.movable > 1
+            && self.joints.is_empty()
+            && !self.contacts.iter().any(|contact| contact.bears(&self.system.rows))
+    }
+
     /// Whether its energy is held to what it is given. What only bumps against moving things has no frame to count that in.
     pub(crate) fn keeps_ledger(&self) -> bool {
         !self.is_driven || self.mount.is_some()
@@ -275,8 +284,13 @@ impl<const N: usize> Assembly<N> {
 
     /// Makes the move in hand, and returns whether it has overdrawn.
     pub(crate) fn make_move(&mut self) -> bool {
-        let (is_flying, h) = (self.is_flying(), self.timing.h);
+        let (is_flying, was_scattered, h) = (self.is_flying(), self.is_scattered(), self.timing.h);
         let (movable, immovable) = self.links.split_at_mut(self.movable);
+        self.own_ledgers.clear();
+        if was_scattered {
+            let open = |link: &mut [Link]| Ledger::open(link, !link[0].has_locked_axis, self.timing.most_speeds);
+            self.own_ledgers.extend(movable.chunks_mut(1).map(open));
+        }
         let mut ledger = match self.mount {
             Some(mount) => Ledger::open_on(&immovable[mount - movable.len()], movable, self.timing.most_speeds),
             None => Ledger::open(movable, is_flying, self.timing.most_speeds),
@@ -303,7 +317,13 @@ impl<const N: usize> Assembly<N> {
         self.contacts
             .iter_mut()
             .for_each(|contact| contact.settle(&self.system.rows, &self.links, &self.timing, false));
-        let has_overdrawn = self.keeps_ledger() && ledger.balance(&mut self.links[..self.movable], work, h) > OVERDRAFT;
+        let has_overdrawn = if was_scattered && self.is_scattered() {
+            let links = self.links.chunks_mut(1);
+            self.own_ledgers.iter().zip(links).for_each(|(own, link)| _ = own.balance(link, Work::default(), h));
+            false
+        } else {
+            self.keeps_ledger() && ledger.balance(&mut self.links[..self.movable], work, h) > OVERDRAFT
+        };
         self.links[..self.movable].iter_mut().for_each(Link::settle);
         has_overdrawn
     }

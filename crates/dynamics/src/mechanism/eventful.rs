@@ -42,7 +42,7 @@ const CRUSHING: f32 = 2000.0;
 /// The first body of a slender one's contact, whose normal is held, may turn by this many radians in a step.
 const NORMAL_TURN: f32 = 0.05;
 /// A point's arc may leave its tangent by this many slops in a step.
-const ARC: f32 = 1.0;
+const ARC: f32 = 0.2;
 /// The kernels follow a precession well up to this turn in a sub-step, in radians.
 const PRECESSING_TURN: f32 = 0.25;
 

@@ -6,6 +6,7 @@
 //! its angular momentum, so it can only lose energy by this, and a stick that lies or rolls calmly is left alone.
 
 use tumult_collide::Geometry;
+use tumult_collide::tolerances::Tolerances;
 use tumult_core::Key;
 use tumult_math::simd::{LANES, Pack, lanes_in};
 use tumult_math::{Inertia, Rotation, Vector};
@@ -13,9 +14,12 @@ use tumult_math::{Inertia, Rotation, Vector};
 use crate::body::records::SolverBodies;
 use crate::solver::body_access::Slot;
 use crate::solver::group_sets::GroupSets;
+use crate::solver::softness::SubStep;
 
 /// The least moment is raised to this many times θ² of the mean one, and to no more than the second share of that.
 const PADDING: [f32; 2] = [16.0, 0.1];
+/// A point counts if it would touch within this many steps.
+const LOOK_AHEAD: f32 = 1.5;
 
 #[derive(Default)]
 pub(crate) struct Steadier {
@@ -30,7 +34,7 @@ impl Steadier {
         sets: &GroupSets<S>,
         slots: &[Slot<R>],
         records: &mut SolverBodies<S>,
-        dt: f32,
+        &SubStep { dt, tolerances: Tolerances { slop, .. }, .. }: &SubStep<S>,
     ) {
         let lane_of = |local: usize| (&sets.bodies.lists[0].lanes[(local - 1) / LANES], (local - 1) % LANES);
         let is_slender = |local: usize| {
@@ -52,10 +56,17 @@ impl Steadier {
                 let bodies = [slot.bodies[0][lane], slot.bodies[1][lane]];
                 if bodies.iter().any(|body| self.approaches[body.index()].is_some()) {
                     let [a, b] = bodies.map(|body| records.body(body));
-                    let arm = b.frame.rotation.rotate(S::Points::get(&lanes.manifold.points, lane).as_ref()[0].on_b);
-                    let normal = a.frame.rotation.rotate(Pack::get(&lanes.manifold.cache.normal, lane));
-                    let approach =
-                        normal.dot(a.velocity_at(b.frame.center + arm) - b.velocity_at(b.frame.center + arm));
+                    let (manifold, points) = (&lanes.manifold, S::Points::get(&lanes.manifold.points, lane));
+                    let normal = a.frame.rotation.rotate(Pack::get(&manifold.cache.normal, lane));
+                    let radii = manifold.radii[0].0[lane] + manifold.radii[1].0[lane];
+                    let closing = points.as_ref()[..manifold.count.0[lane] as usize].iter().filter_map(|point| {
+                        let on_a = a.frame.center + a.frame.rotation.rotate(point.on_a);
+                        let on_b = b.frame.center + b.frame.rotation.rotate(point.on_b);
+                        let approach = normal.dot(a.velocity_at(on_b) - b.velocity_at(on_b));
+                        let gap = normal.dot(on_b - on_a) - radii;
+                        (point.force > 0.0 || gap < LOOK_AHEAD * dt * approach.upper(0.0) + slop).then_some(approach)
+                    });
+                    let Some(approach) = closing.reduce(f32::upper) else { continue };
                     for body in bodies {
                         let fastest = &mut self.approaches[body.index()];
                         *fastest = fastest.map(|fastest| fastest.upper(approach.upper(0.0)));

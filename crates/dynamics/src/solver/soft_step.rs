@@ -102,7 +102,7 @@ impl<S: Geometry, K: Kernels<S>> SoftStep<S, K> {
             gather(passes.state, group, (slots.0, slots.1), iterated, &self.rigs, &self.bodies.records)
         );
         in_dimension!(S, self.assemblies, begin((&scenery, &passes.step), group, slots.1, &self.bodies.records));
-        self.steadier.steady(group, &self.contacts, &mut self.bodies.records, passes.step.dt);
+        self.steadier.steady(group, &self.contacts, &mut self.bodies.records, &passes.step);
         self.constraints(ConstraintPass::Prepare, group, passes);
         self.bodies(BodyPass::Begin, group, passes);
         self.mechanisms(MechanismPass::Watch, &scenery, passes);

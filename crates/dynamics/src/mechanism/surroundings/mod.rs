@@ -28,6 +28,9 @@ use crate::state::State;
 
 /// Manifolds last for this share of the distance that the narrow phase reuses them for.
 const REUSE: f64 = 0.5;
+/// A contact is foreseen through at most this share of a move's turn. Otherwise the move goes this share of the way to it.
+const FORESEEN_TURN: f64 = 0.2;
+const APPROACH: f64 = 0.9;
 /// A body is deflected if it will end the step this many times its safe travel off its course.
 const DEFLECTED: f64 = 2.0;
 
@@ -193,7 +196,7 @@ impl<S: Geometry> Surroundings<S> {
                 contacts.extend_from_slice(own);
                 continue;
             }
-            longest = longest.min(collide(pair, own, (links, h), scenery.state, scratch));
+            longest = longest.min(collide(pair, own, (links, h, timing.shortest), scenery.state, scratch));
             own.iter().for_each(|old| pair.tally.add(&old.tally));
             let contact =
                 |fresh: &Fresh<S>| DirectContact::new((index, pair.ends, pair.slop), fresh.pieces, &fresh.state, links);
@@ -234,7 +237,7 @@ impl<S: Geometry> Surroundings<S> {
 fn collide<S: Geometry>(
     pair: &mut DirectPair,
     olds: &[DirectContact],
-    (links, h): (&[Link], f64),
+    (links, h, shortest): (&[Link], f64, f64),
     state: &State<S>,
     scratch: &mut Scratch<S>,
 ) -> f64 {
@@ -256,8 +259,18 @@ fn collide<S: Geometry>(
     };
 
     fresh.clear();
-    let (mut gap, is_foreseen) = (f64::INFINITY, manifolds.iter().any(|found| found.time > 0.0));
+    let [a, b] = &context.sweeps;
+    let turn_a = if a.max_extent == 0.0 { S::Angular::ZERO } else { a.rotation };
+    let turn = f64::from((b.rotation - turn_a).length());
+    let of_turn = f64::from(turn_a.length()).max(if b.max_extent == 0.0 { 0.0 } else { turn }) / MOST_TURN;
+    let (mut gap, mut longest, is_foreseen) = (f64::INFINITY, h, manifolds.iter().any(|found| found.time > 0.0));
     for found in &*manifolds {
+        // The points of a later moment are elsewhere until the turn is made, and may be past its plane. It is looked for again from nearer.
+        let nearer = APPROACH * f64::from(found.time);
+        if nearer * of_turn > FORESEEN_TURN && nearer * h > 2.0 * shortest {
+            longest = longest.min(nearer * h);
+            continue;
+        }
         let mut manifold = context.touch(found).manifold;
         if found.manifold.distance < -state.tolerances.speculative {
             // The narrow phase has kept these apart, as members of a crowd.
@@ -277,13 +290,8 @@ fn collide<S: Geometry>(
     pair.slack =
         if is_foreseen { f64::NEG_INFINITY } else { f64::from(slack) * if fresh.is_empty() { 1.0 } else { REUSE } };
     if fresh.is_empty() {
-        return h;
+        return longest;
     }
-
     // Points follow a turn only to first order, and those that are not in a manifold are not followed at all.
-    let [a, b] = &context.sweeps;
-    let turn_a = if a.max_extent == 0.0 { S::Angular::ZERO } else { a.rotation };
-    let turn = f64::from((b.rotation - turn_a).length());
-    let of_turn = f64::from(turn_a.length()).max(if b.max_extent == 0.0 { 0.0 } else { turn }) / MOST_TURN;
-    h / of_turn.max(turn * pair.arms[1] / (gap.max(0.0) + pair.thinnest.max(pair.slop)))
+    longest.min(h / of_turn.max(turn * pair.arms[1] / (gap.max(0.0) + pair.thinnest.max(pair.slop))))
 }
