@@ -32,6 +32,8 @@ pub struct State<S: Geometry> {
     pub(crate) waves: Option<Waves<S>>,
     /// The length of the last step, or a guess before the first. Boxes are sized by it.
     pub(crate) dt: f32,
+    /// During a step, the length of the one before.
+    pub(crate) last_dt: f32,
     pub(crate) steps: u64,
     /// The seconds that have been simulated.
     pub(crate) time: f64,
@@ -109,7 +111,7 @@ pub struct State<S: Geometry> {
 }
 
 clone_in_place!([S: Geometry] State<S> {
-    settings, tolerances, pair_filter, contact_hook, waves, dt, steps, time,
+    settings, tolerances, pair_filter, contact_hook, waves, dt, last_dt, steps, time,
     bodies, solver_bodies, dynamic, kinematic, edited, field_bodies, characters, vehicles, particle_impulses,
     colliders, colliders_of, broad_phase, sensor_count, attended,
     pairs, pairs_of, composites, sensing, forced_pairs, contacts, contacts_of, apart, touching,
@@ -126,6 +128,7 @@ impl<S: Geometry> State<S> {
             contact_hook: None,
             waves: None,
             dt: 1.0 / 60.0,
+            last_dt: 1.0 / 60.0,
             steps: 0,
             time: 0.0,
             bodies: Arena::default(),

@@ -95,7 +95,7 @@ impl<S: Geometry> State<S> {
             wall_contact: Softness::new(contact_rate * settings.wall_stiffness(), settings.contact_damping(), h),
             joint: Softness::new(joint_rate * settings.joint_stiffness(), settings.joint_damping(), h),
             max_spin: settings.max_turn() * rate.max(h.recip()),
-            trust: (dt / TRUSTED_STEP).min(1.0),
+            trust: (dt / self.last_dt.clamp(TRUSTED_STEP, 1.0 / 60.0)).min(1.0),
             tolerances: self.tolerances,
         }
     }
@@ -104,8 +104,8 @@ impl<S: Geometry> State<S> {
 impl<S: Space> SubStep<S> {
     /// The force to warm start the next step with, from the `old` one and the `impulse` of this step's last sub-step.
     ///
-    /// An impulse is the load times h, plus what stops any shiver, which does not shrink with h. So a very short step says little of
-    /// the load, and counts only by its length.
+    /// An impulse is the load times h, plus what stops any shiver, which does not shrink with h. So a step that is very short, or
+    /// shorter than the last, says little of the load, and counts only by its length. Steps that alternate would otherwise rock a stack.
     #[inline(always)]
     pub fn force<V: Add<Output = V> + Mul<f32, Output = V>>(&self, old: V, impulse: V) -> V {
         impulse * (self.rate * self.trust) + old * (1.0 - self.trust)

@@ -79,6 +79,7 @@ pub fn step<S: Geometry, K: Kernels<S>>(
 ) -> Counters {
     debug_assert!(dt > 0.0 && dt.is_finite());
     let is_longer = dt > state.dt;
+    state.last_dt = state.dt;
     (state.dt, state.steps, state.time) = (dt, state.steps + 1, state.time + f64::from(dt));
     if is_longer {
         state.widen_boxes();

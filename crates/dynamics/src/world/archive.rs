@@ -181,6 +181,7 @@ impl<S: Geometry> Archivable for State<S> {
             sensor_count: _,
             colliders_of: _,
             dt,
+            last_dt: _,
             bodies,
             solver_bodies,
             dynamic,
