@@ -47,8 +47,11 @@ type BodyBatch<'a> = Batch<'a, D3, BodyState<D3>, Rows>;
 /// scaling makes the energy exact, so that no spin can run away.
 #[inline(always)]
 fn precess<L: Simd>(spin: Wide3<L>, inertia: WideSym3<L>, inverse: WideSym3<L>, h: f32) -> Wide3<L> {
-    // That rule turns the momentum by 2·atan(θ/2) while the body turns by θ. Uncorrected, a stick that spins about its length would veer.
-    let (mut middle, half) = (spin, (spin.dot(spin) * (h * h)).min(FRAC_PI_2 * FRAC_PI_2).half_tangent_ratio() * h);
+    // The rule turns the momentum by 2·atan(θ/2), and four rounds of it by θ⁵/16 less, while the body turns by θ. Uncorrected, a stick
+    // that spins about its length would veer.
+    let turn_squared = (spin.dot(spin) * (h * h)).min(FRAC_PI_2 * FRAC_PI_2);
+    let half = turn_squared.half_tangent_ratio() * (turn_squared * turn_squared * (h / 16.0) + h);
+    let mut middle = spin;
     for _ in 0..4 {
         middle = spin - inverse.apply(middle.cross(inertia.apply(middle))) * half;
     }

@@ -327,6 +327,10 @@ impl Reviewer {
             if component.is_new && reading.is_supported && !is_struck && !is_bystander && component.meshed == 0 {
                 borne = borne.upper(component.mass * gravity / component.supports as f32);
             }
+            // Velocities lag poses by half a sub-step, so a ball that took more of those after each bounce would climb.
+            if component.size == 1 && reading.tumbling > 0 {
+                borne = 0.0;
+            }
             let pressed = on_contact(borne * inverse_mass);
             let is_mechanism = 4 * component.links > component.size;
             let smallness =

@@ -184,7 +184,9 @@ impl<S: Geometry> Judge<'_, S> {
                 });
             }
         }
-        let least_impact = (GENTLEST_IMPACT * tolerances.bounce_speed).max(STEEPNESS * (speed + turning));
+        // A ball on a curved track meets its faces at a slant, and the kernels would have it take several as one corner.
+        let steepness = if is_held && frame_b.arm == 0.0 { 0.0 } else { STEEPNESS };
+        let least_impact = (GENTLEST_IMPACT * tolerances.bounce_speed).max(steepness * (speed + turning));
         let was_apart = lanes.impulse.0[lane] == 0.0;
         if was_apart && !is_eventful && self.closing((lanes, lane), bodies, thinnest).fastest > least_impact {
             return Some(Event::Impact);

@@ -52,6 +52,12 @@ impl<S: Space> Explosion<S> {
     pub fn sheltered(self) -> Self {
         Self { sheltered: true, ..self }
     }
+
+    /// The share of its strength that it has at this distance.
+    fn falloff(&self, distance: f32, metre: f32) -> f32 {
+        let metres = (distance / metre).max(0.5);
+        if self.linear { (1.0 - distance / self.radius).max(0.0) } else { (metres * metres).recip() }
+    }
 }
 
 impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
@@ -80,23 +86,30 @@ impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
             for &key in colliders {
                 let (shape, pose) = (&state.colliders[key].shape, state.collider_pose(key));
                 let (origin, metre) = (pose.inverse_transform_point(center), state.tolerances.metre);
+                let push = |share: f32, centroid: S::Vector| {
+                    let (outward, distance) = (centroid - origin).direction().unwrap_or_default();
+                    outward * (explosion.falloff(distance, metre) * share * shape.projected_area(outward))
+                };
                 let finest = if explosion.sheltered { SHELTERED_PART } else { 1.0 };
-                let strength = strength * exposed_share::<S>(shape, origin);
+                let mut strength = strength * exposed_share::<S>(shape, origin);
+                if explosion.sheltered {
+                    // Finer parts sum to more near the centre. In the open, shelter must change nothing.
+                    let [coarse, fine] = [1.0, finest].map(|finest| {
+                        let mut sum = S::Vector::ZERO;
+                        for_each_part::<S>(shape, origin, (radius, finest), metre, &mut |share, centroid| {
+                            sum += push(share, centroid)
+                        });
+                        sum.length()
+                    });
+                    strength *= if fine > 0.0 { (coarse / fine).clamp(0.5, 2.0) } else { 1.0 };
+                }
                 for_each_part::<S>(shape, origin, (radius, finest), metre, &mut |share, centroid| {
-                    let Some((outward, distance)) = (centroid - origin).direction() else { return };
-                    if explosion.sheltered
-                        && state.is_sheltered(body, [center, pose.transform_point(centroid)], &filter)
-                    {
-                        return;
+                    let point = pose.transform_point(centroid);
+                    if !(explosion.sheltered && state.is_sheltered(body, [center, point], &filter)) {
+                        let impulse = pose.transform_vector(push(share, centroid)) * strength;
+                        motion.linear += impulse * frame.inverse_mass;
+                        motion.angular += frame.inverse_inertia.apply(S::cross(point - frame.center, impulse));
                     }
-                    let metres = (distance / metre).max(0.5);
-                    let falloff =
-                        if explosion.linear { (1.0 - distance / radius).max(0.0) } else { (metres * metres).recip() };
-                    let impulse =
-                        pose.transform_vector(outward) * (strength * falloff * share * shape.projected_area(outward));
-                    motion.linear += impulse * frame.inverse_mass;
-                    motion.angular +=
-                        frame.inverse_inertia.apply(S::cross(pose.transform_point(centroid) - frame.center, impulse));
                 });
             }
             let name = "velocity after the explosion";

@@ -90,7 +90,7 @@ fn a_wall_gives_shelter<D: Dim>() {
         scene.get(body).velocity().x()
     };
     let open = speed(3.0, false);
-    assert_percent("in the open", speed(-3.0, true), open, 15.0);
+    assert_percent("in the open", speed(-3.0, true), open, 0.1);
     assert_percent("half hidden", speed(0.0, true), 0.5 * speed(-3.0, true), 3.0);
     assert_eq!(speed(3.0, true), 0.0);
 }

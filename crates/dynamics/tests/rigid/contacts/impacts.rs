@@ -184,3 +184,44 @@ fn a_bullet_does_not_make_a_wall_jump<D: Dim>() {
     scene.add(bullet.collider(D::round(0.005)));
     assert_under("hop", scene.worst(50, |scene| scene.get(top).position().components()[1] - height), 0.002);
 }
+
+in_both!(a_small_ball_bounces_no_higher);
+
+fn a_small_ball_bounces_no_higher<D: Dim>() {
+    let mut scene = Scene::<D>::new();
+    scene.floor();
+    let ball = scene.add(BodyDef::dynamic().at(D::xy(0.0, 0.1)).collider(elastic(D::round(0.006))));
+    scene.run(600);
+    assert_percent("height", scene.worst(60, |scene| scene.get(ball).position().components()[1]), 0.1, 5.0);
+}
+
+#[test]
+fn a_ball_loops_the_loop() {
+    for corners in [64, 128, 256] {
+        let (mut scene, angle) = (Scene::<D2>::weightless(), std::f32::consts::TAU / corners as f32);
+        let corner = |index: i32| vec2(0.0, 3.0).rotate_angle((index % corners) as f32 * angle);
+        scene.fix(0.0, 0.0, Collider::chain((0..=corners).map(corner)).friction(0.0));
+        let ball = scene.add(BodyDef::dynamic().at(vec2(2.69, 0.0)).velocity(vec2(0.0, 15.0)).collider(D2::round(0.3)));
+        let mut turned = 0.0;
+        while turned < std::f32::consts::TAU {
+            let before = scene.get(ball).position();
+            scene.run(1);
+            turned += before.angle_to(scene.get(ball).position());
+        }
+        // Each corner takes the speed across the next face.
+        assert_percent("speed", scene.get(ball).velocity().length(), 15.0 * angle.cos().powi(corners), 5.0);
+    }
+}
+
+#[test]
+fn a_stick_that_spins_about_its_length_keeps_its_momentum() {
+    let mut scene = Scene::<D3>::weightless();
+    let stick = BodyDef::dynamic().angular_velocity(vec3(0.02, 50.0, 0.0)).collider(Collider::cuboid(0.03, 3.0, 0.03));
+    let stick = scene.add(stick);
+    let momentum = |scene: &Scene<D3>| {
+        let (rotation, moments) = (scene.get(stick).rotation(), vec3(9.0009, 0.0018, 9.0009));
+        rotation * (moments * (rotation.inverse() * scene.get(stick).angular_velocity()))
+    };
+    let first = momentum(&scene);
+    assert_under("error", scene.worst(300, |scene| momentum(scene).distance(first) / first.length()), 0.01);
+}

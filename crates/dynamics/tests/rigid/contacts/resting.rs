@@ -2,7 +2,7 @@
 
 use super::*;
 
-in_both!(remainder_steps, tiny_stacks, pressed_heap, a_box_slides_over_loose_planks);
+in_both!(remainder_steps, alternating_steps_on_a_ramp, tiny_stacks, pressed_heap, a_box_slides_over_loose_planks);
 
 fn stack<D: Dim>(mut scene: Scene<D>, shape: Shape<D>, height: f32, count: usize) -> (Scene<D>, BodyId) {
     scene.floor();
@@ -21,6 +21,15 @@ fn remainder_steps<D: Dim>() {
             scene.step(dt).unwrap();
             assert!(fastest(&scene) < 0.05, "it moves at {} after a step of {dt}", fastest(&scene));
         }
+    }
+}
+
+fn alternating_steps_on_a_ramp<D: Dim>() {
+    for steps in [[0.008, 0.025], [0.004, 0.029]] {
+        let ramp = WorldDef::default().gravity(D::xy(-0.2_f32.sin(), -0.2_f32.cos()) * GRAVITY).can_sleep(false);
+        let (mut scene, top) = stack(Scene::<D>::with(ramp), D::block(0.7, 0.3, 0.7), 0.3, 3);
+        steps.repeat(900).into_iter().for_each(|dt| _ = scene.step(dt).unwrap());
+        assert_near("top", scene.get(top).position(), D::xy(0.0, 0.75), 0.005);
     }
 }
 
