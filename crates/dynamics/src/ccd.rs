@@ -15,8 +15,9 @@ use tumult_collide::narrow_phase::ContactManifold;
 use tumult_collide::shape::{ConvexPiece, PieceIndex, ShapeClass, ShapeData};
 use tumult_collide::toi::{Sweep, ToiInput};
 use tumult_core::PerWorker;
-use tumult_math::{Pose, Vector};
+use tumult_math::{Pose, Rotation, Vector};
 
+use crate::body::data::BodyState;
 use crate::body::def::BodyType;
 use crate::character::mover::STEPPABLE;
 use crate::collider::data::ColliderData;
@@ -83,8 +84,16 @@ impl<S: Geometry> Ccd<S> {
             };
             debug_assert!((0.0..=1.0).contains(&time), "a time of impact is a fraction of the step");
             let back = pose.position() - state.solver_bodies.frames[body].center;
+            let unturn = pose.rotation().compose(state.solver_bodies.frames[body].rotation.inverse());
+            let uneven = state.dynamic.get(body).filter(|lane| lane.uneven > 0.0);
             state.place_center(body, pose);
             let motion = &mut state.solver_bodies.motions[body];
+            if let Some(BodyState { free, .. }) = uneven {
+                // A stick's spin about its length would otherwise become a spin across it, with thousands of times the energy.
+                motion.angular = S::flatten_angular(
+                    S::lift_rotation(unturn) * S::lift_angular(motion.angular) * S::lift_angular(free),
+                );
+            }
             (motion.shift, motion.turn) = (motion.shift + back, motion.turn * time);
             for_each_in!(collider in state.colliders_of, body, state.refresh_bounds(collider));
             self.rewound.push(body);

@@ -107,7 +107,13 @@ impl BodyKernel<D2> for Bodies {
         }
         .scatter(bodies, Side::B);
         let arm = MassProps::gather(simd, bodies, Side::B).arm;
-        StepMotion { moved: [delta_pose.shift.length(), velocity.turn.abs()], speeds, arm, broken: !sound }
+        StepMotion {
+            moved: [delta_pose.shift.length(), velocity.turn.abs()],
+            speeds,
+            arm,
+            gyration: Wide::splat(simd, f32::INFINITY),
+            broken: !sound,
+        }
     }
 
     #[inline(always)]

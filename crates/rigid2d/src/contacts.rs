@@ -9,7 +9,7 @@
 
 use tumult_dynamics::solver::{
     Batch, ConstraintKernel, ContactSoftness, ContactState, LimitRows, Side, SubStep, has_carrier, rebound_speed,
-    turn_as_one, would_creep,
+    rolls_off_center, turn_as_one, would_creep,
 };
 use tumult_math::D2;
 use tumult_math::glam::Vec2;
@@ -209,11 +209,21 @@ impl ConstraintKernel<D2> for Contacts {
         rows.push_speed = manifold.push_speed;
         (rows.two_points, rows.fast) = (count.gt(1.0).any(), 0);
 
+        let (mut arm_axes, first) = ([axes_a, axes_b], &manifold.points[0]);
+        let sides = [(&first.on_a, a.rotation, velocities.a.angular), (&first.on_b, b.rotation, velocities.b.angular)];
+        for (side, (arm, rotation, spin)) in sides.into_iter().enumerate() {
+            let rolls = rolls_off_center(radii[side], arm.load(simd).dot(arm.load(simd)), count.lt(2.0));
+            if rolls.any() {
+                let halfway = rotation + rotation.perp() * (spin * (0.5 * step.dt));
+                arm_axes[side] = (halfway * halfway.length().recip()).or_else(rolls, arm_axes[side]);
+            }
+        }
+
         let mut first_levers = [count; 2];
         for index in 0..rows.count() {
             let (kept, in_use) = (&manifold.points[index], count.gt(index as f32));
             let (on_a, on_b) = (kept.on_a.load(simd), kept.on_b.load(simd));
-            let (arm_a, arm_b) = (axes_a.rotate(on_a), axes_b.rotate(on_b));
+            let (arm_a, arm_b) = (arm_axes[0].rotate(on_a), arm_axes[1].rotate(on_b));
             let separation = gap + (normal_in_b.dot(on_b) - normal_in_a.dot(on_a)) - (radii[0] + radii[1]);
             let levers = [arm_a.cross(normal), arm_b.cross(normal)];
             let turns = [mass_a.inverse_inertia * levers[0], mass_b.inverse_inertia * levers[1]];

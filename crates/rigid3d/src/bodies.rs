@@ -165,12 +165,12 @@ impl BodyKernel<D3> for Bodies {
         let rotation = choose(sound, reached, start.rotation);
         StartPose { rotation, center: center.or_else(sound, start.center), ..start }.scatter(bodies, Side::B);
 
-        let uneven = state.uneven.load(simd).gt(0.0);
+        let (uneven, mut gyration) = (state.uneven.load(simd).gt(0.0), Wide::splat(simd, f32::INFINITY));
         if uneven.any() {
-            let (new, old) = (
-                state.inertia.load(simd).rotated(rotation).inverse_about(state.free.load(simd)),
-                mass_props.inverse_inertia,
-            );
+            let (inertia, turn) = (state.inertia.load(simd).rotated(rotation), delta_pose.turn);
+            let (new, old) = (inertia.inverse_about(state.free.load(simd)), mass_props.inverse_inertia);
+            let squared = turn.dot(inertia.apply(turn)) * start.inverse_mass / turn.dot(turn);
+            gyration = (uneven & squared.gt(0.0)).select(squared.sqrt(), gyration);
             mass_props.inverse_inertia = WideSym3 {
                 diagonal: new.diagonal.or_else(uneven, old.diagonal),
                 products: new.products.or_else(uneven, old.products),
@@ -181,6 +181,7 @@ impl BodyKernel<D3> for Bodies {
             moved: [delta_pose.shift.length(), delta_pose.turn.length()],
             speeds,
             arm: mass_props.arm,
+            gyration,
             broken: !sound,
         }
     }

@@ -9,11 +9,11 @@
 
 use tumult_dynamics::solver::{
     Batch, ConstraintKernel, ContactSoftness, ContactState, LimitRows, MEAN_RADIUS, Side, SubStep, has_carrier,
-    rebound_speed, turn_as_one,
+    rebound_speed, rolls_off_center, turn_as_one,
 };
 use tumult_math::D3;
 use tumult_math::glam::Vec3;
-use tumult_math::simd::{Lanes, Lanes3, Simd, Wide, Wide3};
+use tumult_math::simd::{Lanes, Lanes3, Simd, Wide, Wide3, WideQuat};
 
 use crate::bodies::choose;
 use crate::friction::{Friction, NormalImpulse};
@@ -174,6 +174,15 @@ fn prepare<L: Simd, const N: usize>(simd: L, Batch { bodies, state, rows }: &mut
     let (velocities, inverse_mass) = (Velocities::gather(simd, bodies), a.inverse_mass + b.inverse_mass);
     let radii = [manifold.radii[0].load(simd), manifold.radii[1].load(simd)];
     let gap = normal_now.dot(b.center - a.center) - (radii[0] + radii[1]);
+    let (mut arm_axes, first) = ([axes_a, axes_b], &manifold.points[0]);
+    let sides = [(&first.on_a, a.rotation, velocities.a.angular), (&first.on_b, b.rotation, velocities.b.angular)];
+    for (side, (arm, rotation, spin)) in sides.into_iter().enumerate() {
+        let rolls = rolls_off_center(radii[side], arm.load(simd).dot(arm.load(simd)), count.lt(3.0));
+        if rolls.any() {
+            let halfway = WideQuat { axis: spin * (0.25 * step.dt), w: Wide::splat(simd, 1.0) };
+            arm_axes[side] = choose(rolls, halfway.compose(rotation).normalized(), arm_axes[side]);
+        }
+    }
     let opening = normal.dot(velocities.b.linear - velocities.a.linear);
     rows.normal.store(normal);
     rows.push_speed = manifold.push_speed;
@@ -184,8 +193,8 @@ fn prepare<L: Simd, const N: usize>(simd: L, Batch { bodies, state, rows }: &mut
     for (index, arm_b) in arms_b.iter_mut().enumerate() {
         let (kept, in_use) = (&manifold.points[index], count.gt(index as f32));
         let (on_a, on_b) = (kept.on_a.load(simd), kept.on_b.load(simd));
-        let (arm_a, separation) = (axes_a.rotate(on_a), gap + (normal_in_b.dot(on_b) - normal_in_a.dot(on_a)));
-        *arm_b = axes_b.rotate(on_b);
+        let (arm_a, separation) = (arm_axes[0].rotate(on_a), gap + (normal_in_b.dot(on_b) - normal_in_a.dot(on_a)));
+        *arm_b = arm_axes[1].rotate(on_b);
         let levers = [arm_a.cross(normal), arm_b.cross(normal)];
         let turns = [
             rows.inv_mass.angular[0].load(simd).apply(levers[0]),

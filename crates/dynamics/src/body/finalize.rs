@@ -20,6 +20,8 @@ use crate::state::State;
 
 /// Up to this many radians in a step, the sum of a body's turns is its turn.
 const SMALL_TURN: f32 = 0.1;
+/// A body's surface is within this many radii of gyration of the axis that it turns about. A log that rolls is slower than its length suggests.
+pub(crate) const RIM: f32 = 2.5;
 /// Past this many times the sleep speed, a body's rest starts afresh.
 const TWITCH: f32 = 8.0;
 
@@ -50,13 +52,13 @@ impl<S: Geometry, B: BodyKernel<S>> Kernel for Finish<'_, '_, S, B> {
     #[inline(always)]
     fn run<L: Simd>(self, simd: L) -> Flags {
         let Self { batch, dt, sleep_speed } = self;
-        let StepMotion { moved, speeds, arm, broken } = B::finish(simd, batch);
+        let StepMotion { moved, speeds, arm, gyration, broken } = B::finish(simd, batch);
         let state = &mut *batch.state;
         (state.force, state.torque) = Default::default();
 
         // Being pushed out of an overlap moves a body without giving it a velocity, and counts for half. Being wedged gives it
         // a velocity without moving it, and counts for a quarter.
-        let extent = state.extent.load(simd);
+        let extent = state.extent.load(simd).min(gyration * RIM);
         let (velocity, progress) = (speeds[0] + speeds[1] * extent, (moved[0] + moved[1] * extent) * dt.recip());
         let speed = velocity.min(progress).max(progress * 0.5).max(velocity * 0.25);
         let rest_time = state.rest_time.load(simd);

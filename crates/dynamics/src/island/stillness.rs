@@ -2,9 +2,10 @@
 
 use tumult_collide::Geometry;
 use tumult_math::simd::Pack;
-use tumult_math::{Rotation, Vector};
+use tumult_math::{Inertia, Rotation, Vector};
 
 use crate::body::data::{BodyLanes, Stillness};
+use crate::body::finalize::RIM;
 use crate::body::records::SolverBody;
 use crate::keys::BodyKey;
 use crate::state::State;
@@ -35,13 +36,16 @@ impl<S: Geometry> State<S> {
         elapsed: f32,
     ) -> bool {
         let (rest_time, sleep_time) = (lanes.rest_time.0[lane], self.settings.solver.sleep_time());
-        let speed = (motion.shift.length() + motion.turn.length() * lanes.extent.0[lane]) / self.dt;
+        if rest_time <= 0.0 {
+            return false;
+        }
+        let inertia = S::Inertia::get(&lanes.inertia, lane).rotated(frame.rotation);
+        let rim = RIM * (motion.turn.dot(inertia.apply(motion.turn)) * frame.inverse_mass).upper(0.0).sqrt();
+        let speed = (motion.shift.length() + rim.lower(motion.turn.length() * lanes.extent.0[lane])) / self.dt;
         // Its time of rest outlasts a twitch. A push out of an overlap counts for half.
         let is_slow = speed < 2.0 * self.tolerances.sleep_speed;
         // Cloth and fluid keep what they bear astir for as long as it is awake.
-        let is_on_particles =
-            || self.particle_impulses.binary_search_by_key(&self.bodies.id(key), |entry| entry.body).is_ok();
-        if rest_time <= 0.0 || is_on_particles() {
+        if self.particle_impulses.binary_search_by_key(&self.bodies.id(key), |entry| entry.body).is_ok() {
             return rest_time > sleep_time && is_slow;
         }
         let (gravity, stray) =

@@ -184,11 +184,14 @@ impl<S: Geometry> Judge<'_, S> {
                 });
             }
         }
-        // A ball on a curved track meets its faces at a slant, and the kernels would have it take several as one corner.
-        let steepness = if is_held && frame_b.arm == 0.0 { 0.0 } else { STEEPNESS };
+        // A ball on a curved track meets its faces at a slant, and the kernels would have it take several as one corner. A fast one has
+        // no contact yet with those that it will meet.
+        let is_on_track = is_held && frame_b.arm == 0.0;
+        let steepness = if is_on_track { 0.0 } else { STEEPNESS };
         let least_impact = (GENTLEST_IMPACT * tolerances.bounce_speed).max(steepness * (speed + turning));
         let was_apart = lanes.impulse.0[lane] == 0.0;
-        if was_apart && !is_eventful && self.closing((lanes, lane), bodies, thinnest).fastest > least_impact {
+        let meets = || was_apart && self.closing((lanes, lane), bodies, thinnest).fastest > least_impact;
+        if !is_eventful && ((is_on_track && speed * dt > thinnest) || meets()) {
             return Some(Event::Impact);
         }
         if is_held && !was_apart && !is_eventful && frame_b.arm == 0.0 && speed < ROCKING * tolerances.bounce_speed {

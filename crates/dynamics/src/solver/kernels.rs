@@ -62,6 +62,8 @@ pub struct StepMotion<L: Simd> {
     pub speeds: [Wide<L>; 2],
     /// How far the cores reach from the centres.
     pub arm: Wide<L>,
+    /// Its radius of gyration about the axis that it turned about, or infinity if that is the same for all.
+    pub gyration: Wide<L>,
     /// The bodies that are no longer finite, or have left the range of coordinates.
     pub broken: Mask<L>,
 }

@@ -150,6 +150,14 @@ pub fn has_carrier<L: Simd>(inverse_masses: [Wide<L>; 2], fall: Wide<L>) -> Mask
     a.eq(0.0) | fall.lt(0.0).select(b - a * 8.0, a - b * 8.0).gt(0.0)
 }
 
+/// Whether a body rolls on a core that is off its centre of mass, by its radius and the square of its arm to that core.
+///
+/// Such a body takes its lever from the middle of the step. The lever is what rights a weighted ball, and one that lagged would drive it.
+#[inline(always)]
+pub fn rolls_off_center<L: Simd>(radius: Wide<L>, arm_squared: Wide<L>, may_roll: Mask<L>) -> Mask<L> {
+    may_roll & radius.gt(0.0) & arm_squared.gt(0.0)
+}
+
 /// Whether two bodies turn as one, by the squares of the first's spin and of their difference in spin.
 #[inline(always)]
 pub fn turn_as_one<L: Simd>(spin: Wide<L>, difference: Wide<L>) -> Mask<L> {

@@ -42,14 +42,17 @@ fn mechanisms_that_were_cured_stay_so() {
     hold(Family::Mechanisms, &cured);
 }
 
-/// Small balls that rocked in a pit, barrels that wobbled, spinners that slowed near a wall, tilted landings, and a rider on a fast deck.
+/// So did each of these scenes of contacts.
 #[test]
 fn contacts_that_were_cured_stay_so() {
     let cured = [
-        (Law::RestIsReached, 2, &[170, 516, 551][..]),
+        (Law::NoFreeEnergy, 3, &[3469, 4030, 4379][..]),
+        (Law::MomentumIsKept, 3, &[224, 402, 2357, 2802, 8002]),
+        (Law::NothingIsTouchedEarly, 2, &[2703, 8579, 9890]),
+        (Law::RestIsReached, 2, &[170, 516, 551, 9653]),
         (Law::RestIsReached, 3, &[40, 154, 240, 241, 428, 539]),
-        (Law::NothingIsTouchedEarly, 3, &[85, 251, 470, 612]),
-        (Law::AnyStepWillDo, 2, &[124, 144, 683]),
+        (Law::NothingIsTouchedEarly, 3, &[85, 251, 470, 485, 612, 4367]),
+        (Law::AnyStepWillDo, 2, &[124, 144, 195, 683, 1581, 2289, 9687]),
         (Law::AnyStepWillDo, 3, &[314, 659]),
         (Law::NothingPassesThrough, 3, &[380]),
     ];

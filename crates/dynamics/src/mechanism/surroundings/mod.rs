@@ -153,8 +153,13 @@ impl<S: Geometry> Surroundings<S> {
     fn add_pair(&mut self, colliders: [ColliderKey; 2], ends: [usize; 2], state: &State<S>) -> &mut DirectPair {
         let data = colliders.map(|key| &state.colliders[key]);
         let (arms, thinnest) = (data.map(|collider| collider.arm.into()), thinnest(data));
-        // In a thin cut between round things, a small gap is a large angle.
-        let fineness = if data.iter().all(|collider| collider.radius > 0.0) { 0.25 } else { 1.0 };
+        // A small gap is a large angle in a thin cut between round things, and for a ball on a curved track.
+        let is_on_track = !data[0].shape.class().is_convex() && data[1].shape.is_ball();
+        let fineness = match data.iter().all(|collider| collider.radius > 0.0) {
+            _ if is_on_track => 0.05,
+            true => 0.25,
+            false => 1.0,
+        };
         let (slop, slack) = (fineness * f64::from(slop_for(thinnest, &state.tolerances)), f64::NEG_INFINITY);
         self.pairs.push_mut(DirectPair {
             colliders,

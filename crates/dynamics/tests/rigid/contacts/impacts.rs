@@ -225,3 +225,18 @@ fn a_stick_that_spins_about_its_length_keeps_its_momentum() {
     let first = momentum(&scene);
     assert_under("error", scene.worst(300, |scene| momentum(scene).distance(first) / first.length()), 0.01);
 }
+
+#[test]
+fn a_marble_rolls_round_a_fine_mesh() {
+    let (mut scene, faces) = (Scene::<D3>::weightless(), 240);
+    let angle = std::f32::consts::PI / faces as f32;
+    let rib = |index: u32| [-1.0, 1.3].map(|z| vec2(0.0, -1.0).rotate_angle(index as f32 * angle).extend(z));
+    let triangles = (0..faces).flat_map(|face| [[0, 1, 2], [1, 3, 2]].map(|corners| corners.map(|at| at + 2 * face)));
+    scene.fix(0.0, 0.0, Shape::mesh((0..=faces).flat_map(rib), triangles));
+    let marble = BodyDef::dynamic().at(vec3(0.0, -0.95, 0.0)).collider(D3::round(0.05));
+    let marble = scene.add(marble.velocity(vec3(6.0, 0.0, 0.0)).angular_velocity(vec3(0.0, 0.0, -120.0)));
+    scene.run(40);
+    // Each corner keeps the angular momentum about the point that the ball meets.
+    let speed = 6.0 * ((angle.cos() + 0.4) / 1.4).powi(faces as i32);
+    assert_percent("velocity", scene.get(marble).velocity().x, -speed, 3.0);
+}

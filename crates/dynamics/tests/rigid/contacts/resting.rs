@@ -116,3 +116,19 @@ fn a_heap_of_sticks_gains_no_energy() {
     assert_under("rise in energy", rise / start, 0.02);
     assert!(scene.bodies().all(|body| !body.is_awake()));
 }
+
+in_both!(a_weighted_ball_rocks_no_higher);
+
+fn a_weighted_ball_rocks_no_higher<D: Dim>() {
+    for (radius, offset) in [(0.1, 0.03), (0.1, 0.005), (0.5, 0.25)] {
+        let mut scene = Scene::<D>::new();
+        scene.floor();
+        let weight = D::xy(0.3_f32.sin(), -0.3_f32.cos()) * offset;
+        let ball =
+            scene.add(BodyDef::dynamic().at(D::xy(0.0, radius)).center_of_mass(weight).collider(D::round(radius)));
+        // It rolls to and fro about the place where its weight is lowest.
+        let swing = |scene: &Scene<D>| (scene.get(ball).position().x() / radius - 0.3).abs();
+        assert_under("the swing", scene.worst(1200, swing), 0.303);
+        assert!(scene.worst(300, swing) > 0.1, "it has all but stopped");
+    }
+}
