@@ -214,7 +214,7 @@ impl ConstraintKernel<D2> for Contacts {
         for (side, (arm, rotation, spin)) in sides.into_iter().enumerate() {
             let rolls = rolls_off_center(radii[side], arm.load(simd).dot(arm.load(simd)), count.lt(2.0));
             if rolls.any() {
-                let halfway = rotation + rotation.perp() * (spin * (0.5 * step.dt));
+                let halfway = rotation + rotation.perp() * (spin * step.lever_lead());
                 arm_axes[side] = (halfway * halfway.length().recip()).or_else(rolls, arm_axes[side]);
             }
         }

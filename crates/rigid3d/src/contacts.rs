@@ -179,7 +179,7 @@ fn prepare<L: Simd, const N: usize>(simd: L, Batch { bodies, state, rows }: &mut
     for (side, (arm, rotation, spin)) in sides.into_iter().enumerate() {
         let rolls = rolls_off_center(radii[side], arm.load(simd).dot(arm.load(simd)), count.lt(3.0));
         if rolls.any() {
-            let halfway = WideQuat { axis: spin * (0.25 * step.dt), w: Wide::splat(simd, 1.0) };
+            let halfway = WideQuat { axis: spin * (0.5 * step.lever_lead()), w: Wide::splat(simd, 1.0) };
             arm_axes[side] = choose(rolls, halfway.compose(rotation).normalized(), arm_axes[side]);
         }
     }

@@ -9,7 +9,7 @@ use tumult_math::{Aabb3, Pose3};
 use super::polytope::FacePolygon;
 use crate::ray::RayInterval;
 use crate::segment::{nearest_pair, nearest_point};
-use crate::shape::falls_away;
+use crate::shape::{LEVEL, falls_away};
 
 /// A surface whose triangles know their neighbours, by which ghost collisions are told from true ones.
 pub(super) trait Surface: Debug + Sync {
@@ -147,14 +147,29 @@ impl Triangle<'_> {
         let heights = self.corners.each(|corner| normal.dot(corner - self.corners[0]));
         let top = (0..3).max_by(|&a, &b| heights[a].total_cmp(&heights[b])).unwrap_or_default();
         let level = |other: &usize| falls_away(-normal, self.corners[*other] - self.corners[top]);
-        let mut ends = [(top + 1) % 3, (top + 2) % 3].into_iter().filter(level);
-        let edge_to = ends.next().map(|end| self.indices[end]);
-        ends.next().is_none().then_some((top, edge_to))
+        let ends = [(top + 1) % 3, (top + 2) % 3];
+        // Both of a sliver's long edges are all but level, however far it is tilted about them.
+        let is_square = || normal.cross(self.cross()).length() <= 2.0 * LEVEL * self.cross().length();
+        let edge_to = ends.into_iter().filter(level).max_by(|&a, &b| heights[a].total_cmp(&heights[b]));
+        (!(ends.iter().all(level) && is_square())).then_some((top, edge_to.map(|end| self.indices[end])))
     }
 }
 
-/// Whether `test` holds for the neighbours of a corner, or for those that both ends of an edge share.
+/// Whether the surface falls away from `normal` all round a corner at `position`, or on both sides of an edge.
+///
+/// `ring` is the corner's neighbours, and with an edge comes its other end and that one's.
 #[inline]
-pub(super) fn all_around(ring: &[u32], other_ring: Option<&[u32]>, test: impl Fn(u32) -> bool) -> bool {
-    ring.iter().all(|index| test(*index) || other_ring.is_some_and(|other| !other.contains(index)))
+pub(super) fn falls_away_around(
+    (position, ring): (Vec3, &[u32]),
+    edge: Option<(Vec3, &[u32])>,
+    normal: Vec3,
+    vertex: impl Fn(u32) -> Vec3,
+) -> bool {
+    let Some((end, other_ring)) = edge else {
+        return ring.iter().all(|&index| falls_away(normal, vertex(index) - position));
+    };
+    // The slope is taken across the edge. Along a sliver it would be too slight to tell.
+    let along = (end - position).normalize_or_zero();
+    let across = |index: u32| (vertex(index) - position).reject_from_normalized(along);
+    ring.iter().all(|index| !other_ring.contains(index) || falls_away(normal, across(*index)))
 }

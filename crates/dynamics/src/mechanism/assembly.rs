@@ -76,6 +76,11 @@ impl<const N: usize> Assembly<N> {
         let pairs = joints.iter().flat_map(DirectJoint::pairs).chain(contacts.iter().map(|contact| contact.ends));
         system.reset([*movable, links.len()], pairs);
         system.velocities.iter_mut().zip(&*links).for_each(|(velocity, link)| *velocity = link.velocity.pack());
+        for contact in contacts.iter().filter(|_| !joints.is_empty()) {
+            let [a, b] = contact.ends;
+            let lighter = if a < *movable && links[a].mass < links[b].mass { a } else { b };
+            links[lighter].footing = contact.normal;
+        }
         let weigher = Weigher::new(&links[..*movable]);
         for joint in &mut *joints {
             joint.add_rows(system, links, &weigher, timing);

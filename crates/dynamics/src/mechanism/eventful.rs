@@ -33,6 +33,7 @@ const WIDTH: f32 = 0.75;
 /// An impact is at over this share of the bounce speed, and over this share of the speed with which its bodies move against each other.
 const GENTLEST_IMPACT: f32 = 0.1;
 const STEEPNESS: f32 = 0.5;
+const ROCKING_STEEPNESS: f32 = 0.1;
 /// A body tumbles if its spin moves its ends at over this share of its speed.
 const TUMBLING: f32 = 0.1;
 /// Over this share of the bounce speed, a ball loses more on the face that it meets than the kernels give it.
@@ -187,10 +188,15 @@ impl<S: Geometry> Judge<'_, S> {
         // A ball on a curved track meets its faces at a slant, and the kernels would have it take several as one corner. A fast one has
         // no contact yet with those that it will meet.
         let is_on_track = is_held && frame_b.arm == 0.0;
-        let steepness = if is_on_track { 0.0 } else { STEEPNESS };
-        let least_impact = (GENTLEST_IMPACT * tolerances.bounce_speed).max(steepness * (speed + turning));
         let was_apart = lanes.impulse.0[lane] == 0.0;
-        let meets = || was_apart && self.closing((lanes, lane), bodies, thinnest).fastest > least_impact;
+        let steepness = match was_apart {
+            true if is_on_track => Some(0.0),
+            true => Some(STEEPNESS),
+            // A block that rocks comes down on its other corner.
+            false => (is_held && manifold.count.0[lane] >= S::DIMENSIONS as f32).then_some(ROCKING_STEEPNESS),
+        };
+        let least = steepness.map(|share| (GENTLEST_IMPACT * tolerances.bounce_speed).max(share * (speed + turning)));
+        let meets = || least.is_some_and(|least| self.closing((lanes, lane), bodies, thinnest).fastest > least);
         if !is_eventful && ((is_on_track && speed * dt > thinnest) || meets()) {
             return Some(Event::Impact);
         }

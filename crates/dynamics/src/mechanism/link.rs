@@ -37,6 +37,9 @@ pub(crate) struct Link {
     /// How much of its spin counts as its assembly's turning.
     pub(crate) turn_share: f64,
 
+    /// The normal of a contact that it began the step with, on something immovable or heavier, or else zero.
+    pub(crate) footing: DVec3,
+
     pub(crate) pose: BodyPose,
     /// Where the move in hand would take it.
     pub(crate) ahead: BodyPose,

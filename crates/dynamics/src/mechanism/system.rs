@@ -91,7 +91,13 @@ impl<const N: usize> Row<N> {
 
     #[inline(always)]
     pub(crate) fn speed_at(&self, velocities: &[[f64; N]]) -> f64 {
-        dot(&self.jacobian[0], &velocities[self.edge.ends[0]]) + dot(&self.jacobian[1], &velocities[self.edge.ends[1]])
+        self.speed_of(|end| velocities[end])
+    }
+
+    /// J·v, from the `velocity` of each link.
+    #[inline(always)]
+    pub(crate) fn speed_of(&self, velocity: impl Fn(usize) -> [f64; N]) -> f64 {
+        dot(&self.jacobian[0], &velocity(self.edge.ends[0])) + dot(&self.jacobian[1], &velocity(self.edge.ends[1]))
     }
 
     /// Has it give exactly `impulse`.

@@ -102,6 +102,13 @@ impl<S: Geometry> State<S> {
 }
 
 impl<S: Space> SubStep<S> {
+    /// How far into the step a [rolling](rolls_off_center) body's lever is taken: the mean of the moments at which sub-steps begin. That
+    /// keeps its energy, and a twentieth of a sub-step more makes sure that it gains none.
+    #[inline(always)]
+    pub fn lever_lead(&self) -> f32 {
+        0.5 * self.dt - 0.45 * self.h
+    }
+
     /// The force to warm start the next step with, from the `old` one and the `impulse` of this step's last sub-step.
     ///
     /// An impulse is the load times h, plus what stops any shiver, which does not shrink with h. So a step that is very short, or

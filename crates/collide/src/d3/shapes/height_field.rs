@@ -12,12 +12,12 @@ use crate::bvh::BoxDistance;
 use crate::composite::compound::{Compound, Source};
 use crate::d3::decomposition::{Solid, decompose};
 use crate::d3::piece::Piece3;
-use crate::d3::triangle::{Surface, Triangle, all_around};
+use crate::d3::triangle::{Surface, Triangle, falls_away_around};
 use crate::geometry::Piece;
 use crate::mass::ShapeProperties;
 use crate::shape::{
-    DataOf, OPEN_THICKNESS, PieceIndex, Shape, ShapeClass, ShapeData, ShapeDesc, constructors, corner_extent,
-    falls_away, input, stand_in_piece,
+    DataOf, OPEN_THICKNESS, PieceIndex, Shape, ShapeClass, ShapeData, ShapeDesc, constructors, corner_extent, input,
+    stand_in_piece,
 };
 
 constructors! {
@@ -354,7 +354,8 @@ impl ShapeData<D3> for Arc<HeightField> {
 
 impl Surface for HeightField {
     fn falls_away_at(&self, vertex: u32, edge_to: Option<u32>, position: Vec3, normal: Vec3) -> bool {
-        let other_ring = edge_to.map(|end| self.ring(end));
-        all_around(&self.ring(vertex), other_ring.as_deref(), |index| falls_away(normal, self.vertex(index) - position))
+        let edge = edge_to.map(|end| (self.vertex(end), self.ring(end)));
+        let edge = edge.as_ref().map(|(end, ring)| (*end, &ring[..]));
+        falls_away_around((position, &self.ring(vertex)), edge, normal, |index| self.vertex(index))
     }
 }

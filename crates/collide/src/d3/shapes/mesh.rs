@@ -11,14 +11,14 @@ use crate::composite::compound::{Compound, Source};
 use crate::d3::decomposition::{Solid, decompose};
 use crate::d3::mesh_data::MeshData;
 use crate::d3::piece::Piece3;
-use crate::d3::triangle::{Surface, Triangle, all_around};
+use crate::d3::triangle::{Surface, Triangle, falls_away_around};
 use crate::d3::volume::scaled_volume;
 use crate::geometry::Piece;
 use crate::mass::ShapeProperties;
 use crate::ray::SlabRay;
 use crate::shape::{
-    DataOf, OPEN_THICKNESS, PieceIndex, Shape, ShapeClass, ShapeData, ShapeDesc, constructors, corner_extent,
-    falls_away, input, stand_in_piece,
+    DataOf, OPEN_THICKNESS, PieceIndex, Shape, ShapeClass, ShapeData, ShapeDesc, constructors, corner_extent, input,
+    stand_in_piece,
 };
 
 constructors! {
@@ -221,8 +221,7 @@ impl ShapeData<D3> for Arc<Mesh> {
 
 impl Surface for Mesh {
     fn falls_away_at(&self, vertex: u32, edge_to: Option<u32>, position: Vec3, normal: Vec3) -> bool {
-        all_around(self.data.ring(vertex), edge_to.map(|end| self.data.ring(end)), |index| {
-            falls_away(normal, self.vertex(index) - position)
-        })
+        let edge = edge_to.map(|end| (self.vertex(end), self.data.ring(end)));
+        falls_away_around((position, self.data.ring(vertex)), edge, normal, |index| self.vertex(index))
     }
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod bearings;
 pub(crate) mod curvature;
+mod motors;
 mod part;
 mod strength;
 mod work;
@@ -19,7 +20,7 @@ use crate::keys::JointKey;
 use crate::mechanism::jacobian::{ARC, BLOCKS, CONE, JointFrames, Measure};
 use crate::mechanism::joint::part::{Part, Role, Spring};
 use crate::mechanism::link::Link;
-use crate::mechanism::matrix::{add_scaled, dot};
+use crate::mechanism::matrix::add_scaled;
 use crate::mechanism::spatial::{Spatial, linear_dofs};
 use crate::mechanism::system::{Housed, Row, System};
 use crate::mechanism::weights::{Firmness, Timing, Weigher};
@@ -29,6 +30,8 @@ const MOTOR_SLIP: f64 = 1e-4;
 
 /// The least damping ratio of a servo.
 const SERVO_DAMPING: f32 = 0.25;
+/// A spring stands on a contact if the cosine between them is over this.
+const UPRIGHT: f64 = 0.5;
 /// A joint is open by this share of the slop.
 const OPEN: f64 = 0.2;
 
@@ -145,30 +148,6 @@ impl<const N: usize> DirectJoint<N> {
         self.gap() > self.first_gap + if self.loop_length.is_some() { 2.0 * slop } else { OPEN * slop }
     }
 
-    /// Whether it has a motor that is no mere brake.
-    pub(crate) fn is_powered(&self) -> bool {
-        self.dofs.iter().any(|dof| dof.motor_cap > 0.0 && dof.motor_speed != 0.0)
-    }
-
-    /// Whether a motor drives it, and is not stalled.
-    pub(crate) fn is_running(&self, rows: &[Row<N>]) -> bool {
-        self.parts.iter().zip(&rows[self.rows.clone()]).any(|(part, row)| {
-            let wanted = f64::from(self.dofs[usize::from(part.dof)].motor_speed);
-            part.role == Role::Motor && wanted != 0.0 && row.speed / wanted > 0.5
-        })
-    }
-
-    /// The speed that its running motors' last impulses would give its whole assembly, if that is `radius` across.
-    pub(crate) fn motor_strain(&self, rows: &[Row<N>], radius: f64) -> f64 {
-        let strain = |(part, row): (&Part, &Row<N>)| {
-            let dof = usize::from(part.dof);
-            let is_driving = part.role == Role::Motor && self.dofs[dof].motor_speed != 0.0;
-            let speed = if is_driving { row.impulse.abs() * Firmness::Motor.multiple() / part.rigid } else { 0.0 };
-            speed * if dof < linear_dofs(N) { 1.0 } else { radius }
-        };
-        self.parts.iter().zip(&rows[self.rows.clone()]).map(strain).fold(0.0, f64::max)
-    }
-
     pub(crate) fn add_rows(&mut self, system: &mut System<N>, links: &[Link], weigher: &Weigher, timing: &Timing) {
         let (edge, start, first) = (system.edge(self.ends), system.rows.len(), linear_dofs(N));
         for (dof, axis) in self.dofs.into_iter().enumerate() {
@@ -199,7 +178,15 @@ impl<const N: usize> DirectJoint<N> {
                 ));
                 let (error, last_speed) =
                     (self.measure.coordinates[slot] - role.datum(slot, &axis), axis.last_speed.into());
+                // A foot that stands on something stays still, and the rest of the mechanism swings on it.
+                let stands = |(&end, jacobian): (&usize, &[f64; N])| {
+                    let (axis, footing) = (Spatial::unpack(jacobian).linear, links[end].footing);
+                    axis.dot(footing).abs() > UPRIGHT && links[end].mass < 2.0 * f64::from(self.dofs[dof].carried_mass)
+                };
+                let is_standing = role == Role::Spring && self.ends.iter().zip(&jacobian).any(stands);
+                let whole = if is_standing { rigid / Firmness::Lock.multiple() } else { 0.0 };
                 self.parts.push(Part {
+                    swung: whole.max(axis.carried_mass.into()),
                     role,
                     dof: dof as u8,
                     slot: slot as u8,
@@ -353,8 +340,8 @@ impl<const N: usize> DirectJoint<N> {
                 Role::Lock | Role::Limit(_) => row.target = part.pace,
                 Role::Spring => {
                     // It has given the whole move's impulse, so its speed leads by half a move. A damper that held that back would bear load.
-                    let speed = |side: usize| dot(&row.jacobian[side], &links[self.ends[side]].velocity.pack());
-                    (part.last_speed, row.target) = (row.speed + part.curvature, speed(0) + speed(1));
+                    let speed = row.speed_of(|end| links[end].velocity.pack());
+                    (part.last_speed, row.target) = (row.speed + part.curvature, speed);
                 }
                 Role::Sway => row.target = row.speed,
                 Role::Motor => row.target += part.curvature,

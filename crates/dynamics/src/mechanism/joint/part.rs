@@ -92,6 +92,8 @@ pub(super) struct Part {
     pub(super) rigid: f64,
     /// A spring's mean speed in the last move. For a sway, the speed of the mass that it lends.
     pub(super) last_speed: f64,
+    /// The mass that a spring swings, by which it tells whether moves can follow it.
+    pub(super) swung: f64,
     /// The mass that a spring lent in that move.
     pub(super) last_lent: f64,
     /// Its speed after the last relax.
@@ -128,7 +130,7 @@ impl Spring {
         let rate = f64::from(axis.spring_rate);
         let mass = f64::from(if axis.spring_mass > 0.0 { axis.spring_mass } else { axis.carried_mass });
         let (stiffness, damping) = (mass * rate * rate, 2.0 * mass * rate * f64::from(axis.spring_damping));
-        let kept = 1.0 / (1.0 + 4.0 * h * h * stiffness / f64::from(axis.carried_mass).max(1e-300));
+        let kept = 1.0 / (1.0 + 4.0 * h * h * stiffness / part.swung.max(1e-300));
         let weight = h * (damping + h * stiffness);
         let share = if weight > part.rigid { part.rigid / weight } else { 1.0 };
         let lent = kept * h * h * stiffness * share;

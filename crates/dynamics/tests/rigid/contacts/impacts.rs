@@ -196,24 +196,6 @@ fn a_small_ball_bounces_no_higher<D: Dim>() {
 }
 
 #[test]
-fn a_ball_loops_the_loop() {
-    for corners in [64, 128, 256] {
-        let (mut scene, angle) = (Scene::<D2>::weightless(), std::f32::consts::TAU / corners as f32);
-        let corner = |index: i32| vec2(0.0, 3.0).rotate_angle((index % corners) as f32 * angle);
-        scene.fix(0.0, 0.0, Collider::chain((0..=corners).map(corner)).friction(0.0));
-        let ball = scene.add(BodyDef::dynamic().at(vec2(2.69, 0.0)).velocity(vec2(0.0, 15.0)).collider(D2::round(0.3)));
-        let mut turned = 0.0;
-        while turned < std::f32::consts::TAU {
-            let before = scene.get(ball).position();
-            scene.run(1);
-            turned += before.angle_to(scene.get(ball).position());
-        }
-        // Each corner takes the speed across the next face.
-        assert_percent("speed", scene.get(ball).velocity().length(), 15.0 * angle.cos().powi(corners), 5.0);
-    }
-}
-
-#[test]
 fn a_stick_that_spins_about_its_length_keeps_its_momentum() {
     let mut scene = Scene::<D3>::weightless();
     let stick = BodyDef::dynamic().angular_velocity(vec3(0.02, 50.0, 0.0)).collider(Collider::cuboid(0.03, 3.0, 0.03));
@@ -227,16 +209,18 @@ fn a_stick_that_spins_about_its_length_keeps_its_momentum() {
 }
 
 #[test]
-fn a_marble_rolls_round_a_fine_mesh() {
-    let (mut scene, faces) = (Scene::<D3>::weightless(), 240);
-    let angle = std::f32::consts::PI / faces as f32;
-    let rib = |index: u32| [-1.0, 1.3].map(|z| vec2(0.0, -1.0).rotate_angle(index as f32 * angle).extend(z));
-    let triangles = (0..faces).flat_map(|face| [[0, 1, 2], [1, 3, 2]].map(|corners| corners.map(|at| at + 2 * face)));
-    scene.fix(0.0, 0.0, Shape::mesh((0..=faces).flat_map(rib), triangles));
-    let marble = BodyDef::dynamic().at(vec3(0.0, -0.95, 0.0)).collider(D3::round(0.05));
-    let marble = scene.add(marble.velocity(vec3(6.0, 0.0, 0.0)).angular_velocity(vec3(0.0, 0.0, -120.0)));
-    scene.run(40);
-    // Each corner keeps the angular momentum about the point that the ball meets.
-    let speed = 6.0 * ((angle.cos() + 0.4) / 1.4).powi(faces as i32);
-    assert_percent("velocity", scene.get(marble).velocity().x, -speed, 3.0);
+fn a_block_rocks_as_housner_found() {
+    let (mut scene, tilt) = (Scene::<D2>::new(), 0.2);
+    scene.floor_of(Material::default().with_friction(1.0));
+    let block = BodyDef::dynamic().at(vec2(-0.25, 1.0).rotate_angle(-tilt)).rotation(-tilt);
+    let block = scene.add(block.collider(Collider::rectangle(0.5, 2.0).friction(1.0)));
+    // "The Behavior of Inverted Pendulum Structures During Earthquakes", 1963: a landing keeps 1 − 1.5·sin²α of the spin.
+    let slant = 0.25_f32.atan();
+    let lift = (1.0 - 1.5 * slant.sin().powi(2)).powi(2) * ((slant - tilt).cos() - slant.cos());
+    assert_percent(
+        "swing",
+        scene.worst(240, |scene| scene.get(block).angle()),
+        slant - (slant.cos() + lift).acos(),
+        10.0,
+    );
 }

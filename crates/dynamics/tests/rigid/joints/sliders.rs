@@ -139,3 +139,25 @@ fn a_damper_bears_nothing_on_a_turning_hub() {
         assert_percent("travel", scene.joint(slider).unwrap().translation(), 400.0 / 1800.0, 2.0);
     }
 }
+
+in_both!(a_spring_on_a_light_foot_keeps_its_swing);
+
+fn a_spring_on_a_light_foot_keeps_its_swing<D: Dim>() {
+    for mass in [0.3, 1.0, 10.0] {
+        let mut scene = Scene::<D>::new();
+        scene.floor();
+        let part = |y: f32, mass: f32| BodyDef::dynamic().at(D::xy(0.0, y)).mass(mass).lock_rotation();
+        let (foot, rider) = (scene.add(part(0.1, mass).collider(D::cube(0.2))), scene.add(part(1.0, 70.0)));
+        let spring = JointDef::prismatic(foot, rider, D::xy(0.0, 0.5), D::xy(0.0, 1.0)).stiffness(11_000.0, 0.0);
+        scene.add_joint(spring).unwrap();
+        // Let go at the spring's rest, it swings about its sag by as much again.
+        let sag = 70.0 * GRAVITY / 11_000.0;
+        scene.run(570);
+        assert_percent(
+            "swing",
+            scene.worst(31, |scene| 1.0 - sag - scene.get(rider).position().components()[1]),
+            sag,
+            10.0,
+        );
+    }
+}
