@@ -27,7 +27,7 @@ use crate::keys::BodyKey;
 use crate::lists::for_each_in;
 use crate::mechanism::dimension::{ByDimension, in_dimension};
 use crate::mechanism::rejoin::Rejoiner;
-use crate::solver::reports::SolverReports;
+use crate::solver::reports::{Leg, SolverReports};
 use crate::state::State;
 use crate::step::context::StepContext;
 
@@ -139,17 +139,22 @@ fn core_impact<S: Geometry>(
     toi.time_of_impact(|start| (start > 0.0).then(|| least.min(0.9 * start)), 0.1 * least)
 }
 
-/// Lists a body's impacts. If it has ricocheted, it is swept only along the `leg` since then, which is a share of the step.
+/// Lists a body's impacts. If it has ricocheted, it is swept only along the `leg` since then.
 fn sweep<S: Geometry>(
     state: &State<S>,
     body: BodyKey,
     [is_guarded, is_flung]: [bool; 2],
-    leg: Option<f32>,
+    leg: Option<Leg<S>>,
     impacts: &mut Vec<Impact<S>>,
 ) {
-    let record = state.solver_bodies.body(body);
-    let path = leg.map_or_else(|| record.behind(), |leg| record.after(-leg * state.dt).ahead(leg * state.dt));
-    let (is_flung, share) = (is_flung || leg.is_some(), leg.unwrap_or(1.0));
+    let mut record = state.solver_bodies.body(body);
+    let (is_flung, share) = (is_flung || leg.is_some(), leg.map_or(1.0, |leg| leg.share));
+    let path = if let Some(leg) = leg {
+        record.motion.linear = leg.velocity;
+        record.after(-share * state.dt).ahead(share * state.dt)
+    } else {
+        record.behind()
+    };
     let sink = state.settings.solver.ccd_depth();
     let is_bullet = state.bodies[body].settings.bullet;
     // The solver has had the bodies that a flung one touches or is joined to.

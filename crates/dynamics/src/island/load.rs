@@ -57,6 +57,13 @@ pub(crate) fn smallness(inner_radius: f32, metre: f32) -> f32 {
     (0.05 * metre / inner_radius).lower(50.0)
 }
 
+/// How many times its load counts for a body of this `extent` that is perched on a face of this `width`, as a table top is on a post. The
+/// contact's points then have short levers against all that it carries, and it would rock.
+#[inline]
+pub(crate) fn leverage(extent: f32, width: f32) -> f32 {
+    (3.0 * (extent / width - 2.0)).clamp(1.0, 16.0)
+}
+
 /// A joint that bears this many times its lighter body's weight needs sub-steps as badly as a contact under a far heavier body.
 #[inline]
 pub(crate) fn straining_ratio(settings: &SolverSettings) -> f32 {

@@ -14,7 +14,7 @@ use crate::body::records::{Frame, SolverBodies};
 use crate::contact::data::ContactLanes;
 use crate::island::data::TIERS;
 use crate::island::data::{Demand, Island, STIRRED_STEPS, group_size};
-use crate::island::load::{BodyLoad, on_contact, on_joint, smallness, straining_ratio, tier_for};
+use crate::island::load::{BodyLoad, leverage, on_contact, on_joint, smallness, straining_ratio, tier_for};
 
 use crate::island::union_find::UnionFind;
 use crate::joint::data::Structure;
@@ -57,6 +57,9 @@ struct BodyReading {
     is_driven: bool,
     /// Whether it touches an immovable body.
     is_supported: bool,
+    /// How many contacts it has with those, and the width of the last, if that is a face.
+    footings: u8,
+    footing_width: f32,
     /// Whether it is in a ragdoll, which lies as a heap does.
     is_bone: bool,
     /// Whether it is in a lattice, taut or slack.
@@ -215,6 +218,10 @@ impl Reviewer {
             link(ends, bodies, &|reading, own, other| {
                 reading.is_supported |= other == 0.0;
                 reading.pressed = reading.pressed.upper(force);
+                if other == 0.0 {
+                    (reading.footings, reading.footing_width) =
+                        (reading.footings.saturating_add(1), width(lanes, lane));
+                }
                 reading.contacts = reading.contacts.saturating_add(1);
                 reading.tumbling =
                     reading.tumbling.saturating_add(((b - a).length_squared() > tumbling * tumbling).into());
@@ -335,8 +342,10 @@ impl Reviewer {
             let is_mechanism = 4 * component.links > component.size;
             let smallness =
                 if is_mechanism { 1.0 } else { smallness(lanes.inner_radius(lane), state.tolerances.metre) };
+            let is_perched = reading.footings == 1 && component.size > 1 && component.supports == 1;
+            let leverage = if is_perched { leverage(lanes.extent.0[lane], reading.footing_width) } else { 1.0 };
             load.observe(
-                on_contact(borne * inverse_mass * smallness.upper(1.0))
+                on_contact(borne * inverse_mass * smallness.upper(leverage))
                     .upper(reading.pulled * per_gravity * inverse_mass)
                     .upper(reading.joined),
                 settings,
@@ -406,6 +415,14 @@ impl Reviewer {
             }
         });
     }
+}
+
+/// How far a contact's face reaches from its first point, or infinity if it has too few points for a face.
+fn width<S: Geometry>(lanes: &ContactLanes<S>, lane: usize) -> f32 {
+    let (points, count) = (S::Points::get(&lanes.manifold.points, lane), lanes.manifold.count.0[lane] as usize);
+    let points = &points.as_ref()[..count];
+    let spans = points.iter().map(|point| (point.on_b - points[0].on_b).length_squared());
+    if count < S::DIMENSIONS { f32::INFINITY } else { spans.fold(0.0, f32::max).sqrt() }
 }
 
 /// Visits each constraint of a set, with its bodies' indices in the group's copy, and its lanes unless the direct solver took it.

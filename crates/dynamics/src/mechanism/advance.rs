@@ -45,8 +45,8 @@ impl<S: Geometry, const N: usize> Mover<S, N> {
             let mut look = |surroundings: &mut Surroundings<S>, assembly: &mut Assembly<N>, h: f64| {
                 let h = h.min(evenly(surroundings.look(assembly, h, scenery, scratch)));
                 let arrivals = assembly.contacts.iter().map(|contact| contact.arrival(&assembly.links));
-                let powered = assembly.joints.iter().filter(|joint| joint.is_powered());
-                let stops = powered.map(|joint| joint.arrival(&assembly.system.rows, &assembly.links, duration));
+                let stops =
+                    assembly.joints.iter().map(|joint| joint.arrival(&assembly.system.rows, &assembly.links, duration));
                 h.min(until(arrivals.chain(stops).fold(left, f64::min)))
             };
 

@@ -136,11 +136,15 @@ impl<const N: usize> Assembly<N> {
         (is_calm || joints.iter().any(|joint| joint.is_running(&system.rows))).then_some(sprung.key)
     }
 
-    /// How fast its fastest lever turns at the links' moving velocities, in radians a second.
+    /// How fast its fastest lever turns, or spring rings, at the links' moving velocities, in radians a second.
     pub(crate) fn turn_rate(&self) -> f64 {
         let spins =
             self.links.iter().map(|link| link.turn_share * link.turn_share * link.moving.angular.length_squared());
-        let swings = self.joints.iter().map(|joint| joint.swing_rate(&self.system.rows, &self.links, self.timing.slop));
+        let Self { system: System { rows, .. }, links, timing, .. } = self;
+        let swings = self
+            .joints
+            .iter()
+            .map(|joint| joint.swing_rate(rows, links, timing.slop).max(joint.ringing_rate(rows, links, timing)));
         swings.fold(spins.fold(0.0, f64::max).sqrt(), f64::max)
     }
 

@@ -27,8 +27,8 @@ pub(crate) struct SolverReports<S: Space> {
     pub(crate) guarded: PerWorker<BodyKey>,
     /// Those that a motor has taken much further than the narrow phase foresaw.
     pub(crate) flung: PerWorker<BodyKey>,
-    /// Those that bounced off their foreseen course, with the share of the step for which they have flown since.
-    pub(crate) ricochets: PerWorker<(BodyKey, f32)>,
+    /// Those that bounced off their foreseen course, with their paths since.
+    pub(crate) ricochets: PerWorker<(BodyKey, Leg<S>)>,
     pub(crate) broken_joints: PerWorker<JointKey>,
     /// Those that a blow has opened.
     pub(crate) opened_joints: PerWorker<JointKey>,
@@ -47,4 +47,13 @@ impl<S: Space> SolverReports<S> {
             self.detuned_joints.open(scheduler),
         );
     }
+}
+
+/// The last straight part of a ricochet's path.
+#[derive(Clone, Copy)]
+pub(crate) struct Leg<S: Space> {
+    /// How much of the step it took.
+    pub(crate) share: f32,
+    /// The mean velocity on it. Traced back at its last one, a body could start inside what it left.
+    pub(crate) velocity: S::Vector,
 }

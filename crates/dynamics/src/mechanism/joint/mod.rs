@@ -3,6 +3,7 @@
 pub(crate) mod bearings;
 pub(crate) mod curvature;
 mod motors;
+mod pace;
 mod part;
 mod strength;
 mod work;

@@ -103,6 +103,12 @@ pub(super) struct Part {
 }
 
 impl Part {
+    /// The mass that a spring's rate and damping ratio are given for.
+    #[inline]
+    pub(super) fn spring_mass(axis: &AxisState) -> f64 {
+        f64::from(if axis.spring_mass > 0.0 { axis.spring_mass } else { axis.carried_mass })
+    }
+
     /// 0 if it is linear, and 1 if it is angular, among N degrees of freedom.
     #[inline]
     pub(super) fn group<const N: usize>(&self) -> usize {
@@ -128,7 +134,7 @@ impl Spring {
     #[inline]
     pub(super) fn new(part: &Part, axis: &AxisState, h: f64) -> Self {
         let rate = f64::from(axis.spring_rate);
-        let mass = f64::from(if axis.spring_mass > 0.0 { axis.spring_mass } else { axis.carried_mass });
+        let mass = Part::spring_mass(axis);
         let (stiffness, damping) = (mass * rate * rate, 2.0 * mass * rate * f64::from(axis.spring_damping));
         let kept = 1.0 / (1.0 + 4.0 * h * h * stiffness / part.swung.max(1e-300));
         let weight = h * (damping + h * stiffness);

@@ -15,7 +15,7 @@ use crate::mechanism::link::Link;
 use crate::mechanism::spatial::Spatial;
 use crate::mechanism::surroundings::{DEFLECTED, Fresh, Path, Probe, REUSE, Scenery, Scratch, Surroundings};
 use crate::solver::group_sets::GroupSets;
-use crate::solver::reports::{Meeting, SolverReports};
+use crate::solver::reports::{Leg, Meeting, SolverReports};
 use crate::state::State;
 
 /// A contact of bodies with no joints is taken to bear no more than this many times all the forces on those.
@@ -36,6 +36,7 @@ impl<S: Geometry> Surroundings<S> {
             safe_travel: link.leeway,
             foreseen_speed,
             course,
+            corner: link.pose.center,
             leg,
             is_guarded: true,
         });
@@ -161,7 +162,11 @@ impl<S: Geometry> Surroundings<S> {
             joints.is_empty() && !walls.is_empty() && walls.iter().all(|wall| wall.velocity == Spatial::default());
         for (path, link) in self.paths.iter().zip(&*links).filter(|(path, _)| path.is_guarded && may_be_put_back) {
             if path.leg.is_finite() && link.velocity.linear.length() * path.leg > DEFLECTED * path.safe_travel {
-                reports.ricochets.local(worker).push((path.body, (path.leg / timing.dt) as f32));
+                let velocity = S::flatten(((link.pose.center - path.corner) / path.leg).as_vec3());
+                reports
+                    .ricochets
+                    .local(worker)
+                    .push((path.body, Leg { share: (path.leg / timing.dt) as f32, velocity }));
             }
         }
         let mut flung = self

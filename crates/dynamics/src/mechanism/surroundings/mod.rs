@@ -83,8 +83,9 @@ struct Path {
     safe_travel: f64,
     /// How far its velocity at the start of the step would take it, in a second.
     foreseen_speed: f64,
-    /// Its velocity as it was last deflected, and for how many seconds it has flown on since. That is infinite until it is.
+    /// Its velocity and place as it was last deflected, and for how many seconds it has flown on since. That is infinite until it is.
     course: DVec3,
+    corner: DVec3,
     leg: f64,
     /// Whether it has been kept out of all that is immovable.
     is_guarded: bool,
@@ -222,7 +223,7 @@ impl<S: Geometry> Surroundings<S> {
         self.pairs.iter_mut().for_each(|pair| pair.slack -= pair.speed(links) * timing.h);
         for (path, link) in self.paths.iter_mut().zip(links) {
             if link.moving.linear.distance(path.course) * timing.left > DEFLECTED * path.safe_travel {
-                (path.course, path.leg) = (link.moving.linear, 0.0);
+                (path.course, path.corner, path.leg) = (link.moving.linear, link.pose.center, 0.0);
             }
             (path.travel, path.leg) = (path.travel + link.top_speed(link.moving) * timing.h, path.leg + timing.h);
         }

@@ -132,3 +132,17 @@ fn a_weighted_ball_rocks_no_higher<D: Dim>() {
         assert!(scene.worst(300, swing) > 0.1, "it has all but stopped");
     }
 }
+
+#[test]
+fn a_loaded_table_top_rests_on_a_narrow_post() {
+    for (post, top) in [(0.1, 2.0), (0.2, 2.0), (0.2, 4.0)] {
+        let mut scene = Scene::<D3>::sleepy();
+        scene.fix(0.0, -0.5, Shape::cuboid(post, 1.0, post));
+        scene.add(BodyDef::dynamic().at(vec3(0.0, 0.05, 0.0)).mass(15.0).collider(Collider::cuboid(top, 0.1, top)));
+        for x in [-0.7, 0.7] {
+            scene.add(BodyDef::dynamic().at(vec3(x, 0.3, 0.0)).mass(30.0).collider(D3::cube(0.4)));
+        }
+        scene.run(300);
+        assert!(scene.bodies().all(|body| !body.is_awake() && body.position().y > -0.6));
+    }
+}

@@ -62,7 +62,9 @@ fn a_short_stroke_throws_with_all_its_work() {
         let arm = scene.add(BodyDef::dynamic().at(vec2(1.0, 0.0)).mass(6.0).collider(Collider::rectangle(2.0, 0.1)));
         let ball =
             scene.add(BodyDef::dynamic().at(vec2(1.5, 0.15)).mass(2.0).collider(Collider::circle(0.1).friction(0.0)));
-        scene.add_joint(JointDef::<D2>::revolute(base, arm, vec2(0.0, 0.0)).limits(0.0, stop).motor(100.0, torque)).unwrap();
+        scene
+            .add_joint(JointDef::<D2>::revolute(base, arm, vec2(0.0, 0.0)).limits(0.0, stop).motor(100.0, torque))
+            .unwrap();
         scene.run(15);
         // The motor's work goes to the arm, whose inertia is 8 kg·m², and to the ball, which slides out a little.
         let spin = f32::sqrt(2.0 * torque * stop / (8.0 + 2.0 * 1.5 * 1.5));

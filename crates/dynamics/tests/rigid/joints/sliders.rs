@@ -140,7 +140,7 @@ fn a_damper_bears_nothing_on_a_turning_hub() {
     }
 }
 
-in_both!(a_spring_on_a_light_foot_keeps_its_swing);
+in_both!(a_spring_on_a_light_foot_keeps_its_swing, a_plunger_fires_with_its_springs_energy);
 
 fn a_spring_on_a_light_foot_keeps_its_swing<D: Dim>() {
     for mass in [0.3, 1.0, 10.0] {
@@ -159,5 +159,23 @@ fn a_spring_on_a_light_foot_keeps_its_swing<D: Dim>() {
             sag,
             10.0,
         );
+    }
+}
+
+fn a_plunger_fires_with_its_springs_energy<D: Dim>() {
+    // The first stops at the spring's rest, and the second halfway there.
+    for (stiffness, stop) in
+        [300.0, 1200.0, 5000.0].into_iter().flat_map(|stiffness| [(stiffness, 0.08), (stiffness, 0.04)])
+    {
+        let mut scene = Scene::<D>::weightless();
+        let (base, part) =
+            (scene.add(BodyDef::fixed()), |x: f32, mass: f32| BodyDef::dynamic().at(D::xy(x, 0.0)).mass(mass));
+        let plunger = scene.add(part(0.0, 0.1).collider(D::cube(0.04)));
+        let ball = scene.add(part(0.04, 0.08).collider(D::round(0.02)));
+        let slide = JointDef::prismatic(base, plunger, D::xy(0.0, 0.0), D::xy(1.0, 0.0));
+        scene.add_joint(slide.limits(-0.1, stop).rest(0.08).stiffness(stiffness, 0.0)).unwrap();
+        scene.run(10);
+        let work: f32 = 0.5 * stiffness * (0.08 * 0.08 - (0.08 - stop) * (0.08 - stop));
+        assert_percent("speed", scene.get(ball).velocity().x(), (2.0 * work / 0.18).sqrt(), 5.0);
     }
 }
