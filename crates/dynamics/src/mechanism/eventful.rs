@@ -105,6 +105,8 @@ pub(crate) struct Judge<'a, S: Geometry> {
     /// The length of the world's sub-steps, and the most that the kernels turn a body in one.
     pub(crate) h: f32,
     pub(crate) max_turn: f32,
+    /// The length of the group's own.
+    pub(crate) substep: f32,
     pub(crate) gravity: S::Vector,
     pub(crate) tolerances: &'a Tolerances,
 }
@@ -234,7 +236,7 @@ impl<S: Geometry> Judge<'_, S> {
             let approach =
                 normal.dot(a.linear + S::orbit(a.angular, arms[0]) - b.linear - S::orbit(b.angular, arms[1]));
             // The last relax of a step already looks a sub-step into the next.
-            if (approach + pull.max(0.0) * self.dt) * (self.dt + self.h) > separation {
+            if (approach + pull.max(0.0) * self.dt) * (self.dt + self.substep) > separation {
                 closing.fastest = closing.fastest.max(approach);
                 let (level, place) = *first.get_or_insert((separation, point.on_b));
                 if (separation - level).abs() < FLATNESS * slop {

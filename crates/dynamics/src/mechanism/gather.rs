@@ -219,6 +219,7 @@ impl Gatherer {
             dt,
             h,
             max_turn: settings.solver.max_turn(),
+            substep: dt / sets.substeps as f32,
             gravity: settings.gravity,
             tolerances: &state.tolerances,
         };
