@@ -111,7 +111,7 @@ impl Ledger {
     pub(crate) fn balance(&self, links: &mut [Link], work: Work, h: f64) -> f64 {
         let (center, rigid) = match self.momentum {
             Some(momentum) => {
-                self.untilt(links, momentum);
+                self.untilt(links, momentum, h);
                 self.restore(links, momentum, h)
             }
             None => (self.origin, self.mount),
@@ -151,7 +151,7 @@ impl Ledger {
     ///
     /// With the angular momentum L fixed, a rigid thing's energy follows from its orientation alone, and a turn δ changes it by
     /// δ·(ω × L). So that is where its error lies.
-    fn untilt(&self, links: &mut [Link], momentum: Spatial) {
+    fn untilt(&self, links: &mut [Link], momentum: Spatial, h: f64) {
         let debt = -total_credit(links);
         if debt <= 0.0 {
             return;
@@ -163,7 +163,9 @@ impl Ledger {
         if slope > 0.0 {
             // The valley is narrow for a slender thing, and a turn past its floor would gain energy.
             let across = downhill.cross(own);
-            let angle = (debt / slope).min(slope / across.dot(inverse * across)).min(MOST_TILT);
+            let angle = (debt / slope).min(slope / across.dot(inverse * across));
+            // Turned faster than it spins, a long mechanism's ends would jump into what is near them.
+            let angle = angle.min(MOST_TILT).min(h * (inverse * own).length());
             turn_whole(links, self.origin + whole.center(), momentum.linear / whole.mass, downhill * angle);
         }
     }
