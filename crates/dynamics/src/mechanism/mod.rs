@@ -3,8 +3,8 @@
 //! Iterating passes a force along by one body a sweep, so it fails where a light body carries a heavy one or a lever is long. Here all
 //! of an assembly's joints and contacts are solved at once, in `f64`, with fresh geometry.
 //!
-//! 1. `survey` finds the mechanisms, and leaves to iteration those whose `elimination` fills in too much, and each limp `ragdoll`. `springs` and
-//!    `suspension` tune them.
+//! 1. `survey` finds the mechanisms, and leaves to iteration those whose `elimination` fills in too much, and each limp `ragdoll`. `springs`,
+//!    `gear_trains` and `suspension` tune them.
 //! 2. In each step, `gather` makes an `assembly` of each with what it touches, and of any few bodies whose step is `eventful`. `group`
 //!    fits those into their solve group's sub-steps.
 //! 3. `advance` splits a sub-step into moves. Between those, `surroundings` collides afresh and `impact` resolves what meets.
@@ -19,6 +19,7 @@ pub(crate) mod dimension;
 pub(crate) mod elimination;
 pub(crate) mod eventful;
 pub(crate) mod gather;
+pub(crate) mod gear_trains;
 pub(crate) mod group;
 pub(crate) mod impact;
 pub(crate) mod jacobian;

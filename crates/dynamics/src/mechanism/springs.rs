@@ -1,21 +1,26 @@
 //! Finds the mass that each spring of a mechanism moves, so that it has the frequency that it was given.
 //!
 //! A joint whose cutting would part the mechanism is a *bridge*, and carries each side as one rigid body. Any other carries its two
-//! bodies, with all that hangs from them by bridges. This is done when the mechanism is edited, and as it moves if that
-//! cannot pump energy into it.
+//! bodies, with all that hangs from them by bridges. A shaft also carries what its teeth drive. This is done when the mechanism is
+//! edited, and as it moves if that cannot pump energy into it.
 
 use tumult_collide::Geometry;
 use tumult_core::Key;
 use tumult_math::glam::{DMat3, DVec3};
 
+use crate::joint::data::GenericJoint;
 use crate::joint::settings::JointKind;
-use crate::keys::JointKey;
+use crate::keys::{BodyKey, JointKey};
+use crate::mechanism::gear_trains::{GearTrains, Shaft};
 use crate::mechanism::jacobian::JointFrames;
 use crate::mechanism::link::Link;
 use crate::mechanism::matrix::{Block, add_outer};
-use crate::mechanism::spatial::{BodyPose, Composite, Spatial, about, trace};
+use crate::mechanism::spatial::{BodyPose, Composite, Spatial, about, linear_dofs, trace};
 use crate::mechanism::walk::Walk;
 use crate::state::State;
+
+/// A reflected mass is kept within the range of `f32`.
+const MOST_MASS: f64 = 1e30;
 
 /// A body in a spanning tree, whose root is the ground if the mechanism is joined to that.
 #[derive(Clone, Copy)]
@@ -35,6 +40,7 @@ pub(crate) struct SpringTuner {
     nodes: Vec<Node>,
     /// The bodies, each after its parent.
     order: Vec<usize>,
+    trains: GearTrains,
 }
 
 impl SpringTuner {
@@ -47,32 +53,70 @@ impl SpringTuner {
         }
         let origin = S::lift(state.solver_bodies.frames[walk.bodies()[0]].center).as_dvec3();
         self.grow_tree(state, walk, origin);
+        let mut trains = std::mem::take(&mut self.trains);
+        trains.clear();
+        for &key in walk.joints().iter().filter(|&&key| is_toothed(state, key)) {
+            let ([a, b], joint) = (ends(state, walk, key), &state.joints[key]);
+            let slides = joint.kind == JointKind::RackAndPinion;
+            let shafts = self.shaft::<S, N>(state, a, false).zip(self.shaft::<S, N>(state, b, slides));
+            shafts.inspect(|&shafts| trains.mesh(shafts.into(), joint.ratio.into()));
+        }
+        let masses = |state: &State<S>, key: JointKey| {
+            state.joint_lane(key).map_or([0.0; N], |lane| self.carried_masses((state, walk, origin), key, &lane))
+        };
+        trains.weigh(|(key, dof)| masses(state, key)[dof].into());
         for &key in walk.joints() {
-            let Some(lane) = state.direct_joints.get(key).filter(|_| is_sprung(state, key)) else { continue };
-            let poses = state.joints[key]
-                .bodies
-                .map(|body| state.solver_bodies.frames[body])
-                .map(|frame| BodyPose::lift::<S>(frame.center, frame.rotation));
-            let (frames, mut measure) =
-                JointFrames::new::<S, N>(&state.joints[key], &lane, poses.each_ref(), state.tolerances.slop.into());
-            // The angles' own axes lengthen with the swing, which must not count.
-            for (index, axis) in DVec3::AXES.into_iter().enumerate().filter(|_| N > 3) {
-                measure.jacobians[3 + index] = about(frames.axes(1, &poses[1]) * axis);
+            if is_sprung(state, key) {
+                let own = masses(state, key);
+                let mass = |dof: usize| trains.mass_of((key, dof)).map_or(own[dof], |mass| mass.min(MOST_MASS) as f32);
+                state
+                    .direct_joints
+                    .edit(key, |lanes, lane| (0..N).for_each(|dof| lanes.dofs[dof].carried_mass.0[lane] = mass(dof)));
             }
-            let mut response = [[0.0; N]; N];
-            for (side, carried) in self.sides(key, ends(state, walk, key)).into_iter().enumerate() {
-                let impulses = std::array::from_fn(|dof| Spatial::unpack(&measure.jacobians[dof][side]));
-                carried.inspect(|carried| add_response(&mut response, carried, impulses, poses[side].center - origin));
+        }
+        self.trains = trains;
+    }
+
+    /// The mass that each DOF of a joint moves, leaving teeth aside.
+    fn carried_masses<S: Geometry, const N: usize>(
+        &self,
+        (state, walk, origin): (&State<S>, &Walk, DVec3),
+        key: JointKey,
+        lane: &GenericJoint<S>,
+    ) -> [f32; N] {
+        let poses = state.joints[key]
+            .bodies
+            .map(|body| state.solver_bodies.frames[body])
+            .map(|frame| BodyPose::lift::<S>(frame.center, frame.rotation));
+        let (frames, mut measure) =
+            JointFrames::new::<S, N>(&state.joints[key], lane, poses.each_ref(), state.tolerances.slop.into());
+        // The angles' own axes lengthen with the swing, which must not count.
+        for (index, axis) in DVec3::AXES.into_iter().enumerate().filter(|_| N > 3) {
+            measure.jacobians[3 + index] = about(frames.axes(1, &poses[1]) * axis);
+        }
+        let mut response = [[0.0; N]; N];
+        for (side, carried) in self.sides(key, ends(state, walk, key)).into_iter().enumerate() {
+            let impulses = std::array::from_fn(|dof| Spatial::unpack(&measure.jacobians[dof][side]));
+            carried.inspect(|carried| add_response(&mut response, carried, impulses, poses[side].center - origin));
+        }
+        masses_while_locked(response, std::array::from_fn(|dof| lane.dofs[dof].is_locked()))
+    }
+
+    /// What a toothed body `slides` or else turns on: the nearest joint above it that is no weld.
+    fn shaft<S: Geometry, const N: usize>(&self, state: &State<S>, mut node: usize, slides: bool) -> Option<Shaft> {
+        let mut dofs = if slides { 0..linear_dofs(N) } else { linear_dofs(N)..N };
+        loop {
+            let (parent, key) = (self.nodes[node].parent?.0, self.nodes[node].joint()?);
+            let lane = state.joint_lane(key)?;
+            if !lane.dofs[..N].iter().all(|dof| dof.is_locked()) {
+                return dofs.find(|&dof| !lane.dofs[dof].is_locked()).map(|dof| (key, dof));
             }
-            let masses = masses_while_locked(response, std::array::from_fn(|dof| lane.dofs[dof].is_locked()));
-            state.direct_joints.edit(key, |lanes, lane| {
-                lanes.dofs.iter_mut().zip(masses).for_each(|(dof, mass)| dof.carried_mass.0[lane] = mass)
-            });
+            node = parent;
         }
     }
 
     fn grow_tree<S: Geometry>(&mut self, state: &State<S>, walk: &Walk, origin: DVec3) {
-        let (Self { nodes, order }, ground) = (self, walk.bodies().len());
+        let (Self { nodes, order, .. }, ground) = (self, walk.bodies().len());
         let node = |own| Node { parent: None, subtree: own, hanging: own, crossings: 0 };
         nodes.clear();
         nodes.extend(walk.bodies().iter().map(|&body| {
@@ -87,8 +131,10 @@ impl SpringTuner {
             node(Composite::new(link.mass, link.inertia + locked, link.pose.center - origin))
         }));
         nodes.push(Node { parent: Some((ground, None)), ..node(Composite::NONE) });
-        // A drag holds nothing up.
-        let counts = |key: &JointKey| state.has_lane(*key) && state.joints[*key].kind != JointKind::Drag;
+        // Neither a drag nor a tooth holds anything up.
+        let counts = |&key: &JointKey| {
+            state.has_lane(key) && state.joints[key].kind != JointKind::Drag && !is_toothed(state, key)
+        };
         let mut reach = |order: &mut Vec<usize>, from: usize, to: usize, key: Option<JointKey>| {
             order.extend(nodes[to].parent.is_none().then_some(to));
             nodes[to].parent.get_or_insert((from, key));
@@ -98,7 +144,11 @@ impl SpringTuner {
             let [a, b] = ends(state, walk, key);
             (a.max(b) == ground).then(|| reach(order, ground, a.min(b), Some(key)));
         }
-        order.is_empty().then(|| reach(order, ground, 0, None));
+        if order.is_empty() {
+            // Each gear must have its hinge above it, so the root has no teeth if that can be.
+            let is_plain = |&body: &BodyKey| !state.joints_of.of(body).any(|key| is_toothed(state, key));
+            reach(order, ground, walk.bodies().iter().position(is_plain).unwrap_or(0), None);
+        }
         let mut next = 0;
         while let Some(&from) = order.get(next) {
             for key in state.joints_of.of(walk.bodies()[from]).filter(counts) {
@@ -145,6 +195,10 @@ impl Node {
     fn joint(&self) -> Option<JointKey> {
         self.parent?.1
     }
+}
+
+fn is_toothed<S: Geometry>(state: &State<S>, key: JointKey) -> bool {
+    matches!(state.joints[key].kind, JointKind::Gear | JointKind::RackAndPinion)
 }
 
 /// The nodes of a joint's bodies.

@@ -11,6 +11,7 @@ in_both!(
     gears_on_one_axis_turn_with_their_housing,
     gears_turn_on_their_hinges_wherever_their_origins_are,
     a_pinion_lifts_its_rack,
+    a_spring_carries_what_its_teeth_drive,
     pulley_is_an_atwood_machine,
     pulley_goes_slack_and_pays_out,
     pulley_anchors_may_reach_their_grounds,
@@ -175,6 +176,26 @@ fn a_pinion_lifts_its_rack<D: Jointed>() {
     assert_near("travel", slider.translation(), 0.4 * axle.angle(), 0.001);
     assert_percent("angle", axle.angle(), 15.0, 0.1);
     assert_percent("torque", axle.reaction_torque(), D::spin(0.4 * WEIGHT), 1.0);
+}
+
+fn a_spring_carries_what_its_teeth_drive<D: Jointed>() {
+    for is_on_rack in [false, true] {
+        let spring = |def: JointDef<D>, is_here| if is_here { def.spring(1.0, 0.1).rest(0.3) } else { def };
+        let mut rig = Rig::<D>::new(0.0, 0.0, -1.0, |base, rack| {
+            spring(JointDef::prismatic(base, rack, D::skew(0.0, -1.0), D::skew(1.0, 0.0)), is_on_rack)
+        });
+        let (base, rack) = (rig.base, rig.body);
+        let [(pinion, _), (idler, _), (flywheel, axle)] = [0.0, 1.5, 3.0].map(|x| cog(&mut rig, base, D::skew(x, 0.0)));
+        rig.remove_joint(axle).unwrap();
+        let axle = rig.add_joint(spring(D::hinge(base, flywheel, D::skew(3.0, 0.0)), !is_on_rack)).unwrap();
+        for teeth in [D::rack(pinion, rack, 0.4), D::gear(pinion, idler, 2.0), D::gear(flywheel, idler, 0.8)] {
+            rig.add_joint(teeth).unwrap();
+        }
+        rig.assert_rings(1.0, 0.1, |rig| match is_on_rack {
+            true => rig.read().translation() - 0.3,
+            false => rig.joint(axle).unwrap().angle() - 0.3,
+        });
+    }
 }
 
 /// Lopsided bodies that hang by their centres, `drop` under their grounds.
