@@ -274,9 +274,19 @@ impl<const N: usize> Assembly<N> {
 
     /// Whether it is several bodies that do nothing to each other in the solve in hand. Corrected as a whole, one's error would deflect the rest.
     fn is_scattered(&self) -> bool {
-        self.movable > 1
-            && self.joints.is_empty()
-            && !self.contacts.iter().any(|contact| contact.bears(&self.system.rows))
+        self.movable > 1 && self.joints.is_empty() && !self.bears()
+    }
+
+    fn bears(&self) -> bool {
+        self.contacts.iter().any(|contact| contact.bears(&self.system.rows))
+    }
+
+    /// Whether only its joints and forces act on it in the solve in hand, so that those know where its energy goes.
+    fn is_left_alone(&self) -> bool {
+        !self.joints.is_empty()
+            && !self.is_driven
+            && !self.bears()
+            && self.links.iter().all(|link| link.iterated == Spatial::default())
     }
 
     /// Whether its energy is held to what it is given. What only bumps against moving things has no frame to count that in.
@@ -294,6 +304,7 @@ impl<const N: usize> Assembly<N> {
     /// Makes the move in hand, and returns whether it has overdrawn.
     pub(crate) fn make_move(&mut self) -> bool {
         let (is_flying, was_scattered, h) = (self.is_flying(), self.is_scattered(), self.timing.h);
+        let was_left_alone = self.is_left_alone();
         let (movable, immovable) = self.links.split_at_mut(self.movable);
         self.own_ledgers.clear();
         if was_scattered {
@@ -321,14 +332,15 @@ impl<const N: usize> Assembly<N> {
 
         let conveyed: f64 = self.contacts.iter().map(|contact| contact.conveyor_work(&self.system.rows)).sum();
         let done = conveyed + driven + self.driving_work();
-        let mut work = Work { is_straightened: self.is_straightened, ..Work::of(done) };
+        let spent = if was_left_alone && !self.bears() { 0.0 } else { f64::INFINITY };
+        let mut work = Work { is_straightened: self.is_straightened, spent, ..Work::of(done) };
         self.joints.iter_mut().for_each(|joint| joint.settle(&self.system.rows, &self.timing, &mut work));
         self.contacts
             .iter_mut()
             .for_each(|contact| contact.settle(&self.system.rows, &self.links, &self.timing, false));
         let has_overdrawn = if was_scattered && self.is_scattered() {
             let links = self.links.chunks_mut(1);
-            self.own_ledgers.iter().zip(links).for_each(|(own, link)| _ = own.balance(link, Work::default(), h));
+            self.own_ledgers.iter().zip(links).for_each(|(own, link)| _ = own.balance(link, Work::of(0.0), h));
             false
         } else {
             self.keeps_ledger() && ledger.balance(&mut self.links[..self.movable], work, h) > OVERDRAFT

@@ -1,4 +1,4 @@
-//! Takes out what a move has added to an assembly's energy, and gives back the momentum that it lost.
+//! Takes out what a move has added to an assembly's energy, and gives back the momentum and the energy that it lost for no reason.
 //!
 //! A move keeps both while its bodies turn little. But lent inertia holds some of each, a contact's levers lag, and an impact can
 //! be too sharp for any move. So the velocities are projected back, after Dinev and others ("FEPR: Fast Energy Projection for
@@ -16,6 +16,8 @@ const MOST_SHORTFALL: f64 = 0.01;
 
 /// Energy wavers from move to move, and taking away each rise would drain it. So this share of it may be lost and gained back.
 const MOST_CREDIT: f64 = 0.005;
+/// A move gives back no more than this share of the energy in the links' motions against each other.
+const MOST_REFUND: f64 = 1.0;
 /// What cannot be paid is owed up to these shares of the energy and of that in the spin. The rest is forgiven.
 const MOST_DEBT: f64 = 0.01;
 const MOST_SPIN_DEBT: f64 = 0.1;
@@ -29,10 +31,12 @@ const MOST_REFINEMENT: f64 = 4.0;
 const ROUNDING: f64 = 16.0 * f32::EPSILON as f64;
 
 /// What joints and contacts have put into a move or a blow.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Work {
     /// No less than the work of springs, motors and conveyors.
     pub(crate) done: f64,
+    /// No less than the energy that they have rightly taken. It is infinite where that is not known.
+    pub(crate) spent: f64,
     /// The energy in the springs afterwards, and how far their integration may make that waver.
     pub(crate) stored: f64,
     pub(crate) waver: f64,
@@ -42,7 +46,7 @@ pub(crate) struct Work {
 
 impl Work {
     pub(crate) fn of(done: f64) -> Self {
-        Self { done, ..Self::default() }
+        Self { done, spent: f64::INFINITY, stored: 0.0, waver: 0.0, is_straightened: false }
     }
 }
 
@@ -60,6 +64,11 @@ pub(crate) struct Ledger {
 
 fn total_credit(links: &[Link]) -> f64 {
     links.iter().map(|link| link.energy_credit).sum()
+}
+
+fn share_credit(links: &mut [Link], credit: f64) {
+    let share = credit / links.len() as f64;
+    links.iter_mut().for_each(|link| link.energy_credit = share);
 }
 
 /// How many times shorter than usual the moves of these links should be. One that owes energy has shown that they are too long.
@@ -128,22 +137,29 @@ impl Ledger {
         };
         // Between steps poses are rounded to `f32`, which lifts and drops the links.
         let rounding = |link: &Link| link.last_kick.linear.length() / h * link.pose.center.length() * ROUNDING;
-        let credit = (-excess).min(MOST_CREDIT * now + work.waver + links.iter().map(rounding).sum::<f64>()).max(0.0)
-            / links.len() as f64;
-        links.iter_mut().for_each(|link| link.energy_credit = credit);
+        let credit = (-excess).min(MOST_CREDIT * now + work.waver + links.iter().map(rounding).sum::<f64>()).max(0.0);
+        let own = |links: &[Link]| links.iter().map(|link| energy(link, link.velocity - carried(link))).sum::<f64>();
+        let rescale = |links: &mut [Link], energy_share: f64| {
+            let scale = energy_share.max(0.0).sqrt();
+            links.iter_mut().for_each(|link| link.velocity = carried(link) + (link.velocity - carried(link)) * scale);
+        };
         if excess <= 0.0 {
+            // Light links that whip lose energy in zigzags that no move can follow. In truth those hand it back to the slower motions.
+            let lost = -excess - credit.max(old_credit) - work.spent;
+            if lost > 0.0 {
+                rescale(links, 1.0 + (lost / own(links)).min(MOST_REFUND));
+            }
+            share_credit(links, credit);
             return 0.0;
         }
         // A rigid assembly has no motion of its own to give up, and owes the rest until its shape gives that back.
-        let own: f64 = links.iter().map(|link| energy(link, link.velocity - carried(link))).sum();
+        let own = own(links);
         // No wavering accounts for an excess beyond all its motion. That too has gone into the springs from nowhere.
         let is_unearned = work.is_straightened || excess > self.energy.max(now);
         let in_springs = work.stored.min(if is_unearned { f64::INFINITY } else { -old_credit }).max(0.0);
         let debt = (excess - own).min(MOST_DEBT * now + MOST_SPIN_DEBT * spin_energy(links) + in_springs).max(0.0);
-        let (scale, credit) = ((1.0 - excess / own).max(0.0).sqrt(), -debt / links.len() as f64);
-        for link in links {
-            (link.velocity, link.energy_credit) = (carried(link) + (link.velocity - carried(link)) * scale, credit);
-        }
+        rescale(links, 1.0 - excess / own);
+        share_credit(links, -debt);
         (debt + old_credit.min(0.0)) / now
     }
 

@@ -138,7 +138,7 @@ impl<const N: usize> Rejoiner<N> {
                 .for_each(|(link, change)| link.arrive(link.pose.advanced(unlocked(link, change), most_turn / turn)));
         }
         if let Some(ledger) = ledger {
-            ledger.balance(links, Work::default(), timing.h);
+            ledger.balance(links, Work::of(0.0), timing.h);
         }
     }
 

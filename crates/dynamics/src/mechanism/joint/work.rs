@@ -43,10 +43,11 @@ impl<const N: usize> DirectJoint<N> {
         stored
     }
 
-    /// Takes note of the speeds after a move and its relax, and adds the work that it did.
+    /// Takes note of the speeds after a move and its relax, and adds the work that it did and the energy that it took.
     #[inline]
     pub(crate) fn settle(&mut self, rows: &[Row<N>], timing: &Timing, work: &mut Work) {
         let (mut of_springs, mut of_targets) = (0.0, 0.0);
+        let mut is_ideal = self.loop_length.is_none() && !self.has_springs && !self.has_given_way();
         for (part, row) in self.parts.iter_mut().zip(&rows[self.rows.clone()]) {
             match part.role {
                 Role::Sway => part.last_speed = row.speed + LAG * (part.last_speed - row.speed),
@@ -56,9 +57,17 @@ impl<const N: usize> DirectJoint<N> {
                     of_targets += (row.impulse * part.pace).max(0.0);
                     part.last_lent = Spring::new(part, &self.dofs[usize::from(part.dof)], timing.h).lent;
                 }
-                Role::Motor => work.done += (row.impulse * row.target).max(0.0),
-                Role::Lock | Role::Limit(_) => work.done += (row.impulse * part.pace).max(0.0),
+                Role::Motor => (work.done, is_ideal) = (work.done + (row.impulse * row.target).max(0.0), false),
+                Role::Lock | Role::Limit(_) => {
+                    work.done += (row.impulse * part.pace).max(0.0);
+                    // It stops dead whatever speed it had, as when a rope goes taut or the game pushes one link.
+                    work.spent += (row.impulse * std::mem::replace(&mut part.settled_speed, row.speed)).abs();
+                    is_ideal &= row.impulse == 0.0 || (part.pace == 0.0 && part.error.abs() < timing.slop);
+                }
             }
+        }
+        if !is_ideal {
+            work.spent = f64::INFINITY;
         }
         if self.has_springs && !self.has_given_way() {
             let after = self.stored_energy(timing.h, timing.left - timing.h);

@@ -15,6 +15,7 @@ mod sliders;
 mod spherical;
 mod targets;
 mod transmissions;
+mod whips;
 
 use std::f32::consts::{PI, TAU};
 

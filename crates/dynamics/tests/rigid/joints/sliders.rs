@@ -140,7 +140,26 @@ fn a_damper_bears_nothing_on_a_turning_hub() {
     }
 }
 
-in_both!(a_spring_on_a_light_foot_keeps_its_swing, a_plunger_fires_with_its_springs_energy);
+in_both!(
+    a_fast_spring_loses_little_in_a_cycle,
+    a_spring_on_a_light_foot_keeps_its_swing,
+    a_plunger_fires_with_its_springs_energy
+);
+
+fn a_fast_spring_loses_little_in_a_cycle<D: Dim>() {
+    for hertz in [6.0, 10.0, 20.0, 40.0, 75.0] {
+        let mut scene = Scene::<D>::weightless();
+        let base = scene.add(BodyDef::fixed());
+        let bob = scene.add(BodyDef::dynamic().mass(1.0).velocity(D::xy(20.0, 0.0)));
+        let slide = JointDef::prismatic(base, bob, D::xy(0.0, 0.0), D::xy(1.0, 0.0)).spring(hertz, 0.0);
+        scene.add_joint(slide).unwrap();
+        let steps = (15.0 / hertz / DT) as usize;
+        scene.run(steps);
+        let swing = scene.get(bob).velocity().x().hypot(scene.get(bob).position().x() * TAU * hertz) / 20.0;
+        let loss = 1.0 - swing.powf(1.0 / (steps as f32 * DT * hertz));
+        assert_near("loss in a cycle", loss, 0.03, 0.03);
+    }
+}
 
 fn a_spring_on_a_light_foot_keeps_its_swing<D: Dim>() {
     for mass in [0.3, 1.0, 10.0] {
