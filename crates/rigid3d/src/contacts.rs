@@ -8,8 +8,8 @@
 //! with the sum. Separations are followed through the step to first order, as C = C₀ + J·Δx.
 
 use tumult_dynamics::solver::{
-    Batch, ConstraintKernel, ContactSoftness, ContactState, LimitRows, MEAN_RADIUS, Side, SubStep, has_carrier,
-    rebound_speed, rolls_off_center, turn_as_one,
+    Batch, CENTRAL, ConstraintKernel, ContactSoftness, ContactState, LimitRows, MEAN_RADIUS, Side, SubStep, TWISTING,
+    has_carrier, rebound_speed, rolls_off_center, turn_as_one,
 };
 use tumult_math::D3;
 use tumult_math::glam::Vec3;
@@ -224,13 +224,21 @@ fn prepare<L: Simd, const N: usize>(simd: L, Batch { bodies, state, rows }: &mut
         (anchor, weights) = ([anchor[0] + arm_a * weight, anchor[1] + *arm_b * weight], weights + weight);
     }
 
-    let anchor = [anchor[0] * weights.recip_or_zero(), anchor[1] * weights.recip_or_zero()];
+    let mut anchor = [anchor[0] * weights.recip_or_zero(), anchor[1] * weights.recip_or_zero()];
+    let (spin, difference) = (velocities.a.angular, velocities.b.angular - velocities.a.angular);
+    let is_twisting = weights.gt(2.5) & normal.dot(difference).abs().gt(TWISTING);
+    if N > 2 && is_twisting.any() {
+        let (arm, radius) = (anchor[0].or_else(a.inverse_mass.gt(b.inverse_mass), anchor[1]), arms_b[0] - anchor[1]);
+        let offset = arm - normal * normal.dot(arm);
+        let offset =
+            offset.or_else(is_twisting & offset.dot(offset).lt(radius.dot(radius) * (CENTRAL * CENTRAL)), zero);
+        anchor = [anchor[0] - offset, anchor[1] - offset];
+    }
     for (relax_row, arm_b) in rows.relax_rows.iter_mut().zip(arms_b).filter(|_| N > 1) {
         // Rounding leaves a lone point off its own anchor, and its bits would then depend on the other lanes.
         relax_row.twist_radius.store(count.gt(1.0).select((arm_b - anchor[1]).length() * MEAN_RADIUS, 0.0));
     }
     let arms = [anchor[0] + normal * radii[0], anchor[1] - normal * radii[1]];
-    let (spin, difference) = (velocities.a.angular, velocities.b.angular - velocities.a.angular);
     let spin = spin.or_else(turn_as_one(spin.dot(spin), difference.dot(difference)), zero);
     rows.friction.prepare(state, &rows.inv_mass, (normal, axes_a), arms, (spin, b.center - a.center), step);
 }

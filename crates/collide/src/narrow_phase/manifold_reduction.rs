@@ -9,6 +9,10 @@ use super::manifold::{ContactManifold, ContactPoint};
 use crate::geometry::Geometry;
 use crate::shape::PieceIndex;
 
+/// Four points stand for a flat face of any outline, as they do on one convex piece. So others may overhang them by this share of their
+/// diagonal, where a disc needs 0.21. Split among manifolds, each with its own friction, a face that spins would walk away.
+const OVERHANG: f32 = 0.3;
+
 /// The manifold of two pieces.
 #[derive(Clone, Copy, Debug)]
 pub struct PieceManifold<S: Geometry> {
@@ -119,22 +123,28 @@ impl<S: Geometry> ManifoldReducer<S> {
             let (flank, spread) = best(pool, |other| side * place(other).across);
             keep(flank, spread)
         });
+        let overhang = end.filter(|_| flanks.iter().all(Option::is_some)).map_or(0.0, |end| OVERHANG * end.along);
         pool.retain(|other| {
             let point = place(other);
-            !self.is_covered(point, end, flanks[usize::from(point.across < 0.0)])
+            !self.is_covered(point, (end, flanks[usize::from(point.across < 0.0)]), self.width + overhang)
         });
     }
 
-    /// Whether a point is over the triangle of the start, the end and a flank, or what there is of it.
+    /// Whether a point is within `margin` of the triangle of the start, the end and a flank, or what there is of it.
     ///
     /// `of_flank` and `of_end` are its barycentric coordinates. If it is inside and no deeper than the triangle is
     /// there, its constraint is a convex combination of the three that are kept, and adds nothing.
-    fn is_covered(&self, point: PlanePoint, end: Option<PlanePoint>, flank: Option<PlanePoint>) -> bool {
+    fn is_covered(
+        &self,
+        point: PlanePoint,
+        (end, flank): (Option<PlanePoint>, Option<PlanePoint>),
+        margin: f32,
+    ) -> bool {
         let of_flank = flank.map_or(0.0, |flank| point.across / flank.across);
         let (flank, end) = (flank.unwrap_or_default(), end.unwrap_or_default());
         let along = point.along - of_flank * flank.along;
         let of_end = if end.along > 0.0 { along / end.along } else { 0.0 };
-        (-self.width..=(1.0 - of_flank) * end.along + self.width).contains(&along)
+        (-margin..=(1.0 - of_flank) * end.along + margin).contains(&along)
             && point.rise >= of_flank * flank.rise + of_end * end.rise - self.depth
     }
 }

@@ -15,6 +15,11 @@ const TRUSTED_STEP: f32 = 1.0 / 250.0;
 /// A face's points are on its rim, but it bears all over. Its friction against twisting acts at this share of their distance from its
 /// middle: in theory ½ for an edge, 0.54 for a square and ⅔ for a disc.
 pub const MEAN_RADIUS: f32 = 0.6;
+/// A face that twists turns about its friction's anchor, and the mean of its points may be to one side and walk it away. So past this many
+/// radians a second the anchor is under the lighter body's centre, as the centre of pressure is, if that is within this share of its radius.
+pub const TWISTING: f32 = 0.2;
+/// See [`TWISTING`].
+pub const CENTRAL: f32 = 0.5;
 /// A rider's spin is within this share of its carrier's, and it may creep at this share of the sleep speed.
 const RIDING: f32 = 0.1;
 const CREEP: f32 = 0.002;

@@ -77,3 +77,13 @@ fn plank_on_rollers_goes_twice_as_far_as_they_do() {
     assert!(travel > 1.0);
     assert_percent("roller", scene.get(rollers[0]).position().x + 2.0, 0.5 * travel, 1.0);
 }
+
+#[test]
+fn cylinder_spins_on_the_spot() {
+    for at in [vec3(0.1, 0.5, 0.2), vec3(1.1, 0.5, 0.8), vec3(3.1, 0.5, -1.7)] {
+        for (name, mut scene) in grounds() {
+            let body = scene.add(drum(at).angular_velocity(Vec3::Y * 15.0));
+            assert_under(name, scene.worst(300, |scene| scene.get(body).position().distance(at)), 0.01);
+        }
+    }
+}

@@ -17,7 +17,7 @@ use crate::mechanism::matrix::dot;
 use crate::mechanism::spatial::{BodyPose, Spatial, along};
 use crate::mechanism::system::{Row, System};
 use crate::mechanism::weights::{Firmness, Timing, Weigher};
-use crate::solver::softness::MEAN_RADIUS;
+use crate::solver::softness::{CENTRAL, MEAN_RADIUS, TWISTING};
 
 /// A turn of less than this in a move, in radians, is not followed.
 const NO_TURN: f64 = 2e-5;
@@ -119,6 +119,14 @@ impl DirectContact {
             (anchor, weights) = ([anchor[0] + arms[0] * weight, anchor[1] + arms[1] * weight], weights + weight);
         }
         (self.normal, self.anchor) = (normal, anchor.map(|sum| sum / weights));
+        let [a, b] = self.ends.map(|end| &links[end]);
+        if weights > 2.5 && normal.dot(b.velocity.angular - a.velocity.angular).abs() > TWISTING.into() {
+            let is_first_lighter = a.mass > 0.0 && (a.mass < b.mass || b.mass == 0.0);
+            let offset = self.anchor[usize::from(!is_first_lighter)].reject_from_normalized(normal);
+            if offset.length() < f64::from(CENTRAL) * self.points[0].arms[1].distance(self.anchor[1]) {
+                self.anchor = self.anchor.map(|arm| arm - offset);
+            }
+        }
         self.points
             .iter_mut()
             .for_each(|point| point.twist_radius = point.arms[1].distance(self.anchor[1]) * f64::from(MEAN_RADIUS));
