@@ -101,8 +101,8 @@ packed! {
         /// Moving further than this in a step, it could pass through something. Infinite if it is not to be checked.
         pub safe_travel: f32,
         /// Its inner radius, with a collider of many pieces taken as a whole.
-pub girth: f32,
-/// How much further it can move before its broad-phase boxes must be looked at.
+        pub girth: f32,
+        /// How much further it can move before its broad-phase boxes must be looked at.
         pub room: f32,
         /// For how many seconds it has been slow. Minus infinity if it may not sleep.
         pub rest_time: f32,
@@ -124,6 +124,10 @@ pub girth: f32,
         pub load: BodyLoad,
         /// Where it has lately stayed.
         pub stillness: Stillness<S>,
+        /// A place that it has stayed near, though it may have moved about.
+        pub haunt: S::Vector,
+        /// For how many seconds.
+        pub haunt_time: f32,
     }
 }
 

@@ -12,6 +12,10 @@ use crate::contact::data::{ContactLanes, ContactState};
 /// A load that is carried over to another face would fire a crushed body out sideways.
 pub(crate) const WARM_START_COSINE: f32 = 0.8;
 
+/// A round body's points on two faces of a shallow valley are nearer than it rolls in a step. So a turn of the normal also counts as a
+/// distance, on a lever of this many radii.
+const NORMAL_LEVER: f32 = 10.0;
+
 /// Gives each old point's force to the nearest new point.
 #[inline]
 pub(crate) fn pass_on_point_forces<S: Geometry>(old: &[ContactPoint<S>], new: &mut [ContactPoint<S>]) {
@@ -33,13 +37,16 @@ pub(crate) fn pass_on_forces<'a, S: Geometry, T: AsMut<ContactState<S>>>(
     fresh: &'a mut [T],
 ) -> Option<&'a mut T> {
     let (normal, mut receiver, mut most) = (old.manifold.cache.normal, None, 0.0);
+    let lever = NORMAL_LEVER * (old.manifold.radii[0] + old.manifold.radii[1]);
     for point in old.manifold.points.as_ref()[..old.manifold.count as usize].iter().filter(|point| point.force > 0.0) {
         let mut nearest = (f32::INFINITY, 0, 0);
         for (index, ContactState { manifold, .. }) in fresh.iter_mut().map(T::as_mut).enumerate() {
             if manifold.cache.normal.dot(normal) > WARM_START_COSINE {
+                let turn = ((manifold.cache.normal - normal) * lever).length_squared();
                 for (place, new) in manifold.points.as_ref()[..manifold.count as usize].iter().enumerate() {
                     // A ball's own end is always its centre.
-                    let distance = (new.on_a - point.on_a).length_squared() + (new.on_b - point.on_b).length_squared();
+                    let distance =
+                        turn + (new.on_a - point.on_a).length_squared() + (new.on_b - point.on_b).length_squared();
                     nearest = if distance < nearest.0 { (distance, index, place) } else { nearest };
                 }
             }

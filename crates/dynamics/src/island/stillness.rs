@@ -23,6 +23,37 @@ const ROCKING: f32 = 1.0;
 const STOPPED: f32 = 0.01;
 const LONGEST_WAIT: f32 = 2.0;
 
+/// A body loiters once it has been astir for so many seconds within its extent of one place, or within what the sleep speed covers in a second.
+/// It then does until it has been still for as long.
+const LOITERING_TIME: f32 = 3.0;
+/// It is astir at over this share of the sleep speed.
+const ASTIR: f32 = 0.1;
+
+impl<S: Geometry> BodyLanes<S> {
+    /// Takes note of where a body is, `elapsed` seconds after its last review.
+    #[inline]
+    pub(crate) fn review_haunt(&mut self, lane: usize, body: SolverBody<S>, sleep_speed: f32, elapsed: f32) {
+        let (SolverBody { frame, motion }, extent, time) = (body, self.extent.0[lane], &mut self.haunt_time.0[lane]);
+        if (frame.center - Pack::get(&self.haunt, lane)).length() > extent.upper(sleep_speed) {
+            frame.center.set(&mut self.haunt, lane);
+            *time = 0.0;
+        } else if motion.linear.length() + motion.angular.length() * extent > ASTIR * sleep_speed {
+            *time = if *time > LOITERING_TIME { 2.0 * LOITERING_TIME } else { *time + elapsed };
+        } else {
+            *time = (*time - elapsed).upper(0.0);
+        }
+    }
+
+    /// Whether a body has long been going nowhere, and yet is not coming to rest.
+    ///
+    /// The kernels push out of overlaps for free, and pass a load slowly between contacts that are nearly alike. Either can keep a ball in a
+    /// pit or a drum on a seam rocking for ever. The direct solver does neither.
+    #[inline]
+    pub(crate) fn is_loitering(&self, lane: usize) -> bool {
+        self.haunt_time.0[lane] > LOITERING_TIME
+    }
+}
+
 impl<S: Geometry> State<S> {
     /// Takes note of where a body is, `elapsed` seconds after its last review, and returns whether it may sleep. `footing` is the number
     /// of its island's contacts, if that stands on something.

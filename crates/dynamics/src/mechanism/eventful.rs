@@ -6,7 +6,6 @@
 
 use tumult_collide::Geometry;
 use tumult_collide::tolerances::Tolerances;
-use tumult_math::glam::Vec3;
 use tumult_math::simd::Pack;
 use tumult_math::{Rotation, STANDARD_GRAVITY, Vector};
 
@@ -36,8 +35,6 @@ const STEEPNESS: f32 = 0.5;
 const ROCKING_STEEPNESS: f32 = 0.1;
 /// A body tumbles if its spin moves its ends at over this share of its speed.
 const TUMBLING: f32 = 0.1;
-/// Over this share of the bounce speed, a ball loses more on the face that it meets than the kernels give it.
-const ROCKING: f32 = 0.2;
 /// Under this many times its lighter body's weight, a contact in the kernels gives way at any number of sub-steps.
 const CRUSHING: f32 = 2000.0;
 /// The first body of a slender one's contact, whose normal is held, may turn by this many radians in a step.
@@ -55,11 +52,6 @@ pub(crate) enum Event {
     /// Bodies that were apart meet. The kernels take several sub-steps to settle a blow's friction against its push, and meanwhile go on
     /// giving both, so a body may leave at a quarter of its speed more than it should. In a crowd that does not show.
     Impact,
-    /// A slow ball bears on something immovable, along a normal. It counts only with one that is nearly alike, as in a shallow pit. The
-    /// kernels take several steps to pass the load from one to the other, and that lag would keep the ball rocking.
-    Rocking {
-        normal: Vec3,
-    },
     /// A flat one. The kernels would pass it up a stack as a wave, which throws the top off.
     Landing,
     Motion,
@@ -78,7 +70,6 @@ impl Event {
                 Self::Landing => is_within(32, 3),
                 Self::Impact => bodies <= 2,
                 Self::Motion => is_within(8, 3),
-                Self::Rocking { .. } => bodies == 1,
                 Self::Bounce => is_within(32, 6),
                 Self::HardBounce => is_within(32, 32),
             }
@@ -201,10 +192,6 @@ impl<S: Geometry> Judge<'_, S> {
         let meets = || least.is_some_and(|least| self.closing((lanes, lane), bodies, thinnest).fastest > least);
         if !is_eventful && ((is_on_track && speed * dt > thinnest) || meets()) {
             return Some(Event::Impact);
-        }
-        if is_held && !was_apart && !is_eventful && frame_b.arm == 0.0 && speed < ROCKING * tolerances.bounce_speed {
-            let normal = S::lift(frame_a.rotation.rotate(Pack::get(&manifold.cache.normal, lane)));
-            return Some(Event::Rocking { normal });
         }
         let is_glancing = || {
             frame_a.inverse_mass > 0.0

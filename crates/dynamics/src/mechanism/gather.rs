@@ -8,7 +8,6 @@
 use tumult_collide::Geometry;
 use tumult_core::Key;
 use tumult_math::Vector;
-use tumult_math::glam::Vec3;
 use tumult_math::simd::{LANES, Pack, lanes_in};
 
 use crate::body::records::SolverBodies;
@@ -22,9 +21,6 @@ use crate::solver::constraint_graph::SolverSet;
 use crate::solver::group_sets::GroupSets;
 use crate::state::State;
 use tumult_collide::broad_phase::ColliderKey;
-
-/// The sides of a shallow pit have normals whose cosine is over this.
-const SHALLOW: f32 = 0.95;
 
 /// A mechanism that has up to this many contacts with movable bodies takes them all.
 const FEW_CONTACTS: u32 = 4;
@@ -79,8 +75,6 @@ struct Tally {
     is_whole: bool,
     /// Whether something immovable is among those.
     is_held: bool,
-    /// The normal of its last [`Event::Rocking`].
-    rocking: Option<Vec3>,
     size: u32,
     edges: u32,
     links: u32,
@@ -200,7 +194,7 @@ impl Gatherer {
         self.members.sort_unstable();
     }
 
-    /// Lists a body of each eventful contact, and those that spin fast. A large island has no small part to take.
+    /// Lists a body of each eventful contact, and those that spin fast or loiter. A large island has no small part to take.
     fn find_eventful<S: Geometry, C>(
         &mut self,
         state: &State<S>,
@@ -226,7 +220,8 @@ impl Gatherer {
         let lane_of = |body: BodyKey| (&lanes[(body.index() - 1) / LANES], (body.index() - 1) % LANES);
         self.eventful.extend((1..=sets.bodies.len()).map(BodyKey::new).filter_map(|body| {
             let (lanes, lane) = lane_of(body);
-            judge.is_spinning(&records.motions[body], lanes.uneven.0[lane] > 0.0).then_some((body, Event::Motion))
+            (lanes.is_loitering(lane) || judge.is_spinning(&records.motions[body], lanes.uneven.0[lane] > 0.0))
+                .then_some((body, Event::Motion))
         }));
         for ((head, lanes), slot) in sets.contacts.batches().zip(slots) {
             for lane in lanes_in(head.filled) {
@@ -288,11 +283,6 @@ impl Gatherer {
             (root.size, root.edges, root.is_held) = (root.size + size, root.edges + edges, root.is_held || is_held);
         }
         for &(body, event) in &*eventful {
-            if let Event::Rocking { normal } = event
-                && tallies[body.index()].rocking.replace(normal).is_none_or(|last| last.dot(normal) <= SHALLOW)
-            {
-                continue;
-            }
             let root = &mut tallies[union_find.root(body).index()];
             root.is_whole |= event.takes(root.size, root.edges, root.is_held);
         }
