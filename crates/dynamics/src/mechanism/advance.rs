@@ -14,6 +14,11 @@ use crate::mechanism::system::Row;
 /// Past the first of each move, an assembly has this many blows in a step. What is left then does not bounce.
 const SPARE_BLOWS: u32 = 256;
 
+/// In the shortest move a fast pebble goes a third of its size, and would be struck that far from the surface. So in each step, bodies with no
+/// joints have this many moves that may be so many times shorter still.
+const SPARE_MOVES: u32 = 128;
+const FINER: f64 = 64.0;
+
 /// An assembly with what it may meet.
 #[derive(Default)]
 pub(crate) struct Mover<S: Geometry, const N: usize> {
@@ -23,21 +28,26 @@ pub(crate) struct Mover<S: Geometry, const N: usize> {
     /// The assembly before a move that may have to be taken back.
     backup: Assembly<N>,
     spare_blows: u32,
+    spare_moves: u32,
 }
 
 impl<S: Geometry, const N: usize> Mover<S, N> {
     pub(crate) fn clear(&mut self) {
         self.assembly.clear();
         self.surroundings.clear();
-        self.spare_blows = SPARE_BLOWS;
+        (self.spare_blows, self.spare_moves) = (SPARE_BLOWS, SPARE_MOVES);
     }
 
     /// Takes one sub-step of `duration` seconds.
     pub(crate) fn advance(&mut self, duration: f64, scenery: &Scenery<S>, scratch: &mut Scratch<S>) {
-        let Self { assembly, surroundings, saved_rows, backup, spare_blows } = self;
-        let mut left = duration;
+        let Self { assembly, surroundings, saved_rows, backup, spare_blows, spare_moves } = self;
+        if !assembly.joints.is_empty() {
+            *spare_moves = 0;
+        }
+        let (mut left, mut is_fine) = (duration, false);
         while left > 0.0 {
-            let least = assembly.timing.least_h;
+            let least = assembly.timing.least_h / if *spare_moves > 0 { FINER } else { 1.0 };
+            *spare_moves = spare_moves.saturating_sub(u32::from(is_fine));
             let shortest = if left < 1.999_999 * least { left } else { least };
             // The length of equal moves that are no longer than `h`, and that of a move that ends as near after `h` as it can.
             let evenly = |h: f64| left / (left / h - 1e-6).ceil().min((left / least + 1e-6).floor()).max(1.0);
@@ -90,6 +100,7 @@ impl<S: Geometry, const N: usize> Mover<S, N> {
             }
             left = if h < left { left - h } else { 0.0 };
             assembly.timing.left -= h;
+            is_fine = h < assembly.timing.least_h;
         }
     }
 }
