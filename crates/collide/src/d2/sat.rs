@@ -27,7 +27,7 @@ pub(super) fn collide(a: &Piece2, b: &Piece2, pose: &Pose2, settings: &CollideSe
     match a.ghost_vertices {
         Some(ghost_vertices) if manifold.count > 0 && is_ghost_collision(a, ghost_vertices, manifold.normal) => {
             let on_face = if is_circle(b) {
-                across_valley(a, ghost_vertices, (pose.position(), b.radius), settings)
+                across_valley(a, ghost_vertices, (pose.position(), b.radius), manifold.distance, settings)
             } else {
                 on_segment_face(a, b, pose, manifold.distance, settings)
             };
@@ -238,20 +238,18 @@ fn is_ghost_collision(segment: &Piece2, ghost_vertices: &[Vec2; 2], normal: Vec2
 }
 
 /// The manifold of a circle that is just past a segment's end, if a valley lies there.
-///
-/// The segment's line runs on under the other side, so it does no harm. Without it, the circle would roll into the segment unseen, be
-/// lifted out, and rock for ever.
 fn across_valley(
     segment: &Piece2,
     ghost_vertices: &[Vec2; 2],
     (center, radius): (Vec2, f32),
+    distance: f32,
     settings: &CollideSettings<D2>,
 ) -> Option<ContactManifold<D2>> {
     let (face, height) = best_of(segment, |vertex, normal| normal.dot(center - vertex));
     let (normal, [from, to]) = (segment.normals[face], segment.edge(0));
     let end = usize::from((center - from).dot(to - from) > 0.0);
     let is_valley = !falls_away(normal, ghost_vertices[end] - segment.vertices[end]);
-    (is_valley && (-settings.slop..settings.slop).contains(&(height - radius)))
+    (is_valley && settings.reaches_across_valley(height - radius, distance, radius))
         .then(|| ContactManifold::with_ball(center - normal * height, normal, height - radius, settings))
 }
 

@@ -23,6 +23,15 @@ pub struct CollideSettings<S: Space> {
 }
 
 impl<S: Space> CollideSettings<S> {
+    /// Whether a face holds a ball that is past its edge in a valley, with this `gap` to its plane and this `distance` to the edge.
+    ///
+    /// Without that contact the ball would roll into the face unseen, be lifted out, and rock for ever. The plane runs on under the other
+    /// side of the valley, but may come out again past a ridge or a saddle. So it reaches only about an eighth of the radius, and lifts nothing.
+    #[inline]
+    pub(crate) fn reaches_across_valley(&self, gap: f32, distance: f32, radius: f32) -> bool {
+        (-0.1 * self.slop..self.slop).contains(&gap) && distance - gap < 0.008 * radius
+    }
+
     /// Asks for the manifold of shapes that may close by `travel` in the coming step.
     #[inline]
     pub fn manifold(tolerances: &Tolerances, travel: f32) -> Self {

@@ -213,11 +213,11 @@ impl<'a, S: Geometry> PlacedPiece<'a, S> {
         let (normal, gap) = best.filter(|best| best.0.dot(inner.normal) > NEARLY_FLAT || !is_beside(best.1))?;
         let mut manifold = ContactManifold::new(normal, inner.distance.min(gap));
         S::clip_to_face(&convex, other, pose, settings, &mut manifold);
-        // A ball that is past a valley has no point over the face. Without one, it would roll into the face unseen, and rock for ever.
+        // A ball that is past a valley has no point over the face.
         let is_ball = other.radius() > 0.0 && other.support(normal) == other.support(-normal);
         if manifold.count == 0
             && is_ball
-            && gap.abs() < settings.slop
+            && settings.reaches_across_valley(gap, inner.distance, other.radius())
             && self.is_inner(inner.normal, Some(normal), settings.slop)
         {
             let center = pose.transform_point(other.support(normal));

@@ -53,11 +53,9 @@ pub(super) fn collide(
         if manifold.distance <= settings.contact_distance && (interior || accepts_normal(toward)) {
             manifold.push(center, nearest, pose);
         } else if manifold.distance <= settings.contact_distance {
-            // Past a valley the triangle's plane runs on under the other side, and does no harm. Without it, the ball would roll into
-            // the triangle unseen, be lifted out, and rock for ever. Beside a saddle it runs on over the surface, and must not lift the ball.
             let up = triangle.up_toward(center - nearest);
             let height = up.dot(center - nearest);
-            if (-0.1 * settings.slop..settings.slop).contains(&(height - a.radius()))
+            if settings.reaches_across_valley(height - a.radius(), manifold.distance, a.radius())
                 && in_mesh.is_in_valley(-pose.inverse_transform_vector(toward), pose.inverse_transform_vector(up))
             {
                 manifold = ContactManifold::new(-up, height - a.radius());
