@@ -219,7 +219,7 @@ impl ConstraintKernel<D2> for Contacts {
             }
         }
 
-        let mut first_levers = [count; 2];
+        let (mut first_levers, mut along) = ([count; 2], [count; 2]);
         for index in 0..rows.count() {
             let (kept, in_use) = (&manifold.points[index], count.gt(index as f32));
             let (on_a, on_b) = (kept.on_a.load(simd), kept.on_b.load(simd));
@@ -239,18 +239,20 @@ impl ConstraintKernel<D2> for Contacts {
             rows.approaches[index].store(approach);
             rows.fast |= approach.gt(step.tolerances.bounce_speed).bits();
 
+            let own_along = [arm_a.dot(normal) + radii[0], arm_b.dot(normal) - radii[1]];
             if index == 1 {
                 rows.coupling.store(inverse_mass + turns[0] * first_levers[0] + turns[1] * first_levers[1]);
+                // Friction acts at the deeper point. The other may be only near.
+                let is_deeper = in_use & separation.lt(rows.first_separations[0].load(simd));
+                along = [is_deeper.select(own_along[0], along[0]), is_deeper.select(own_along[1], along[1])];
             } else {
-                first_levers = levers;
-                let along = [arm_a.dot(normal) + radii[0], arm_b.dot(normal) - radii[1]];
-                let turning =
-                    mass_a.inverse_inertia * along[0] * along[0] + mass_b.inverse_inertia * along[1] * along[1];
-                rows.tangent_levers[0].store(along[0]);
-                rows.tangent_levers[1].store(along[1]);
-                rows.tangent_mass.store((inverse_mass + turning).recip_or_zero());
+                (first_levers, along) = (levers, own_along);
             }
         }
+        let turning = mass_a.inverse_inertia * along[0] * along[0] + mass_b.inverse_inertia * along[1] * along[1];
+        rows.tangent_levers[0].store(along[0]);
+        rows.tangent_levers[1].store(along[1]);
+        rows.tangent_mass.store((inverse_mass + turning).recip_or_zero());
 
         rows.friction = manifold.friction;
         rows.tangent_impulse.store(normal.cross(state.friction_force.load(simd)) * step.h);

@@ -19,6 +19,9 @@ use crate::bodies::choose;
 use crate::friction::{Friction, NormalImpulse};
 use crate::records::{DeltaPose, InvMass, MassProps, Velocities};
 
+/// A point that is this share of the slop from touching has half its say in where friction acts.
+const BEARING: f32 = 0.2;
+
 pub enum Contacts {}
 
 #[derive(Clone, Copy, Default)]
@@ -219,7 +222,7 @@ fn prepare<L: Simd, const N: usize>(simd: L, Batch { bodies, state, rows }: &mut
         rows.fast |= approach.gt(step.tolerances.bounce_speed).bits();
 
         // Friction acts among the points that bear, not those that are only near.
-        let lift = separation.max(0.0) * step.tolerances.slop.recip();
+        let lift = separation.max(0.0) * (BEARING * step.tolerances.slop).recip();
         let weight = in_use.select((lift * lift + 1.0).recip(), 0.0);
         (anchor, weights) = ([anchor[0] + arm_a * weight, anchor[1] + *arm_b * weight], weights + weight);
     }

@@ -11,7 +11,7 @@ use tumult_math::glam::{Vec2, Vec4, vec4};
 use tumult_math::{D2, Pose2, Vector};
 
 use super::piece::Piece2;
-use crate::narrow_phase::{CollideSettings, ContactManifold};
+use crate::narrow_phase::{CollideSettings, ContactManifold, SHALLOW};
 use crate::segment::{clip_beside, nearest_pair};
 use crate::shape::{ConvexPiece, falls_away};
 
@@ -248,8 +248,9 @@ fn across_valley(
     let (face, height) = best_of(segment, |vertex, normal| normal.dot(center - vertex));
     let (normal, [from, to]) = (segment.normals[face], segment.edge(0));
     let end = usize::from((center - from).dot(to - from) > 0.0);
-    let is_valley = !falls_away(normal, ghost_vertices[end] - segment.vertices[end]);
-    (is_valley && settings.reaches_across_valley(height - radius, distance, radius))
+    let beyond = ghost_vertices[end] - segment.vertices[end];
+    let (is_valley, is_shallow) = (!falls_away(normal, beyond), || normal.dot(beyond) < SHALLOW * beyond.length());
+    (is_valley && settings.reaches_across_valley(height - radius, distance, radius, is_shallow))
         .then(|| ContactManifold::with_ball(center - normal * height, normal, height - radius, settings))
 }
 

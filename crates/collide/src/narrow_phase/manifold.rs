@@ -22,14 +22,24 @@ pub struct CollideSettings<S: Space> {
     pub cached_axis: S::Vector,
 }
 
+/// The far side of a shallow valley, as in a smooth bowl, rises over the near side's plane by under this slope.
+pub(crate) const SHALLOW: f32 = 0.06;
+
 impl<S: Space> CollideSettings<S> {
     /// Whether a face holds a ball that is past its edge in a valley, with this `gap` to its plane and this `distance` to the edge.
     ///
-    /// Without that contact the ball would roll into the face unseen, be lifted out, and rock for ever. The plane runs on under the other
-    /// side of the valley, but may come out again past a ridge or a saddle. So it reaches only about an eighth of the radius, and lifts nothing.
+    /// Without that contact the ball would roll into the face unseen, be lifted out, and gain energy. The plane runs on under the other
+    /// side of the valley, but may come out again past a ridge or a saddle. So it lifts nothing, and reaches only about an eighth of the
+    /// radius unless the valley `is_shallow`.
     #[inline]
-    pub(crate) fn reaches_across_valley(&self, gap: f32, distance: f32, radius: f32) -> bool {
-        (-0.1 * self.slop..self.slop).contains(&gap) && distance - gap < 0.008 * radius
+    pub(crate) fn reaches_across_valley(
+        &self,
+        gap: f32,
+        distance: f32,
+        radius: f32,
+        is_shallow: impl FnOnce() -> bool,
+    ) -> bool {
+        (-0.1 * self.slop..self.slop).contains(&gap) && (distance - gap < 0.008 * radius || is_shallow())
     }
 
     /// Asks for the manifold of shapes that may close by `travel` in the coming step.

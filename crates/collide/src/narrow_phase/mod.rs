@@ -9,5 +9,6 @@ mod manifold_reduction;
 mod placed;
 
 pub use buried::{buried_manifold, buried_whole_manifold};
+pub(crate) use manifold::SHALLOW;
 pub use manifold::{CollideSettings, ContactManifold, ContactPoint, ContactPointLanes, ManifoldSpace};
 pub use manifold_reduction::{CandidatePoint, ManifoldReducer, PieceManifold};

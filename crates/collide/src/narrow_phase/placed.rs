@@ -217,7 +217,7 @@ impl<'a, S: Geometry> PlacedPiece<'a, S> {
         let is_ball = other.radius() > 0.0 && other.support(normal) == other.support(-normal);
         if manifold.count == 0
             && is_ball
-            && settings.reaches_across_valley(gap, inner.distance, other.radius())
+            && settings.reaches_across_valley(gap, inner.distance, other.radius(), || false)
             && self.is_inner(inner.normal, Some(normal), settings.slop)
         {
             let center = pose.transform_point(other.support(normal));

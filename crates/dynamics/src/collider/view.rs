@@ -10,7 +10,7 @@ use tumult_collide::{Collider, Geometry, Material, Part, PartMaterials, Shape};
 use tumult_core::{BodyId, ColliderId, Filter, Result};
 use tumult_math::{Aabb, Pose, Space, Vector, check};
 
-use crate::contact::data::Pair;
+use crate::contact::data::{ContactState, Pair};
 use crate::event::Party;
 use crate::keys::ContactKey;
 use crate::state::State;
@@ -46,7 +46,7 @@ pub struct Contact<S: Space> {
     pub normal: S::Vector,
     /// The gap in world units: up to 2 cm, and negative if they overlap.
     pub separation: f32,
-    /// The force along the normal at the end of the last step, in kg·units/s².
+    /// The mean force along the normal in the last step, in kg·units/s².
     pub force: f32,
 }
 
@@ -62,7 +62,11 @@ impl<S: Geometry> State<S> {
     /// The points of a contact as the collider on `side` of its pair feels them.
     pub(crate) fn contact_points(&self, key: ContactKey, side: usize) -> impl Iterator<Item = Contact<S>> {
         let Pair { colliders, bodies, .. } = self.pairs[self.contacts[key].pair];
-        let manifold = self.touching.get(key).filter(|_| self.contacts[key].counted).unwrap_or_default().manifold;
+        let ContactState { manifold, impulse, .. } =
+            self.touching.get(key).filter(|_| self.contacts[key].counted).unwrap_or_default();
+        // The points have the forces of the last sub-step, but a lift or a blow gives its push in the first.
+        let last: f32 = manifold.points.as_ref()[..manifold.count as usize].iter().map(|point| point.force).sum();
+        let mean = if self.either_awake(bodies) { impulse / self.dt } else { last };
         let [a, b] = bodies.map(|body| self.solver_bodies.frames[body].pose());
         let normal = a.transform_vector(manifold.cache.normal);
         let [part, other_part] =
@@ -81,7 +85,7 @@ impl<S: Geometry> State<S> {
                 point: (on_a + on_b) * 0.5,
                 normal,
                 separation,
-                force: point.force,
+                force: mean * if last > 0.0 { point.force / last } else { manifold.count.recip() },
             }
         })
     }

@@ -54,6 +54,8 @@ pub(crate) enum Event {
     Impact,
     /// A flat one. The kernels would pass it up a stack as a wave, which throws the top off.
     Landing,
+    /// A body slides right out from under another, and would go on feeling its friction.
+    KnockOut,
     Motion,
     Bounce,
     HardBounce,
@@ -68,6 +70,7 @@ impl Event {
             || match self {
                 Self::Glance => false,
                 Self::Landing => is_within(32, 3),
+                Self::KnockOut => is_held && is_within(16, 16),
                 Self::Impact => bodies <= 2,
                 Self::Motion => is_within(8, 3),
                 Self::Bounce => is_within(32, 6),
@@ -149,6 +152,10 @@ impl<S: Geometry> Judge<'_, S> {
                 return Some(if fastest > hard { Event::HardBounce } else { Event::Bounce });
             }
         }
+        let (is_held, was_apart) = (frame_a.inverse_mass == 0.0, lanes.impulse.0[lane] == 0.0);
+        if !is_held && !was_apart && speed * dt > frame_a.arm.max(frame_b.arm).max(thinnest) {
+            return Some(Event::KnockOut);
+        }
         let is_turning = match is_slender {
             true => turning * dt > SLENDER_TURNING * thinnest || spin_a.length() * dt > NORMAL_TURN,
             false => turning * dt > thinnest,
@@ -162,7 +169,6 @@ impl<S: Geometry> Judge<'_, S> {
                 let closing = self.closing((lanes, lane), bodies, thinnest);
                 closing.fastest > hard || closing.is_new
             });
-        let is_held = frame_a.inverse_mass == 0.0;
         if speed > tolerances.bounce_speed && manifold.count.0[lane] >= S::DIMENSIONS as f32 {
             let Closing { fastest, abreast, width_squared, .. } = self.closing((lanes, lane), bodies, thinnest);
             let reach = if is_held { frame_b.arm } else { frame_a.arm.min(frame_b.arm) };
@@ -181,16 +187,19 @@ impl<S: Geometry> Judge<'_, S> {
         // A ball on a curved track meets its faces at a slant, and the kernels would have it take several as one corner. A fast one has
         // no contact yet with those that it will meet.
         let is_on_track = is_held && frame_b.arm == 0.0;
-        let was_apart = lanes.impulse.0[lane] == 0.0;
-        let steepness = match was_apart {
-            true if is_on_track => Some(0.0),
-            true => Some(STEEPNESS),
+        let steeper_than = |share: f32| (GENTLEST_IMPACT * tolerances.bounce_speed).max(share * (speed + turning));
+        let least = match was_apart {
+            true if is_on_track => Some(LEAST_BOUNCE * tolerances.bounce_speed),
+            true => Some(steeper_than(STEEPNESS)),
             // A block that rocks comes down on its other corner.
-            false => (is_held && manifold.count.0[lane] >= S::DIMENSIONS as f32).then_some(ROCKING_STEEPNESS),
+            false => {
+                (is_held && manifold.count.0[lane] >= S::DIMENSIONS as f32).then(|| steeper_than(ROCKING_STEEPNESS))
+            }
         };
-        let least = steepness.map(|share| (GENTLEST_IMPACT * tolerances.bounce_speed).max(share * (speed + turning)));
+        // A weighted ball is righted by its lever, which the kernels hold for the whole step.
+        let is_weighted = is_held && frame_b.arm > 0.0 && frame_b.arm < manifold.radii[1].0[lane];
         let meets = || least.is_some_and(|least| self.closing((lanes, lane), bodies, thinnest).fastest > least);
-        if !is_eventful && ((is_on_track && speed * dt > thinnest) || meets()) {
+        if !is_eventful && (is_weighted || (is_on_track && speed * dt > thinnest) || meets()) {
             return Some(Event::Impact);
         }
         let is_glancing = || {

@@ -15,7 +15,7 @@ use super::{convex, gjk};
 use crate::d3::piece::Piece3;
 use crate::d3::polytope::{FacePolygon, Polytope};
 use crate::d3::triangle::Triangle;
-use crate::narrow_phase::{CollideSettings, ContactManifold, ContactPoint};
+use crate::narrow_phase::{CollideSettings, ContactManifold, ContactPoint, SHALLOW};
 use crate::segment::nearest_pair;
 use crate::shape::ConvexPiece;
 
@@ -55,8 +55,13 @@ pub(super) fn collide(
         } else if manifold.distance <= settings.contact_distance {
             let up = triangle.up_toward(center - nearest);
             let height = up.dot(center - nearest);
-            if settings.reaches_across_valley(height - a.radius(), manifold.distance, a.radius())
-                && in_mesh.is_in_valley(-pose.inverse_transform_vector(toward), pose.inverse_transform_vector(up))
+            let rises_over = |up: Vec3| {
+                in_mesh.is_in_valley(-pose.inverse_transform_vector(toward), pose.inverse_transform_vector(up))
+            };
+            let is_shallow =
+                || !rises_over((up + toward.reject_from_normalized(up).normalize_or_zero() * SHALLOW).normalize());
+            if settings.reaches_across_valley(height - a.radius(), manifold.distance, a.radius(), is_shallow)
+                && rises_over(up)
             {
                 manifold = ContactManifold::new(-up, height - a.radius());
                 manifold.push(center, center - up * height, pose);

@@ -211,7 +211,12 @@ impl DirectContact {
         let [a, b] = self.ends.map(|end| &links[end]);
         // What is carried round goes along the chord, not the tangent, or it would creep outward.
         let spin = Self::common_spin([a, b], |link| link.velocity, 0.0);
-        let chord = spin.cross(spin.cross(b.pose.center - a.pose.center)) * (0.5 * timing.h);
+        let mut chord = spin.cross(spin.cross(b.pose.center - a.pose.center)) * (0.5 * timing.h);
+        // So does a core that goes round its body's centre of mass.
+        for side in self.rolling_sides() {
+            let (own, sign) = ([a, b][side].velocity.angular - spin, if side == 0 { 0.5 } else { -0.5 });
+            chord += own.cross(own.cross(self.anchor[side])) * (sign * timing.h);
+        }
         for (point, row) in self.points.iter_mut().zip(&mut rows[self.first_row..]) {
             let push_from = |depth: f64| timing.pushing_speed(depth.max(0.0), self.slop).min(self.push_speed);
             let mut push = push_from(-point.separation);
@@ -258,11 +263,25 @@ impl DirectContact {
         spin * shares.into_iter().fold(1.0, f64::min).max(0.0)
     }
 
-    /// Turns its normal and levers as far as its bodies have turned as one in a move, and returns whether that is any way at all.
+    /// The sides that [roll off their centres](crate::solver::softness::rolls_off_center).
+    #[inline]
+    fn rolling_sides(&self) -> impl Iterator<Item = usize> + use<> {
+        let rolls =
+            [0, 1].map(|side| self.points.len() == 1 && self.radii[side] > 0.0 && self.anchor[side] != DVec3::ZERO);
+        (0..2).filter(move |&side| rolls[side])
+    }
+
+    /// Turns its normal and levers as far as its bodies have turned as one in a move, and the lever of one that rolls as far as that has.
+    /// Returns whether anything has turned at all.
     fn turn_with_bodies(&mut self, links: &[Link], h: f64) -> bool {
-        let spin = Self::common_spin(self.ends.map(|end| &links[end]), |link| link.moving, h);
+        let (spin, mut rolls) = (Self::common_spin(self.ends.map(|end| &links[end]), |link| link.moving, h), false);
+        for side in self.rolling_sides() {
+            let own = Spatial::new(DVec3::ZERO, links[self.ends[side]].moving.angular - spin);
+            self.anchor[side] = BodyPose::default().advanced(own, h).rotation * self.anchor[side];
+            (self.points[0].arms[side], rolls) = (self.anchor[side], true);
+        }
         if spin.length_squared() * h * h < NO_TURN * NO_TURN {
-            return false;
+            return rolls;
         }
         let turn = BodyPose::default().advanced(Spatial::new(DVec3::ZERO, spin), h).rotation;
         let arms = self.points.iter_mut().flat_map(|point| &mut point.arms).chain(&mut self.anchor);

@@ -3,6 +3,7 @@
 mod fast;
 mod impacts;
 mod resting;
+mod tabletop;
 mod tracks;
 
 use tumult_testkit::*;

@@ -2,7 +2,14 @@
 
 use super::*;
 
-in_both!(remainder_steps, alternating_steps_on_a_ramp, tiny_stacks, pressed_heap, a_box_slides_over_loose_planks);
+in_both!(
+    remainder_steps,
+    alternating_steps_on_a_ramp,
+    tiny_stacks,
+    pressed_heap,
+    a_lift_adds_to_the_force_under_a_stack,
+    a_box_slides_over_loose_planks
+);
 
 fn stack<D: Dim>(mut scene: Scene<D>, shape: Shape<D>, height: f32, count: usize) -> (Scene<D>, BodyId) {
     scene.floor();
@@ -30,6 +37,21 @@ fn alternating_steps_on_a_ramp<D: Dim>() {
         let (mut scene, top) = stack(Scene::<D>::with(ramp), D::block(0.7, 0.3, 0.7), 0.3, 3);
         steps.repeat(900).into_iter().for_each(|dt| _ = scene.step(dt).unwrap());
         assert_near("top", scene.get(top).position(), D::xy(0.0, 0.75), 0.005);
+    }
+}
+
+fn a_lift_adds_to_the_force_under_a_stack<D: Dim>() {
+    for acceleration in [8.0, -2.5] {
+        let mut scene = Scene::<D>::new();
+        let lift = scene.add(BodyDef::kinematic().at(D::xy(0.0, -0.5)).collider(D::block(4.0, 1.0, 4.0)));
+        (0..4).for_each(|level| _ = scene.add(box_at(0.0, 0.5 + level as f32).mass(1.0)));
+        scene.run(60);
+        for step in 1..=60 {
+            scene.edit(lift).set_velocity(D::xy(0.0, acceleration * DT * step as f32)).unwrap();
+            scene.tick();
+        }
+        let force: f32 = scene.get(lift).contacts().map(|contact| contact.force).sum();
+        assert_percent("force", force, 4.0 * (GRAVITY + acceleration), 2.0);
     }
 }
 
