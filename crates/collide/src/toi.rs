@@ -210,12 +210,15 @@ impl<S: Geometry> ToiInput<'_, '_, S> {
         }
         let (translation, angular_travel) = relative_motion(a, b, 0.0);
         let settings = CollideSettings::manifold(self.tolerances, translation.length() + angular_travel);
-        let mut later = self.at(LEAD, &settings).manifold;
+        // It is tilted on the spot. Moved on as well, a sliding puck would be partly off the tile that bears it, and tip.
+        let up = a.start.transform_vector(start.normal);
+        let b = &Sweep { translation: a.translation + up * up.dot(b.translation - a.translation), ..*b };
+        let mut later = ToiInput { sweeps: [a, b], ..*self }.at(LEAD, &settings).manifold;
         if later.count == 0 || later.normal.dot(start.normal) < 0.999 || (later.distance - start.distance).abs() > slop
         {
             return start;
         }
-        // The other piece may slide meanwhile. Its points are put back beside those of the rim.
+        // The other piece may turn meanwhile. Its points are put back beside those of the rim.
         let (pose, normal) = (b.start.relative_to(&a.start), later.normal);
         for point in &mut later.points.as_mut()[..later.count] {
             let apart = pose.transform_point(point.on_b) - point.on_a;

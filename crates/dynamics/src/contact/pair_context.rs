@@ -3,7 +3,7 @@
 use tumult_collide::Geometry;
 use tumult_collide::material::CombinedMaterial;
 use tumult_collide::narrow_phase::{ContactManifold, PieceManifold};
-use tumult_collide::shape::{ConvexPiece, PieceIndex, ShapeData};
+use tumult_collide::shape::{ConvexPiece, PieceIndex, ShapeClass, ShapeData};
 use tumult_collide::toi::{Sweep, ToiInput};
 use tumult_collide::tolerances::Tolerances;
 use tumult_core::Result;
@@ -91,7 +91,10 @@ impl<'a, S: Geometry> PairContext<'a, S> {
         let sweeps = [a.shape.without_axial_spin(a.sweep(&bodies[0])), b.shape.without_axial_spin(b.sweep(&bodies[1]))];
         let slop = slop_for(thinnest(colliders), tolerances);
         // A seam must not catch a body that has sagged past its top, but round things make none, and a thin cut is a hit.
-        let share = if !a.shape.class().is_convex() || !b.shape.class().is_convex() {
+        // A drum that sank into each face of a smooth valley before it saw that would be lifted out for free.
+        let share = if a.shape.class() == ShapeClass::Surface && b.shape.has_curved_core() {
+            0.02
+        } else if !a.shape.class().is_convex() || !b.shape.class().is_convex() {
             1.0
         } else if a.radius.min(b.radius) > 0.0 {
             0.02

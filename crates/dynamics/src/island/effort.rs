@@ -57,6 +57,14 @@ impl<S: Geometry> State<S> {
         (spent(u64::MAX) > budget).then(|| caps.find(|&cap| spent(cap) <= budget).unwrap_or(0))
     }
 
+    /// Whether the game's ceiling keeps an island from the tier that it wants.
+    #[inline]
+    pub(crate) fn is_held_back(&self, key: IslandKey) -> bool {
+        let island = &self.islands[key];
+        self.settings.substep_budget < u32::MAX
+            && island.group.is_some_and(|group| self.groups[group].tier < self.wanted_tiers(island)[1])
+    }
+
     pub(crate) fn awake_islands(&self) -> impl Iterator<Item = IslandKey> {
         self.groups.iter().flat_map(|(group, _)| self.islands_of.of(group))
     }
@@ -102,6 +110,9 @@ impl<S: Geometry> State<S> {
         let Some(bone) = bodies.into_iter().find(|&body| self.structure_of(body) == Structure::Ragdoll) else { return };
         let [a, b] = bodies.each(|body| self.solver_bodies.motions[body].linear);
         let travel = (a - b).dot(normal()) / (60.0 * self.settings.substeps as f32);
+        // One that asks for more sub-steps wants tighter joints, and also gets more in a blow.
+        let asked = self.dynamic.read(bone, |lanes, lane| lanes.min_substeps.0[lane]).unwrap_or(0.0);
+        let travel = travel * (1.5 * asked / self.settings.substeps as f32).upper(1.0);
         let is_too_far = |tier: &u8| travel > BLOW_TRAVEL * self.tolerances.slop * f32::from(1_u8 << tier);
         let bone_tier = (0..TIERS - 1).take_while(is_too_far).count() as u8;
         self.raise_demand(bone, Demand { bone_tier, ..Demand::default() });

@@ -363,7 +363,10 @@ impl Reviewer {
             component.heaped += u32::from(load.heaped > 0.0 || reading.is_bone || reading.is_link);
             component.demand.is_crushed |= load.crush_memory > 0.0;
             component.demand.min_substeps = component.demand.min_substeps.max(lanes.min_substeps.0[lane] as u8);
-            lanes.review_haunt(lane, records.body(local), state.tolerances.sleep_speed, component.elapsed);
+            // What the game's ceiling has left soft is not worth the direct solver either.
+            let may_loiter = reading.contacts > 0 && !state.is_held_back(component.island);
+            let touching_time = if may_loiter { component.elapsed } else { 0.0 };
+            lanes.review_haunt(lane, records.body(local), state.tolerances.sleep_speed, touching_time);
             let footing = if component.supports > 0 { component.contacts } else { 0 };
             let has_rested = state.settings.sleep
                 && state.review_rest(key, (lanes, lane), records.body(local), footing, component.elapsed);

@@ -30,7 +30,7 @@ const LOITERING_TIME: f32 = 3.0;
 const ASTIR: f32 = 0.1;
 
 impl<S: Geometry> BodyLanes<S> {
-    /// Takes note of where a body is, `elapsed` seconds after its last review.
+    /// Takes note of where a body is, after touching something for `elapsed` seconds since its last review.
     #[inline]
     pub(crate) fn review_haunt(&mut self, lane: usize, body: SolverBody<S>, sleep_speed: f32, elapsed: f32) {
         let (SolverBody { frame, motion }, extent, time) = (body, self.extent.0[lane], &mut self.haunt_time.0[lane]);

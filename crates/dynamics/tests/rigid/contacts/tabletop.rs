@@ -45,3 +45,17 @@ fn a_coin_is_flicked_from_under_a_stack<D: Dim>() {
     // It slides 4² / 2μg = 3.26 m, less 18 times the 2 to 4 cm in which the stack presses on it.
     assert_near("slide", scene.get(coins[0]).position().x(), 2.72, 0.2);
 }
+
+#[test]
+fn a_puck_slides_over_loose_planks() {
+    let mut scene = Scene::<D3>::new();
+    scene.floor();
+    for x in (0..36).map(|index| 0.2 * index as f32) {
+        scene.add(BodyDef::dynamic().at(vec3(x, 0.025, 0.0)).collider(Collider::cuboid(0.2, 0.05, 2.0).friction(0.5)));
+    }
+    scene.run(60);
+    let puck = BodyDef::dynamic().at(vec3(0.3, 0.0625, 0.2)).velocity(Vec3::X * 4.8);
+    let puck = scene.add(puck.collider(Collider::cylinder(0.025, 0.038).friction(0.08)));
+    scene.run(210);
+    assert_percent("slide", scene.get(puck).position().x - 0.3, 4.8 * 4.8 / (2.0 * 0.2 * GRAVITY), 3.0);
+}
