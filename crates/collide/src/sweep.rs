@@ -1,6 +1,7 @@
 //! The motion of a shape through one step.
 
-use tumult_math::{Aabb, Pose, Rotation, Space, Vector};
+use tumult_math::glam::Vec3;
+use tumult_math::{Aabb, D3, Pose, Rotation, Space, Vector};
 
 /// The motion of a shape through one step, at constant velocity. Time runs from 0 to 1.
 #[derive(Clone, Copy, Debug)]
@@ -15,6 +16,16 @@ pub struct Sweep<S: Space> {
     pub rotation: S::Angular,
     /// How far its core reaches from the pivot.
     pub max_extent: f32,
+}
+
+impl Sweep<D3> {
+    /// The same for a solid of revolution about its own Y, of this `radius`, less the spin that does not move its surface.
+    #[inline]
+    pub(crate) fn without_spin_about_y(self, radius: f32) -> Self {
+        let axis = self.start.transform_vector(Vec3::Y);
+        let is_on_pivot = axis.cross(self.pivot - self.start.position()).length() < 0.01 * radius;
+        if is_on_pivot { Self { rotation: self.rotation.reject_from_normalized(axis), ..self } } else { self }
+    }
 }
 
 impl<S: Space> Sweep<S> {

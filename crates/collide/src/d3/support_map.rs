@@ -49,6 +49,11 @@ pub trait SupportMap: Debug + Send + Sync + 'static {
         self.radius()
     }
 
+    /// Whether it is a solid of revolution about its Y axis.
+    fn is_revolved(&self) -> bool {
+        false
+    }
+
     /// Its description after scaling, if it keeps its kind. Otherwise it becomes a convex hull.
     fn scaled(&self, _scale: Vec3) -> Option<ShapeDesc<'_, D3>> {
         None

@@ -92,7 +92,8 @@ impl<'a, S: Geometry> PairContext<'a, S> {
         let slop = slop_for(thinnest(colliders), tolerances);
         // A seam must not catch a body that has sagged past its top, but round things make none, and a thin cut is a hit.
         // A drum that sank into each face of a smooth valley before it saw that would be lifted out for free.
-        let share = if a.shape.class() == ShapeClass::Surface && b.shape.has_curved_core() {
+        let is_drum = || S::DIMENSIONS == 3 && b.shape.rolling_radius() > 0.0 && !b.shape.is_ball();
+        let share = if a.shape.class() == ShapeClass::Surface && is_drum() {
             0.02
         } else if !a.shape.class().is_convex() || !b.shape.class().is_convex() {
             1.0

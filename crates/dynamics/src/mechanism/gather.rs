@@ -60,6 +60,10 @@ pub(crate) struct Member {
 }
 
 impl Member {
+    fn joins_movables(&self) -> bool {
+        self.movable == [true; 2]
+    }
+
     fn own_body(&self) -> BodyKey {
         self.locals[usize::from(self.movable[1])]
     }
@@ -115,28 +119,31 @@ impl Gatherer {
         if self.eventful.is_empty() && sets.direct_joints.len() == 0 {
             return;
         }
-        let contacts_that = |are_edited: bool| {
-            let colliders = move |key: ContactKey| {
-                Some(state.contacts[key].colliders).filter(|&pair| state.are_edited(pair) == are_edited)
-            };
-            members_of(&sets.contacts, slots.1, move |key| colliders(key).map(Part::Contact))
+        let contacts = || members_of(&sets.contacts, slots.1, Part::Body);
+        // Looking up a contact's colliders is slow, so it is left until the contact is wanted.
+        let unedited = |(member, key): (Member, ContactKey)| {
+            let colliders = state.contacts[key].colliders;
+            (!state.are_edited(colliders)).then_some(Member { part: Part::Contact(colliders), ..member })
         };
-        let contacts = || contacts_that(false);
-        let joints = || members_of(&sets.direct_joints, slots.0, |_| Some(Part::Joint));
+        let joints = || members_of(&sets.direct_joints, slots.0, Part::Joint).map(|joint| joint.0);
         self.tallies.clear();
         self.tallies.resize(records.frames.all.len(), Tally::default());
         if !self.eventful.is_empty() {
-            let points = || members_of(&sets.point_joints, iterated.0, |_| Some(Part::Joint));
-            let iterated = || points().chain(members_of(&sets.generic_joints, iterated.1, |_| Some(Part::Joint)));
+            let points = || members_of(&sets.point_joints, iterated.0, Part::Joint);
+            let iterated =
+                || points().chain(members_of(&sets.generic_joints, iterated.1, Part::Joint)).map(|joint| joint.0);
             // A pair with a shape of many pieces has several contacts, but adds one loop at most.
-            let first = |key: ContactKey| {
+            let is_first = |key: ContactKey| {
                 let is_touching = |&other: &ContactKey| state.touching.solver_set(other).is_some();
-                (state.contacts_of.of(state.contacts[key].pair).find(is_touching) == Some(key)).then_some(Part::Body)
+                state.contacts_of.of(state.contacts[key].pair).find(is_touching) == Some(key)
             };
-            let linking = members_of(&sets.contacts, slots.1, first).chain(iterated());
-            let linking = linking
-                .map(|member| (member, member.bodies.iter().any(|&body| state.colliders_of.of(body).nth(1).is_some())));
-            let edited = (!state.attended.is_empty()).then(|| contacts_that(true)).into_iter().flatten();
+            let linking = contacts().filter(|&(member, key)| !member.joins_movables() || is_first(key));
+            let linking = linking.map(|contact| contact.0).chain(iterated()).map(|member| {
+                let has_several = |&body: &BodyKey| state.colliders_of.of(body).nth(1).is_some();
+                (member, member.joins_movables() && member.bodies.iter().any(has_several))
+            });
+            let edited = (!state.attended.is_empty()).then(contacts).into_iter().flatten();
+            let edited = edited.filter(|&contact| unedited(contact).is_none()).map(|contact| contact.0);
             self.choose_whole(sets, (joints(), linking), iterated().chain(edited));
             if self.members.is_empty() && sets.direct_joints.len() == 0 {
                 return;
@@ -154,13 +161,11 @@ impl Gatherer {
         self.tallies.iter_mut().for_each(|tally| tally.loops = 0);
 
         let mut candidates = std::mem::take(&mut self.candidates);
-        let jointed_sides =
-            |tallies: &[Tally], contact: &Member| contact.locals.map(|body| tallies[body.index()].is_jointed);
-        for contact in contacts().filter(|contact| contact.movable == [true; 2]) {
-            if self.tallies[contact.own_body().index()].is_whole {
-                self.take(contact);
-            } else if jointed_sides(&self.tallies, &contact).contains(&true) {
-                candidates.push(contact);
+        for (member, key) in contacts().filter(|contact| contact.0.joins_movables()) {
+            let is_whole = self.tallies[member.own_body().index()].is_whole;
+            let is_wanted = is_whole || member.locals.iter().any(|body| self.tallies[body.index()].is_jointed);
+            if is_wanted && let Some(contact) = unedited((member, key)) {
+                if is_whole { self.take(contact) } else { candidates.push(contact) }
             }
         }
         candidates.sort_unstable();
@@ -187,9 +192,10 @@ impl Gatherer {
             }
         }
         self.candidates = candidates;
-        let is_on_immovable =
-            |contact: &Member| contact.movable != [true; 2] && self.tallies[contact.own_body().index()].is_taken;
-        self.members.extend(contacts().filter(is_on_immovable));
+        let is_on_immovable = |(member, _): &(Member, ContactKey)| {
+            !member.joins_movables() && self.tallies[member.own_body().index()].is_taken
+        };
+        self.members.extend(contacts().filter(is_on_immovable).filter_map(unedited));
         self.members.iter_mut().for_each(|member| member.assembly = self.union_find.root(member.own_body()));
         self.members.sort_unstable();
     }
@@ -257,7 +263,7 @@ impl Gatherer {
         let bodies = (1..=sets.bodies.len()).map(BodyKey::new);
         union_find.reset(tallies.len());
         for joint in joints {
-            if joint.movable == [true; 2] {
+            if joint.joins_movables() {
                 union_find.join(joint.locals[0], joint.locals[1]);
             } else {
                 tallies[joint.own_body().index()].is_held = true;
@@ -266,7 +272,7 @@ impl Gatherer {
         // A mechanism is solved directly anyway, so it counts as one body.
         bodies.clone().for_each(|body| tallies[body.index()].size = u32::from(union_find.root(body) == body));
         for (member @ Member { locals: [a, b], .. }, may_repeat) in linking {
-            if member.movable != [true; 2] {
+            if !member.joins_movables() {
                 tallies[member.own_body().index()].is_held = true;
                 continue;
             }
@@ -345,7 +351,7 @@ impl Gatherer {
     }
 
     fn take(&mut self, member: Member) {
-        if member.movable == [true; 2] {
+        if member.joins_movables() {
             let ([a, b], roots) = (self.root_tallies(&member), member.locals.map(|body| self.union_find.root(body)));
             let closes_loop = !self.repeats_last_pair(&member);
             self.union_find.join(roots[0], roots[1]);
@@ -360,23 +366,18 @@ impl Gatherer {
     }
 }
 
-/// The constraints of a set that have a `part`.
+/// The constraints of a set, each as this `part` and with its key.
+#[inline]
 fn members_of<T: Pack + Default, O: Key + Default, R>(
     set: &ColoredSet<T, O>,
     slots: &[Slot<R>],
-    part: impl Fn(O) -> Option<Part> + Copy,
-) -> impl Iterator<Item = Member> {
+    part: Part,
+) -> impl Iterator<Item = (Member, O)> {
     set.batches().zip(slots).enumerate().flat_map(move |(batch, ((head, _), slot))| {
-        lanes_in(head.filled).filter_map(move |lane| {
-            let (part, ends) = (part(head.owners[lane])?, head.ends(lane));
-            Some(Member {
-                assembly: BodyKey::default(),
-                part,
-                bodies: ends.bodies,
-                place: batch * LANES + lane,
-                locals: [slot.bodies[0][lane], slot.bodies[1][lane]],
-                movable: ends.movable,
-            })
+        lanes_in(head.filled).map(move |lane| {
+            let (ends, locals) = (head.ends(lane), [slot.bodies[0][lane], slot.bodies[1][lane]]);
+            let (assembly, place) = (BodyKey::default(), batch * LANES + lane);
+            (Member { assembly, part, bodies: ends.bodies, place, locals, movable: ends.movable }, head.owners[lane])
         })
     })
 }

@@ -87,3 +87,15 @@ fn cylinder_spins_on_the_spot() {
         }
     }
 }
+
+#[test]
+fn cone_rolls_on_round_its_tip() {
+    let mut scene = Scene::<D3>::new();
+    scene.floor();
+    let (axis, spin) = (vec3(0.7, 0.2, 0.0).normalize(), Vec3::X * -4.0);
+    let cone = BodyDef::dynamic().at(axis * 0.35).rotation(Quat::from_rotation_arc(Vec3::Y, -axis));
+    let cone =
+        scene.add(cone.angular_velocity(spin).velocity(spin.cross(axis * 0.525)).collider(Shape::cone(0.7, 0.2)));
+    scene.run(60);
+    assert_percent("spin", scene.get(cone).angular_velocity().length(), 4.0, 5.0);
+}

@@ -12,6 +12,7 @@ use crate::geometry::Piece;
 use crate::mass::ShapeProperties;
 use crate::shape::scale::{capsule_profile, is_uniform};
 use crate::shape::{DataOf, PieceIndex, Shape, ShapeData, ShapeDesc, constructors, input};
+use crate::sweep::Sweep;
 
 constructors! {
     D3;
@@ -82,5 +83,10 @@ impl ShapeData<D3> for Capsule {
     #[inline]
     fn rolling_radius(&self) -> f32 {
         self.radius
+    }
+
+    #[inline]
+    fn without_axial_spin(&self, sweep: Sweep<D3>) -> Sweep<D3> {
+        sweep.without_spin_about_y(self.radius)
     }
 }

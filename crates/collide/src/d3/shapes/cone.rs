@@ -72,6 +72,10 @@ impl SupportMap for Cone {
         self.radius
     }
 
+    fn is_revolved(&self) -> bool {
+        true
+    }
+
     fn scaled(&self, scale: Vec3) -> Option<ShapeDesc<'_, D3>> {
         let (height, radius) = (self.height * scale.y, self.radius * scale.x.abs());
         (scale.y > 0.0 && is_uniform(scale.x.abs(), scale.z.abs())).then_some(ShapeDesc::Cone { height, radius })

@@ -87,8 +87,6 @@ impl ShapeData<D3> for Cylinder {
 
     #[inline]
     fn without_axial_spin(&self, sweep: Sweep<D3>) -> Sweep<D3> {
-        let axis = sweep.start.transform_vector(Vec3::Y);
-        let is_on_pivot = axis.cross(sweep.pivot - sweep.start.position()).length() < 0.01 * self.radius;
-        if is_on_pivot { Sweep { rotation: sweep.rotation.reject_from_normalized(axis), ..sweep } } else { sweep }
+        sweep.without_spin_about_y(self.radius)
     }
 }

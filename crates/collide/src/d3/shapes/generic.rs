@@ -11,6 +11,7 @@ use crate::d3::support_map::{SupportMap, SupportShape};
 use crate::geometry::Piece;
 use crate::mass::ShapeProperties;
 use crate::shape::{DataOf, PieceIndex, Shape, ShapeData, ShapeDesc, corner_extent};
+use crate::sweep::Sweep;
 
 /// The shape of `map`. It is an error if it has no volume.
 pub fn support_map_shape(map: impl SupportMap) -> Shape<D3> {
@@ -58,5 +59,10 @@ impl ShapeData<D3> for Arc<SupportShape> {
     #[inline]
     fn has_curved_core(&self) -> bool {
         true
+    }
+
+    #[inline]
+    fn without_axial_spin(&self, sweep: Sweep<D3>) -> Sweep<D3> {
+        if self.map.is_revolved() { sweep.without_spin_about_y(self.map.rolling_radius()) } else { sweep }
     }
 }

@@ -96,6 +96,13 @@ impl SupportMap for Rounded {
         self.radius + self.core.rolling_radius()
     }
 
+    fn is_revolved(&self) -> bool {
+        match self.convex() {
+            Piece3::SupportMap(shape) => shape.map.is_revolved(),
+            core => matches!(core, Piece3::Cylinder { .. }),
+        }
+    }
+
     fn scaled(&self, scale: Vec3) -> Option<ShapeDesc<'_, D3>> {
         let (size, core) = (scale.abs(), Box::new(ShapeDesc::Scaled { shape: Box::new(self.core.desc()), scale }));
         is_uniform(size.min_element(), size.max_element())

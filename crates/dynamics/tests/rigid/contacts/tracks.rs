@@ -55,13 +55,17 @@ fn a_half_pipe_of_slivers_has_no_ghost_collisions() {
 }
 
 #[test]
-fn a_drum_gains_nothing_in_a_smooth_valley() {
+fn a_drum_and_a_log_gain_nothing_in_a_smooth_valley() {
+    [Shape::cylinder(0.6, 0.2), Shape::capsule(0.6, 0.2)].into_iter().for_each(swings_in_a_smooth_valley);
+}
+
+fn swings_in_a_smooth_valley(shape: Shape<D3>) {
     let mut scene = Scene::<D3>::new();
     let rib = |index: u32| [-1.0, 1.3].map(|z| vec2(0.0, -8.0).rotate_angle(0.0125 * (index as f32 - 40.0)).extend(z));
     scene.fix(0.0, 8.0, ribbon(80, rib));
     let start = (vec2(0.0, -7.799).rotate_angle(0.3) + vec2(0.0, 8.0)).extend(0.0);
     let drum = BodyDef::dynamic().at(start).rotation(Quat::from_rotation_x(std::f32::consts::FRAC_PI_2));
-    let drum = scene.add(drum.collider(Shape::cylinder(0.6, 0.2)));
+    let drum = scene.add(drum.collider(shape));
     scene.run(1500);
     // The corners take 2% of its swing in these four, and it may lose as much again twice over.
     assert_percent("swing", scene.worst(420, |scene| scene.get(drum).position().x), 0.96 * start.x, 4.0);
