@@ -281,6 +281,14 @@ impl<const N: usize> Assembly<N> {
         self.contacts.iter().any(|contact| contact.bears(&self.system.rows))
     }
 
+    /// That of gravity and forces, at the links' velocities.
+    fn power(&self) -> f64 {
+        self.links[..self.movable]
+            .iter()
+            .map(|link| link.mass * link.acceleration.linear.dot(link.velocity.linear))
+            .sum()
+    }
+
     /// Whether only its joints and forces act on it in the solve in hand, so that those know where its energy goes.
     fn is_left_alone(&self) -> bool {
         !self.joints.is_empty()
@@ -304,7 +312,7 @@ impl<const N: usize> Assembly<N> {
     /// Makes the move in hand, and returns whether it has overdrawn.
     pub(crate) fn make_move(&mut self) -> bool {
         let (is_flying, was_scattered, h) = (self.is_flying(), self.is_scattered(), self.timing.h);
-        let was_left_alone = self.is_left_alone();
+        let (was_left_alone, power) = (self.is_left_alone(), self.power());
         let (movable, immovable) = self.links.split_at_mut(self.movable);
         self.own_ledgers.clear();
         if was_scattered {
@@ -335,6 +343,11 @@ impl<const N: usize> Assembly<N> {
         let spent = if was_left_alone && !self.bears() { 0.0 } else { f64::INFINITY };
         let mut work = Work { is_straightened: self.is_straightened, spent, ..Work::of(done) };
         self.joints.iter_mut().for_each(|joint| joint.settle(&self.system.rows, &self.timing, &mut work));
+        if work.spent.is_finite() && self.is_mounted {
+            // The ledger takes velocities to lag by half of this move. Moves that shorten at each snap would make that drift, so
+            // a swing's lag is counted as half a sub-step throughout.
+            work.done += 0.5 * (self.timing.substep - h) * (power - self.power());
+        }
         self.contacts
             .iter_mut()
             .for_each(|contact| contact.settle(&self.system.rows, &self.links, &self.timing, false));

@@ -3,7 +3,13 @@
 use super::mechanisms::energy;
 use super::*;
 
-in_both!(a_nunchaku_keeps_its_energy, a_falling_chain_keeps_its_energy, a_blow_along_a_rod_is_not_given_back);
+in_both!(
+    a_nunchaku_keeps_its_energy,
+    a_falling_chain_keeps_its_energy,
+    a_flail_keeps_its_energy,
+    impulses_pump_no_chain,
+    a_blow_along_a_rod_is_not_given_back
+);
 
 fn bar<D: Dim>(center: D::Vector, [width, height]: [f32; 2], mass: f32) -> BodyDef<D> {
     let collider = Collider::new(D::block(width, height, width.min(height))).filter(Filter::new(1, 0));
@@ -25,16 +31,40 @@ fn a_nunchaku_keeps_its_energy<D: Jointed>() {
     assert_under("change", scene.worst(600, |scene| (energy(scene) / first - 1.0).abs()), 0.03);
 }
 
+/// Pins links of this length and these masses in a level row from a fixed body at the origin.
+fn level_chain<D: Jointed>(scene: &mut Scene<D>, length: f32, masses: &[f32]) -> Vec<BodyId> {
+    let mut last = scene.add(BodyDef::fixed());
+    let link = |(index, &mass): (usize, &f32)| {
+        let x = length * index as f32;
+        let link = scene.add(bar::<D>(D::xy(x + 0.5 * length, 0.0), [length, 0.02], mass));
+        scene.add_joint(D::upright_hinge(std::mem::replace(&mut last, link), link, D::xy(x, 0.0))).unwrap();
+        link
+    };
+    masses.iter().enumerate().map(link).collect()
+}
+
 fn a_falling_chain_keeps_its_energy<D: Jointed>() {
     let mut scene = Scene::<D>::new();
-    let mut last = scene.add(BodyDef::fixed());
-    for x in (0..30).map(|index| 0.1 * index as f32) {
-        let link = scene.add(bar::<D>(D::xy(x + 0.05, 0.0), [0.1, 0.02], 0.1));
-        scene.add_joint(D::upright_hinge(last, link, D::xy(x, 0.0))).unwrap();
-        last = link;
-    }
+    level_chain(&mut scene, 0.1, &[0.1; 30]);
     // Its 3 kg can fall by 1.5 m.
     assert_under("change", scene.worst(600, |scene| energy(scene).abs()) / (3.0 * GRAVITY * 1.5), 0.05);
+}
+
+fn a_flail_keeps_its_energy<D: Jointed>() {
+    let mut scene = Scene::<D>::new();
+    level_chain(&mut scene, 0.1, &[0.15, 0.15, 0.15, 0.15, 0.15, 0.15, 4.0]);
+    assert_under("change", scene.worst(1800, |scene| energy(scene).abs()) / (4.0 * GRAVITY * 0.65), 0.08);
+}
+
+fn impulses_pump_no_chain<D: Jointed>() {
+    let mut scene = Scene::<D>::weightless();
+    let links = level_chain(&mut scene, 1.0, &[1.0; 3]);
+    for _ in 0..3600 {
+        links.iter().for_each(|&link| scene.edit(link).apply_impulse(D::xy(0.0, -GRAVITY * DT)).unwrap());
+        scene.tick();
+        let height: f32 = links.iter().map(|&link| scene.get(link).position().y()).sum();
+        assert_under("gain", (energy(&scene) / GRAVITY + height) / 4.5, 0.05);
+    }
 }
 
 fn a_blow_along_a_rod_is_not_given_back<D: Jointed>() {
