@@ -35,7 +35,7 @@ const ROUNDING: f64 = 16.0 * f32::EPSILON as f64;
 pub(crate) struct Work {
     /// No less than the work of springs, motors and conveyors.
     pub(crate) done: f64,
-    /// The energy that they have rightly taken. It is infinite where that is not known.
+    /// No less than the energy that they have rightly taken. It is infinite where that is not known.
     pub(crate) spent: f64,
     /// The energy in the springs afterwards, and how far their integration may make that waver.
     pub(crate) stored: f64,
@@ -138,7 +138,7 @@ impl Ledger {
         // Between steps poses are rounded to `f32`, which lifts and drops the links.
         let rounding = |link: &Link| link.last_kick.linear.length() / h * link.pose.center.length() * ROUNDING;
         // What was rightly taken earns no credit where losses are given back, or each rise would be kept and each fall refunded.
-        let lost = -excess - if work.spent.is_finite() { work.spent.max(0.0) } else { 0.0 };
+        let lost = -excess - if work.spent.is_finite() { work.spent } else { 0.0 };
         let credit = lost.min(MOST_CREDIT * now + work.waver + links.iter().map(rounding).sum::<f64>()).max(0.0);
         let own = |links: &[Link]| links.iter().map(|link| energy(link, link.velocity - carried(link))).sum::<f64>();
         let rescale = |links: &mut [Link], energy_share: f64| {

@@ -107,7 +107,7 @@ impl SpringTuner {
         let mut dofs = if slides { 0..linear_dofs(N) } else { linear_dofs(N)..N };
         loop {
             let (parent, key) = (self.nodes[node].parent?.0, self.nodes[node].joint()?);
-            let lane = state.joint_lane(key)?;
+            let lane = state.joint_lane(key).filter(|_| !is_toothed(state, key))?;
             if !lane.dofs[..N].iter().all(|dof| dof.is_locked()) {
                 return dofs.find(|&dof| !lane.dofs[dof].is_locked()).map(|dof| (key, dof));
             }
@@ -146,15 +146,20 @@ impl SpringTuner {
         }
         if order.is_empty() {
             // Each gear must have its hinge above it, so the root has no teeth if that can be.
-            let is_plain = |&body: &BodyKey| !state.joints_of.of(body).any(|key| is_toothed(state, key));
-            reach(order, ground, walk.bodies().iter().position(is_plain).unwrap_or(0), None);
+            let rank = |&body: &BodyKey| (state.joints_of.of(body).any(|key| is_toothed(state, key)), body);
+            reach(order, ground, (0..ground).min_by_key(|&place| rank(&walk.bodies()[place])).unwrap_or(0), None);
         }
-        let mut next = 0;
-        while let Some(&from) = order.get(next) {
-            for key in state.joints_of.of(walk.bodies()[from]).filter(counts) {
+        // What only teeth lead to is carried as if they were a joint, so those are followed last.
+        let (mut next, mut next_meshed) = (0, 0);
+        while next_meshed < order.len() {
+            let by_teeth = next == order.len();
+            let place = if by_teeth { &mut next_meshed } else { &mut next };
+            let from = order[std::mem::replace(place, *place + 1)];
+            let leads =
+                |key: &JointKey| if by_teeth { state.has_lane(*key) && is_toothed(state, *key) } else { counts(key) };
+            for key in state.joints_of.of(walk.bodies()[from]).filter(leads) {
                 ends(state, walk, key).into_iter().for_each(|to| reach(order, from, to, Some(key)));
             }
-            next += 1;
         }
 
         for key in walk.joints().iter().copied().filter(counts) {

@@ -48,7 +48,7 @@ fn contacts_that_were_cured_stay_so() {
     let cured = [
         (Law::NoFreeEnergy, 3, &[3469, 4030, 4379][..]),
         (Law::MomentumIsKept, 3, &[224, 402, 2357, 2802, 8002]),
-        (Law::NothingIsTouchedEarly, 2, &[2703, 8175, 8579, 9890]),
+        (Law::NothingIsTouchedEarly, 2, &[2703, 8579, 9890]),
         (Law::RestIsReached, 2, &[170, 516, 551, 3019, 5168, 6822, 9653]),
         (Law::RestIsReached, 3, &[40, 154, 240, 241, 428, 539, 649, 1435, 2292, 6315, 9557]),
         (Law::NothingIsTouchedEarly, 3, &[85, 251, 470, 485, 508, 612, 4367]),

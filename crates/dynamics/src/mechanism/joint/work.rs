@@ -61,7 +61,7 @@ impl<const N: usize> DirectJoint<N> {
                 Role::Lock | Role::Limit(_) => {
                     work.done += (row.impulse * part.pace).max(0.0);
                     // It stops dead whatever speed it had, as when a rope goes taut or the game pushes one link.
-                    work.spent -= 0.5 * row.given * std::mem::replace(&mut part.settled_speed, row.speed);
+                    work.spent += (row.impulse * std::mem::replace(&mut part.settled_speed, row.speed)).abs();
                     is_ideal &= row.impulse == 0.0 || (part.pace == 0.0 && part.error.abs() < timing.slop);
                 }
             }

@@ -56,7 +56,7 @@ fn a_half_pipe_of_slivers_has_no_ghost_collisions() {
 
 #[test]
 fn a_drum_and_a_log_gain_nothing_in_a_smooth_valley() {
-    [Shape::cylinder(0.6, 0.2), Shape::capsule(0.6, 0.2)].into_iter().for_each(swings_in_a_smooth_valley);
+    [Shape::cylinder(0.6, 0.2), Shape::<D3>::capsule(0.6, 0.2)].into_iter().for_each(swings_in_a_smooth_valley);
 }
 
 fn swings_in_a_smooth_valley(shape: Shape<D3>) {

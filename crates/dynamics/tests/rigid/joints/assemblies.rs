@@ -157,7 +157,8 @@ fn a_ragdoll_with_no_friction_of_its_own_sleeps() {
         let joints = Vec::from_iter(scene.joints().map(|joint| joint.id()));
         joints.into_iter().for_each(|joint| scene.joint_mut(joint).unwrap().set_motor(0.0, 0.0).unwrap());
         scene.run(1200);
-        assert!(scene.bodies().all(|body| !body.is_awake()), "ragdoll {seed} is awake");
+        let spins = Vec::from_iter(scene.bodies().map(|body| body.angular_velocity().length()));
+        assert!(scene.bodies().all(|body| !body.is_awake()), "ragdoll {seed} is awake, and turns at {spins:?}");
     }
 }
 
