@@ -343,9 +343,10 @@ impl<const N: usize> Assembly<N> {
         let spent = if was_left_alone && !self.bears() { 0.0 } else { f64::INFINITY };
         let mut work = Work { is_straightened: self.is_straightened, spent, ..Work::of(done) };
         self.joints.iter_mut().for_each(|joint| joint.settle(&self.system.rows, &self.timing, &mut work));
-        if work.spent.is_finite() && self.is_mounted {
+        if work.spent.is_finite() && self.is_mounted && !self.joints.iter().any(DirectJoint::has_limits) {
             // The ledger takes velocities to lag by half of this move. Moves that shorten at each snap would make that drift, so
-            // a swing's lag is counted as half a sub-step throughout.
+            // a swing's lag is counted as half a sub-step throughout. A blow at a limit would break that sum,
+            // and leave a gain.
             work.done += 0.5 * (self.timing.substep - h) * (power - self.power());
         }
         self.contacts

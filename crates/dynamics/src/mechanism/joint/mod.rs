@@ -117,6 +117,10 @@ impl<const N: usize> DirectJoint<N> {
         !self.frames.kind.is_toothed() && self.dofs.iter().any(|dof| dof.is_locked() || dof.is_limited())
     }
 
+    pub(crate) fn has_limits(&self) -> bool {
+        self.parts.iter().any(|part| matches!(part.role, Role::Limit(_)))
+    }
+
     /// For each of its springs that is tuned to what it carries, whether that is a servo: it turns, and is well damped.
     pub(crate) fn tuned_springs(&self) -> impl Iterator<Item = bool> {
         let tuned = self.dofs.iter().enumerate().filter(|(_, dof)| dof.spring_rate > 0.0 && dof.spring_mass == 0.0);
