@@ -8,8 +8,8 @@
 //! the step to first order, as C = C₀ + J·Δx.
 
 use tumult_dynamics::solver::{
-    Batch, ConstraintKernel, ContactSoftness, ContactState, LimitRows, Side, SubStep, has_carrier, rebound_speed,
-    rolls_off_center, turn_as_one, would_creep,
+    Batch, ConstraintKernel, ContactSoftness, ContactState, LimitRows, Side, SubStep, has_carrier, pivots,
+    rebound_speed, rolls_off_center, turn_as_one, would_creep,
 };
 use tumult_math::D2;
 use tumult_math::glam::Vec2;
@@ -219,6 +219,13 @@ impl ConstraintKernel<D2> for Contacts {
             }
         }
 
+        let (spin, difference) = (velocities.a.angular, velocities.b.angular - velocities.a.angular);
+        let tips = pivots(mass_a.inverse_mass, difference * difference, step);
+        if tips.any() {
+            let halfway = b.rotation + b.rotation.perp() * (difference * step.lever_lead());
+            arm_axes[1] = (halfway * halfway.length().recip()).or_else(tips, arm_axes[1]);
+        }
+
         let (mut first_levers, mut along) = ([count; 2], [count; 2]);
         for index in 0..rows.count() {
             let (kept, in_use) = (&manifold.points[index], count.gt(index as f32));
@@ -257,7 +264,6 @@ impl ConstraintKernel<D2> for Contacts {
         rows.friction = manifold.friction;
         rows.tangent_impulse.store(normal.cross(state.friction_force.load(simd)) * step.h);
         let conveyor = manifold.cache.normal.load(simd).cross(manifold.conveyor.load(simd));
-        let (spin, difference) = (velocities.a.angular, velocities.b.angular - velocities.a.angular);
         let centripetal = normal.cross(a.center - b.center) * (spin * spin);
         let creeps = turn_as_one(spin * spin, difference * difference) & would_creep(centripetal * centripetal, step);
         let veer = creeps.select(centripetal, 0.0);

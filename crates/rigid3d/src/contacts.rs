@@ -8,8 +8,8 @@
 //! with the sum. Separations are followed through the step to first order, as C = C₀ + J·Δx.
 
 use tumult_dynamics::solver::{
-    Batch, CENTRAL, ConstraintKernel, ContactSoftness, ContactState, LimitRows, MEAN_RADIUS, Side, SubStep, TWISTING,
-    has_carrier, rebound_speed, rolls_off_center, turn_as_one,
+    Batch, CENTRAL, ConstraintKernel, ContactSoftness, ContactState, LimitRows, MEAN_RADII, Side, SubStep, TWISTING,
+    has_carrier, pivots, rebound_speed, rolls_off_center, turn_as_one,
 };
 use tumult_math::D3;
 use tumult_math::glam::Vec3;
@@ -186,6 +186,13 @@ fn prepare<L: Simd, const N: usize>(simd: L, Batch { bodies, state, rows }: &mut
             arm_axes[side] = choose(rolls, halfway.compose(rotation).normalized(), arm_axes[side]);
         }
     }
+    let (spin, difference) = (velocities.a.angular, velocities.b.angular - velocities.a.angular);
+    let has_corners = manifold.has_corners.load(simd).gt(0.0);
+    let tips = pivots(a.inverse_mass, difference.dot(difference), step) & has_corners;
+    if tips.any() {
+        let halfway = WideQuat { axis: difference * (0.5 * step.lever_lead()), w: Wide::splat(simd, 1.0) };
+        arm_axes[1] = choose(tips, halfway.compose(b.rotation).normalized(), arm_axes[1]);
+    }
     let opening = normal.dot(velocities.b.linear - velocities.a.linear);
     rows.normal.store(normal);
     rows.push_speed = manifold.push_speed;
@@ -228,7 +235,6 @@ fn prepare<L: Simd, const N: usize>(simd: L, Batch { bodies, state, rows }: &mut
     }
 
     let mut anchor = [anchor[0] * weights.recip_or_zero(), anchor[1] * weights.recip_or_zero()];
-    let (spin, difference) = (velocities.a.angular, velocities.b.angular - velocities.a.angular);
     let is_twisting = weights.gt(2.5) & normal.dot(difference).abs().gt(TWISTING);
     if N > 2 && is_twisting.any() {
         let (arm, radius) = (anchor[0].or_else(a.inverse_mass.gt(b.inverse_mass), anchor[1]), arms_b[0] - anchor[1]);
@@ -237,13 +243,17 @@ fn prepare<L: Simd, const N: usize>(simd: L, Batch { bodies, state, rows }: &mut
             offset.or_else(is_twisting & offset.dot(offset).lt(radius.dot(radius) * (CENTRAL * CENTRAL)), zero);
         anchor = [anchor[0] - offset, anchor[1] - offset];
     }
+    let mean_radius = has_corners.select(MEAN_RADII[1], MEAN_RADII[0]);
     for (relax_row, arm_b) in rows.relax_rows.iter_mut().zip(arms_b).filter(|_| N > 1) {
         // Rounding leaves a lone point off its own anchor, and its bits would then depend on the other lanes.
-        relax_row.twist_radius.store(count.gt(1.0).select((arm_b - anchor[1]).length() * MEAN_RADIUS, 0.0));
+        relax_row.twist_radius.store(count.gt(1.0).select((arm_b - anchor[1]).length() * mean_radius, 0.0));
     }
     let arms = [anchor[0] + normal * radii[0], anchor[1] - normal * radii[1]];
-    let spin = spin.or_else(turn_as_one(spin.dot(spin), difference.dot(difference)), zero);
-    rows.friction.prepare(state, &rows.inv_mass, (normal, axes_a), arms, (spin, b.center - a.center), step);
+    // A rider's centre goes round with its carrier. What rolls or slides over a turntable goes its own way.
+    let rides = turn_as_one(spin.dot(spin), difference.dot(difference));
+    let course = spin.cross(b.center - a.center).or_else(rides, velocities.b.linear - velocities.a.linear);
+    let spin = spin.or_else(rides | a.inverse_mass.eq(0.0), zero);
+    rows.friction.prepare(state, &rows.inv_mass, (normal, axes_a), arms, (spin, course, rides), step);
 }
 
 #[inline(always)]

@@ -2,7 +2,7 @@
 
 use tumult_dynamics::solver::{ContactLanes, SubStep, would_creep};
 use tumult_math::D3;
-use tumult_math::simd::{Lanes, Lanes3, LanesSym3, Simd, Wide, Wide3, WideQuat, WideSym3};
+use tumult_math::simd::{Lanes, Lanes3, LanesSym3, Mask, Simd, Wide, Wide3, WideQuat, WideSym3};
 
 use crate::records::{InvMass, Velocities};
 
@@ -39,7 +39,8 @@ pub(crate) struct NormalImpulse<L: Simd> {
 }
 
 impl Friction {
-    /// `axes` is the first bodies' rotation, `spin` that of the pairs which turn as one, and `between` the line between their centres.
+    /// `axes` is the first bodies' rotation, and `spin` their spin where they carry the second ones. Those cross them at the
+    /// velocity `course`, and may be `riders`, which turn with them.
     #[inline(always)]
     pub(crate) fn prepare<L: Simd>(
         &mut self,
@@ -47,7 +48,7 @@ impl Friction {
         inv_mass: &InvMass,
         (normal, axes): (Wide3<L>, WideQuat<L>),
         arms: [Wide3<L>; 2],
-        (spin, between): (Wide3<L>, Wide3<L>),
+        (spin, course, riders): (Wide3<L>, Wide3<L>, Mask<L>),
         step: &SubStep<D3>,
     ) {
         let (simd, manifold) = (normal.x.simd(), &state.manifold);
@@ -65,18 +66,20 @@ impl Friction {
         self.arms[1].store(arms[1]);
         // The force that takes a rider round has turned with it since the last step.
         let force = state.friction_force.load(simd);
-        let force = force + spin.cross(force) * step.dt;
+        let force = force + spin.cross(force) * riders.select(step.dt, 0.0);
         self.impulse.store((force - normal * normal.dot(force)) * step.h);
 
         self.twist_mass.store(inv_mass.turning(simd).apply(normal).dot(normal).recip_or_zero());
         self.twist_impulse.store(manifold.count.load(simd).gt(1.0).select(state.twist_torque.load(simd) * step.h, 0.0));
 
         let (conveyor, rolling) = (manifold.conveyor.load(simd), manifold.rolling.load(simd));
-        let centripetal = spin.cross(spin.cross(between));
+        let centripetal = spin.cross(course);
         let veer = centripetal * would_creep(centripetal.dot(centripetal), step).select(1.0, 0.0);
         self.has_extras = (conveyor.dot(conveyor) + veer.dot(veer) + rolling).gt(0.0).any();
         if self.has_extras {
-            self.conveyor.store(axes.rotate(conveyor) - veer * (0.5 * step.h));
+            // A rider's way is a chord, which is shorter than the tangent by this in the mean.
+            let shortfall = spin.cross(veer) * riders.select(step.dt * step.dt / 6.0, 0.0);
+            self.conveyor.store(axes.rotate(conveyor) - veer * (0.5 * step.h) + shortfall);
             self.veer.store(veer * step.h);
             // Locked axes leave the matrix singular. A little on its diagonal lets the free ones be solved.
             let turning = inv_mass.turning(simd);

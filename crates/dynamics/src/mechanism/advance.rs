@@ -68,10 +68,13 @@ impl<S: Geometry, const N: usize> Mover<S, N> {
             assembly.timing.flight = flight.min(assembly.timing.group_substep);
             let mut h = look(surroundings, assembly, evenly(turn / assembly.timing.turn_rate));
             // A blow may send a body at something that it was leaving, and which therefore had no contact.
-            for _ in 0..2 {
-                if !assembly.resolve_impacts(saved_rows, spare_blows) {
+            for round in 0.. {
+                if (round >= 2 && !assembly.would_bounce(*spare_blows))
+                    || !assembly.resolve_impacts(saved_rows, spare_blows)
+                {
                     break;
                 }
+                *spare_blows = spare_blows.saturating_sub(u32::from(round >= 2));
                 h = look(surroundings, assembly, evenly(turn / assembly.turn_rate()));
             }
             let mut has_looked_again = false;

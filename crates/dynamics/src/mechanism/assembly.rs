@@ -23,7 +23,7 @@ const OVERDRAFT: f64 = 0.0025;
 const LEAST_TURN: f64 = 0.03;
 /// The most times that a solve is repeated for the curvature of its rows, and for the bounds of friction, caps and breaks.
 const NEWTON_ROUNDS: usize = 8;
-const BOUNDING_ROUNDS: usize = 3;
+pub(crate) const BOUNDING_ROUNDS: usize = 3;
 /// The fewest for a mechanism that whirls on a mount, and touches nothing.
 const WHIRLING_ROUNDS: usize = 3;
 /// In one solve, so many joints break one by one.
@@ -333,7 +333,7 @@ impl<const N: usize> Assembly<N> {
             .iter_mut()
             .for_each(|contact| contact.aim_relax(&mut self.system.rows, &self.links, &self.timing));
         self.lend_inertia();
-        self.relax();
+        self.relax(BOUNDING_ROUNDS);
         if is_flying && !self.is_flying() {
             ledger.release_momentum();
         }
@@ -364,20 +364,20 @@ impl<const N: usize> Assembly<N> {
     }
 
     /// Relaxes once more, after the links' velocities have been changed from their moving ones, or in a blow.
-    pub(crate) fn relax_again(&mut self) {
+    pub(crate) fn relax_again(&mut self, most_rounds: usize) {
         self.system.rows.iter_mut().for_each(|row| row.given = row.impulse);
-        self.relax();
+        self.relax(most_rounds);
     }
 
     /// Solves for the links' velocities as they stand, and changes them.
-    fn relax(&mut self) {
+    fn relax(&mut self, most_rounds: usize) {
         self.system.pushes.iter_mut().zip(&self.links).for_each(|(push, link)| *push = link.push_in_relax().pack());
         self.system
             .velocities
             .iter_mut()
             .zip(&self.links)
             .for_each(|(velocity, link)| *velocity = link.velocity.pack());
-        self.solve(false, BOUNDING_ROUNDS);
+        self.solve(false, most_rounds);
         self.break_overloaded(|assembly| assembly.solve(false, BOUNDING_ROUNDS));
         for (link, change) in self.links.iter_mut().zip(&self.system.changes) {
             link.velocity += unlocked(link, change);

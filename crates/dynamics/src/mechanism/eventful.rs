@@ -131,13 +131,16 @@ impl<S: Geometry> Judge<'_, S> {
         }
         let spin_a = if frame_a.arm == 0.0 { S::Angular::ZERO } else { a.angular };
         let carried = S::orbit(spin_a, frame_b.center - frame_a.center);
-        let (speed, turning) = ((b.linear - a.linear - carried).length(), (b.angular - spin_a).length() * frame_b.arm);
+        let slip = b.linear - a.linear - carried;
+        let (speed, turning) = (slip.length(), (b.angular - spin_a).length() * frame_b.arm);
         let is_riding =
             speed + turning < tolerances.sleep_speed && frame_a.inverse_mass < CARRIER * frame_b.inverse_mass;
         // In the kernels only friction takes a rider round. One that a wall does, as in a drum, would creep by this much in a second.
-        let pressing =
-            || frame_a.rotation.rotate(Pack::get(&manifold.cache.normal, lane)).dot(S::orbit(spin_a, carried));
-        if is_riding && spin_a != S::Angular::ZERO && pressing().abs() * (0.5 * dt) > CREEP * tolerances.sleep_speed {
+        let pressing = |velocity: S::Vector| {
+            frame_a.rotation.rotate(Pack::get(&manifold.cache.normal, lane)).dot(S::orbit(spin_a, velocity)).abs()
+        };
+        let is_carrier_turning = spin_a != S::Angular::ZERO;
+        if is_riding && is_carrier_turning && pressing(carried) * (0.5 * dt) > CREEP * tolerances.sleep_speed {
             return Some(Event::Motion);
         } else if speed + turning < LEAST_BOUNCE * tolerances.bounce_speed {
             return None;
@@ -155,6 +158,10 @@ impl<S: Geometry> Judge<'_, S> {
         let (is_held, was_apart) = (frame_a.inverse_mass == 0.0, lanes.impulse.0[lane] == 0.0);
         if !is_held && !was_apart && speed * dt > frame_a.arm.max(frame_b.arm).max(thinnest) {
             return Some(Event::KnockOut);
+        }
+        // What slides over a turning wall would sink into it by this much in each step (Coriolis).
+        if is_held && is_carrier_turning && pressing(slip) * dt * dt > ARC * slop_for(thinnest, tolerances) {
+            return Some(Event::Motion);
         }
         let is_turning = match is_slender {
             true => turning * dt > SLENDER_TURNING * thinnest || spin_a.length() * dt > NORMAL_TURN,
@@ -203,9 +210,12 @@ impl<S: Geometry> Judge<'_, S> {
             return Some(Event::Impact);
         }
         let is_glancing = || {
-            frame_a.inverse_mass > 0.0
-                && (speed + turning) * dt > GLANCING * thinnest
-                && self.closing((lanes, lane), bodies, thinnest).fastest > 0.0
+            let is_fast = (speed + turning) * dt > GLANCING * thinnest;
+            !is_held
+                && match was_apart {
+                    true => is_fast && self.closing((lanes, lane), bodies, thinnest).fastest > 0.0,
+                    false => is_fast || spin_a.length() * dt > GLANCING * NORMAL_TURN,
+                }
         };
         if is_eventful { Some(Event::Motion) } else { is_glancing().then_some(Event::Glance) }
     }

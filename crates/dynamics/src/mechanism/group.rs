@@ -14,7 +14,7 @@ use crate::contact::warm_start::limit_warm_start;
 use crate::joint::data::GenericJoint;
 use crate::keys::BodyKey;
 use crate::mechanism::advance::Mover;
-use crate::mechanism::assembly::Assembly;
+use crate::mechanism::assembly::{Assembly, BOUNDING_ROUNDS};
 use crate::mechanism::gather::{Gatherer, Part};
 use crate::mechanism::joint::DirectJoint;
 use crate::mechanism::joint::bearings::BearingFinder;
@@ -188,7 +188,7 @@ impl<S: Geometry, const N: usize> Assemblies<S, N> {
             }
             match pass {
                 MechanismPass::Advance => mover.advance(h, scenery, &mut self.scratch),
-                MechanismPass::Absorb if is_disturbed => mover.assembly.relax_again(),
+                MechanismPass::Absorb if is_disturbed => mover.assembly.relax_again(BOUNDING_ROUNDS),
                 _ => continue,
             }
             let links = &mover.assembly.links[..mover.assembly.movable];

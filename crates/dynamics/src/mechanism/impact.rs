@@ -9,10 +9,18 @@ use crate::mechanism::system::Row;
 
 /// The solves in a dead blow and in one that bounces. A contact is elastic, and falls short of its target by a sixty-fourth in each.
 const SOLVES: [usize; 2] = [2, 4];
+/// The most times that each is repeated for friction's bounds. Unlike a move, a blow has no earlier one to start those from.
+const BLOW_ROUNDS: usize = 8;
 
 impl<const N: usize> Assembly<N> {
     fn is_struck(&self) -> bool {
         self.contacts.iter().any(|contact| contact.is_struck(&self.links, &self.timing, self.is_free))
+    }
+
+    /// Whether another blow would send something back, and can be spared.
+    pub(crate) fn would_bounce(&self, spare_blows: u32) -> bool {
+        let mut elastic = self.contacts.iter().filter(|contact| contact.is_elastic());
+        spare_blows > 0 && elastic.any(|contact| contact.is_struck(&self.links, &self.timing, self.is_free))
     }
 
     /// Returns whether there was any impact. Each blow after the first takes one of `spare_blows`. The rows are kept in `saved` meanwhile.
@@ -45,7 +53,7 @@ impl<const N: usize> Assembly<N> {
         });
         let solves = SOLVES[usize::from(bounces)];
         for solve in 1..=solves {
-            self.relax_again();
+            self.relax_again(BLOW_ROUNDS);
             self.links.iter_mut().for_each(|link| link.moving = link.velocity);
             if solve < solves {
                 self.system.rows.iter_mut().for_each(|row| row.base = row.impulse);

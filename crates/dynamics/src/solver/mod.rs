@@ -20,8 +20,8 @@ pub use self::body_access::{Batch, BodyAccess, Side};
 pub use self::kernels::{BodyKernel, ConstraintKernel, Kernels, RelativeMotion, StepMotion};
 pub use self::limits::LimitRows;
 pub use self::softness::{
-    CENTRAL, ContactSoftness, MEAN_RADIUS, Softness, SubStep, TWISTING, has_carrier, rebound_speed, rolls_off_center,
-    turn_as_one, would_creep,
+    CENTRAL, ContactSoftness, MEAN_RADII, Softness, SubStep, TWISTING, has_carrier, pivots, rebound_speed,
+    rolls_off_center, turn_as_one, would_creep,
 };
 pub use crate::body::data::BodyState;
 pub use crate::contact::data::{CachedRelativePoseLanes, ContactLanes, ContactState};

@@ -13,13 +13,15 @@ use crate::state::State;
 /// A step of this many seconds measures forces well.
 const TRUSTED_STEP: f32 = 1.0 / 250.0;
 /// A face's points are on its rim, but it bears all over. Its friction against twisting acts at this share of their distance from its
-/// middle: in theory ½ for an edge, 0.54 for a square and ⅔ for a disc.
-pub const MEAN_RADIUS: f32 = 0.6;
+/// middle: ⅔ for a disc, and for a face with corners 0.54, as for a square. An edge would have ½.
+pub const MEAN_RADII: [f32; 2] = [2.0 / 3.0, 0.54];
 /// A face that twists turns about its friction's anchor, and the mean of its points may be to one side and walk it away. So past this many
 /// radians a second the anchor is under the lighter body's centre, as the centre of pressure is, if that is within this share of its radius.
 pub const TWISTING: f32 = 0.2;
 /// See [`TWISTING`].
 pub const CENTRAL: f32 = 0.5;
+/// A body that turns by less than this in a step, in radians, only shivers.
+const PIVOTING: f32 = 5e-4;
 /// A rider's spin is within this share of its carrier's, and it may creep at this share of the sleep speed.
 const RIDING: f32 = 0.1;
 const CREEP: f32 = 0.002;
@@ -168,6 +170,14 @@ pub fn has_carrier<L: Simd>(inverse_masses: [Wide<L>; 2], fall: Wide<L>) -> Mask
 #[inline(always)]
 pub fn rolls_off_center<L: Simd>(radius: Wide<L>, arm_squared: Wide<L>, may_roll: Mask<L>) -> Mask<L> {
     may_roll & radius.gt(0.0) & arm_squared.gt(0.0)
+}
+
+/// Whether a body pivots on its corners, by the inverse mass of what bears it and the square of its spin against that.
+///
+/// It too takes its levers from the middle of the step. Ones that lagged would brake it both as it tips and as it falls back.
+#[inline(always)]
+pub fn pivots<L: Simd, S: Space>(inverse_mass_a: Wide<L>, spin: Wide<L>, step: &SubStep<S>) -> Mask<L> {
+    inverse_mass_a.eq(0.0) & (spin * (step.dt * step.dt)).gt(PIVOTING * PIVOTING)
 }
 
 /// Whether two bodies turn as one, by the squares of the first's spin and of their difference in spin.

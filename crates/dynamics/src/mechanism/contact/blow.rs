@@ -6,7 +6,7 @@ use crate::mechanism::system::Row;
 use crate::mechanism::weights::Timing;
 
 /// Without a bounce, an approach slower than this share of the bounce speed is left to the move that follows.
-const GENTLE: f64 = 0.25;
+const GENTLE: f64 = 0.1;
 /// A real impact lasts about this many seconds, in which its bodies give way by up to so many slops. Points that near are struck
 /// together. Struck in turn, the edges of a face that is a hair's breadth off level would send it sideways at a fifth of its speed.
 const IMPACT_TIME: f64 = 2e-3;
@@ -19,6 +19,10 @@ impl DirectContact {
     fn pull(&self, links: &[Link], is_free: bool) -> f64 {
         let [a, b] = self.ends.map(|end| self.normal.dot(links[end].acceleration.linear));
         if is_free { a - b } else { a.max(-b) }
+    }
+
+    pub(crate) fn is_elastic(&self) -> bool {
+        self.restitution > 0.0
     }
 
     /// The least approach at which it bounces.

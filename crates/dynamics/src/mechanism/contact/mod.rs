@@ -17,7 +17,7 @@ use crate::mechanism::matrix::dot;
 use crate::mechanism::spatial::{BodyPose, Spatial, along};
 use crate::mechanism::system::{Row, System};
 use crate::mechanism::weights::{Firmness, Timing, Weigher};
-use crate::solver::softness::{CENTRAL, MEAN_RADIUS, TWISTING};
+use crate::solver::softness::{CENTRAL, TWISTING};
 
 /// A turn of less than this in a move, in radians, is not followed.
 const NO_TURN: f64 = 2e-5;
@@ -91,6 +91,8 @@ pub(crate) struct DirectContact {
     pub(crate) ends: [usize; 2],
     pub(crate) normal: DVec3,
     radii: [f64; 2],
+    /// For each side, whether its points are fixed in its body, so that their levers turn with that.
+    pivots: [bool; 2],
     slop: f64,
     /// From each centre to the friction anchor on that body's core.
     anchor: [DVec3; 2],
@@ -98,6 +100,8 @@ pub(crate) struct DirectContact {
     first_row: usize,
     frictions: ArrayVec<Friction, 3>,
     friction: f64,
+    /// Its [share](crate::solver::softness::MEAN_RADII) of its points' distance from the anchor, at which friction resists twisting.
+    mean_radius: f64,
     rolling: f64,
     restitution: f64,
     pub(crate) push_speed: f64,
@@ -129,7 +133,7 @@ impl DirectContact {
         }
         self.points
             .iter_mut()
-            .for_each(|point| point.twist_radius = point.arms[1].distance(self.anchor[1]) * f64::from(MEAN_RADIUS));
+            .for_each(|point| point.twist_radius = point.arms[1].distance(self.anchor[1]) * self.mean_radius);
     }
 
     /// The least of its points' separations.
@@ -211,12 +215,16 @@ impl DirectContact {
         let [a, b] = self.ends.map(|end| &links[end]);
         // What is carried round goes along the chord, not the tangent, or it would creep outward.
         let spin = Self::common_spin([a, b], |link| link.velocity, 0.0);
-        let mut chord = spin.cross(spin.cross(b.pose.center - a.pose.center)) * (0.5 * timing.h);
-        // So does a core that goes round its body's centre of mass.
-        for side in self.rolling_sides() {
-            let (own, sign) = ([a, b][side].velocity.angular - spin, if side == 0 { 0.5 } else { -0.5 });
-            chord += own.cross(own.cross(self.anchor[side])) * (sign * timing.h);
-        }
+        let carried = spin.cross(spin.cross(b.pose.center - a.pose.center));
+        // So does a corner, or a core, that goes round its body's centre of mass.
+        let owns = [0, 1].map(|side| self.pivots[side].then(|| [a, b][side].velocity.angular - spin));
+        // And what crosses a turning wall is carried round by one part of it after another (Coriolis).
+        let coriolis =
+            if Self::is_wall(a) { spin.cross(Self::crossing([a, b], |link| link.velocity)) } else { DVec3::ZERO };
+        let chord = |arms: [DVec3; 2], crossings: f64| {
+            let inward = |side: usize| owns[side].map_or(DVec3::ZERO, |own| own.cross(own.cross(arms[side])));
+            (carried + coriolis * crossings + inward(0) - inward(1)) * (0.5 * timing.h)
+        };
         for (point, row) in self.points.iter_mut().zip(&mut rows[self.first_row..]) {
             let push_from = |depth: f64| timing.pushing_speed(depth.max(0.0), self.slop).min(self.push_speed);
             let mut push = push_from(-point.separation);
@@ -224,37 +232,53 @@ impl DirectContact {
                 push = push.min(ratio * row.impulse.max(0.0) / row.weight + push_from(-point.separation - self.slop));
             }
             (row.base, row.given, row.bounds) = (0.0, 0.0, [0.0, f64::INFINITY]);
-            row.target = push - point.separation.max(0.0) * timing.rate + chord.dot(self.normal);
+            row.target = push - point.separation.max(0.0) * timing.rate + chord(point.arms, 2.0).dot(self.normal);
             point.approach = Self::approach(self.normal, point, [a.velocity, b.velocity]);
         }
-        self.aim_friction(rows, ratio, self.conveyor + chord);
+        self.aim_friction(rows, ratio, self.conveyor + chord(self.anchor, 1.0));
     }
 
     /// Follows a move that stands, and sets its rows to take away the speeds that would close it, and those of its push.
     pub(crate) fn aim_relax<const N: usize>(&mut self, rows: &mut [Row<N>], links: &[Link], timing: &Timing) {
         let has_turned = self.turn_with_bodies(links, timing.h);
-        let velocities = self.ends.map(|end| links[end].moving.pack());
+        let (velocities, is_elastic) = (self.ends.map(|end| links[end].moving.pack()), self.is_elastic());
         for (point, row) in self.points.iter_mut().zip(&mut rows[self.first_row..]) {
             let mut speed = row.speed;
             if has_turned {
                 row.jacobian = along(self.normal, point.arms);
                 speed = 0.5 * (speed + dot(&row.jacobian[0], &velocities[0]) + dot(&row.jacobian[1], &velocities[1]));
             }
+            let was_apart = point.separation > TOUCHING * self.slop;
             point.separation += timing.h * speed;
             (row.base, row.given, row.target) = (row.impulse, row.impulse, 0.0);
             // One that has only just arrived is left for a blow.
             if row.impulse <= 0.0 && (point.separation > 0.0 || point.approach > timing.least_bounce_speed()) {
                 row.fix(row.impulse);
+            } else if is_elastic && was_apart && point.approach > timing.least_bounce_speed() {
+                // So is one that a push has brought there early. It has been stopped at the surface, and gets its speed back to bounce with.
+                row.fix(0.0);
             }
         }
         self.align_friction(rows, links);
     }
 
-    /// The share of the first body's spin that the second body has too, and with which it went round the first in the last `h` seconds.
+    /// Whether a first body is immovable, and turns the normal with it.
+    #[inline]
+    fn is_wall(link: &Link) -> bool {
+        link.mass == 0.0 && link.arm > 0.0
+    }
+
+    /// The velocity at which the second body's centre crosses the first body.
+    #[inline]
+    fn crossing([a, b]: [&Link; 2], velocity: impl Fn(&Link) -> Spatial) -> DVec3 {
+        velocity(b).linear - velocity(a).at(b.pose.center - a.pose.center)
+    }
+
+    /// All of a wall's spin. Of another first body's, the share that the second has too, and with which it went round the first in the last `h` seconds.
     #[inline]
     fn common_spin([a, b]: [&Link; 2], velocity: impl Fn(&Link) -> Spatial, h: f64) -> DVec3 {
         let (spin, relative) = (velocity(a).angular, velocity(b).linear - velocity(a).linear);
-        if spin == DVec3::ZERO {
+        if spin == DVec3::ZERO || Self::is_wall(a) {
             return spin;
         }
         let carried = spin.cross(b.pose.center - a.pose.center - relative * (0.5 * h));
@@ -263,22 +287,17 @@ impl DirectContact {
         spin * shares.into_iter().fold(1.0, f64::min).max(0.0)
     }
 
-    /// The sides that [roll off their centres](crate::solver::softness::rolls_off_center).
-    #[inline]
-    fn rolling_sides(&self) -> impl Iterator<Item = usize> + use<> {
-        let rolls =
-            [0, 1].map(|side| self.points.len() == 1 && self.radii[side] > 0.0 && self.anchor[side] != DVec3::ZERO);
-        (0..2).filter(move |&side| rolls[side])
-    }
-
-    /// Turns its normal and levers as far as its bodies have turned as one in a move, and the lever of one that rolls as far as that has.
+    /// Turns its normal and levers as far as its bodies have turned as one in a move, and the levers of one that pivots as far as that has.
     /// Returns whether anything has turned at all.
     fn turn_with_bodies(&mut self, links: &[Link], h: f64) -> bool {
         let (spin, mut rolls) = (Self::common_spin(self.ends.map(|end| &links[end]), |link| link.moving, h), false);
-        for side in self.rolling_sides() {
+        for side in (0..2).filter(|&side| self.pivots[side]) {
             let own = Spatial::new(DVec3::ZERO, links[self.ends[side]].moving.angular - spin);
-            self.anchor[side] = BodyPose::default().advanced(own, h).rotation * self.anchor[side];
-            (self.points[0].arms[side], rolls) = (self.anchor[side], true);
+            if own.angular.length_squared() * h * h >= NO_TURN * NO_TURN {
+                let turn = BodyPose::default().advanced(own, h).rotation;
+                self.points.iter_mut().for_each(|point| point.arms[side] = turn * point.arms[side]);
+                (self.anchor[side], rolls) = (turn * self.anchor[side], true);
+            }
         }
         if spin.length_squared() * h * h < NO_TURN * NO_TURN {
             return rolls;
@@ -291,6 +310,14 @@ impl DirectContact {
             .flat_map(|friction| &mut friction.axes)
             .chain([&mut self.normal, &mut self.conveyor]);
         arms.chain(axes).for_each(|vector| *vector = turn * *vector);
+        let [a, b] = self.ends.map(|end| &links[end]);
+        if Self::is_wall(a) {
+            // The wall's points are kept beside the other's, or they would have its speed at another place.
+            let between = b.pose.center - a.pose.center;
+            for arms in self.points.iter_mut().map(|point| &mut point.arms).chain([&mut self.anchor]) {
+                arms[0] += (between + arms[1] - arms[0]).reject_from_normalized(self.normal);
+            }
+        }
         true
     }
 

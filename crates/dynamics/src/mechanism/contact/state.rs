@@ -4,11 +4,13 @@ use arrayvec::ArrayVec;
 use tumult_collide::Geometry;
 use tumult_collide::narrow_phase::ContactPoint;
 use tumult_collide::shape::PieceIndex;
+use tumult_math::Vector;
 use tumult_math::glam::DVec3;
 
 use crate::contact::data::ContactState;
 use crate::mechanism::contact::{DirectContact, Point, Resists, Tally};
 use crate::mechanism::link::Link;
+use crate::solver::softness::MEAN_RADII;
 
 impl DirectContact {
     /// A contact of the pair that has this place in its assembly's list, these links and this slop.
@@ -25,18 +27,25 @@ impl DirectContact {
             Point { arms, separation: 0.0, twist_radius: 0.0, approach: 0.0, force: kept.force.into() }
         };
         let normal = (a * lift(manifold.cache.normal)).normalize();
+        let first = manifold.points.as_ref()[0];
+        let rolls_off_center = |side: usize| {
+            manifold.count == 1.0 && manifold.radii[side] > 0.0 && [first.on_a, first.on_b][side] != S::Vector::ZERO
+        };
+        let is_on_corners = links[ends[0]].mass == 0.0 && manifold.has_corners > 0.0 && links[ends[1]].arm > 0.0;
         let mut contact = Self {
             pair,
             pieces,
             ends,
             normal,
             radii: manifold.radii.map(f64::from),
+            pivots: [rolls_off_center(0), rolls_off_center(1) || is_on_corners],
             slop,
             anchor: [DVec3::ZERO; 2],
             points: manifold.points.as_ref()[..manifold.count as usize].iter().map(point).collect(),
             first_row: 0,
             frictions: ArrayVec::new(),
             friction: manifold.friction.into(),
+            mean_radius: MEAN_RADII[usize::from(manifold.has_corners > 0.0)].into(),
             rolling: manifold.rolling.into(),
             restitution: manifold.restitution.into(),
             push_speed: manifold.push_speed.into(),

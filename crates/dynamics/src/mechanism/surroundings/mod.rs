@@ -31,6 +31,8 @@ const REUSE: f64 = 0.5;
 /// A contact is foreseen through at most this share of a move's turn. Otherwise the move goes this share of the way to it.
 const FORESEEN_TURN: f64 = 0.2;
 const APPROACH: f64 = 0.9;
+/// A body that turns on what it touches has moves so many times shorter than one in flight, as the normal may be that of its own face.
+const ROLLING_OVER: f64 = 4.0;
 /// A body is deflected if it will end the step this many times its safe travel off its course.
 const DEFLECTED: f64 = 2.0;
 
@@ -299,5 +301,6 @@ fn collide<S: Geometry>(
         return longest;
     }
     // Points follow a turn only to first order, and those that are not in a manifold are not followed at all.
+    let of_turn = if gap < pair.slop { of_turn * ROLLING_OVER } else { of_turn };
     longest.min(h / of_turn.max(turn * pair.arms[1] / (gap.max(0.0) + pair.thinnest.max(pair.slop))))
 }
