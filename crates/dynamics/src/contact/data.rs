@@ -72,6 +72,8 @@ packed! {
         pub radii: [f32; 2],
         /// 1 if the second body's points are corners, which turn with it, or 0 if they run along a rim.
         pub has_corners: f32,
+        /// 1 if the second collider is a ball.
+        pub is_ball: f32,
         /// The coefficient of friction.
         pub friction: f32,
         /// The restitution.

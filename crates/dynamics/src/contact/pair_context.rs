@@ -219,6 +219,7 @@ impl<'a, S: Geometry> PairContext<'a, S> {
             count: collision.count as f32,
             radii: [a.radius_of(pieces[0]), b.radius_of(pieces[1])],
             has_corners: (!b.shape.has_curved_core()).into(),
+            is_ball: b.shape.is_ball().into(),
             friction: mixed.friction,
             restitution: mixed.restitution,
             rolling: mixed.rolling_resistance * a.shape.rolling_radius().max(b.shape.rolling_radius()),

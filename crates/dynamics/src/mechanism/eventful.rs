@@ -204,7 +204,7 @@ impl<S: Geometry> Judge<'_, S> {
             }
         };
         // A weighted ball is righted by its lever, which the kernels hold for the whole step.
-        let is_weighted = is_held && frame_b.arm > 0.0 && frame_b.arm < manifold.radii[1].0[lane];
+        let is_weighted = is_held && manifold.is_ball.0[lane] > 0.0 && frame_b.arm > 0.0 && frame_b.arm < manifold.radii[1].0[lane];
         let meets = || least.is_some_and(|least| self.closing((lanes, lane), bodies, thinnest).fastest > least);
         if !is_eventful && (is_weighted || (is_on_track && speed * dt > thinnest) || meets()) {
             return Some(Event::Impact);
