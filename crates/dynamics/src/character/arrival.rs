@@ -122,7 +122,27 @@ fn push_body<S: Geometry>(
 fn push<S: Geometry>(state: &mut State<S>, hit: &Hit<S>, mass: f32, velocity: S::Vector) {
     // Its own weight, since friction grows with gravity too; but no less than on Earth.
     let strongest = mass * state.settings.gravity.length().max(state.standard_gravity()) * state.dt;
-    push_body(state, hit, -hit.normal, velocity, |speed, inv_mass| (speed / inv_mass).min(strongest));
+    let (key, along) = (state.colliders[hit.key].body, -hit.normal);
+    if !state.bodies[key].is_dynamic() {
+        return;
+    }
+    // Friction will take back as much as it did in this step, so the push gives that on top.
+    let resistance =
+        if along.dot(velocity) > 0.0 { (-along.dot(friction_on(state, key)) * state.dt).max(0.0) } else { 0.0 };
+    let lead = resistance * state.solver_bodies.frames[key].inverse_mass;
+    let limit = |speed: f32, inv_mass: f32| ((speed - lead) / inv_mass + resistance).clamp(0.0, strongest);
+    push_body(state, hit, along, velocity + along * lead, limit);
+}
+
+/// The sum of the forces of friction on a body.
+fn friction_on<S: Geometry>(state: &State<S>, body: BodyKey) -> S::Vector {
+    let pairs = state.colliders_of.of(body).flat_map(|collider| state.pairs_of.of(collider));
+    let forces = pairs.flat_map(|pair| {
+        let sign = if state.pairs[pair].bodies[1] == body { 1.0 } else { -1.0 };
+        let contacts = state.contacts_of.of(pair).filter_map(|contact| state.touching.get(contact));
+        contacts.map(move |contact| contact.friction_force * sign)
+    });
+    forces.fold(S::Vector::ZERO, |sum, force| sum + force)
 }
 
 /// Lands on a dynamic body with the velocity of its fall, and loads it with its weight in the next step.

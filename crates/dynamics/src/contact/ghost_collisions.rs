@@ -111,10 +111,11 @@ impl<S: Geometry> State<S> {
     pub(crate) fn fix_ghost_collision(&mut self, key: ContactKey) {
         let ContactData { pair, colliders, .. } = self.contacts[key];
         let carried_on = |rider: ColliderKey| {
-            let own = self.footing(key, rider)?;
-            let neighbours = self.pairs_of.of(rider).filter(|&other| other != pair || own.tile.has_seams());
-            let mut faces =
-                neighbours.flat_map(|other| self.contacts_of.of(other)).filter_map(|other| self.footing(other, rider));
+            let tile = &self.colliders[colliders[usize::from(colliders[0] == rider)]];
+            let neighbours = self.pairs_of.of(rider).filter(|&other| other != pair || tile.has_seams());
+            let others = neighbours.flat_map(|other| self.contacts_of.of(other)).filter(|&other| other != key);
+            let mut faces = others.filter_map(|other| self.footing(other, rider)).peekable();
+            let own = faces.peek().and_then(|_| self.footing(key, rider))?;
             let face = faces.find(|face| own.carries_on(face, &self.colliders[rider], &self.tolerances))?;
             Some(if rider == colliders[1] { face.normal } else { -face.normal })
         };
@@ -128,13 +129,13 @@ impl<S: Geometry> State<S> {
     }
 
     fn footing(&self, key: ContactKey, rider: ColliderKey) -> Option<Footing<'_, S>> {
-        let ContactData { colliders, pieces, .. } = self.contacts[key];
         let (normal, point) = self.touching.read(key, |lanes, lane| {
             (
                 S::Vector::get(&lanes.manifold.cache.normal, lane),
                 S::Points::get(&lanes.manifold.points, lane).as_ref()[0],
             )
         })?;
+        let ContactData { colliders, pieces, .. } = self.contacts[key];
         let (side, frames) = (
             usize::from(colliders[0] == rider),
             colliders.map(|key| &self.solver_bodies.frames[self.colliders[key].body]),

@@ -19,21 +19,7 @@ pub(crate) struct HitReporter {
 impl HitReporter {
     /// Reports one hit for each pair: at the centre of its contacts' impulses, with the greatest of their speeds.
     pub(crate) fn report_hits<S: Geometry>(&mut self, state: &mut State<S>, reports: &mut SolverReports<S>) {
-        for &Meeting { colliders, is_passing, point, normal, speed, impulse } in
-            reports.meetings.merge(|meeting| meeting.colliders)
-        {
-            let [a, b] = colliders.each(|collider| state.party(collider));
-            let is_hit = speed > state.tolerances.bounce_speed;
-            // Every hit lies between a beginning and an end, even if the narrow phase has not seen these two touch.
-            let is_open = |pair: PairKey| state.pairs[pair].colliders == colliders && state.pairs[pair].touching > 0;
-            let is_unseen = (is_passing || is_hit) && !state.pairs_of.of(colliders[1]).any(is_open);
-            let passing = is_unseen.then(|| ReportedPair::new(a, b, false));
-            state.pending.extend(passing.map(|pair| pair.event(true)));
-            if is_hit {
-                state.report_hit(colliders, [point, normal], speed, impulse);
-            }
-            state.pending.extend(passing.map(|pair| pair.event(false)));
-        }
+        reports.meetings.merge(|meeting| meeting.colliders).iter().for_each(|meeting| state.report_meeting(meeting));
         self.by_pair.clear();
         self.by_pair.extend(reports.hits.merge(|&key| key).iter().map(|&key| (state.contacts[key].pair, key)));
         self.by_pair.sort_unstable();
@@ -66,6 +52,23 @@ impl HitReporter {
 }
 
 impl<S: Geometry> State<S> {
+    pub(crate) fn report_meeting(
+        &mut self,
+        &Meeting { colliders, is_passing, point, normal, speed, impulse }: &Meeting<S>,
+    ) {
+        let [a, b] = colliders.each(|collider| self.party(collider));
+        let is_hit = speed > self.tolerances.bounce_speed;
+        // Every hit lies between a beginning and an end, even if the narrow phase has not seen these two touch.
+        let is_open = |pair: PairKey| self.pairs[pair].colliders == colliders && self.pairs[pair].touching > 0;
+        let is_unseen = (is_passing || is_hit) && !self.pairs_of.of(colliders[1]).any(is_open);
+        let passing = is_unseen.then(|| ReportedPair::new(a, b, false));
+        self.pending.extend(passing.map(|pair| pair.event(true)));
+        if is_hit {
+            self.report_hit(colliders, [point, normal], speed, impulse);
+        }
+        self.pending.extend(passing.map(|pair| pair.event(false)));
+    }
+
     fn report_hit(&mut self, colliders: [ColliderKey; 2], [point, normal]: [S::Vector; 2], speed: f32, impulse: f32) {
         let [a, b] = colliders.each(|collider| self.party(collider));
         // Otherwise a body has overflowed, and is about to be set aside.

@@ -47,14 +47,8 @@ impl<S: Geometry> State<S> {
             && self.pair_filter.as_ref().is_none_or(|allows| allows(self.party(keys[0]), self.party(keys[1])))
     }
 
-    pub(crate) fn begin_pair(&mut self, mut colliders: [ColliderKey; 2]) {
-        let precedence = |key: ColliderKey| {
-            let collider = &self.colliders[key];
-            (collider.settings.sensor, !self.bodies[collider.body].is_dynamic(), collider.arm)
-        };
-        if precedence(colliders[1]) > precedence(colliders[0]) {
-            colliders.reverse();
-        }
+    pub(crate) fn begin_pair(&mut self, colliders: [ColliderKey; 2]) {
+        let colliders = self.in_order(colliders);
         let [a, b] = colliders.each(|key| &self.colliders[key]);
         let (bodies, sensing) = ([a.body, b.body], a.settings.sensor);
         let is_simple = a.shape.class().is_convex() && b.shape.class().is_convex();
@@ -105,6 +99,15 @@ impl<S: Geometry> State<S> {
         self.contacts_of.remove([contact.pair], key);
     }
 
+    /// Two colliders as a [`Pair`] has them.
+    pub(crate) fn in_order(&self, [a, b]: [ColliderKey; 2]) -> [ColliderKey; 2] {
+        let precedence = |key: ColliderKey| {
+            let collider = &self.colliders[key];
+            (collider.settings.sensor, !self.bodies[collider.body].is_dynamic(), collider.arm)
+        };
+        if precedence(b) > precedence(a) { [b, a] } else { [a, b] }
+    }
+
     /// Puts a contact that is new or was apart into the solver.
     pub(crate) fn join_solver(&mut self, key: ContactKey, state: &ContactState<S>) {
         let ContactData { pair, colliders, .. } = self.contacts[key];
@@ -121,6 +124,7 @@ impl<S: Geometry> State<S> {
             self.link_islands(bodies);
             self.expect_contact_load(bodies, normal);
         }
+        self.expect_jam(bodies, normal);
         self.expect_blow(bodies, normal);
         self.touching.insert(key, self.ends(bodies, FIRST_COLORS[class]), self.constraint_set(bodies), state);
     }

@@ -4,6 +4,8 @@
 //! or tumbles at an ordinary pace, and is ten to fifty times as fast. It is wrong where bodies bounce, land flat and hard, are slender,
 //! move further than they are thick, are carried round, or are crushed.
 
+use std::cell::OnceCell;
+
 use tumult_collide::Geometry;
 use tumult_collide::tolerances::Tolerances;
 use tumult_math::simd::Pack;
@@ -80,6 +82,7 @@ impl Event {
 }
 
 /// The points of a contact that will close in this step.
+#[derive(Clone, Copy)]
 struct Closing {
     fastest: f32,
     /// How many are as near as the first, and the square of the furthest that one of those is from it.
@@ -147,9 +150,11 @@ impl<S: Geometry> Judge<'_, S> {
         }
 
         let (thinnest, is_slender) = shapes();
+        let found = OnceCell::new();
+        let closing = || *found.get_or_init(|| self.closing((lanes, lane), bodies, thinnest));
         let hard = 0.5 * tolerances.bounce_speed;
         if manifold.restitution.0[lane] > 0.0 {
-            let Closing { fastest, pull, .. } = self.closing((lanes, lane), bodies, thinnest);
+            let Closing { fastest, pull, .. } = closing();
             let pressing = (pull / (STANDARD_GRAVITY * tolerances.metre)).clamp(LEAST_BOUNCE, 0.5);
             if fastest > tolerances.bounce_speed * pressing {
                 return Some(if fastest > hard { Event::HardBounce } else { Event::Bounce });
@@ -170,14 +175,10 @@ impl<S: Geometry> Judge<'_, S> {
         let arc =
             |(motion, frame): (&Motion<S>, &Frame<S>)| 0.5 * motion.angular.length_squared() * dt * dt * frame.arm;
         let is_eventful = is_turning
-            || (arc(bodies[0]) + arc(bodies[1]) > ARC * slop_for(thinnest, tolerances)
-                && self.closing((lanes, lane), bodies, thinnest).is_doubtful)
-            || ((is_slender || speed * dt > thinnest) && {
-                let closing = self.closing((lanes, lane), bodies, thinnest);
-                closing.fastest > hard || closing.is_new
-            });
+            || (arc(bodies[0]) + arc(bodies[1]) > ARC * slop_for(thinnest, tolerances) && closing().is_doubtful)
+            || ((is_slender || speed * dt > thinnest) && { closing().fastest > hard || closing().is_new });
         if speed > tolerances.bounce_speed && manifold.count.0[lane] >= S::DIMENSIONS as f32 {
-            let Closing { fastest, abreast, width_squared, .. } = self.closing((lanes, lane), bodies, thinnest);
+            let Closing { fastest, abreast, width_squared, .. } = closing();
             let reach = if is_held { frame_b.arm } else { frame_a.arm.min(frame_b.arm) };
             // A pillar's foot is far narrower than it is tall.
             let (width, is_tumbling) = (WIDTH * reach.min(2.0 * thinnest), turning >= TUMBLING * speed);
@@ -204,8 +205,9 @@ impl<S: Geometry> Judge<'_, S> {
             }
         };
         // A weighted ball is righted by its lever, which the kernels hold for the whole step.
-        let is_weighted = is_held && manifold.is_ball.0[lane] > 0.0 && frame_b.arm > 0.0 && frame_b.arm < manifold.radii[1].0[lane];
-        let meets = || least.is_some_and(|least| self.closing((lanes, lane), bodies, thinnest).fastest > least);
+        let is_weighted =
+            is_held && manifold.is_ball.0[lane] > 0.0 && frame_b.arm > 0.0 && frame_b.arm < manifold.radii[1].0[lane];
+        let meets = || least.is_some_and(|least| closing().fastest > least);
         if !is_eventful && (is_weighted || (is_on_track && speed * dt > thinnest) || meets()) {
             return Some(Event::Impact);
         }
@@ -213,7 +215,7 @@ impl<S: Geometry> Judge<'_, S> {
             let is_fast = (speed + turning) * dt > GLANCING * thinnest;
             !is_held
                 && match was_apart {
-                    true => is_fast && self.closing((lanes, lane), bodies, thinnest).fastest > 0.0,
+                    true => is_fast && closing().fastest > 0.0,
                     false => is_fast || spin_a.length() * dt > GLANCING * NORMAL_TURN,
                 }
         };

@@ -22,6 +22,7 @@ use crate::solver::kernels::Kernels;
 use crate::state::State;
 use crate::step::context::StepContext;
 use crate::step::counters::{Counters, Stage};
+use crate::vehicle::crashes::Crashes;
 use crate::vehicle::stage::WheelCaster;
 
 /// With fewer awake bodies and constraints than this, waking other threads costs more than they save.
@@ -47,6 +48,7 @@ pub struct Workspace<S: Geometry, K: Kernels<S>> {
     ccd: Ccd<S>,
     characters: CharacterUpdater<S>,
     wheels: WheelCaster,
+    crashes: Crashes,
     sensors: SensorFinder,
 }
 
@@ -65,6 +67,7 @@ impl<S: Geometry, K: Kernels<S>> Default for Workspace<S, K> {
             ccd: Default::default(),
             characters: Default::default(),
             wheels: Default::default(),
+            crashes: Default::default(),
             sensors: Default::default(),
         }
     }
@@ -116,6 +119,7 @@ impl<S: Geometry, K: Kernels<S>> Workspace<S, K> {
             ccd,
             characters,
             wheels,
+            crashes,
             sensors,
         } = self;
         context.stage(Stage::Islands, |context| surveyor.survey_mechanisms(context.state));
@@ -135,7 +139,10 @@ impl<S: Geometry, K: Kernels<S>> Workspace<S, K> {
         });
         context.stage(Stage::Characters, |context| characters.blows.limit(context.state));
         context.stage(Stage::Sensors, |context| zones.apply_zones(context));
-        context.stage(Stage::Vehicles, |context| wheels.cast_wheels(context));
+        context.stage(Stage::Vehicles, |context| {
+            wheels.cast_wheels(context);
+            crashes.limit(context.state);
+        });
         context.stage(Stage::Islands, |context| context.counters.over_budget = context.state.place_islands());
         context.stage(Stage::Solver, |context| {
             solver.solve(context);
@@ -146,6 +153,7 @@ impl<S: Geometry, K: Kernels<S>> Workspace<S, K> {
         context.stage(Stage::NarrowPhase, |context| {
             narrow.confirm_contacts(context);
             hits.report_hits(context.state, reports);
+            crashes.report(context.state);
         });
         context.stage(Stage::Bodies, |context| {
             finalizer.apply(context.state);

@@ -112,7 +112,7 @@ impl<S: Geometry> Caster<'_, S> {
             let least = best.map_or(-state.tolerances.speculative, |best| best.rise);
             let Some(found) = self.clear(candidate, wheel.compression, least) else { return };
             let is_ground = found.normal.dot(self.rises[1]) >= GROUND && found.rise < axle.travel + axle.radius;
-            if is_ground && !is_debris && self.is_solid(&found, wheel) {
+            if is_ground && !is_debris && self.is_within_reach(&found, wheel) && self.is_solid(&found, wheel) {
                 best = Some(found);
             } else {
                 is_hemmed = true;
@@ -202,6 +202,21 @@ impl<S: Geometry> Caster<'_, S> {
             rise,
             normal: pose.transform_vector(entry.normal),
         })
+    }
+
+    /// Whether a wheel could roll up to where it has been found, by a slope that is ground. If not, it is beside or under that piece,
+    /// and to lift it there would wind up its spring for nothing. One that touched nothing may have been put anywhere, and one
+    /// on its bump stop may be deep in its ground.
+    fn is_within_reach(&self, found: &Clearance<S>, wheel: &Wheel<S>) -> bool {
+        let ([start, end], tolerances) = (found.candidate.poses, &self.state.tolerances);
+        let way = end.inverse_transform_point(self.raised(1, found.rise).position())
+            - start.inverse_transform_point(self.raised(0, wheel.compression).position());
+        let climb = end.transform_vector(way).dot(self.rises[1]);
+        let across = (way.length_squared() - climb * climb).max(0.0).sqrt();
+        (wheel.ground.is_none() && wheel.wall.is_none())
+            || self.dt == 0.0
+            || wheel.compression >= self.layout.axle.travel
+            || climb - 2.0 * tolerances.speculative < across / GROUND
     }
 
     /// Whether a piece bears the wheel. A one-way piece does not, from its other side or while the wheel is passing through.

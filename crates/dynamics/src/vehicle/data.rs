@@ -59,6 +59,8 @@ pub(crate) struct Wheel<S: Space> {
     pub(crate) slip: [f32; 2],
     /// The velocity of its hub over the ground, forward and to the right.
     pub(crate) velocity: [f32; 2],
+    /// The speed at which it met its wall in the step in hand, and that one's impulse.
+    pub(crate) blow: [f32; 2],
 }
 
 #[derive(Clone, Copy, Default)]
@@ -107,7 +109,7 @@ clone_in_place!([S: Geometry] Vehicle<S> {
     is_stale, demands,
 });
 archivable!([S: Space] Support<S> { collider, piece, hub, normal, upright });
-archivable!([S: Space] Wheel<S> { compression, angle, steering, ground, wall, grip, load, force, slip, velocity });
+archivable!([S: Space] Wheel<S> { compression, angle, steering, ground, wall, grip, load, force, slip, velocity } without { blow });
 archivable!([] Shaft { speed, force });
 
 impl<S: Geometry> Archivable for Vehicle<S> {

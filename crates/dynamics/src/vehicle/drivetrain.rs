@@ -237,7 +237,9 @@ impl EngineRow {
         let drag = braking * torque * (0.3 + 0.7 * speed / top);
         let (target, own) = match vehicle.shifting > 0.0 && vehicle.gear != 0 {
             // It meets the new gear's speed by the time that the clutch is back, or the flywheel would jolt the car.
-            true => (speed + (geared.clamp(idle, top) - speed) * (h / vehicle.shifting).min(1.0), [f32::MIN, f32::MAX]),
+            true => {
+                (speed + (geared.clamp(idle, top) - speed) * (h / vehicle.shifting).min(1.0), [f32::MIN, torque * h])
+            }
             false => (allowed.clamp(bite, top), [-drag * h, (throttle * share * torque - (1.0 - throttle) * drag) * h]),
         };
         let clutch =

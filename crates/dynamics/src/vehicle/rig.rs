@@ -345,6 +345,11 @@ impl<S: Geometry> RigSolver<'_, S> {
     }
 
     fn end_sub_step(&mut self) {
+        for (wheel, row) in self.vehicle.wheels.iter_mut().zip(&*self.wheels) {
+            if let Some(wall) = &row.wall {
+                wheel.blow = [wall.approach, wheel.blow[1] + wall.impulses[0]];
+            }
+        }
         self.vehicle.engine_speed = self.rig.engine_speed;
         self.vehicle.shafts.iter_mut().zip(&*self.shafts).for_each(|(shaft, row)| shaft.speed = row.speed);
     }

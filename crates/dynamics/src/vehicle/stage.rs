@@ -110,15 +110,19 @@ fn join_islands<S: Geometry>(state: &mut State<S>, vehicle: &Vehicle<S>) -> bool
     for support in vehicle.supports() {
         let bodies = [state.colliders[support.collider].body, vehicle.body];
         let islands = bodies.map(|body| state.island_of[body.index()]);
-        if islands[0].is_some() && islands[0] != islands[1] {
+        if islands[0].is_none() {
+            continue;
+        }
+        let normal = state.collider_pose(support.collider).transform_vector(support.normal);
+        if islands[0] != islands[1] {
             if state.either_awake(bodies) {
                 has_woken |= bodies.iter().any(|&body| !state.bodies[body].awake);
                 state.wake_sleeping_dynamic(bodies);
             }
             state.link_islands(bodies);
-            let normal = state.collider_pose(support.collider).transform_vector(support.normal);
             state.expect_contact_load(bodies, || normal);
         }
+        state.expect_wheel_load([bodies[1], bodies[0]], normal);
     }
     has_woken
 }

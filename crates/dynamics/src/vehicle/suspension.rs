@@ -45,6 +45,8 @@ pub(crate) struct Patch<S: Geometry> {
     travel: f32,
     /// The gap to the bump stop or the wall as the step began.
     gap: f32,
+    /// The speed at which that was closing.
+    pub(crate) approach: f32,
     /// The most force that it gives in this step.
     most: f32,
     pub(crate) inverse_masses: [f32; 3],
@@ -150,8 +152,10 @@ impl<S: Geometry> Patch<S> {
     pub(crate) fn begin(&mut self, records: &SolverBodies<S>, gap: f32, step: &SubStep<S>) {
         let gravity = step.gravity.length().max(STANDARD_GRAVITY * step.tolerances.metre);
         let approach = (-self.axes[0].dot(self.velocity(records))).max(0.0);
-        (self.gap, self.most) =
-            (gap, (MOST_WEIGHTS * gravity + approach * step.rate) / records.frames[self.bodies[0]].inverse_mass);
+        let [chassis, ground] = self.bodies.map(|body| records.frames[body].inverse_mass);
+        // A light body takes a blow of its own size. Given one of the vehicle's where it is jammed, it would spring back with all of that.
+        let blow = approach * step.rate / (chassis + ground);
+        (self.gap, self.approach, self.most) = (gap, approach, MOST_WEIGHTS * gravity / chassis + blow);
     }
 
     /// The least speed along the normal that the stop allows. It holds for the whole step, so that a kerb's blow is spread over that.

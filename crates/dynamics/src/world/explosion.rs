@@ -2,6 +2,7 @@
 
 use tumult_collide::Geometry;
 use tumult_collide::buoyancy::fraction_in;
+use tumult_collide::query::LocalHit;
 use tumult_collide::shadow::shadow_area;
 use tumult_collide::shape::ShapeData;
 use tumult_core::Result;
@@ -77,6 +78,7 @@ impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
 
         // All are worked out before any is applied, so that an overflow changes nothing.
         let mut velocities = Vec::new();
+        let eye = if explosion.sheltered { state.clear_of_walls(center, &filter) } else { center };
         for colliders in reached.chunk_by(|&a, &b| state.colliders[a].body == state.colliders[b].body) {
             let body = state.colliders[colliders[0]].body;
             let SolverBody { mut frame, mut motion } = state.current_mass(body).1;
@@ -105,7 +107,7 @@ impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
                 }
                 for_each_part::<S>(shape, origin, (radius, finest), metre, &mut |share, centroid| {
                     let point = pose.transform_point(centroid);
-                    if !(explosion.sheltered && state.is_sheltered(body, [center, point], &filter)) {
+                    if !(explosion.sheltered && state.is_sheltered(body, [eye, point], &filter)) {
                         let impulse = pose.transform_vector(push(share, centroid)) * strength;
                         motion.linear += impulse * frame.inverse_mass;
                         motion.angular += frame.inverse_inertia.apply(S::cross(point - frame.center, impulse));
@@ -126,6 +128,26 @@ impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
 }
 
 impl<S: Geometry> State<S> {
+    /// A point moved a little off the walls that it is on or just in, as a ray's hit is, so that those shelter what is behind them.
+    fn clear_of_walls(&self, point: S::Vector, filter: &QueryFilter) -> S::Vector {
+        let (slop, clearance) = (self.tolerances.slop, self.tolerances.speculative);
+        self.in_ball(point, slop, filter).into_iter().fold(point, |point, key| {
+            let (collider, (probe, pose)) = (&self.colliders[key], self.probe(key));
+            // A small loose body may be the bomb itself.
+            let is_wall = !self.bodies[collider.body].is_dynamic() || collider.inner_radius > 2.0 * clearance;
+            // Nothing tells which side of a thin surface a point right on it is meant to be.
+            let local = pose.inverse_transform_point(point);
+            let is_sided = |hit: &LocalHit<S::Vector>| hit.inside || hit.distance > 0.05 * slop;
+            let found =
+                probe.closest_point(local, slop).filter(|hit| is_wall && !collider.settings.sensor && is_sided(hit));
+            // On a seam between pieces, the nearest face may be an inner one.
+            let axes = (0..S::DIMENSIONS).flat_map(|axis| [S::Vector::axis(axis), -S::Vector::axis(axis)]);
+            let mut ways = found.into_iter().flat_map(|hit| std::iter::once(hit.normal).chain(axes.clone()));
+            let way = ways.find(|&way| probe.closest_point(local + way * clearance, slop).is_none());
+            way.map_or(point, |way| point + pose.transform_vector(way) * clearance)
+        })
+    }
+
     /// Whether something other than `body` is in the way from one point to another.
     fn is_sheltered(&self, body: BodyKey, [from, to]: [S::Vector; 2], filter: &QueryFilter) -> bool {
         let (ray, mut is_blocked) = (Ray::segment(from, to), false);

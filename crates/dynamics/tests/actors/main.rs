@@ -1,5 +1,6 @@
 //! Characters under stress, ragdolls and vehicles, against theory. Add `-- --nocapture` to see the measured figures.
 
+mod crashes;
 mod driving;
 mod grounds;
 mod presets;

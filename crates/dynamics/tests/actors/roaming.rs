@@ -115,24 +115,17 @@ impl<D: Dim> Level<D> {
     }
 }
 
-/// The 2D drives among the first 60 that fail: each gains up to 0.15 m of height in energy, where 0.1 is allowed. They are reported, and
-/// fail the test only if `TUMULT_ROAMS` is set.
-const KNOWN_FAULTS: [u64; 2] = [27, 53];
-
-fn roam(known_faults: &[u64], run: fn(u64) -> Result<(), String>) {
+fn roam(run: fn(u64) -> Result<(), String>) {
     let text = std::env::var("TUMULT_ROAMS").unwrap_or("60".into());
     let (first, end) = text.split_once("..").unwrap_or(("0", &text));
     let seeds = first.parse::<u64>().unwrap()..end.parse().unwrap();
-    let (mut failures, is_asked) = (Vec::new(), std::env::var("TUMULT_ROAMS").is_ok());
-    for (seed, reason) in seeds.into_par_iter().filter_map(|seed| Some((seed, run(seed).err()?))).collect::<Vec<_>>() {
-        eprintln!("{seed}: {reason}");
-        failures.extend((is_asked || !known_faults.contains(&seed)).then(|| format!("{seed}: {reason}")));
-    }
+    let failures: Vec<_> =
+        seeds.into_par_iter().filter_map(|seed| Some(format!("{seed}: {}", run(seed).err()?))).collect();
     assert!(failures.is_empty(), "{} fail:\n{}", failures.len(), failures.join("\n"));
 }
 
 fn walks<D: Dim>() {
-    roam(&[], |seed| {
+    roam(|seed| {
         let mut random = Random(seed);
         let mut level = Level::<D>::new(&mut random, 1.0);
         let (hero, shapes) = (person(&mut level.scene, 0.0, 1.0), figures::<D>());
@@ -179,7 +172,7 @@ fn walks<D: Dim>() {
 }
 
 fn drives<D: Dim>() {
-    roam(if D::DIMENSIONS == 2 { &KNOWN_FAULTS } else { &[] }, |seed| {
+    roam(|seed| {
         let mut random = Random(seed);
         let mut level = Level::<D>::new(&mut random, 2.0);
         let (name, def) = presets::<D>()[seed as usize % 4].clone();

@@ -5,6 +5,7 @@ use tumult::dynamics::Explosion;
 use super::*;
 
 in_both!(
+    a_blast_on_a_wall_is_in_front_of_it,
     the_distance_is_the_least_between_any_two_points,
     overlapping_colliders_have_a_depth,
     a_body_lists_its_contacts,
@@ -93,4 +94,18 @@ fn a_wall_gives_shelter<D: Dim>() {
     assert_percent("in the open", speed(-3.0, true), open, 0.1);
     assert_percent("half hidden", speed(0.0, true), 0.5 * speed(-3.0, true), 3.0);
     assert_eq!(speed(3.0, true), 0.0);
+}
+
+fn a_blast_on_a_wall_is_in_front_of_it<D: Dim>() {
+    let halves = [-2.5, 2.5].map(|y| (Pose::at(D::xy(0.0, y)), D::block(1.0, 5.0, 10.0)));
+    for wall in [D::block(1.0, 10.0, 10.0), Shape::compound(halves)] {
+        for x in [-0.001, 0.0, 0.01] {
+            let mut scene = Scene::<D>::weightless();
+            scene.fix(0.5, 0.0, wall.clone());
+            let [before, behind] = [-3.0, 3.0].map(|x| scene.add(box_at(x, 0.0)));
+            scene.explode(Explosion::new(D::xy(x, 0.0), 10.0, 100.0).sheltered(), QueryFilter::default()).unwrap();
+            assert!(scene.get(before).velocity().x() < 0.0);
+            assert_eq!(scene.get(behind).velocity(), D::Vector::ZERO, "at {x}");
+        }
+    }
 }

@@ -114,6 +114,7 @@ fn obeys_filters<D: Dim>() {
 }
 
 in_both!(
+    a_light_crate_is_pushed_at_a_slow_walk,
     pushes_what_friction_lets_it,
     weighs_on_a_spring_and_rides_it,
     a_dynamic_lift_can_raise_it,
@@ -123,3 +124,14 @@ in_both!(
     sensors_see_it_stand_and_dash,
     obeys_filters,
 );
+
+fn a_light_crate_is_pushed_at_a_slow_walk<D: Dim>() {
+    let mut scene = Scene::<D>::sleepy();
+    scene.floor();
+    let (load, hero) = (scene.add(box_at(0.9, 0.5).mass(10.0)), hero_of_80_kg(&mut scene, 0.0));
+    scene.walk(hero, Vec3::X * 0.5);
+    scene.run(60);
+    let start = scene.get(load).position().x();
+    scene.run(60);
+    assert_percent("its way in a second", scene.get(load).position().x() - start, 0.5, 5.0);
+}

@@ -190,3 +190,26 @@ fn a_spinning_disc_stops_in_its_time() {
     let slowing = (10.0 - scene.get(disc).angular_velocity().y) / 0.5;
     assert_percent("slowing", slowing, 0.5 * GRAVITY * (2.0 / 3.0 * 0.5) / (0.5 * 0.25), 15.0);
 }
+
+/// A ball that rolls on a turntable goes round at 2/7 of its rate, on a circle (Earnshaw, 1844).
+#[test]
+fn a_ball_on_a_turntable_keeps_its_circle() {
+    let mut scene = Scene::<D3>::new();
+    let table = Collider::new(Shape::cylinder(0.2, 4.0)).at(Vec3::NEG_Y * 0.1).friction(1.0);
+    scene.add(BodyDef::kinematic().angular_velocity(Vec3::Y * 3.5).collider(table));
+    let ball = BodyDef::dynamic().at(vec3(0.5, 0.1, 0.0)).velocity(Vec3::NEG_Z * 0.5).angular_velocity(Vec3::X * 12.5);
+    let ball = scene.add(ball.collider(Collider::sphere(0.1).friction(1.0)));
+    let stray = scene.worst(3600, |scene| (scene.get(ball).position().with_y(0.0).length() - 0.5).abs());
+    assert_under("change of radius", stray, 0.01);
+}
+
+#[test]
+fn a_die_stays_put_on_a_record_player() {
+    let (mut scene, spin, place) = (Scene::<D3>::new(), Vec3::Y * 4.71, vec3(0.12, 0.0075, 0.0));
+    let table = Collider::new(Shape::cylinder(0.2, 0.24)).at(Vec3::NEG_Y * 0.1);
+    let table = scene.add(BodyDef::kinematic().angular_velocity(spin).collider(table));
+    let die = BodyDef::dynamic().at(place).velocity(spin.cross(place)).angular_velocity(spin);
+    let die = scene.add(die.collider(Shape::cuboid(0.03, 0.015, 0.03)));
+    scene.run(3600);
+    assert_near("place", scene.get(table).pose().inverse_transform_point(scene.get(die).position()), place, 0.005);
+}

@@ -3,6 +3,7 @@
 use super::*;
 
 in_both!(
+    a_crowd_of_elastic_balls_keeps_its_energy,
     thin_box_drop,
     flat_landing,
     dead_bounce,
@@ -223,4 +224,20 @@ fn a_block_rocks_as_housner_found() {
         slant - (slant.cos() + lift).acos(),
         10.0,
     );
+}
+
+/// Ricochets leave overlaps, and the push out of one must not cost another ball its bounce.
+fn a_crowd_of_elastic_balls_keeps_its_energy<D: Dim>() {
+    let (mut scene, mut random) = (Scene::<D>::weightless(), Random(7));
+    let (side, half) = if D::DIMENSIONS == 2 { (6, 2.0) } else { (3, 0.9) };
+    for (axis, sign) in Vec3::AXES[..D::DIMENSIONS].iter().flat_map(|&axis| [(axis, -1.0), (axis, 1.0)]) {
+        let (size, at) = (Vec3::splat(8.0) - axis * 7.0, axis * (sign * (half + 0.5)));
+        scene.add(BodyDef::fixed().at(D::vector(at)).collider(elastic(D::block(size.x, size.y, size.z))));
+    }
+    for cell in lattice::<D>(side) {
+        scene.add(BodyDef::dynamic().at(cell * 0.5).velocity(random.vector(8.0)).collider(elastic(D::round(0.15))));
+    }
+    let energy = |scene: &Scene<D>| scene.bodies().map(|body| body.kinetic_energy()).sum::<f32>();
+    let start = energy(&scene);
+    assert_under("change of energy", scene.worst(1800, |scene| (energy(scene) / start - 1.0).abs()), 0.1);
 }

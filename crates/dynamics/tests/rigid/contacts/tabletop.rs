@@ -59,3 +59,17 @@ fn a_puck_slides_over_loose_planks() {
     scene.run(210);
     assert_percent("slide", scene.get(puck).position().x - 0.3, 4.8 * 4.8 / (2.0 * 0.2 * GRAVITY), 3.0);
 }
+
+/// Friction's torque on a face of weight W is μ·W times the mean distance from its middle: 0.3826 of a square's side, or ⅔ of a radius.
+#[test]
+fn a_flat_spin_is_braked_as_theory_says() {
+    let square = (Shape::cuboid(0.4, 0.1, 0.4), 0.3826 * 0.4, 0.4 * 0.4 / 6.0);
+    for (shape, lever, gyration) in [square, (Shape::cylinder(0.1, 0.2), 0.2 * 2.0 / 3.0, 0.2 * 0.2 / 2.0)] {
+        let mut scene = Scene::<D3>::new();
+        scene.floor();
+        let body = scene.add(BodyDef::dynamic().at(Vec3::Y * 0.05).angular_velocity(Vec3::Y * 20.0).collider(shape));
+        scene.run(30);
+        let loss = 20.0 - scene.get(body).angular_velocity().y;
+        assert_percent("loss of spin", loss, 0.5 * GRAVITY * lever / gyration * 0.5, 3.0);
+    }
+}
