@@ -50,6 +50,8 @@ pub(crate) struct Assembly<const N: usize> {
     pub(crate) is_driven: bool,
     /// Whether something other than a contact holds it.
     is_mounted: bool,
+    /// Whether that is so, and no joint has limits.
+    is_swinging: bool,
     /// If it is driven, the first immovable link that it is joined to.
     mount: Option<usize>,
     has_moving_bounds: bool,
@@ -106,6 +108,7 @@ impl<const N: usize> Assembly<N> {
         let mut holders = pairs.flatten().filter(|end| end >= movable).peekable();
         self.is_mounted = links.iter().any(|link| link.has_locked_axis)
             || joints.iter().any(|joint| joint.has_grounds() || joint.ends.iter().any(|end| end >= movable));
+        self.is_swinging = self.is_mounted && !joints.is_empty() && !joints.iter().any(DirectJoint::has_limits);
         self.is_free = holders.peek().is_none() && !self.is_mounted;
         self.has_moving_bounds = !contacts.is_empty() || joints.iter().any(DirectJoint::has_moving_bounds);
         self.is_driven = holders.any(|end| links[end].velocity != Spatial::default());
@@ -312,7 +315,9 @@ impl<const N: usize> Assembly<N> {
     /// Makes the move in hand, and returns whether it has overdrawn.
     pub(crate) fn make_move(&mut self) -> bool {
         let (is_flying, was_scattered, h) = (self.is_flying(), self.is_scattered(), self.timing.h);
-        let (was_left_alone, power) = (self.is_left_alone(), self.power());
+        // Bodies in flight that are only pushed out of an overlap lose nothing either.
+        let was_left_alone = self.is_left_alone() || (self.is_free && self.joints.is_empty() && self.bears());
+        let power = self.is_swinging.then(|| self.power());
         let (movable, immovable) = self.links.split_at_mut(self.movable);
         self.own_ledgers.clear();
         if was_scattered {
@@ -343,7 +348,7 @@ impl<const N: usize> Assembly<N> {
         let spent = if was_left_alone && !self.bears() { 0.0 } else { f64::INFINITY };
         let mut work = Work { is_straightened: self.is_straightened, spent, ..Work::of(done) };
         self.joints.iter_mut().for_each(|joint| joint.settle(&self.system.rows, &self.timing, &mut work));
-        if work.spent.is_finite() && self.is_mounted && !self.joints.iter().any(DirectJoint::has_limits) {
+        if let Some(power) = power.filter(|_| work.spent.is_finite()) {
             // The ledger takes velocities to lag by half of this move. Moves that shorten at each snap would make that drift, so
             // a swing's lag is counted as half a sub-step throughout. A blow at a limit would break that sum,
             // and leave a gain.

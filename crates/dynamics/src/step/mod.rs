@@ -48,7 +48,7 @@ pub struct Workspace<S: Geometry, K: Kernels<S>> {
     ccd: Ccd<S>,
     characters: CharacterUpdater<S>,
     wheels: WheelCaster,
-    crashes: Crashes,
+    crashes: Crashes<S>,
     sensors: SensorFinder,
 }
 
