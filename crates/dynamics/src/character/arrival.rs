@@ -8,6 +8,7 @@ use tumult_math::{Inertia, Pose, Rotation, Vector, check};
 use crate::character::data::{Character, Touch};
 use crate::character::mover::GroundHit;
 use crate::character::shape_cast::Hit;
+use crate::character::train::Train;
 use crate::event::Event;
 use crate::keys::BodyKey;
 use crate::lists::for_each_in;
@@ -15,6 +16,13 @@ use crate::state::State;
 
 /// A character weighs on a body with at most this many times that body's own weight, which is what contacts can bear.
 const HEAVIEST_LOAD: f32 = 20.0;
+
+/// What it did not quite reach is pushed at this share of its speed, so that it soon does again.
+const KEEPING_PACE: f32 = 0.95;
+/// A push takes over a step to pass down a row. Sized for more than this share of the row's mass, it would set that ringing.
+const FOLLOWING: f32 = 0.4;
+/// A face that leans by less than this sine lies along a character's flank.
+const UPRIGHT: f32 = 0.02;
 
 /// A character's way through one step.
 pub(crate) struct Journey<S: Geometry> {
@@ -53,7 +61,8 @@ pub(crate) fn arrive<S: Geometry>(
 ) {
     let (&Journey { footing, mut flight, .. }, up) = (journey, character.up);
     let approach = character.level(character.walk + character.knock + flight);
-    for hit in &journey.bumps {
+    let bumps: ArrayVec<_, 11> = journey.bumps.iter().map(|hit| on_flank(state, hit, journey.position, up)).collect();
+    for hit in &bumps {
         let giving =
             state.solver_bodies.body(state.colliders[hit.key].body).velocity_at(hit.point).dot(hit.normal).min(0.0);
         // Only what it flew into is lost. A steep slope takes none of a fall's speed sideways, or walking would climb it.
@@ -65,7 +74,20 @@ pub(crate) fn arrive<S: Geometry>(
         };
         let (wall, _) = character.level(hit.normal).direction().filter(|wall| wall.1 > 0.1).unwrap_or_default();
         character.knock -= wall * (character.knock.dot(wall) - giving).min(0.0);
-        push(state, hit, character.mass, approach);
+        push(state, (hit.key, hit.point), hit.normal, character, approach);
+    }
+    // What keeps pace with it is not run into in every step, and would stutter if it were let go each time.
+    for touch in &character.bumps {
+        let key = state.colliders.key(touch.other.collider).ok();
+        if let Some(key) = key.filter(|&key| journey.bumps.iter().all(|hit| hit.key != key)) {
+            push(
+                state,
+                (key, touch.point + character.velocity * state.dt),
+                touch.normal,
+                character,
+                approach * KEEPING_PACE,
+            );
+        }
     }
     let ground = footing.map(|(hit, normal)| hit.touch(state, normal));
     if let Some((hit, _)) = footing {
@@ -84,8 +106,7 @@ pub(crate) fn arrive<S: Geometry>(
         character.knock = way * (speed + way.dot(flight - shift / state.dt)).clamp(0.0, speed);
         character.carried = shift / state.dt;
     }
-    character.bumps =
-        journey.bumps.iter().take(character.bumps.capacity()).map(|hit| hit.touch(state, hit.normal)).collect();
+    character.bumps = bumps.iter().take(character.bumps.capacity()).map(|hit| hit.touch(state, hit.normal)).collect();
     (character.ground, character.flight) = (ground, if ground.is_some() { S::Vector::ZERO } else { flight });
     character.dropping =
         if ground.is_some() || journey.has_dropped { 0.0 } else { (character.dropping - state.dt).max(0.0) };
@@ -98,19 +119,33 @@ pub(crate) fn arrive<S: Geometry>(
     character.pressed_by = None;
 }
 
+/// A bump as it acts on a dynamic body. A flank that lies along that is met at either end by chance, which may be over its top and
+/// would tip it. So it is met as near to the height of its centre of mass as both allow.
+fn on_flank<S: Geometry>(state: &State<S>, hit: &Hit<S>, center: S::Vector, up: S::Vector) -> Hit<S> {
+    let body = state.colliders[hit.key].body;
+    if !state.bodies[body].is_dynamic() || up.dot(hit.normal).abs() > UPRIGHT {
+        return *hit;
+    }
+    let (height, wanted) = (up.dot(hit.point - center), up.dot(state.solver_bodies.frames[body].center - center));
+    let (aim, (probe, pose)) =
+        (hit.point + up * (wanted.clamp(-height.abs(), height.abs()) - height), state.probe(hit.key));
+    let nearest = probe.closest_point(pose.inverse_transform_point(aim), f32::MAX);
+    Hit { point: nearest.map_or(hit.point, |nearest| pose.transform_point(nearest.point)), ..*hit }
+}
+
 /// Gives a dynamic body an impulse `along` if the point that was hit lags `velocity`. `limit` sizes it from the lag and
 /// the point's inverse mass.
 fn push_body<S: Geometry>(
     state: &mut State<S>,
-    hit: &Hit<S>,
+    (collider, point): (ColliderKey, S::Vector),
     along: S::Vector,
     velocity: S::Vector,
     limit: impl Fn(f32, f32) -> f32,
 ) {
-    let key = state.colliders[hit.key].body;
+    let key = state.colliders[collider].body;
     let body = state.solver_bodies.body(key);
-    let lever = S::cross(hit.point - body.frame.center, along);
-    let (turn, speed) = (body.frame.inverse_inertia.apply(lever), (velocity - body.velocity_at(hit.point)).dot(along));
+    let lever = S::cross(point - body.frame.center, along);
+    let (turn, speed) = (body.frame.inverse_inertia.apply(lever), (velocity - body.velocity_at(point)).dot(along));
     if state.bodies[key].is_dynamic() && speed > 0.0 {
         // Spread over the next step: all at once, it would inch a body along that friction should hold.
         let force = limit(speed, body.frame.inverse_mass + turn.dot(lever)) / state.dt;
@@ -119,30 +154,27 @@ fn push_body<S: Geometry>(
     }
 }
 
-fn push<S: Geometry>(state: &mut State<S>, hit: &Hit<S>, mass: f32, velocity: S::Vector) {
+fn push<S: Geometry>(
+    state: &mut State<S>,
+    place: (ColliderKey, S::Vector),
+    normal: S::Vector,
+    character: &Character<S>,
+    velocity: S::Vector,
+) {
     // Its own weight, since friction grows with gravity too; but no less than on Earth.
-    let strongest = mass * state.settings.gravity.length().max(state.standard_gravity()) * state.dt;
-    let (key, along) = (state.colliders[hit.key].body, -hit.normal);
+    let strongest = character.mass * state.settings.gravity.length().max(state.standard_gravity()) * state.dt;
+    let (key, along) = (state.colliders[place.0].body, -normal);
     if !state.bodies[key].is_dynamic() {
         return;
     }
     // Friction will take back as much as it did in this step, so the push gives that on top.
-    let resistance =
-        if along.dot(velocity) > 0.0 { (-along.dot(friction_on(state, key)) * state.dt).max(0.0) } else { 0.0 };
-    let lead = resistance * state.solver_bodies.frames[key].inverse_mass;
-    let limit = |speed: f32, inv_mass: f32| ((speed - lead) / inv_mass + resistance).clamp(0.0, strongest);
-    push_body(state, hit, along, velocity + along * lead, limit);
-}
-
-/// The sum of the forces of friction on a body.
-fn friction_on<S: Geometry>(state: &State<S>, body: BodyKey) -> S::Vector {
-    let pairs = state.colliders_of.of(body).flat_map(|collider| state.pairs_of.of(collider));
-    let forces = pairs.flat_map(|pair| {
-        let sign = if state.pairs[pair].bodies[1] == body { 1.0 } else { -1.0 };
-        let contacts = state.contacts_of.of(pair).filter_map(|contact| state.touching.get(contact));
-        contacts.map(move |contact| contact.friction_force * sign)
-    });
-    forces.fold(S::Vector::ZERO, |sum, force| sum + force)
+    let train = Train::behind(state, key, along, character.up);
+    let resistance = if along.dot(velocity) > 0.0 { (train.resistance * state.dt).max(0.0) } else { 0.0 };
+    let lead = resistance / (train.others + state.solver_bodies.frames[key].inverse_mass.recip());
+    let limit = |speed: f32, inv_mass: f32| {
+        ((speed - lead) * (inv_mass.recip() + FOLLOWING * train.others) + resistance).clamp(0.0, strongest)
+    };
+    push_body(state, place, along, velocity + along * lead, limit);
 }
 
 /// Lands on a dynamic body with the velocity of its fall, and loads it with its weight in the next step.
@@ -158,7 +190,7 @@ fn press_on<S: Geometry>(
         return;
     }
     if let Some((down, _)) = fall.direction() {
-        push_body(state, hit, down, fall, |speed, inv_mass| speed / (inv_mass + mass.recip()));
+        push_body(state, (hit.key, hit.point), down, fall, |speed, inv_mass| speed / (inv_mass + mass.recip()));
     }
     if is_walking {
         state.wake_if_asleep(key);

@@ -117,13 +117,14 @@ impl<S: Geometry> Judge<'_, S> {
     }
 
     /// What happens at a contact, if it needs fresh geometry. `shapes` gives the least girth of its movable bodies, and whether
-    /// one of those is slender.
+    /// one of those is slender. They `may_be_aloft` unless either touches something immovable.
     #[inline]
     pub(crate) fn event(
         &self,
         (lanes, lane): (&ContactLanes<S>, usize),
         bodies @ [(a, frame_a), (b, frame_b)]: [(&Motion<S>, &Frame<S>); 2],
         shapes: impl FnOnce() -> (f32, bool),
+        may_be_aloft: bool,
     ) -> Option<Event> {
         let (dt, tolerances, manifold) = (self.dt, self.tolerances, &lanes.manifold);
         let crushing = CRUSHING * STANDARD_GRAVITY * tolerances.metre / frame_a.inverse_mass.max(frame_b.inverse_mass);
@@ -213,7 +214,7 @@ impl<S: Geometry> Judge<'_, S> {
         }
         let is_glancing = || {
             let is_fast = (speed + turning) * dt > GLANCING * thinnest;
-            !is_held
+            may_be_aloft
                 && match was_apart {
                     true => is_fast && closing().fastest > 0.0,
                     false => is_fast || spin_a.length() * dt > GLANCING * NORMAL_TURN,

@@ -13,7 +13,7 @@ use tumult_math::simd::{LANES, Pack, lanes_in};
 use crate::body::records::SolverBodies;
 use crate::island::data::group_size;
 use crate::island::union_find::UnionFind;
-use crate::keys::{BodyKey, ContactKey};
+use crate::keys::{BodyKey, ContactKey, IslandKey};
 use crate::mechanism::eventful::{Event, Judge, is_slender};
 use crate::solver::body_access::Slot;
 use crate::solver::colored_set::ColoredSet;
@@ -72,6 +72,8 @@ impl Member {
 /// What is known of a body. The counts of links and loops are kept at the root of its set.
 #[derive(Clone, Copy, Default)]
 struct Tally {
+    /// Whether its contacts are looked at.
+    is_listed: bool,
     is_jointed: bool,
     is_taken: bool,
     is_weighed: bool,
@@ -101,6 +103,12 @@ pub(crate) struct Gatherer {
     /// The bodies of constraints that may not be the only ones between them.
     repeating: Vec<[BodyKey; 2]>,
     eventful: Vec<(BodyKey, Event)>,
+    /// For each body, whether it touches something immovable.
+    grounded: Vec<bool>,
+    /// The islands of the eventful bodies, and the bodies and contacts that may be taken.
+    islands: Vec<Option<IslandKey>>,
+    listed: Vec<BodyKey>,
+    near: Vec<(Member, ContactKey)>,
 }
 
 impl Gatherer {
@@ -119,19 +127,56 @@ impl Gatherer {
         if self.eventful.is_empty() && sets.direct_joints.len() == 0 {
             return;
         }
-        let contacts = || members_of(&sets.contacts, slots.1, Part::Body);
+        self.tallies.clear();
+        self.tallies.resize(records.frames.all.len(), Tally::default());
+        let mut near = std::mem::take(&mut self.near);
+        self.list_contacts(state, sets, slots.1, &mut near);
+        self.choose(state, sets, (slots.0, &near), iterated, records);
+        self.near = near;
+    }
+
+    /// Lists the contacts that may be taken. Without direct joints those are only the eventful islands', which are few in a crowd.
+    fn list_contacts<S: Geometry, C>(
+        &mut self,
+        state: &State<S>,
+        sets: &GroupSets<S>,
+        slots: &[Slot<C>],
+        contacts: &mut Vec<(Member, ContactKey)>,
+    ) {
+        let Self { eventful, islands, tallies, .. } = self;
+        let island = |body: BodyKey| state.island_of[key_of(sets, body).index()];
+        islands.clear();
+        islands.extend(eventful.iter().map(|event| island(event.0)));
+        islands.sort_unstable();
+        islands.dedup();
+        for body in (1..=sets.bodies.len()).map(BodyKey::new) {
+            tallies[body.index()].is_listed =
+                sets.direct_joints.len() > 0 || islands.binary_search(&island(body)).is_ok();
+        }
+        contacts.clear();
+        contacts.extend(members_of(&sets.contacts, slots, Part::Body, |body| tallies[body.index()].is_listed));
+    }
+
+    fn choose<S: Geometry, P, G>(
+        &mut self,
+        state: &State<S>,
+        sets: &GroupSets<S>,
+        (joint_slots, contacts): (&[Slot<()>], &[(Member, ContactKey)]),
+        iterated: (&[Slot<P>], &[Slot<G>]),
+        records: &SolverBodies<S>,
+    ) {
+        let contacts = || contacts.iter().copied();
         // Looking up a contact's colliders is slow, so it is left until the contact is wanted.
         let unedited = |(member, key): (Member, ContactKey)| {
             let colliders = state.contacts[key].colliders;
             (!state.are_edited(colliders)).then_some(Member { part: Part::Contact(colliders), ..member })
         };
-        let joints = || members_of(&sets.direct_joints, slots.0, Part::Joint).map(|joint| joint.0);
-        self.tallies.clear();
-        self.tallies.resize(records.frames.all.len(), Tally::default());
+        let joints = || members_of(&sets.direct_joints, joint_slots, Part::Joint, |_| true).map(|joint| joint.0);
         if !self.eventful.is_empty() {
-            let points = || members_of(&sets.point_joints, iterated.0, Part::Joint);
-            let iterated =
-                || points().chain(members_of(&sets.generic_joints, iterated.1, Part::Joint)).map(|joint| joint.0);
+            let points = || members_of(&sets.point_joints, iterated.0, Part::Joint, |_| true);
+            let iterated = || {
+                points().chain(members_of(&sets.generic_joints, iterated.1, Part::Joint, |_| true)).map(|joint| joint.0)
+            };
             // A pair with a shape of many pieces has several contacts, but adds one loop at most.
             let is_first = |key: ContactKey| {
                 let is_touching = |&other: &ContactKey| state.touching.solver_set(other).is_some();
@@ -229,9 +274,16 @@ impl Gatherer {
             (lanes.is_loitering(lane) || judge.is_spinning(&records.motions[body], lanes.uneven.0[lane] > 0.0))
                 .then_some((body, Event::Motion))
         }));
+        self.grounded.clear();
+        self.grounded.resize(records.frames.all.len(), false);
+        for ((head, _), slot) in sets.contacts.batches().zip(slots) {
+            lanes_in(head.filled & !head.movable[0])
+                .for_each(|lane| self.grounded[slot.bodies[1][lane].index()] = true);
+        }
         for ((head, lanes), slot) in sets.contacts.batches().zip(slots) {
             for lane in lanes_in(head.filled) {
                 let bodies = [slot.bodies[0][lane], slot.bodies[1][lane]];
+                let may_be_aloft = !bodies.iter().any(|body| self.grounded[body.index()]);
                 let shapes = || {
                     let movable = &bodies[usize::from(head.movable[0] >> lane & 1 == 0)..];
                     movable.iter().fold((f32::INFINITY, false), |(thinnest, any_slender), &body| {
@@ -244,6 +296,7 @@ impl Gatherer {
                     (lanes, lane),
                     bodies.map(|body| (&records.motions[body], &records.frames[body])),
                     shapes,
+                    may_be_aloft,
                 );
                 self.eventful.extend(event.map(|event| (bodies[1], event)));
             }
@@ -259,8 +312,10 @@ impl Gatherer {
         (joints, linking): (impl Iterator<Item = Member>, impl Iterator<Item = (Member, bool)>),
         iterated: impl Iterator<Item = Member>,
     ) {
-        let Self { members, union_find, tallies, eventful, wheeled, repeating, .. } = self;
-        let bodies = (1..=sets.bodies.len()).map(BodyKey::new);
+        let Self { members, union_find, tallies, eventful, wheeled, repeating, listed, .. } = self;
+        listed.clear();
+        listed.extend((1..=sets.bodies.len()).map(BodyKey::new).filter(|body| tallies[body.index()].is_listed));
+        let bodies = listed.iter().copied();
         union_find.reset(tallies.len());
         for joint in joints {
             if joint.joins_movables() {
@@ -295,15 +350,15 @@ impl Gatherer {
         for body in iterated.map(|joint| joint.own_body()).chain(wheeled.iter().copied()) {
             tallies[union_find.root(body).index()].is_whole = false;
         }
-        for (place, body) in bodies.enumerate() {
+        for body in bodies {
             if tallies[union_find.root(body).index()].is_whole {
                 (tallies[body.index()].is_whole, tallies[body.index()].is_taken) = (true, true);
-                let key = sets.bodies.lists[0].heads[place / LANES].owners[place % LANES];
+                let key = key_of(sets, body);
                 members.push(Member {
                     assembly: body,
                     part: Part::Body,
                     bodies: [key; 2],
-                    place,
+                    place: body.index() - 1,
                     locals: [body; 2],
                     movable: [false, true],
                 });
@@ -366,15 +421,22 @@ impl Gatherer {
     }
 }
 
-/// The constraints of a set, each as this `part` and with its key.
+/// The world's key of a movable body, by its index in the group's copy.
+#[inline]
+fn key_of<S: Geometry>(sets: &GroupSets<S>, body: BodyKey) -> BodyKey {
+    sets.bodies.lists[0].heads[(body.index() - 1) / LANES].owners[(body.index() - 1) % LANES]
+}
+
+/// The constraints of a set whose second body `is_wanted`, each as this `part` and with its key.
 #[inline]
 fn members_of<T: Pack + Default, O: Key + Default, R>(
     set: &ColoredSet<T, O>,
     slots: &[Slot<R>],
     part: Part,
+    is_wanted: impl Fn(BodyKey) -> bool + Copy,
 ) -> impl Iterator<Item = (Member, O)> {
     set.batches().zip(slots).enumerate().flat_map(move |(batch, ((head, _), slot))| {
-        lanes_in(head.filled).map(move |lane| {
+        lanes_in(head.filled).filter(move |&lane| is_wanted(slot.bodies[1][lane])).map(move |lane| {
             let (ends, locals) = (head.ends(lane), [slot.bodies[0][lane], slot.bodies[1][lane]]);
             let (assembly, place) = (BodyKey::default(), batch * LANES + lane);
             (Member { assembly, part, bodies: ends.bodies, place, locals, movable: ends.movable }, head.owners[lane])

@@ -1,8 +1,8 @@
 //! What a vehicle runs into: it crushes debris, does not spring back off what it jams, and its wheels' blows are reported as its chassis's.
 
 use tumult_collide::Geometry;
-use tumult_math::{Inertia, Vector};
 use tumult_math::simd::Pack;
+use tumult_math::{Inertia, Vector};
 
 use crate::contact::data::ContactLimits;
 use crate::contact::hook::Touching;
@@ -13,8 +13,8 @@ use crate::state::State;
 
 /// A loose body of under this share of a vehicle's mass is debris. Wedged under the chassis, a rigid traffic cone would throw a car over.
 const DEBRIS: f32 = 0.005;
-/// One of under this share cannot send the vehicle back.
-const LIGHTER: f32 = 0.25;
+/// One of under this share can neither send the vehicle back nor carry it.
+pub(crate) const LIGHTER: f32 = 0.25;
 /// Debris takes so many times the impulse that would bring it up to speed, and bears so many times its weight. Past that it gives way.
 const BLOWS: f32 = 3.0;
 const WEIGHTS: f32 = 10.0;
@@ -40,7 +40,8 @@ impl<S: Geometry> Shove<S> {
     fn new(state: &State<S>, key: ContactKey, chassis: BodyKey) -> Option<Self> {
         let ((contact, touching), pair) = (state.touching_of(key)?, state.pairs[state.contacts[key].pair].bodies);
         let (other, normal) = if pair[1] == chassis { (pair[0], touching.normal) } else { (pair[1], -touching.normal) };
-        let [own, others] = [chassis, other].map(|body| normal.dot(state.solver_bodies.body(body).velocity_at(touching.point)));
+        let [own, others] =
+            [chassis, other].map(|body| normal.dot(state.solver_bodies.body(body).velocity_at(touching.point)));
         let most_speed = own.max(others.max(0.0) + contact.manifold.restitution * (others - own).max(0.0));
         Some(Self { key, touching, bodies: [chassis, other], normal, most_speed })
     }

@@ -4,7 +4,8 @@ use tumult_collide::Geometry;
 use tumult_math::{Rotation, Vector};
 
 use crate::state::State;
-use crate::vehicle::data::{Demands, RPM, Vehicle};
+use crate::vehicle::crashes::LIGHTER;
+use crate::vehicle::data::{Demands, RPM, Support, Vehicle};
 use crate::vehicle::layout::WheelLayout;
 use crate::vehicle::tuning::{Axle, Handling};
 
@@ -16,12 +17,17 @@ const SKIDDING_SPEED: f32 = 3.0;
 const TIPPING: f32 = 0.7;
 
 impl<S: Geometry> Vehicle<S> {
-    /// How fast it goes forward over its ground, or in the air through the world.
+    /// How fast it goes forward over its ground, or in the air through the world. Light things that it runs over are no ground.
     pub(crate) fn speed(&self, state: &State<S>) -> f32 {
-        let (chassis, grounded) =
-            (state.solver_bodies.body(self.body), || self.wheels.iter().filter(|wheel| wheel.load > 0.0));
+        let chassis = state.solver_bodies.body(self.body);
+        let is_firm = |ground: &Support<S>| {
+            let inverse_mass = state.solver_bodies.frames[state.colliders[ground.collider].body].inverse_mass;
+            LIGHTER * inverse_mass <= chassis.frame.inverse_mass
+        };
+        let grounded =
+            || self.wheels.iter().filter(|wheel| wheel.load > 0.0).filter_map(|wheel| wheel.ground).filter(is_firm);
         let forward = chassis.frame.rotation.rotate(self.layout.settings.forward);
-        let under = grounded().filter_map(|wheel| wheel.ground).map(|ground| {
+        let under = grounded().map(|ground| {
             let (collider, pose) = (&state.colliders[ground.collider], state.collider_pose(ground.collider));
             state.solver_bodies.body(collider.body).velocity_at(chassis.frame.center)
                 + pose.transform_vector(collider.settings.conveyor)

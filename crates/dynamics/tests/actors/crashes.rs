@@ -4,7 +4,11 @@ use tumult::dynamics::VehicleDef;
 
 use crate::support::*;
 
-in_both!(a_wheel_that_rams_a_crate_is_a_hit, a_crate_that_is_shoved_into_a_wall_stops_a_car_dead);
+in_both!(
+    what_it_runs_over_does_not_fool_its_speed,
+    a_wheel_that_rams_a_crate_is_a_hit,
+    a_crate_that_is_shoved_into_a_wall_stops_a_car_dead
+);
 
 /// A vehicle that coasts at about this speed, and how far along it is.
 fn coasting<D: Dim>(scene: &mut Scene<D>, def: VehicleDef<D>, speed: f32) -> (BodyId, f32) {
@@ -54,4 +58,19 @@ fn a_crate_that_is_shoved_into_a_wall_stops_a_car_dead<D: Dim>() {
         assert!(scene.get(car).position().dot(ahead::<D>(1.0, 0.0)) > 35.0);
         assert_under("rebound", rebound, 0.15 * 10.0);
     }
+}
+
+fn what_it_runs_over_does_not_fool_its_speed<D: Dim>() {
+    let mut scene = road::<D>();
+    let (car, along) = coasting(&mut scene, VehicleDef::car(), 10.0);
+    let board = BodyDef::dynamic().mass(10.0).at(ahead::<D>(along + 5.0, 0.02)).collider(slab::<D>(0.5, 0.04, 3.0));
+    let (board, mut has_ridden) = (scene.add(board), false);
+    scene.drive(car).set_brake(0.5).unwrap();
+    for _ in 0..60 {
+        scene.tick();
+        let vehicle = scene.vehicle(car).unwrap();
+        has_ridden |= vehicle.wheels().any(|wheel| wheel.ground().is_some_and(|ground| ground.other.body == board));
+        assert_near("speed", vehicle.speed(), scene.get(car).velocity().dot(ahead::<D>(1.0, 0.0)), 0.1);
+    }
+    assert!(has_ridden);
 }

@@ -5,12 +5,18 @@ mod doctored;
 
 use tumult_laws::{Case, Family, Law, Objection, map_in_parallel, start};
 
-/// The laws that hold, each for one family or for all. Add each as soon as it does.
+/// The laws that hold, or all but hold, each for one family or for all. docs/laws.md has their record.
 const CURED: &[(Law, Option<Family>)] = &[
     (Law::IslandsAreIndependent, None),
     (Law::NoFreeEnergy, Some(Family::Mechanisms)),
     (Law::MomentumIsKept, Some(Family::Mechanisms)),
     (Law::JointsHold, Some(Family::Mechanisms)),
+    (Law::NoFreeEnergy, Some(Family::Contacts)),
+    (Law::MomentumIsKept, Some(Family::Contacts)),
+    (Law::NothingPassesThrough, Some(Family::Contacts)),
+    (Law::NothingIsTouchedEarly, Some(Family::Contacts)),
+    (Law::RestIsReached, Some(Family::Contacts)),
+    (Law::AnyStepWillDo, Some(Family::Contacts)),
 ];
 
 const SCENES: u64 = 300;
@@ -58,6 +64,9 @@ fn contacts_that_were_cured_stay_so() {
         (Law::NothingIsTouchedEarly, 3, &[85, 251, 470, 485, 508, 612, 4367]),
         (Law::AnyStepWillDo, 2, &[124, 144, 195, 683, 1417, 1581, 2282, 2289, 9687, 9730]),
         (Law::AnyStepWillDo, 3, &[314, 408, 659, 835]),
+        (Law::AnyStepWillDo, 2, &[3565, 4188, 9163]),
+        (Law::MomentumIsKept, 2, &[7753, 8465]),
+        (Law::NothingPassesThrough, 2, &[510, 4121]),
         (Law::NothingPassesThrough, 3, &[380]),
     ];
     hold(Family::Contacts, &cured);

@@ -114,7 +114,7 @@ fn obeys_filters<D: Dim>() {
 }
 
 in_both!(
-    a_light_crate_is_pushed_at_a_slow_walk,
+    light_crates_are_pushed_at_a_slow_walk,
     pushes_what_friction_lets_it,
     weighs_on_a_spring_and_rides_it,
     a_dynamic_lift_can_raise_it,
@@ -125,13 +125,16 @@ in_both!(
     obeys_filters,
 );
 
-fn a_light_crate_is_pushed_at_a_slow_walk<D: Dim>() {
-    let mut scene = Scene::<D>::sleepy();
-    scene.floor();
-    let (load, hero) = (scene.add(box_at(0.9, 0.5).mass(10.0)), hero_of_80_kg(&mut scene, 0.0));
-    scene.walk(hero, Vec3::X * 0.5);
-    scene.run(60);
-    let start = scene.get(load).position().x();
-    scene.run(60);
-    assert_percent("its way in a second", scene.get(load).position().x() - start, 0.5, 5.0);
+fn light_crates_are_pushed_at_a_slow_walk<D: Dim>() {
+    for count in [1, 6] {
+        let mut scene = Scene::<D>::sleepy();
+        scene.floor();
+        let row = Vec::from_iter((0..count).map(|index| scene.add(box_at(0.9 + index as f32, 0.5).mass(10.0))));
+        let hero = hero_of_80_kg(&mut scene, 0.0);
+        scene.walk(hero, Vec3::X * 0.5);
+        scene.run(60);
+        let start = scene.get(row[0]).position().x();
+        scene.run(60);
+        assert_percent("their way in a second", scene.get(row[0]).position().x() - start, 0.5, 5.0);
+    }
 }
