@@ -14,6 +14,7 @@
 
 use glam::{Quat, Vec3};
 
+use crate::slender::{Slender, Spindle};
 use crate::surroundings::{BodyImpulse, BodyMotion, SpatialVector, Walker};
 use tumult_core::BodyId;
 use tumult_math::simd::{Simd, Wide3};
@@ -23,6 +24,8 @@ use tumult_math::{Inertia, Rotation, Sym3};
 const STEADY_SUPPORT: f32 = 1.5;
 /// Ground that took this much of the load, and of the body's own weight, is trusted to take any more.
 const FIRM_SUPPORT: f32 = 0.5;
+/// A body is bouncing if both its speed, and the change in that in the last step, are this many times what gravity gives in one.
+const BOUNCING: f32 = 3.0;
 
 /// What a solver remembers of a body from one step to the next.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,6 +67,9 @@ pub struct BodyProxy {
     acceleration: SpatialVector,
     ground: Option<Restraint>,
     locks: Locks,
+    inverse_inertia: Sym3,
+    /// It has one if it is slender, and may turn freely.
+    spindle: Option<Spindle>,
     impulse: SpatialVector,
     /// The sum of each impulse times how long it has acted for.
     impulse_integral: SpatialVector,
@@ -133,14 +139,21 @@ impl BodyProxy {
         let (support, load) =
             last.map_or((at_rest, start.acceleration), |last| (support(&start, &locks, last), last.load));
         let (held, loaded) = (dot(support, force_for(&start, support)), dot(load, force_for(&start, load)).max(weight));
-        let ground =
-            (start.grounded && held > FIRM_SUPPORT * FIRM_SUPPORT * loaded && held > 1e-20).then(|| Restraint {
+        // What has just been knocked about is not resting on the ground, whatever that did to it.
+        let is_bouncing = last.is_some_and(|last| {
+            let is_fast = |velocity| dot(velocity, force_for(&start, velocity)) > (BOUNCING * last.dt).powi(2) * weight;
+            is_fast(start.velocity) && is_fast(add_scaled(start.velocity, last.velocity, -1.0))
+        });
+        let support = if is_bouncing && start.grounded { SpatialVector::default() } else { support };
+        let ground = (start.grounded && !is_bouncing && held > FIRM_SUPPORT * FIRM_SUPPORT * loaded && held > 1e-20)
+            .then(|| Restraint {
                 direction: support,
                 dual: add_scaled(SpatialVector::default(), force_for(&start, support), held.recip()),
             });
         let acceleration = add_scaled(start.acceleration, support, if ground.is_some() { 0.0 } else { 1.0 });
         let (center, (impulse, impulse_integral)) = (start.center - origin, Default::default());
-        let BodyMotion { rotation, velocity, .. } = start;
+        let BodyMotion { rotation, velocity, inverse_inertia, .. } = start;
+        let spindle = Slender::of(inverse_inertia).filter(|_| locks.count == 0).map(Spindle::new);
         Self {
             body,
             center,
@@ -150,6 +163,8 @@ impl BodyProxy {
             acceleration,
             ground,
             locks,
+            inverse_inertia,
+            spindle,
             impulse,
             impulse_integral,
             elapsed: 0.0,
@@ -181,7 +196,7 @@ impl BodyProxy {
     /// Its inverse inertia, in world axes.
     #[inline]
     pub fn inverse_inertia(&self) -> Sym3 {
-        self.start.inverse_inertia
+        self.inverse_inertia
     }
 
     /// The velocity of its parts at eight points.
@@ -195,7 +210,7 @@ impl BodyProxy {
     /// What an impulse does to its velocities.
     #[inline]
     pub fn velocity_change(&self, impulse: SpatialVector) -> SpatialVector {
-        self.locks.leave(free_response(&self.start, impulse))
+        self.locks.leave([impulse[0] * self.start.inverse_mass, self.inverse_inertia.apply(impulse[1])])
     }
 
     /// Whether the ground or a joint takes most of a push along the unit `direction`.
@@ -225,7 +240,8 @@ impl BodyProxy {
     /// Gives it an impulse.
     #[inline]
     pub fn apply_impulse(&mut self, impulse: SpatialVector) {
-        self.impulse = add_scaled(self.impulse, impulse, 1.0);
+        let angular = self.spindle.as_mut().map_or(impulse[1], |spindle| spindle.take(impulse[1]));
+        self.impulse = add_scaled(self.impulse, [impulse[0], angular], 1.0);
         self.accelerate(self.velocity_change(impulse), 1.0);
     }
 
@@ -266,6 +282,7 @@ impl BodyProxy {
     pub fn advance(&mut self, h: f32) {
         if self.can_move() {
             self.accelerate(self.acceleration, h);
+            self.spindle.iter_mut().for_each(|spindle| spindle.expect_turn(self.velocity[1] * h));
             self.impulse_integral = add_scaled(self.impulse_integral, self.impulse, h);
             self.displace(add_scaled(SpatialVector::default(), self.velocity, h));
         }
@@ -275,33 +292,44 @@ impl BodyProxy {
 
     /// Gives it an impulse as if that had come before the sub-step of `h` that it has just taken.
     pub fn apply_position_impulse(&mut self, impulse: SpatialVector, h: f32) {
-        let before = self.velocity;
+        let (before, given) = (self.velocity, self.impulse);
         self.apply_impulse(impulse);
-        self.impulse_integral = add_scaled(self.impulse_integral, impulse, h);
+        self.impulse_integral = add_scaled(self.impulse_integral, add_scaled(self.impulse, given, -1.0), h);
         self.displace(add_scaled(SpatialVector::default(), add_scaled(self.velocity, before, -1.0), h));
     }
 
-    fn displace(&mut self, [shift, turn]: SpatialVector) {
+    /// Moves it by a shift and a turn.
+    pub fn displace(&mut self, [shift, turn]: SpatialVector) {
         self.center += shift;
         if turn != Vec3::ZERO {
-            self.rotation = Quat::from_turn(turn).compose(self.rotation).normalized();
+            let turned = |spindle: &mut Spindle| spindle.turn(turn, &mut self.velocity[1]);
+            let rotation = self.spindle.as_mut().map_or_else(|| Quat::from_turn(turn), turned);
+            self.rotation = rotation.compose(self.rotation).normalized();
+            self.spindle.iter().for_each(|spindle| self.inverse_inertia = spindle.inverse_inertia());
         }
     }
 
     /// The step's net impulse, and what to remember. It is `None` unless the body is dynamic.
     ///
     /// An impulse Jᵢ that acts for the last tᵢ of the step moves the body by M⁻¹·Jᵢ·tᵢ. `lead` is Σ Jᵢ·tᵢ less the same
-    /// sum for a constant force of equal impulse, so that the world can end its step where the proxy did.
+    /// sum for a constant force of equal impulse, so that the world can end its step where the proxy did. What the
+    /// world will give as a force is taken to act in sub-steps, and the rest evenly.
     pub(crate) fn outcome(&self) -> Option<(BodyImpulse, ProxyHistory)> {
         (self.is_dynamic() && self.elapsed > 0.0).then(|| {
             let (dt, impulse) = (self.elapsed, self.impulse);
-            let load = add_scaled(self.start.acceleration, self.velocity_change(impulse), dt.recip());
+            let (angular, twist) =
+                self.spindle.map_or((impulse[1], Vec3::ZERO), |it| (it.carried_back(impulse[1]), it.twist()));
+            let change = self.locks.leave(free_response(&self.start, [impulse[0], angular]));
+            let load = add_scaled(self.start.acceleration, change, dt.recip());
+            let weight = self.acceleration[0] * (dt / self.start.inverse_mass);
+            let share = -impulse[0].dot(weight) / weight.length_squared();
+            let bearing = if self.start.is_alone && share > 0.0 { -weight * share.min(1.0) } else { Vec3::ZERO };
+            let steady = if self.start.is_alone { [bearing, Vec3::ZERO] } else { impulse };
+            let lead = add_scaled(self.impulse_integral, impulse, -0.5 * dt);
+            let lead = add_scaled(lead, steady, 0.5 * dt - self.uniform_integral / dt);
             // The timing of an impulse makes no difference to a body that the ground holds still.
-            let lead =
-                self.ground.map_or(add_scaled(self.impulse_integral, impulse, -self.uniform_integral / dt), |_| {
-                    SpatialVector::default()
-                });
-            let reaction = BodyImpulse { impulse, lead };
+            let lead = if self.ground.is_some() { SpatialVector::default() } else { lead };
+            let reaction = BodyImpulse { impulse, lead, bearing, twist };
             (reaction, ProxyHistory { body: self.body, velocity: self.start.velocity, load, dt })
         })
     }
@@ -309,15 +337,23 @@ impl BodyProxy {
 
 /// The force that gives a body an acceleration.
 fn force_for(body: &BodyMotion, [linear, angular]: SpatialVector) -> SpatialVector {
-    let (inverse, mass) = (body.inverse_inertia, if body.inverse_mass > 0.0 { body.inverse_mass.recip() } else { 0.0 });
-    [linear * mass, inverse.inverse_about(inverse.diagonal.cmpgt(Vec3::ZERO).into()).apply(angular)]
+    let mass = if body.inverse_mass > 0.0 { body.inverse_mass.recip() } else { 0.0 };
+    // In `f32`, a stick's determinant would be lost in rounding. An axis that it cannot turn about takes no torque.
+    let turns = Vec3::from(body.inverse_inertia.diagonal.cmpgt(Vec3::ZERO));
+    let inverse = (body.inverse_inertia + Sym3::from_diagonal(Vec3::ONE - turns)).to_mat3().as_dmat3();
+    let torque = (inverse.inverse() * (angular * turns).as_dvec3()).as_vec3();
+    [linear * mass, if torque.is_finite() { torque } else { Vec3::ZERO }]
 }
 
 /// The acceleration that joints and contacts gave a body in the last step, and so will probably give it in this one.
 fn support(now: &BodyMotion, locks: &Locks, last: &ProxyHistory) -> SpatialVector {
     let change = add_scaled(now.velocity, last.velocity, -1.0);
-    let support =
+    let mut support =
         locks.leave(add_scaled(add_scaled(SpatialVector::default(), change, last.dt.recip()), last.load, -1.0));
+    if now.is_alone {
+        // Water or a field may bear it, but its spin changes mostly by precession.
+        support[1] = Vec3::ZERO;
+    }
     let size = |acceleration: SpatialVector| dot(acceleration, force_for(now, acceleration)).max(0.0).sqrt();
     let (wanted, allowed) = (size(support), STEADY_SUPPORT * size(last.load));
     add_scaled(SpatialVector::default(), support, if wanted > allowed { allowed / wanted } else { 1.0 })

@@ -22,6 +22,7 @@ mod ledger;
 mod primitive;
 mod proxies;
 mod rest;
+mod slender;
 mod surroundings;
 
 pub use body_proxy::{BodyProxy, ProxyHistory};
@@ -31,4 +32,5 @@ pub use ledger::{Ledger, Wrench};
 pub use primitive::{PlacedPrimitive, Primitive, SignedDistance};
 pub use proxies::{ColliderProxy, RigidProxies};
 pub use rest::{Rest, RestingLoad, Sleep, hash_fields};
+pub use slender::Slender;
 pub use surroundings::{BodyImpulse, BodyMotion, ColliderPiece, SpatialVector, Surroundings, Walker, WaterSample};

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use tumult_math::Rotation;
 use tumult_math::SimdLevel;
-use tumult_math::simd::{Kernel, Simd, Wide, Wide3, dispatch, nearest_on_triangle};
+use tumult_math::simd::{Kernel, Simd, Wide, Wide3, dispatch};
 
 /// A convex shape in its own coordinates. Sizes are halves. 2D shapes go on for ever along Z.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -171,13 +171,21 @@ fn hull_distance<L: Simd>(point: Wide3<L>, planes: &[[f32; 4]]) -> SignedDistanc
 #[inline(always)]
 fn triangle_distance<L: Simd>(point: Wide3<L>, [a, b, c]: [Vec3; 3]) -> SignedDistance<L> {
     let simd = point.x.simd();
-    let (from_a, ab, ac) = (point - Wide3::splat(simd, a), Wide3::splat(simd, b - a), Wide3::splat(simd, c - a));
-    let nearest = nearest_on_triangle(from_a, ab, ac);
-    let offset = from_a - ab * nearest.along[0] - ac * nearest.along[1];
+    let face = (b - a).cross(c - a).normalize_or(Vec3::Y);
+    // Edge by edge, since a sliver's barycentric coordinates lose the square of its aspect ratio in precision.
+    let (mut offset, mut square) = (point, Wide::splat(simd, f32::MAX));
+    let mut outside = Wide::splat(simd, f32::MIN);
+    for (from, to) in [(a, b), (b, c), (c, a)] {
+        let (arm, edge) = (point - Wide3::splat(simd, from), Wide3::splat(simd, to - from));
+        let along = arm.dot(edge) * from.distance_squared(to).max(f32::MIN_POSITIVE).recip();
+        let away = arm - edge * along.max(0.0).min(1.0);
+        (offset, square) = (away.or_else(away.dot(away).lt(square), offset), square.min(away.dot(away)));
+        outside = outside.max(arm.dot(Wide3::splat(simd, (to - from).cross(face))));
+    }
     // Over the face, rounding in the offset of a near point would tilt its normal.
-    let face = Wide3::splat(simd, (b - a).cross(c - a).normalize_or(Vec3::Y));
-    let (height, length) = (face.dot(from_a), offset.length());
-    let by_face = nearest.within | !length.gt(1e-12);
+    let face = Wide3::splat(simd, face);
+    let (height, length) = (face.dot(point - Wide3::splat(simd, a)), square.sqrt());
+    let by_face = outside.lt(0.0) | !length.gt(1e-12);
     let side = Wide::splat(simd, 1.0).copysign(height);
     SignedDistance {
         distance: by_face.select(height.abs(), length),

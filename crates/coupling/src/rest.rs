@@ -16,6 +16,10 @@ use crate::surroundings::{BodyImpulse, SpatialVector, Surroundings};
 /// Colliders are hashed as for a step of this many seconds, so that the hash does not change with the step.
 const WATCH: f32 = 1.0 / 50.0;
 
+/// A character is still if it is slower than gravity would make it in this many seconds, and is hashed by where it is to within what that
+/// speed covers in a tenth of a second. Under the Earth's gravity those are 1 cm/s and 1 mm.
+const STILL_FALL: f32 = 0.001;
+
 /// How long some particles have been still, and what they remember while they sleep.
 #[derive(Debug, Default)]
 pub struct Rest {
@@ -98,8 +102,13 @@ impl Rest {
     /// Does that again, for a step of `dt`.
     pub fn bear_loads<S: Space>(&self, world: &mut dyn Surroundings<S>, dt: f32) {
         for &RestingLoad { body, force } in &self.loads {
-            let impulse = force.map(|part| part * dt);
-            world.apply_particle_impulse(body, BodyImpulse { impulse, ..Default::default() });
+            let mut push = BodyImpulse { impulse: force.map(|part| part * dt), ..Default::default() };
+            // A character never sleeps, so it would drift under any force but the one that holds it just still.
+            let walker = world.motion(body, dt).ok().and_then(|motion| motion.walker);
+            if let Some(walker) = walker.filter(|walker| !walker.is_standing && force[0].dot(walker.up) > 0.0) {
+                push.impulse[0] = -(walker.velocity + walker.acceleration * dt) / walker.inverse_mass;
+            }
+            world.apply_particle_impulse(body, BodyImpulse { bearing: push.impulse[0], ..push });
         }
     }
 }
@@ -125,7 +134,10 @@ pub fn hash_fields<S: Space>(
 }
 
 fn is_still(BodyProxy { start, .. }: &BodyProxy) -> bool {
-    start.velocity == <[_; 2]>::default() && (start.asleep || start.inverse_mass == 0.0)
+    match start.walker {
+        Some(walker) => !walker.is_walking && walker.velocity.length() <= STILL_FALL * walker.acceleration.length(),
+        None => start.velocity == <[_; 2]>::default() && (start.asleep || start.inverse_mass == 0.0),
+    }
 }
 
 impl RigidProxies {
@@ -149,18 +161,23 @@ impl RigidProxies {
         for body in holders {
             self.find_or_add_body(world, body, WATCH, &[]).ok()?;
         }
+        let grain = 0.1 * STILL_FALL * world.gravity().length();
+        let rounded = |proxy: &BodyProxy, vector: Vec3| {
+            if proxy.start.walker.is_some() && grain > 0.0 { (vector / grain).round() + 0.0 } else { vector }
+        };
         for collider in &self.colliders {
             [collider.key.0.to_bits(), collider.key.1.into(), collider.filter.groups(), collider.filter.mask()]
                 .into_iter()
                 .for_each(|word| hasher.word(word));
-            let vectors =
-                [collider.bounds.min(), collider.bounds.max(), collider.conveyor, collider.one_way.unwrap_or_default()];
+            let [low, high] =
+                [collider.bounds.min(), collider.bounds.max()].map(|at| rounded(&self.bodies[collider.body_index], at));
+            let vectors = [low, high, collider.conveyor, collider.one_way.unwrap_or_default()];
             vectors.iter().for_each(|vector| hasher.numbers(&vector.extend(collider.friction).to_array()));
         }
         for proxy @ BodyProxy { body, start, .. } in &self.bodies {
             is_still(proxy).then_some(())?;
             hasher.word(body.to_bits());
-            hasher.numbers(&start.center.to_array());
+            hasher.numbers(&rounded(proxy, start.center).to_array());
             hasher.numbers(&start.rotation.to_array());
         }
         Some(())

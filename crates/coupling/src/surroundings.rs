@@ -87,6 +87,8 @@ pub struct BodyMotion {
     pub asleep: bool,
     /// Whether it touches, or is firmly joined to, something that cannot be moved.
     pub grounded: bool,
+    /// Whether it touches nothing, and has no joint.
+    pub is_alone: bool,
     /// The impulses that joints with immovable bodies take in whole, one for each locked axis. The rest are zero.
     pub locks: [SpatialVector; 6],
     /// What it is as a character, if it is one.
@@ -100,6 +102,10 @@ pub struct BodyImpulse {
     pub impulse: SpatialVector,
     /// How much further it carried the body, times its mass, than it would have if it had been spread evenly.
     pub lead: SpatialVector,
+    /// The part that bore it against its steady forces, if it [is alone](BodyMotion::is_alone).
+    pub bearing: Vec3,
+    /// The part that acted about a [slender](crate::Slender) body's own axis as that turned, along the axis as it began the step.
+    pub twist: Vec3,
 }
 
 /// The rigid world around particles, for solvers that know nothing of rigid bodies. Sensors are left out.

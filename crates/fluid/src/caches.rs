@@ -13,7 +13,7 @@ pub(crate) struct ProxyState {
     pub(crate) rotation: Quat,
     pub(crate) stabiliser: LightBodyStabiliser,
     /// See `step/settling.rs`.
-    pub(crate) top_up: Vec3,
+    pub(crate) top_up: [Vec3; 2],
 }
 
 tumult_core::archivable!([] ProxyState { body, center, rotation, stabiliser, top_up });
@@ -25,7 +25,7 @@ impl Default for ProxyState {
             center: Vec3::ZERO,
             rotation: Quat::IDENTITY,
             stabiliser: LightBodyStabiliser::default(),
-            top_up: Vec3::ZERO,
+            top_up: [Vec3::ZERO; 2],
         }
     }
 }

@@ -7,6 +7,7 @@ use crate::fluid::{Fluid, FluidSpace};
 use crate::material::{FluidMaterial, FluidMaterialId, MAX_MATERIALS};
 use crate::model::FluidModel;
 use crate::state::{Dye, dye_of};
+use crate::step::params::TOP_SPEED;
 
 impl<S: FluidSpace> Fluid<S> {
     /// Adds a material that its particles can be made of. It needs the [`Water`](crate::Water) model.
@@ -102,6 +103,26 @@ impl<S: FluidSpace> Fluid<S> {
         self.state.velocities[index] = velocity;
         self.wake();
         Ok(())
+    }
+
+    /// Throws particles outward from `center`. `blast` gives the impulse on a unit of area at a point, as a world's `blast` does. A
+    /// `Simulation`'s `explode` calls this.
+    ///
+    /// What it reaches shows the area of a square or a cube of that much fluid, which all its particles share.
+    pub fn take_blast(&mut self, center: S::Vector, blast: impl Fn(S::Vector) -> f32) {
+        let strengths = self.positions().iter().map(|&at| blast(at)).enumerate();
+        let reached: Vec<_> = strengths.filter(|&(_, strength)| strength != 0.0).collect();
+        let layers = libm::powf(reached.len() as f32, (S::DIMENSIONS as f32).recip());
+        let (area, fastest) =
+            (self.spacing().powi(S::DIMENSIONS as i32 - 1) / layers, TOP_SPEED * self.units_per_metre());
+        for (index, strength) in reached {
+            let mass = self.state.mass_of_water() * self.state.material(self.particle_materials()[index]).density();
+            let outward = S::lift(self.positions()[index] - center).normalize_or_zero();
+            let velocity =
+                S::lift(self.velocities()[index]) + outward * (strength * area / mass).clamp(-fastest, fastest);
+            // A blast that is not a number does nothing.
+            _ = self.set_velocity(index, S::flatten(velocity.clamp_length_max(fastest)));
+        }
     }
 
     fn checked_index(&self, index: usize) -> Result<usize> {

@@ -2,14 +2,12 @@
 
 use tumult_coupling::{BoundaryMesh, BoundaryMeshes, FluidLoad};
 use tumult_math::glam::Vec3;
-use tumult_math::simd::lanes_in;
 use tumult_math::{Aabb, Space};
 
 use crate::body::SoftBody;
-use crate::geometry::{faces_of, line_through_triangle, nearest_on_segment, nearest_on_triangle, upright, volume};
-use crate::layout::SolverLayout;
+use crate::geometry::{faces_of, nearest_on_segment, nearest_on_triangle, volume};
 use crate::state::State;
-use crate::topology::{Topology, TopologyKind};
+use crate::topology::TopologyKind;
 
 /// Fluid's inertia wears off over this many seconds. If it came and went with each touch, it would feed in energy.
 const ADDED_MASS_DECAY: f32 = 0.15;
@@ -30,7 +28,7 @@ pub fn append_boundary<S: Space>(body: &mut SoftBody<S>, boundaries: &mut Bounda
         return false;
     }
     let (layout, first, facets) = (state.layout().clone(), boundaries.paths.len(), boundaries.facets.len());
-    let fluid_facets = layout.fluid_facets.get_or_init(|| fluid_facets(&layout, &state.topology, state.settings.is_2d));
+    let fluid_facets = layout.exposed_facets(&state.topology, state.settings.is_2d);
     boundaries.facets.extend(fluid_facets.iter().map(|facet| facet.map(|corner| corner + first as u32)));
     let path = |index| [state.between(index, 0.0), state.positions[index]].map(S::lift);
     boundaries.paths.extend((0..state.positions.len()).map(path));
@@ -73,19 +71,7 @@ pub fn visit_parts<S: Space>(body: &SoftBody<S>, visit: &mut dyn FnMut(Aabb<S>, 
         });
     }
     if body.gas().is_some_and(|gas| gas > 0.0) {
-        // A ray from inside crosses the surface an odd number of times. It is aslant, so as not to run along an edge.
-        let along = S::lift(S::flatten(Vec3::new(0.8017, 0.5345, 0.2673))).normalize();
-        let walls = || {
-            topology
-                .outline
-                .iter()
-                .map(|edge| upright(edge.map(at)))
-                .chain(topology.triangles.iter().filter(|_| S::DIMENSIONS == 3).map(|triangle| triangle.map(at)))
-        };
-        let crosses = |point: Vec3, wall: [Vec3; 3]| {
-            line_through_triangle(along, wall.map(|corner| corner - point)).is_some_and(|(distance, _)| distance > 0.0)
-        };
-        part(&all, &|point| inside(walls().filter(|&wall| crosses(point, wall)).count() % 2 == 1));
+        part(&all, &|point| inside(body.encloses(point)));
     }
 }
 
@@ -122,18 +108,4 @@ impl<S: Space> State<S> {
             self.fluid_loads.clear();
         }
     }
-}
-
-/// The facets that fluid meets, in the layout's order. Of a grid in the plane, those are the edges of its rim.
-fn fluid_facets(layout: &SolverLayout, topology: &Topology, is_2d: bool) -> Vec<[u32; 3]> {
-    if is_2d && matches!(topology.kind, TopologyKind::Grid(_)) {
-        let mut rim = topology.rim();
-        rim.sort_by_key(|&[end, _]| layout.slots[end as usize]);
-        return rim.into_iter().map(|[a, b]| [a, b, b]).collect();
-    }
-    let particles = layout.particles.as_flattened();
-    let batches = layout.mesh.facets.batches.iter();
-    batches
-        .flat_map(|(slots, filled)| lanes_in(*filled).map(|lane| slots.map(|corner| particles[corner[lane] as usize])))
-        .collect()
 }

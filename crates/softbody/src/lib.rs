@@ -24,6 +24,7 @@ mod accessors;
 
 mod adaptive_iterations;
 mod binding;
+mod blast;
 mod body;
 mod box_tree;
 mod build;

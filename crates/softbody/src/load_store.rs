@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tumult_core::BodyId;
 use tumult_coupling::{ColliderProxy, Surroundings};
 use tumult_math::glam::Vec3;
-use tumult_math::simd::{LANES, Pack};
+use tumult_math::simd::{LANES, Pack, dispatch};
 use tumult_math::{Pose, STANDARD_GRAVITY, Space};
 
 use crate::carrier::{Carrier, PinnedBody};
@@ -14,7 +14,7 @@ use crate::settings::{EasedSettings, FOLD_EASING, MAX_ITERATIONS, MAX_SPEED, Sof
 use crate::solver::attachments::{BodyAttachment, Span, SpanEnd};
 use crate::solver::gas::let_untangle;
 use crate::solver::rigid_fit::RigidMotion;
-use crate::solver::skin::SkinBlock;
+use crate::solver::skin::PlaceSkin;
 use crate::solver::soft_body::SolverSoftBody;
 use crate::solver::substep::Workspace;
 use crate::state::{Hold, State};
@@ -138,7 +138,8 @@ impl<S: Space> State<S> {
         let poses =
             [skin.carrier.pose, wearer.pose].map(|pose| Pose::new(pose.position() - workspace.origin, pose.rotation()));
         let (joining, first) = (&mut workspace.soft_bodies[soft_body], workspace.skin_blocks.len());
-        workspace.skin_blocks.extend(SkinBlock::all(skin, poses, &joining.layout, geodesics.as_deref()));
+        let (layout, blocks) = (&*joining.layout, &mut workspace.skin_blocks);
+        dispatch(joining.settings.simd, PlaceSkin { skin, poses, layout, geodesics: geodesics.as_deref(), blocks });
         (joining.skin_blocks, joining.has_tethers) = (first..workspace.skin_blocks.len(), geodesics.is_some());
         for particle in anchors {
             let slot = workspace.soft_bodies[soft_body].layout.slots[particle as usize] as usize;

@@ -1,10 +1,11 @@
 //! Asking where a soft body is.
 
 use tumult_core::Result;
+use tumult_math::glam::Vec3;
 use tumult_math::{Ray, Space, check};
 
 use crate::body::SoftBody;
-use crate::geometry::nearest_on_triangle;
+use crate::geometry::{line_through_triangle, nearest_on_triangle, upright};
 use crate::picking::{self, ParticleHit};
 use crate::topology::TopologyKind;
 
@@ -20,6 +21,8 @@ pub struct SoftHit<S: Space> {
     pub normal: S::Vector,
     /// How far along the ray, or from the point, in world units.
     pub distance: f32,
+    /// Whether the point, or the ray's origin, is [inside it](SoftBody::contains_point).
+    pub inside: bool,
 }
 
 /// A query sees the triangles of a 3D surface, which have no thickness, and else links and particles, which have its radius. It costs a
@@ -35,7 +38,24 @@ impl<S: Space> SoftBody<S> {
             point: ray.point_at(distance),
             normal: S::flatten(normal),
             distance,
+            inside: self.encloses(S::lift(ray.origin())),
         }))
+    }
+
+    /// Whether a point is inside a solid, or in a balloon's gas. Nothing else has an inside.
+    pub fn contains_point(&self, point: S::Vector) -> Result<bool> {
+        Ok(self.encloses(S::lift(check::bounded("point", point)?)))
+    }
+
+    /// A ray from inside crosses the surface an odd number of times. It is aslant, so as not to run along an edge.
+    pub(crate) fn encloses(&self, point: Vec3) -> bool {
+        let (topology, at) = (self.topology(), |particle: u32| S::lift(self.positions()[particle as usize]) - point);
+        let along = S::lift(S::flatten(Vec3::new(0.8017, 0.5345, 0.2673))).normalize();
+        let faces = topology.triangles.iter().filter(|_| S::DIMENSIONS == 3).map(|triangle| triangle.map(at));
+        let walls = topology.outline.iter().map(|edge| upright(edge.map(at))).chain(faces);
+        let crosses = |wall: &[Vec3; 3]| line_through_triangle(along, *wall).is_some_and(|(ahead, _)| ahead > 0.0);
+        (topology.kind == TopologyKind::Solid || self.gas().is_some_and(|gas| gas > 0.0))
+            && walls.filter(crosses).count() % 2 == 1
     }
 
     /// Its nearest point to `point`, unless it has no particle. Of a solid, that is on the surface even from inside.
@@ -60,6 +80,7 @@ impl<S: Space> SoftBody<S> {
                 point: S::flatten(found + normal * radius),
                 normal: S::flatten(normal),
                 distance: distance - radius,
+                inside: self.encloses(point),
             }
         }))
     }

@@ -3,7 +3,7 @@
 use std::borrow::BorrowMut;
 
 use tumult_core::{Filter, StateHasher};
-use tumult_coupling::{BodyProxy, RigidProxies, Sleep, Surroundings, hash_fields};
+use tumult_coupling::{RigidProxies, Sleep, Surroundings, hash_fields};
 use tumult_fields::Fields;
 use tumult_math::{Aabb, Aabb3, Space, Vector};
 
@@ -53,8 +53,7 @@ pub(crate) fn fall_asleep<S: Space>(
 ) {
     let states = || bodies.iter().map(|body| &body.borrow().state);
     let is_ready = |state: &State<S>| state.rest.still_time >= STILL_TIME && state.events.is_empty();
-    let is_carried = |proxy: &BodyProxy| proxy.start.walker.is_some() && proxy.impulse() != <[_; 2]>::default();
-    if !states().all(is_ready) || workspace.rigid.bodies.iter().any(is_carried) {
+    if !states().all(is_ready) {
         return;
     }
     let bounds = states().fold(Aabb3::empty(), |bounds, state| {

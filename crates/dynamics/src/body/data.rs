@@ -148,10 +148,12 @@ pub(crate) struct ParticleImpulse<S: Space> {
     pub(crate) body: BodyId,
     pub(crate) impulse: Spatial<S>,
     pub(crate) lead: Spatial<S>,
+    pub(crate) bearing: S::Vector,
+    pub(crate) twist: S::Angular,
     /// The force and torque that it is used to.
     pub(crate) usual: Spatial<S>,
     /// The impulses beyond those, while it slept.
     pub(crate) ignored: Spatial<S>,
 }
 
-tumult_core::archivable!([S: Space] ParticleImpulse<S> { body, impulse, lead, usual, ignored });
+tumult_core::archivable!([S: Space] ParticleImpulse<S> { body, impulse, lead, bearing, twist, usual, ignored });

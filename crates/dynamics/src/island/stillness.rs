@@ -17,6 +17,8 @@ const STILL_TIME: f32 = 0.01;
 const STILL_FALL: f32 = 1.0 / 64.0;
 /// Each contact of an island that stands lets its bodies stray this many times as far.
 const SHIVER: f32 = 4.0;
+/// A body hangs plumb to within this many radians.
+const PLUMB: f32 = 0.001;
 /// However small a body is, it is not still once it has turned by this many radians.
 const ROCKING: f32 = 1.0;
 /// A body has stopped under this share of the sleep speed, and is then watched for no more than so many seconds.
@@ -75,9 +77,13 @@ impl<S: Geometry> State<S> {
         let speed = (motion.shift.length() + rim.lower(motion.turn.length() * lanes.extent.0[lane])) / self.dt;
         // Its time of rest outlasts a twitch. A push out of an overlap counts for half.
         let is_slow = speed < 2.0 * self.tolerances.sleep_speed;
-        // Cloth and fluid keep what they bear astir for as long as it is awake.
-        if self.particle_impulses.binary_search_by_key(&self.bodies.id(key), |entry| entry.body).is_ok() {
-            return rest_time > sleep_time && is_slow;
+        // Cloth and fluid keep what they bear astir for as long as it is awake. But what they pull aside is at the end of a swing.
+        if let Ok(index) = self.particle_impulses.binary_search_by_key(&self.bodies.id(key), |entry| entry.body) {
+            let (pull, gravity) = (self.particle_impulses[index].usual.0 * frame.inverse_mass, self.settings.gravity);
+            let is_plumb = S::cross(pull, gravity).length() <= PLUMB * gravity.dot(gravity);
+            if (footing > 0 || is_plumb) && rest_time > sleep_time && is_slow {
+                return true;
+            }
         }
         let (gravity, stray) =
             ((self.settings.gravity * frame.gravity_scale).length(), STILL_TIME * self.tolerances.sleep_speed);

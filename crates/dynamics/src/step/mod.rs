@@ -7,6 +7,7 @@ use tumult_collide::Geometry;
 use tumult_core::Workers;
 
 use crate::body::kinematic::KinematicDriver;
+use crate::body::particle_impulses::LateKicks;
 use crate::ccd::Ccd;
 use crate::character::update::CharacterUpdater;
 use crate::contact::broad_phase::PairFinder;
@@ -37,6 +38,7 @@ pub trait RigidSolver<S: Geometry>: Kernels<S> {
 /// The working memory of each stage, which steps reuse. Nothing in it carries over from one to the next.
 pub struct Workspace<S: Geometry, K: Kernels<S>> {
     kinematic: KinematicDriver,
+    kicks: LateKicks<S>,
     surveyor: Surveyor,
     pairs: PairFinder,
     composites: CompositePhase<S>,
@@ -56,6 +58,7 @@ impl<S: Geometry, K: Kernels<S>> Default for Workspace<S, K> {
     fn default() -> Self {
         Self {
             kinematic: Default::default(),
+            kicks: Default::default(),
             surveyor: Default::default(),
             pairs: Default::default(),
             composites: Default::default(),
@@ -108,6 +111,7 @@ impl<S: Geometry, K: Kernels<S>> Workspace<S, K> {
     fn run_stages(&mut self, context: &mut StepContext<S>) {
         let Self {
             kinematic,
+            kicks,
             surveyor,
             pairs,
             composites,
@@ -124,7 +128,7 @@ impl<S: Geometry, K: Kernels<S>> Workspace<S, K> {
         } = self;
         context.stage(Stage::Islands, |context| surveyor.survey_mechanisms(context.state));
         context.stage(Stage::Bodies, |context| {
-            context.state.apply_particle_impulses();
+            context.state.apply_particle_impulses(kicks);
             context.state.wake_in_waves();
         });
         context.stage(Stage::BroadPhase, |context| {
@@ -168,6 +172,7 @@ impl<S: Geometry, K: Kernels<S>> Workspace<S, K> {
         context.stage(Stage::Continuous, |context| {
             ccd.solve_continuous(context, finalizer.fast.merge(|&key| key), reports)
         });
+        context.stage(Stage::Bodies, |context| context.state.apply_late_kicks(kicks));
         context.stage(Stage::Characters, |context| characters.move_characters(context));
         context.stage(Stage::Sensors, |context| sensors.update_sensors(context, pairs));
         context.stage(Stage::Islands, |context| context.state.fall_asleep(&mut reviews.rested));

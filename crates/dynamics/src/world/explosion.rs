@@ -54,6 +54,17 @@ impl<S: Space> Explosion<S> {
         Self { sheltered: true, ..self }
     }
 
+    /// Where it is.
+    pub fn center(&self) -> S::Vector {
+        self.center
+    }
+
+    fn check(&self) -> Result<()> {
+        check::bounded("explosion centre", self.center)?;
+        check::positive("explosion radius", self.radius)?;
+        check::finite("explosion strength", self.strength).map(drop)
+    }
+
     /// The share of its strength that it has at this distance.
     fn falloff(&self, distance: f32, metre: f32) -> f32 {
         let metres = (distance / metre).max(0.5);
@@ -64,13 +75,9 @@ impl<S: Space> Explosion<S> {
 impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
     /// Sets off an explosion among the colliders that `filter` sees. Walls give shelter only from a [sheltered](Explosion::sheltered) one.
     pub fn explode(&mut self, explosion: Explosion<S>, filter: QueryFilter) -> Result<()> {
-        let (center, radius) = (
-            check::bounded("explosion centre", explosion.center)?,
-            check::positive("explosion radius", explosion.radius)?,
-        );
-        let state = &mut self.state;
-        let strength =
-            check::finite("explosion strength", explosion.strength)? / state.tolerances.metre_to_the(S::DIMENSIONS - 1);
+        explosion.check()?;
+        let (Explosion { center, radius, .. }, state) = (explosion, &mut self.state);
+        let strength = explosion.strength / state.tolerances.metre_to_the(S::DIMENSIONS - 1);
         let mut reached = state.in_ball(center, radius, &filter.without_type(BodyType::Fixed));
         reached.retain(|&key| {
             state.bodies[state.colliders[key].body].is_dynamic() || state.colliders[key].settings.upright.is_some()
@@ -107,7 +114,7 @@ impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
                 }
                 for_each_part::<S>(shape, origin, (radius, finest), metre, &mut |share, centroid| {
                     let point = pose.transform_point(centroid);
-                    if !(explosion.sheltered && state.is_sheltered(body, [eye, point], &filter)) {
+                    if !(explosion.sheltered && state.is_sheltered(Some(body), [eye, point], &filter)) {
                         let impulse = pose.transform_vector(push(share, centroid)) * strength;
                         motion.linear += impulse * frame.inverse_mass;
                         motion.angular += frame.inverse_inertia.apply(S::cross(point - frame.center, impulse));
@@ -124,6 +131,25 @@ impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
             }
         }
         Ok(())
+    }
+
+    /// What an explosion does at any point, as the impulse on each world unit of width (2D) or square unit of area (3D) that faces it.
+    ///
+    /// It is for what the world does not hold, such as particles or a player's health. `filter` sees what may give shelter.
+    pub fn blast<'a>(
+        &'a self,
+        explosion: Explosion<S>,
+        filter: QueryFilter<'a>,
+    ) -> Result<impl Fn(S::Vector) -> f32 + 'a> {
+        explosion.check()?;
+        let (Explosion { center, radius, sheltered, .. }, state) = (explosion, &self.state);
+        let strength = explosion.strength / state.tolerances.metre_to_the(S::DIMENSIONS - 1);
+        let eye = if sheltered { state.clear_of_walls(center, &filter) } else { center };
+        Ok(move |point: S::Vector| {
+            let distance = (point - center).length();
+            let is_reached = distance <= radius && !(sheltered && state.is_sheltered(None, [eye, point], &filter));
+            if is_reached { strength * explosion.falloff(distance, state.tolerances.metre) } else { 0.0 }
+        })
     }
 }
 
@@ -149,12 +175,12 @@ impl<S: Geometry> State<S> {
     }
 
     /// Whether something other than `body` is in the way from one point to another.
-    fn is_sheltered(&self, body: BodyKey, [from, to]: [S::Vector; 2], filter: &QueryFilter) -> bool {
+    fn is_sheltered(&self, body: Option<BodyKey>, [from, to]: [S::Vector; 2], filter: &QueryFilter) -> bool {
         let (ray, mut is_blocked) = (Ray::segment(from, to), false);
         self.crossings(&ray, filter, |(key, hit), limit| {
             // A blast that is set off on a floor or a wall is not behind that.
             is_blocked |= !hit.inside
-                && self.colliders[key].body != body
+                && Some(self.colliders[key].body) != body
                 && !self.colliders[key].settings.sensor
                 && hit.distance > self.tolerances.slop;
             if is_blocked { -1.0 } else { limit }

@@ -104,6 +104,7 @@ impl<S: Geometry, K: RigidSolver<S>> Surroundings<S> for World<S, K> {
             inverse_inertia: S::lift_inertia(inverse_inertia),
             asleep: !record.awake,
             grounded: inverse_mass > 0.0 && state.is_firmly_held(key),
+            is_alone: inverse_mass > 0.0 && state.neighbours(key).next().is_none(),
             locks: if inverse_mass > 0.0 { state.locks_on(key) } else { Default::default() },
             walker: state.walker(key, (sudden.0 + steady.0) / dt),
         })

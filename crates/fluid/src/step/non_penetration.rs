@@ -135,7 +135,13 @@ impl<L: Simd> PlaneConstraints<'_, L> {
                 let depth =
                     -(plane.distance.load(simd) + plane.relaxed_distance.load(simd)) + self.size * params.min_distance;
                 let recovery = (depth * RECOVERY[0].min(0.5 / h)).min(RECOVERY[1] * params.metre);
-                let push = (depth.gt(0.0).select(recovery, depth * h.recip()) - self.leaving(plane, velocity)).max(0.0);
+                let mut push =
+                    (depth.gt(0.0).select(recovery, depth * h.recip()) - self.leaving(plane, velocity)).max(0.0);
+                if let Some(body_index) = self.boundaries.dynamic_body(plane) {
+                    let pushes = [self.position, plane.normal.load(simd)];
+                    let give = self.boundaries.obstacles.give(body_index, pushes, [self.mass, push], params);
+                    push = ((push - plane.pushed.load(simd) * (give - 1.0)) * give.recip()).max(0.0);
+                }
                 velocity += plane.normal.load(simd) * push;
                 plane.pushed.store(plane.pushed.load(simd) + push);
                 latest += push;

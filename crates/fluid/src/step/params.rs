@@ -9,7 +9,7 @@ use crate::state::State;
 use crate::step::roster::Roster;
 
 /// No particle goes faster than this many m/s.
-const TOP_SPEED: f32 = 200.0;
+pub(crate) const TOP_SPEED: f32 = 200.0;
 /// Nor faster than twice the fastest at the start of the step, plus this many m/s. That bounds the search for
 /// colliders.
 const SPEED_GAIN: f32 = 15.0;

@@ -2,7 +2,7 @@
 
 use tumult_core::{Filter, Result};
 use tumult_coupling::{BodyProxy, PlacedPrimitive, RigidProxies, SpatialVector, Surroundings};
-use tumult_math::glam::{Quat, Vec3};
+use tumult_math::glam::Vec3;
 use tumult_math::simd::{Simd, Wide, Wide3, WideSym3};
 use tumult_math::{Aabb3, Rotation, Space};
 
@@ -20,6 +20,8 @@ const JUMP: f32 = 0.25;
 const RETURN_SPEED: f32 = 1.5;
 /// A body that is more steps at top speed than this from where its proxy ended was teleported, and leaves its water.
 const TELEPORT: f32 = 1.0;
+/// A particle strikes a body at over this many ripple speeds.
+const BLOW: f32 = 2.0;
 
 /// What a chunk did to the bodies and the soft bodies.
 #[derive(Default)]
@@ -59,8 +61,8 @@ pub(crate) struct ProxyMotion {
     /// These are in world units. The first is the velocity that closes the gap between the proxy and the body.
     catch_up: SpatialVector,
     pub(crate) extent: f32,
-    /// The force that `settling` adds.
-    pub(crate) top_up: Vec3,
+    /// The force and torque that `settling` adds.
+    pub(crate) top_up: SpatialVector,
     /// How far it may be from where the world expected it.
     strayed: f32,
     pending: Reaction,
@@ -129,7 +131,7 @@ impl Obstacles {
                 (shift.length() + turn.length() * motion.extent, JUMP * params.min_distance * params.support_radius);
             if gap > jump && gap < TELEPORT * travel {
                 let swept = [shift, turn].map(|part| part * (1.0 - jump / gap));
-                displace(proxy, swept);
+                proxy.displace(swept);
                 let fastest =
                     if motion.is_dynamic { RETURN_SPEED * params.metre * params.support_radius } else { f32::MAX };
                 let rate = dt.recip().min(fastest / (gap - jump));
@@ -187,6 +189,26 @@ impl Obstacles {
         Reaction { body_index, impulse: [-impulses.sum(), -arm.cross(impulses).sum()], gain }
     }
 
+    /// How many times as much as particles of these `masses` a body would give way, if they all struck it at once. It is at least one.
+    ///
+    /// A particle is stopped as by a wall that does not give. So one that outweighs the body would get more energy than that has. Those that
+    /// only lean on it, at `speeds` that gravity gives among neighbours, do not count.
+    #[inline(always)]
+    pub(crate) fn give<L: Simd>(
+        &self,
+        body_index: usize,
+        [points, normal]: [Wide3<L>; 2],
+        [masses, speeds]: [Wide<L>; 2],
+        params: &StepParams,
+    ) -> f32 {
+        let strikes = speeds.gt(BLOW * params.ripple_speed());
+        if !strikes.any() {
+            return 1.0;
+        }
+        let [linear, angular] = self.reaction(body_index, [points, normal, normal], strikes.select(masses, 0.0)).gain;
+        ((linear + angular * params.support_radius.powi(2)) * params.mass).max(1.0)
+    }
+
     pub(crate) fn add(&mut self, reaction: Reaction) {
         let ProxyMotion { pending, is_wet, .. } = &mut self.motions[reaction.body_index];
         *is_wet = true;
@@ -202,13 +224,13 @@ impl Obstacles {
         self.soft.advance(h);
         for (proxy, motion) in self.rigid.bodies.iter_mut().zip(&mut self.motions) {
             take_pending(proxy, motion, params, h);
-            if motion.top_up != Vec3::ZERO {
-                proxy.apply_impulse([motion.top_up * h, Vec3::ZERO]);
+            if motion.top_up != SpatialVector::default() {
+                proxy.apply_impulse(motion.top_up.map(|part| part * h));
             }
             motion.center = proxy.center / params.support_radius;
             proxy.advance(h);
             if motion.catch_up != SpatialVector::default() {
-                displace(proxy, motion.catch_up.map(|part| part * h));
+                proxy.displace(motion.catch_up.map(|part| part * h));
             }
             let [linear, angular] = [0, 1].map(|part| proxy.velocity[part] + motion.catch_up[part]);
             let distance = |[linear, angular]: SpatialVector| (linear.length() + angular.length() * motion.extent) * h;
@@ -245,18 +267,15 @@ impl Obstacles {
         };
         state.proxy_states.clear();
         state.proxy_states.extend(self.rigid.bodies.iter().zip(&self.motions).map(last));
-        state.proxy_states.retain(|last| (last.center + last.top_up).is_finite() && last.rotation.is_finite());
+        state
+            .proxy_states
+            .retain(|last| (last.center + last.top_up[0] + last.top_up[1]).is_finite() && last.rotation.is_finite());
         state.proxy_states.sort_unstable_by_key(|last| last.body);
         for other in others {
             other.proxy_history.clone_from(&state.proxy_history);
             other.proxy_states.clone_from(&state.proxy_states);
         }
     }
-}
-
-fn displace(proxy: &mut BodyProxy, [shift, turn]: SpatialVector) {
-    proxy.center += shift;
-    proxy.rotation = Quat::from_turn(turn).compose(proxy.rotation).normalized();
 }
 
 /// Pushes a body before a sub-step of `h`.

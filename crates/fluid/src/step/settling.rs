@@ -7,7 +7,7 @@
 //! That is right only where the liquid is all round the body, which a boat, a bucket or a piston is not. So each side of it is probed, and
 //! must be wet, above the surface, or covered by another solid.
 
-use tumult_coupling::{ColliderProxy, PlacedPrimitive, Surroundings};
+use tumult_coupling::{ColliderProxy, PlacedPrimitive, SpatialVector, Surroundings};
 use tumult_fields::{FieldSample, Fields};
 use tumult_math::glam::Vec3;
 use tumult_math::simd::{Kernel, Lanes3, Pack, Simd, Wide, Wide3, dispatch, lanes_in};
@@ -70,13 +70,15 @@ impl<S: Space> Settling<'_, S> {
             let wanted =
                 (motion.is_dynamic && motion.is_wet).then(|| self.top_up(solver, &colliders[..count])).flatten();
             let top_up = &mut solver.obstacles.motions[body_index].top_up;
-            *top_up = wanted.map_or(Vec3::ZERO, |wanted| top_up.lerp(wanted, self.dt / (LAG + self.dt)));
+            let follow =
+                |wanted: SpatialVector| [0, 1].map(|part| top_up[part].lerp(wanted[part], self.dt / (LAG + self.dt)));
+            *top_up = wanted.map(follow).unwrap_or_default();
             first += count;
         }
     }
 
-    /// The force that a body lacks, if it is in a bath.
-    fn top_up(&self, solver: &Solver, pieces: &[ColliderProxy]) -> Option<Vec3> {
+    /// The force and torque that a body lacks, if it is in a bath.
+    fn top_up(&self, solver: &Solver, pieces: &[ColliderProxy]) -> Option<SpatialVector> {
         let (params, body_index) = (self.params, pieces[0].body_index);
         let (proxy, motion) = (&solver.obstacles.rigid.bodies[body_index], &solver.obstacles.motions[body_index]);
         let sample = FieldSample::at(S::flatten(proxy.center + params.origin));
@@ -113,7 +115,7 @@ impl<S: Space> Settling<'_, S> {
             });
             displaced.sum::<f32>() * unit * gravity
         });
-        let lift = up.dot(proxy.impulse()[0] / self.dt - motion.top_up);
+        let lift = up.dot(proxy.impulse()[0] / self.dt - motion.top_up[0]);
         let buoyancy = lift.max(least).min(most);
         // Stokes's drag sets a slower pace in honey.
         let excess = (buoyancy - gravity / proxy.start.inverse_mass).abs();
@@ -129,7 +131,12 @@ impl<S: Space> Settling<'_, S> {
         let holds = bath.is_grounded && most * proxy.start.inverse_mass < gravity;
         let slack = if holds { HOLD * bath.density[1] * params.mass * gravity * depth / spacing } else { 0.0 };
         let missing = (buoyancy - lift).min((buoyancy - lift - slack).max(0.0));
-        Some(up * (missing * share).clamp(-strongest, strongest))
+        let force = (missing * share).clamp(-strongest, strongest);
+        // On the bottom, what is missing is under the dry end. At the middle it would lift the wet one.
+        let tilt = (proxy.impulse()[1] / self.dt - motion.top_up[1]).reject_from_normalized(up);
+        let torque =
+            if bath.is_grounded { -tilt.clamp_length_max(0.5 * force.abs() * motion.extent) } else { Vec3::ZERO };
+        Some([up * force, torque])
     }
 }
 

@@ -56,6 +56,14 @@ impl<L: Simd> PlaneConstraints<'_, L> {
                 let friction = mixture.lanes(simd, kinds, |own| if own.friction > 0.0 { plane.friction } else { 0.0 });
                 share = share.max((friction * pressed * speed.recip_or_zero()).min(1.0));
             }
+            if let Some(body_index) = boundaries.dynamic_body(plane) {
+                let pushes = [self.position, slip * speed.recip_or_zero()];
+                share = share
+                    * boundaries
+                        .obstacles
+                        .give(body_index, pushes, [share * self.mass, speed], boundaries.params)
+                        .recip();
+            }
             velocity -= slip * share;
             let taken: Wide<L> = share * self.mass;
             if let Some(body_index) = boundaries.dynamic_body(plane) {

@@ -2,6 +2,7 @@
 
 mod changes;
 mod checkpoint;
+mod explosion;
 #[cfg(feature = "fluid")]
 mod fluids;
 #[cfg(feature = "gpu")]

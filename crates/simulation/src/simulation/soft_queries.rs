@@ -29,7 +29,7 @@ impl<S: Dimension> Simulation<S> {
         Ok(nearest(self.soft_bodies_near(point, max_distance, filter)?.into_iter()))
     }
 
-    /// The soft bodies whose surfaces are within `radius` world units of `center`, each with its nearest point.
+    /// The soft bodies that are within `radius` world units of `center`, or around it, each with the nearest point of its surface.
     #[doc(alias = "overlap_ball")]
     pub fn soft_bodies_near(
         &self,
@@ -41,7 +41,7 @@ impl<S: Dimension> Simulation<S> {
             (check::bounded("point", center)?, check::within("distance", radius, 0.0..=f32::INFINITY)?);
         let near = self.soft_bodies_where(filter, |bounds| bounds.distance_to(center) <= radius);
         let hits = near.filter_map(|(id, body)| Some((id, body.closest_point(center).ok()??)));
-        Ok(hits.filter(|(_, hit)| hit.distance <= radius).collect())
+        Ok(hits.filter(|(_, hit)| hit.distance <= radius || hit.inside).collect())
     }
 
     /// The particles whose centres are in a collider, which is usually a sensor, by soft body and then by index.
@@ -55,7 +55,7 @@ impl<S: Dimension> Simulation<S> {
         Ok(particles.filter(|(.., at)| holds(at)).map(|(id, index, _)| (id, index)).collect())
     }
 
-    /// The soft bodies that have a particle in a collider, or a link through it.
+    /// The soft bodies that have a particle in a collider, or a link through it, or that it is inside.
     pub fn soft_bodies_in(&self, collider: ColliderId) -> Result<Vec<SoftBodyId>> {
         let (own, is_it) = (self.world.collider(collider)?, |party: Party| party.collider == collider);
         let (bounds, only) = (own.aabb(), QueryFilter::default().with_sensors().only(&is_it));
@@ -67,6 +67,7 @@ impl<S: Dimension> Simulation<S> {
             };
             body.positions().iter().any(|&at| bounds.contains_point(at) && own.contains_point(at) == Ok(true))
                 || body.links().any(|ends| is_through(ends.map(|end| body.positions()[end])))
+                || (own.contains_point(bounds.center()) == Ok(true) && body.contains_point(bounds.center()) == Ok(true))
         };
         let near = self.soft_bodies_where(own.filter(), |around| around.overlaps(&bounds));
         Ok(near.filter(|(_, body)| is_inside(body)).map(|(id, _)| id).collect())

@@ -7,6 +7,7 @@ mod frames;
 mod gpu;
 mod levels;
 mod origin;
+mod particles_and_bodies;
 mod rollback;
 mod saving;
 mod soft_bodies;

@@ -18,7 +18,7 @@ use std::sync::OnceLock;
 
 use tumult_core::StateHasher;
 use tumult_math::glam::Vec3;
-use tumult_math::simd::LANES;
+use tumult_math::simd::{LANES, lanes_in};
 
 use crate::layout::batch::REGION;
 use crate::layout::batch::padded;
@@ -28,7 +28,7 @@ use crate::layout::constraints::{ConstraintSet, build_batches};
 use crate::layout::elements::Elements;
 use crate::layout::pieces::Pieces;
 use crate::layout::spatial_sort::{block_extent, kd_sort};
-use crate::topology::Topology;
+use crate::topology::{Topology, TopologyKind};
 
 #[derive(Debug)]
 pub(crate) struct SolverLayout {
@@ -45,8 +45,8 @@ pub(crate) struct SolverLayout {
     pub(crate) mesh: CollisionMesh,
     /// What it encloses, by slot, and the signed volume of that at rest.
     pub(crate) closed_surface: Option<(ClosedSurface, f32)>,
-    /// What fluid meets, by particle. It is found when it is first needed.
-    pub(crate) fluid_facets: OnceLock<Vec<[u32; 3]>>,
+    /// It is found when it is first needed.
+    exposed_facets: OnceLock<Vec<[u32; 3]>>,
     elements: OnceLock<Elements>,
     pub(crate) pieces: Pieces,
     /// A hash of the order of its slots.
@@ -97,7 +97,7 @@ impl SolverLayout {
             cross_region,
             mesh,
             closed_surface,
-            fluid_facets: OnceLock::new(),
+            exposed_facets: OnceLock::new(),
             elements: OnceLock::new(),
             pieces: Pieces::new(topology),
             fingerprint: hasher.finish(),
@@ -108,6 +108,20 @@ impl SolverLayout {
     /// A solid's finite elements, which are made when they are first needed.
     pub(crate) fn elements(&self, topology: &Topology) -> &Elements {
         self.elements.get_or_init(|| Elements::new(topology, &self.slots))
+    }
+
+    /// The facets that fluid and blasts meet, by particle. Of a grid in the plane, those are the edges of its rim.
+    pub(crate) fn exposed_facets(&self, topology: &Topology, is_2d: bool) -> &[[u32; 3]] {
+        self.exposed_facets.get_or_init(|| {
+            if is_2d && matches!(topology.kind, TopologyKind::Grid(_)) {
+                let mut rim = topology.rim();
+                rim.sort_by_key(|&[end, _]| self.slots[end as usize]);
+                return rim.into_iter().map(|[a, b]| [a, b, b]).collect();
+            }
+            let (particles, batches) = (self.particles.as_flattened(), self.mesh.facets.batches.iter());
+            let facet = |slots: &[[u32; LANES]; 3], lane: usize| slots.map(|corner| particles[corner[lane] as usize]);
+            batches.flat_map(|(slots, filled)| lanes_in(*filled).map(|lane| facet(slots, lane))).collect()
+        })
     }
 
     /// Whether its blocks have so drifted apart, as loose particles do, that their boxes no longer cull.

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
 use tumult_core::{BodyId, Result};
 use tumult_coupling::Surroundings;
-use tumult_math::glam::Vec3;
+use tumult_math::glam::{Vec3, Vec4};
 use tumult_math::{D3, Pose, Space, check};
 
 use crate::body::SoftBody;
@@ -76,18 +77,25 @@ impl<S: Space> SoftBody<S> {
     pub fn set_bones(&mut self, bones: &[Pose<S>]) -> Result<()> {
         let skin = self.state.skin.as_mut().ok_or_else(no_skin)?;
         bones.iter().try_for_each(|&bone| check::pose(bone).map(drop))?;
-        let used = |particle: &SkinParticle| particle.weights.into_iter().filter(|&(_, weight)| weight > 0.0);
-        if let Some(last) = skin.particles.iter().flat_map(used).map(|(bone, _)| bone as usize).max() {
-            check::within("count of bones", bones.len(), last + 1..=usize::MAX)?;
+        let last_bone = |particle: &SkinParticle| {
+            particle.weights.iter().fold(0, |last, &(bone, weight)| if weight > 0.0 { last.max(bone) } else { last })
+        };
+        if let Some(last) = skin.particles.iter().map(last_bone).max() {
+            check::within("count of bones", bones.len(), last as usize + 1..=usize::MAX)?;
         }
-        for (target, particle) in skin.next_targets.iter_mut().zip(&*skin.particles) {
-            let ([position, normal], mut sums) =
-                ([particle.bound.position, particle.bound.normal].map(S::flatten), [Vec3::ZERO; 2]);
-            for (bone, weight) in used(particle).map(|(bone, weight)| (&bones[bone as usize], weight)) {
-                sums[0] += S::lift(bone.transform_point(position)) * weight;
-                sums[1] += S::lift(bone.transform_vector(normal)) * weight;
+        let matrix = |bone: &Pose<S>| {
+            let [x, y, z] = Vec3::AXES.map(|axis| S::lift_rotation(bone.rotation()) * axis);
+            [x, y, z, S::lift(bone.position())].map(|column| column.extend(0.0))
+        };
+        let matrices: SmallVec<[[Vec4; 4]; 64]> = bones.iter().map(matrix).collect();
+        for (target, SkinParticle { bound, weights, .. }) in skin.next_targets.iter_mut().zip(&*skin.particles) {
+            let mut blend = [Vec4::ZERO; 4];
+            for &(bone, weight) in weights.iter().filter(|&&(_, weight)| weight > 0.0) {
+                blend.iter_mut().zip(matrices[bone as usize]).for_each(|(sum, column)| *sum += column * weight);
             }
-            *target = SkinTarget::new(sums[0], sums[1].normalize_or(particle.bound.normal));
+            let turned = |vector: Vec3| blend[0] * vector.x + blend[1] * vector.y + blend[2] * vector.z;
+            let (position, normal) = (turned(bound.position) + blend[3], turned(bound.normal));
+            *target = SkinTarget::new(position.truncate(), normal.truncate().normalize_or(bound.normal));
         }
         Ok(())
     }

@@ -14,6 +14,8 @@ use crate::solver::xpbd::XpbdParams;
 const WATCHED: f32 = 0.5;
 /// The most that one correction takes out, in radians. Turning by more would stretch the triangles.
 const MAX_TURN: f32 = 0.25;
+/// A fold that began a sub-step past the limit opens at no more than this many radians a second, or it would throw its particles.
+const OPENING_RATE: f32 = 30.0;
 
 /// A fold that is this many radians past a firm limit gets more passes, since opening one fold closes the next.
 const TOLERATED: f32 = 0.02;
@@ -34,13 +36,21 @@ pub(crate) struct FoldLimit {
     watched_cos: f32,
     /// How much of an excess a sub-step takes out.
     pub(crate) fraction: f32,
+    /// The most of an old one that it does, in radians.
+    recovery: f32,
 }
 
 impl FoldLimit {
-    pub(crate) fn new(settings: &SoftBodySettings, max_fold_angle: f32, scale: f32) -> Self {
+    pub(crate) fn new(settings: &SoftBodySettings, max_fold_angle: f32, scale: f32, h: f32) -> Self {
         let fraction = SoftBodySettings { max_fold_angle, ..*settings }.fold_fraction() * scale;
         let (cos, watched_cos) = (libm::cosf(max_fold_angle), libm::cosf((max_fold_angle - WATCHED).max(0.0)));
-        Self { passes: if settings.fold_stiffness < 1.0 { 1 } else { MAX_PASSES }, cos, watched_cos, fraction }
+        Self {
+            passes: if settings.fold_stiffness < 1.0 { 1 } else { MAX_PASSES },
+            cos,
+            watched_cos,
+            fraction,
+            recovery: OPENING_RATE * h,
+        }
     }
 
     #[inline(always)]
@@ -58,11 +68,12 @@ impl FoldLimit {
         at_rest.min(self.cos)
     }
 
-    /// How far to open folds of this cosine and positive sine.
+    /// How far to open folds of this cosine and positive sine, which had those `before` as the sub-step began.
     #[inline(always)]
-    fn opening<L: Simd>(&self, [cos, sin]: [Wide<L>; 2], at_rest: Wide<L>) -> Wide<L> {
+    fn opening<L: Simd>(&self, [cos, sin]: [Wide<L>; 2], before: [Wide<L>; 2], at_rest: Wide<L>) -> Wide<L> {
         let limit = self.cos(at_rest);
         let excess = angle_between([limit, (-(limit * limit) + 1.0).max(0.0).sqrt()], [cos, sin]);
+        let excess = excess.min(angle_between(before, [cos, sin]) + self.recovery);
         cos.lt(limit).select(excess.max(0.0).min(MAX_TURN) * self.fraction, 0.0)
     }
 }
@@ -155,7 +166,7 @@ pub(crate) fn solve_dihedral_bending<L: Simd>(
 #[inline(always)]
 pub(crate) fn solve_dihedral_limit<L: Simd>(
     simd: L,
-    points: &mut [PackedPoint],
+    (points, previous): (&mut [PackedPoint], &[PackedPoint]),
     batch: &ConstraintBatch<4, 4>,
     limit: &FoldLimit,
 ) -> FoldStatus {
@@ -163,7 +174,8 @@ pub(crate) fn solve_dihedral_limit<L: Simd>(
     let mut opened = Wide::splat(simd, 0.0);
     if hinge.cos.lt(limit.cos(at_rest)).any() {
         let (sin, rigid) = (hinge.sin(), XpbdParams { scale: 1.0, ..XpbdParams::default() });
-        opened = limit.opening([hinge.cos, sin.abs()], at_rest);
+        let before = WideDihedral::gather(simd, previous, &batch.slots);
+        opened = limit.opening([hinge.cos, sin.abs()], [before.cos, before.sin().abs()], at_rest);
         hinge.turn(points, &batch.slots, opened.copysign(sin), (rigid, Wide::splat(simd, 0.0)));
     }
     limit.verdict(hinge.cos, opened)
@@ -174,7 +186,7 @@ pub(crate) fn solve_dihedral_limit<L: Simd>(
 #[inline(always)]
 pub(crate) fn solve_corner_limit<L: Simd>(
     simd: L,
-    points: &mut [PackedPoint],
+    (points, previous): (&mut [PackedPoint], &[PackedPoint]),
     batch: &ConstraintBatch<3, 1>,
     limit: &FoldLimit,
 ) -> FoldStatus {
@@ -193,7 +205,12 @@ pub(crate) fn solve_corner_limit<L: Simd>(
         let grad_b = -(grad_a + grad_c);
         let inv_mass =
             a.inv_mass * grad_a.dot(grad_a) + b.inv_mass * grad_b.dot(grad_b) + c.inv_mass * grad_c.dot(grad_c);
-        opened = limit.opening([cos, sin], at_rest);
+        let middle = WidePoints::gather(simd, previous, &slots[1]).position;
+        let old_into = middle - WidePoints::gather(simd, previous, &slots[0]).position;
+        let old_out = WidePoints::gather(simd, previous, &slots[2]).position - middle;
+        let scale = (old_into.length() * old_out.length()).recip_or_zero();
+        let before = [old_into.dot(old_out) * scale, old_into.cross(old_out).length() * scale];
+        opened = limit.opening([cos, sin], before, at_rest);
         let push = -opened * inv_mass.recip_or_zero();
         a.corrected(grad_a * push).scatter(points, &slots[0]);
         b.corrected(grad_b * push).scatter(points, &slots[1]);

@@ -6,7 +6,7 @@ use tumult_math::{D3, Pose};
 
 use crate::geodesics::Geodesics;
 use crate::layout::SolverLayout;
-use crate::skin::worn::{SkinTarget, WornSkin};
+use crate::skin::worn::{SkinParticle, WornSkin};
 use crate::solver::points::{PackedPoint, WidePoints};
 
 /// A tether is this much longer than the cloth, so that the links bear an ordinary load.
@@ -25,39 +25,64 @@ pub(crate) struct SkinBlock {
     tether: Lanes,
 }
 
-impl SkinBlock {
-    /// The blocks of a skin whose wearer goes between two poses, which are measured from the solver's origin.
-    pub(crate) fn all(
-        skin: &WornSkin,
-        poses: [Pose<D3>; 2],
-        layout: &SolverLayout,
-        geodesics: Option<&Geodesics>,
-    ) -> impl Iterator<Item = Self> {
-        layout.particles.iter().map(move |particles| {
-            let mut block = Self::default();
+/// Adds the blocks of a skin whose wearer goes between two poses, which are measured from the solver's origin.
+pub(crate) struct PlaceSkin<'a> {
+    pub(crate) skin: &'a WornSkin,
+    pub(crate) poses: [Pose<D3>; 2],
+    pub(crate) layout: &'a SolverLayout,
+    pub(crate) geodesics: Option<&'a Geodesics>,
+    pub(crate) blocks: &'a mut Vec<SkinBlock>,
+}
+
+impl Kernel for PlaceSkin<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Simd>(self, simd: L) {
+        let Self { skin, poses, layout, geodesics, blocks } = self;
+        let frames = poses.map(|pose| {
+            let [x, y, z] = Vec3::AXES.map(|axis| pose.transform_vector(axis));
+            [x, y, z, pose.position()]
+        });
+        for particles in &layout.particles {
+            let (mut block, mut behind) = (SkinBlock::default(), Lanes::default());
+            // At first its paths hold the targets' positions and normals, at either end of the step.
             for (lane, particle) in particles.iter().map(|&particle| particle as usize).enumerate() {
-                let (limits, targets) =
-                    (&skin.particles[particle], [skin.targets[particle], skin.next_targets[particle]]);
-                let path = |behind: f32, lanes: &mut [Lanes3; 2]| {
-                    let place = |SkinTarget { position, normal }, pose: Pose<D3>| {
-                        pose.transform_point(position - normal * behind)
-                    };
-                    let (from, to): (Vec3, _) = (place(targets[0], poses[0]), place(targets[1], poses[1]));
-                    from.set(&mut lanes[0], lane);
-                    (to - from).set(&mut lanes[1], lane);
-                };
-                path(0.0, &mut block.target);
-                if limits.backstop.radius > 0.0 {
-                    path(limits.backstop.distance + limits.backstop.radius, &mut block.backstop);
+                for (end, target) in [skin.targets[particle], skin.next_targets[particle]].into_iter().enumerate() {
+                    target.position.set(&mut block.target[end], lane);
+                    target.normal.set(&mut block.backstop[end], lane);
                 }
+                let SkinParticle { max_distance, backstop, .. } = skin.particles[particle];
                 let (anchor, length) = geodesics.and_then(|all| all.nearest[particle]).unwrap_or((0, UNLIMITED));
                 (block.anchors[lane], block.tether.0[lane]) = (layout.slots[anchor as usize], length * TETHER_SLACK);
-                block.max_distance.0[lane] = limits.max_distance.min(UNLIMITED);
-                block.backstop_radius.0[lane] = limits.backstop.radius;
+                (block.max_distance.0[lane], block.backstop_radius.0[lane]) = (max_distance, backstop.radius);
+                behind.0[lane] = backstop.distance + backstop.radius;
             }
-            block
-        })
+            block.max_distance.store(block.max_distance.load(simd).min(UNLIMITED));
+            let (from, to) = (block.target[0].load(simd), block.target[1].load(simd));
+            let [from_normal, to_normal] = [block.backstop[0].load(simd), block.backstop[1].load(simd)];
+            let behind = behind.load(simd);
+            for (path, from, to) in [
+                (&mut block.target, from, to),
+                (&mut block.backstop, from - from_normal * behind, to - to_normal * behind),
+            ] {
+                let (from, to) = (placed(&frames[0], from), placed(&frames[1], to));
+                path[0].store(from);
+                path[1].store(to - from);
+            }
+            blocks.push(block);
+        }
     }
+}
+
+/// Points in the coordinates that three axes and an origin give.
+#[inline(always)]
+fn placed<L: Simd>(&[x, y, z, origin]: &[Vec3; 4], at: Wide3<L>) -> Wide3<L> {
+    let simd = at.x.simd();
+    Wide3::splat(simd, x) * at.x
+        + Wide3::splat(simd, y) * at.y
+        + Wide3::splat(simd, z) * at.z
+        + Wide3::splat(simd, origin)
 }
 
 /// Draws each free particle to within its tether of its anchor.

@@ -68,7 +68,7 @@ impl SolverSoftBody {
         let (stretch, shear) = (params(painted.stretch()), params(settings.shear()));
         let (bend, bulk) = (params(painted.bend()), params(settings.bulk()));
         let (decay, limit) =
-            (libm::expf(-settings.damping * h), FoldLimit::new(&settings, eased.fold_angle, bend.scale));
+            (libm::expf(-settings.damping * h), FoldLimit::new(&settings, eased.fold_angle, bend.scale, h));
         Self {
             topology,
             layout,

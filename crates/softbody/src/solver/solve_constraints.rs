@@ -53,8 +53,13 @@ impl Kernel for SolveConstraints<'_> {
             let (mut kept, mut worst) = (0, FoldStatus::Open);
             for place in 0..watched.len() {
                 let fold = match set.hinges.get(watched[place] as usize) {
-                    Some(hinges) => solve_dihedral_limit(simd, points, hinges, &soft_body.limit),
-                    None => solve_corner_limit(simd, points, &set.corners[watched[place] as usize], &soft_body.limit),
+                    Some(hinges) => solve_dihedral_limit(simd, (points, previous), hinges, &soft_body.limit),
+                    None => solve_corner_limit(
+                        simd,
+                        (points, previous),
+                        &set.corners[watched[place] as usize],
+                        &soft_body.limit,
+                    ),
                 };
                 watched[kept] = watched[place];
                 (kept, worst) = (kept + usize::from(fold > FoldStatus::Open), worst.max(fold));
