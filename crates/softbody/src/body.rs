@@ -193,9 +193,12 @@ impl<S: Space> SoftBody<S> {
         if let Some(bounds) = self.state.sleeping_bounds().filter(|_| !self.state.is_disturbed()) {
             return bounds.grown(gain);
         }
-        let ahead = positions.iter().zip(velocities).map(|(&position, &velocity)| position + velocity * (2.0 * dt));
+        let swept =
+            |(&at, &velocity): (&S::Vector, &S::Vector)| Aabb::<S>::from_points([at, at + velocity * (2.0 * dt)]);
         let behind = held.iter().map(|held| S::flatten(held.from));
-        Aabb::from_points(positions.iter().copied().chain(ahead).chain(behind)).grown(settings.particle_radius + gain)
+        let bounds =
+            positions.iter().zip(velocities).map(swept).fold(Aabb::from_points(behind), |all, own| all.union(&own));
+        bounds.grown(settings.particle_radius + gain)
     }
 
     /// All its settings at once.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tumult_core::BodyId;
 use tumult_coupling::{ColliderProxy, Surroundings};
 use tumult_math::glam::Vec3;
-use tumult_math::simd::{LANES, Pack, dispatch};
+use tumult_math::simd::{LANES, Pack, dispatch, lanes_in};
 use tumult_math::{Pose, STANDARD_GRAVITY, Space};
 
 use crate::carrier::{Carrier, PinnedBody};
@@ -132,20 +132,27 @@ impl<S: Space> State<S> {
 
     fn load_skin(&mut self, workspace: &mut Workspace, soft_body: usize, wearer: Carrier, dt: f32) {
         let Some(skin) = &self.skin else { return };
-        let anchors = self.topology.all_weld_roots().filter(|&at| skin.particles[at as usize].max_distance == 0.0);
-        let geodesics =
-            skin.long_range_attachments.then(|| Self::geodesics(&mut self.geodesics, &self.topology, anchors.clone()));
+        // A skin's anchors change only with it or the topology, which drop these.
+        let geodesics = skin.long_range_attachments.then(|| {
+            let anchors = self.topology.all_weld_roots().filter(|&at| skin.particles[at as usize].max_distance == 0.0);
+            Arc::clone(
+                self.geodesics.get_or_insert_with(|| Arc::new(Geodesics::new(&self.topology, anchors.collect()))),
+            )
+        });
         let poses =
             [skin.carrier.pose, wearer.pose].map(|pose| Pose::new(pose.position() - workspace.origin, pose.rotation()));
         let (joining, first) = (&mut workspace.soft_bodies[soft_body], workspace.skin_blocks.len());
         let (layout, blocks) = (&*joining.layout, &mut workspace.skin_blocks);
         dispatch(joining.settings.simd, PlaceSkin { skin, poses, layout, geodesics: geodesics.as_deref(), blocks });
         (joining.skin_blocks, joining.has_tethers) = (first..workspace.skin_blocks.len(), geodesics.is_some());
-        for particle in anchors {
-            let slot = workspace.soft_bodies[soft_body].layout.slots[particle as usize] as usize;
-            let [from, shift] =
-                workspace.skin_blocks[first + slot / LANES].target.map(|lanes| Vec3::get(&lanes, slot % LANES));
-            workspace.set_kinematic(soft_body, particle, from, shift / dt);
+        let layout = Arc::clone(&joining.layout);
+        for (block, particles) in (first..).zip(&layout.particles) {
+            let is_anchor = |lane: &usize| workspace.skin_blocks[block].max_distance.0[*lane] == 0.0;
+            let anchors = (0..LANES).filter(is_anchor).fold(0, |bits, lane| bits | 1 << lane);
+            for lane in lanes_in(anchors) {
+                let [from, shift] = workspace.skin_blocks[block].target.map(|lanes| Vec3::get(&lanes, lane));
+                workspace.set_kinematic(soft_body, particles[lane], from, shift / dt);
+            }
         }
     }
 

@@ -1,6 +1,6 @@
-//! Whole squares of a grid, solved eight at a time with one square in each lane.
+//! Whole rectangles of a grid, solved eight at a time with one in each lane.
 //!
-//! The squares have the same constraints between the same places, so their particles are gathered once for a pass, and
+//! The tiles have the same constraints between the same places, so their particles are gathered once for a pass, and
 //! not once for each constraint.
 
 use tumult_math::simd::{LANES, Lanes};
@@ -8,11 +8,10 @@ use tumult_math::simd::{LANES, Lanes};
 use crate::layout::batch::{ConstraintBatch, REGION, padded};
 use crate::topology::{Topology, TopologyKind};
 
+/// The side of a tile of a large grid, which the order of slots keeps within one region.
 const SIDE: usize = 8;
-/// The particles in a tile.
-pub(crate) const TILE: usize = SIDE * SIDE;
-/// The links, the diagonals and the bends in a tile that has not torn.
-const WHOLE: [usize; 3] = [2 * SIDE * (SIDE - 1), 2 * (SIDE - 1) * (SIDE - 1), 2 * SIDE * (SIDE - 2)];
+/// The most particles in a tile.
+pub(crate) const TILE: usize = REGION / LANES;
 /// With fewer lanes filled, ordinary batches are as quick.
 const FEWEST_LANES: usize = 3;
 
@@ -20,7 +19,7 @@ const FEWEST_LANES: usize = 3;
 #[derive(Debug)]
 pub(crate) struct TileBatch {
     /// For each place, the slot in each tile.
-    pub(crate) slots: [[u32; LANES]; TILE],
+    pub(crate) slots: Vec<[u32; LANES]>,
     pub(crate) stretch: Vec<ConstraintBatch<2, 2, u8>>,
     pub(crate) shear: Vec<ConstraintBatch<2, 2, u8>>,
     pub(crate) bends: Vec<ConstraintBatch<3, 2, u8>>,
@@ -41,6 +40,8 @@ pub(crate) struct TileBuilder<'a> {
     slots: &'a [u32],
     /// The grid's columns and rows, which are zero for what is no grid.
     size: [usize; 2],
+    /// Those of a tile.
+    sides: [usize; 2],
     /// For each square of the grid, if it is used.
     tiles: Vec<Option<TileConstraints>>,
     /// The squares that go side by side.
@@ -50,8 +51,9 @@ pub(crate) struct TileBuilder<'a> {
 impl<'a> TileBuilder<'a> {
     pub(crate) fn new(topology: &Topology, slots: &'a [u32]) -> Self {
         let size = if let TopologyKind::Grid(grid) = topology.kind { [grid.cols, grid.rows] } else { [0; 2] };
-        let squares = (size[0] / SIDE) * (size[1] / SIDE);
-        let mut tiler = Self { slots, size, tiles: (0..squares).map(|_| None).collect(), groups: Vec::new() };
+        let sides = tile_sides(size);
+        let squares = (size[0] / sides[0]) * (size[1] / sides[1]);
+        let mut tiler = Self { slots, size, sides, tiles: (0..squares).map(|_| None).collect(), groups: Vec::new() };
 
         let mut counts = vec![[0; 3]; squares];
         let lists =
@@ -60,10 +62,11 @@ impl<'a> TileBuilder<'a> {
             list.into_iter().for_each(|square| counts[square][kind] += 1);
         }
         let region_of = |square| {
-            let regions = tiler.slots_of(square).map(|slot| slot as usize / REGION);
-            regions.iter().all(|&region| region == regions[0]).then_some((regions[0], square))
+            let region = |place| tiler.slot(square, place) as usize / REGION;
+            (0..sides[0] * sides[1]).all(|place| region(place) == region(0)).then_some((region(0), square))
         };
-        let mut usable: Vec<_> = (0..squares).filter(|&square| counts[square] == WHOLE).filter_map(region_of).collect();
+        let mut usable: Vec<_> =
+            (0..squares).filter(|&square| counts[square] == whole(sides)).filter_map(region_of).collect();
         usable.sort_unstable();
         let groups = usable.chunk_by(|a, b| a.0 == b.0).flat_map(|region| region.chunks(LANES));
         tiler.groups = groups
@@ -76,24 +79,24 @@ impl<'a> TileBuilder<'a> {
 
     /// The square that has all these particles, and their places in it.
     fn locate<const N: usize>(&self, particles: [u32; N]) -> Option<(usize, [u8; N])> {
-        let [cols, rows] = self.size;
+        let ([cols, rows], [width, height]) = (self.size, self.sides);
         let cells = particles.map(|particle| [particle as usize % cols.max(1), particle as usize / cols.max(1)]);
-        let [across, down] = cells[0].map(|at| at / SIDE);
-        let is_inside = across < cols / SIDE
-            && down < rows / SIDE
-            && cells.iter().all(|cell| cell.map(|at| at / SIDE) == [across, down]);
-        is_inside
-            .then(|| (down * (cols / SIDE) + across, cells.map(|[col, row]| (row % SIDE * SIDE + col % SIDE) as u8)))
+        let [across, down] = [cells[0][0] / width, cells[0][1] / height];
+        let is_inside = across < cols / width
+            && down < rows / height
+            && cells.iter().all(|[col, row]| [col / width, row / height] == [across, down]);
+        let places = cells.map(|[col, row]| (row % height * width + col % width) as u8);
+        is_inside.then_some((down * (cols / width) + across, places))
     }
 
     fn squares_of<const N: usize>(&self, items: &[[u32; N]]) -> Vec<usize> {
         items.iter().filter_map(|&particles| Some(self.locate(particles)?.0)).collect()
     }
 
-    fn slots_of(&self, square: usize) -> [u32; TILE] {
-        let (cols, across) = (self.size[0], self.size[0] / SIDE);
-        let corner = SIDE * (square / across * cols + square % across);
-        std::array::from_fn(|place| self.slots[corner + place / SIDE * cols + place % SIDE])
+    fn slot(&self, square: usize, place: usize) -> u32 {
+        let (cols, [width, height]) = (self.size[0], self.sides);
+        let (col, row) = (square % (cols / width) * width, square / (cols / width) * height);
+        self.slots[(row + place / width) * cols + col + place % width]
     }
 
     /// Keeps a constraint, if it is within a tile.
@@ -112,17 +115,30 @@ impl<'a> TileBuilder<'a> {
     pub(crate) fn finish(&self) -> impl Iterator<Item = (usize, TileBatch)> {
         self.groups.iter().map(|group| {
             let squares = padded(group);
-            let (slots, lanes) =
-                (squares.map(|square| self.slots_of(square)), squares.map(|square| self.tiles[square].as_ref()));
+            let lanes = squares.map(|square| self.tiles[square].as_ref());
+            let slots = |place| squares.map(|square| self.slot(square, place) % REGION as u32);
             let tiles = TileBatch {
-                slots: std::array::from_fn(|place| slots.map(|slots| slots[place] % REGION as u32)),
+                slots: (0..self.sides[0] * self.sides[1]).map(slots).collect(),
                 stretch: side_by_side(lanes.map(|tile| tile.map_or(&[][..], |tile| &tile.stretch))),
                 shear: side_by_side(lanes.map(|tile| tile.map_or(&[][..], |tile| &tile.shear))),
                 bends: side_by_side(lanes.map(|tile| tile.map_or(&[][..], |tile| &tile.bends))),
             };
-            (slots[0][0] as usize / REGION, tiles)
+            (self.slot(squares[0], 0) as usize / REGION, tiles)
         })
     }
+}
+
+/// The links, the diagonals and the bends in a tile that has not torn.
+fn whole([width, height]: [usize; 2]) -> [usize; 3] {
+    let area = width * height;
+    [2 * area - width - height, 2 * (width - 1) * (height - 1), 2 * (area - width - height)]
+}
+
+/// A grid that is all in one region is cut into eight, in the way that leaves the fewest constraints between tiles.
+fn tile_sides([cols, rows]: [usize; 2]) -> [usize; 2] {
+    let cuts = [1, 2, 4, 8].map(|across| [cols / across, rows / (LANES / across)]);
+    let usable = cuts.into_iter().filter(|&[width, height]| cols * rows <= REGION && width.min(height) > 2);
+    usable.max_by_key(|&sides| whole(sides).iter().sum::<usize>()).unwrap_or([SIDE; 2])
 }
 
 /// The constraints of eight tiles as batches, in the order of the first one's colours.

@@ -174,7 +174,7 @@ impl<S: Space> SoftBody<S> {
         };
         worn.check(count)?;
         state.held.retain(|held| held.hold != Hold::Pin);
-        state.skin = Some(worn);
+        (state.skin, state.geodesics) = (Some(worn), None);
         state.rest.wake();
         Ok(())
     }

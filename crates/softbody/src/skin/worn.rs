@@ -21,6 +21,7 @@ pub struct SkinTarget {
 
 impl SkinTarget {
     /// A target at `position`, whose backstop lies against the unit `normal`.
+    #[inline]
     pub const fn new(position: Vec3, normal: Vec3) -> Self {
         Self { position, normal }
     }

@@ -82,6 +82,9 @@ impl Workspace {
         let allowed = self.soft_bodies.iter().map(|soft_body| soft_body.settings.threads).min().unwrap_or(1);
         let worth = self.particles.points.len() >= MIN_PARALLEL_PARTICLES[usize::from(collides)];
         self.list_regions();
+        if collides {
+            self.add_rest_positions();
+        }
         self.verlet_list.begin(&self.soft_bodies, crossed_pairs);
         self.candidate_margin = f32::MIN;
         let mut workers = std::mem::take(&mut self.workers);

@@ -50,22 +50,35 @@ impl Workspace {
             .for_each(|lanes| lanes.resize(end, Default::default()));
         particles.forces.resize(end, Default::default());
         particles.previous.resize(end * LANES, PackedPoint::default());
-        for (slot, &particle) in layout.particles.as_flattened().iter().enumerate() {
-            let (particle, block) = (particle as usize, (soft_body.first + slot) / LANES);
-            let at = soft_body.inner_bounds.map_or(staged.positions[particle], |inner_bounds| {
-                staged.positions[particle].max(inner_bounds.min()).min(inner_bounds.max())
-            });
-            let inv_mass = if slot < layout.count {
-                (topology.relative_masses[particle] * settings.particle_mass).recip()
-            } else {
-                0.0
-            };
-            particles.points.push(at.extend(inv_mass).to_array());
-            particles.rest.push(topology.rest[particle].extend(0.0).to_array());
-            staged.velocities[particle].set(&mut particles.velocities[block], slot % LANES);
+        particles.points.resize(end * LANES, PackedPoint::default());
+        let points = particles.points[soft_body.first..].as_chunks_mut::<LANES>().0;
+        for ((points, velocities), own) in
+            points.iter_mut().zip(&mut particles.velocities[soft_body.blocks()]).zip(&layout.particles)
+        {
+            for (lane, particle) in own.iter().map(|&particle| particle as usize).enumerate() {
+                let Vec3 { x, y, z } = staged.positions[particle];
+                points[lane] = [x, y, z, (topology.relative_masses[particle] * settings.particle_mass).recip()];
+                staged.velocities[particle].set(velocities, lane);
+            }
+        }
+        particles.points[soft_body.slots().end..].iter_mut().for_each(|padding| padding[3] = 0.0);
+        if let Some(bounds) = soft_body.inner_bounds {
+            for point in &mut particles.points[soft_body.first..] {
+                *point = position(*point).max(bounds.min()).min(bounds.max()).extend(point[3]).to_array();
+            }
         }
         dispatch(settings.simd, ApplyGravity { workspace: self, soft_body: &soft_body, accelerations });
         self.soft_bodies.push(soft_body);
+    }
+
+    /// Lays out where the particles rest, which only self-collision needs.
+    pub(crate) fn add_rest_positions(&mut self) {
+        for SolverSoftBody { topology, layout, .. } in &self.soft_bodies {
+            let particles = layout.particles.as_flattened().iter();
+            self.particles
+                .rest
+                .extend(particles.map(|&particle| topology.rest[particle as usize].extend(0.0).to_array()));
+        }
     }
 
     /// The slot of one of a soft body's particles, and its point.
