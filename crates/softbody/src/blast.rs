@@ -26,20 +26,24 @@ impl<S: Space> SoftBody<S> {
         let is_closed =
             topology.kind == TopologyKind::Solid || layout.closed_surface.is_some() || (settings.is_2d && is_grid);
         let part = |particle: u32| if is_closed { layout.pieces.of[particle as usize] } else { particle } as usize;
-        let mut parts = vec![(0.0, 0.0); topology.len()];
+        // The area that each part shows, its mass, and the moment of that.
+        let mut parts = vec![(0.0, 0.0, Vec3::ZERO); topology.len()];
+        for particle in topology.all_weld_roots() {
+            let mass = topology.relative_masses[particle as usize] * settings.particle_mass;
+            let (_, sum, moment) = &mut parts[part(particle)];
+            (*sum, *moment) = (*sum + mass, *moment + at(particle) * mass);
+        }
         for &facet in layout.exposed_facets(topology, settings.is_2d) {
-            let area = shown_area(facet.map(at), settings.particle_radius, settings.is_2d);
+            let along = parts[part(facet[0])].2.try_normalize().unwrap_or(Vec3::Y);
+            let area = shown_area(facet.map(at), along, settings.particle_radius, settings.is_2d);
             let shares = if facet[1] == facet[2] { [0.5, 0.5, 0.0] } else { [1.0 / 3.0; 3] };
             for (corner, share) in facet.into_iter().zip(shares) {
                 parts[part(corner)].0 += area * share * if is_closed { 0.5 } else { 1.0 };
             }
         }
-        for particle in topology.all_weld_roots() {
-            parts[part(particle)].1 += topology.relative_masses[particle as usize] * settings.particle_mass;
-        }
         let fastest = MAX_SPEED * settings.units_per_metre;
         for (index, &root) in topology.weld_roots.iter().enumerate() {
-            let (area, mass) = parts[part(root)];
+            let (area, mass, _) = parts[part(root)];
             let gain = at(root).normalize_or_zero() * (strengths[root as usize] * area / mass).clamp(-fastest, fastest);
             if gain.is_finite() && state.held.binary_search_by_key(&root, |held| held.particle).is_err() {
                 state.velocities[index] =
@@ -50,9 +54,8 @@ impl<S: Space> SoftBody<S> {
     }
 }
 
-/// The width (2D) or area that a triangle, an edge or a particle shows to the origin.
-fn shown_area([a, b, c]: [Vec3; 3], radius: f32, is_2d: bool) -> f32 {
-    let along = (a + b + c).normalize_or_zero();
+/// The width (2D) or area that a triangle, an edge or a particle shows along a unit direction.
+fn shown_area([a, b, c]: [Vec3; 3], along: Vec3, radius: f32, is_2d: bool) -> f32 {
     match (a == b, b == c, is_2d) {
         (true, true, true) => 2.0 * radius,
         (true, true, false) => PI * radius * radius,

@@ -5,6 +5,7 @@ use tumult_collide::Geometry;
 use tumult_collide::broad_phase::ColliderKey;
 use tumult_math::{Inertia, Pose, Rotation, Vector, check};
 
+use crate::body::records::SolverBody;
 use crate::character::data::{Character, Touch};
 use crate::character::mover::GroundHit;
 use crate::character::shape_cast::Hit;
@@ -23,6 +24,10 @@ const KEEPING_PACE: f32 = 0.95;
 const FOLLOWING: f32 = 0.4;
 /// A face that leans by less than this sine lies along a character's flank.
 const UPRIGHT: f32 = 0.02;
+/// A flimsy body speeds up the character that stands on it by at most this share of its grip, which is the body's own friction.
+const TRACTION: f32 = 0.5;
+/// One may gain this many times the bounce speed in a step before the character's inertia holds it back.
+const JOLT: f32 = 0.3;
 
 /// A character's way through one step.
 pub(crate) struct Journey<S: Geometry> {
@@ -33,22 +38,37 @@ pub(crate) struct Journey<S: Geometry> {
     /// How far its ground carried it, and its velocity in the air.
     pub(crate) ride: S::Vector,
     pub(crate) flight: S::Vector,
+    /// The velocity that it had before this step, apart from walking.
+    pub(crate) drift: S::Vector,
     /// Whether it has sunk into a one-way platform.
     pub(crate) has_dropped: bool,
 }
 
-/// The ground's body, and how far it has carried the point that the character stood on, conveyor included.
-pub(crate) fn carry<S: Geometry>(state: &State<S>, ground: &Touch<S>) -> Option<(BodyKey, S::Vector)> {
+/// The ground's body, and how far it has carried the point that the character stood on, conveyor included. A flimsy one slips from under
+/// its feet sooner than it takes them along.
+pub(crate) fn carry<S: Geometry>(
+    state: &State<S>,
+    character: &Character<S>,
+    ground: &Touch<S>,
+) -> Option<(BodyKey, S::Vector)> {
     let key = state.colliders.key(ground.other.collider).ok()?;
     let collider = &state.colliders[key];
     let path = state.solver_bodies.body(collider.body).behind();
     let arm = ground.point - path.pivot;
     let belt = state.collider_pose(key).transform_vector(collider.settings.conveyor);
     let belt = belt - ground.normal * ground.normal.dot(belt);
-    Some((
-        collider.body,
-        path.translation + (S::Rotation::from_turn(path.rotation).rotate(arm) - arm) + belt * state.dt,
-    ))
+    let mut shift = path.translation + (S::Rotation::from_turn(path.rotation).rotate(arm) - arm) + belt * state.dt;
+    if is_flimsy(state, collider.body, character) {
+        let slip = character.level(shift - (character.drift() - character.knock) * state.dt);
+        shift -= slip - slip.clamped_to(TRACTION * character.grip * state.dt * state.dt);
+    }
+    Some((collider.body, shift))
+}
+
+/// Whether a body is loose, and lighter than a character. If that just rode it, a crate that it had kicked would carry it off at full speed.
+fn is_flimsy<S: Geometry>(state: &State<S>, key: BodyKey, character: &Character<S>) -> bool {
+    let body = &state.bodies[key];
+    body.is_dynamic() && body.mass.mass < character.mass && state.joints_of.of(key).next().is_none()
 }
 
 /// Has a character lose what it ran into things with, push and press those, and take note of them.
@@ -91,16 +111,23 @@ pub(crate) fn arrive<S: Geometry>(
     }
     let ground = footing.map(|(hit, normal)| hit.touch(state, normal));
     if let Some((hit, _)) = footing {
+        let mass = state.bodies[state.colliders[hit.key].body].mass.mass;
+        character.weighing = match hold_back(state, &hit, character, journey.drift) {
+            None => character.mass,
+            Some(_)
+                if character.ground.is_none_or(|last| ground.is_some_and(|now| now.other.body != last.other.body)) =>
+            {
+                mass
+            }
+            Some(is_jolted) => (character.weighing * if is_jolted { 0.5 } else { 2.0 }).clamp(mass, character.mass),
+        };
         let fall = if character.ground.is_none() { up * up.dot(flight) } else { S::Vector::ZERO };
-        press_on(
-            state,
-            &hit,
-            character.mass,
-            (fall, up * gravity),
-            character.walk + character.knock != S::Vector::ZERO,
-        );
+        let is_walking = character.walk + character.knock != S::Vector::ZERO;
+        press_on(state, &hit, [character.mass, character.weighing], (fall, up * gravity), is_walking);
     }
-    if let Some((_, shift)) = ground.filter(|_| character.ground.is_none()).and_then(|ground| carry(state, &ground)) {
+    if let Some((_, shift)) =
+        ground.filter(|_| character.ground.is_none()).and_then(|ground| carry(state, character, &ground))
+    {
         // It slides by no more than it was knocked, so a jump onto a moving platform ends firmly.
         let (way, speed) = character.knock.direction().unwrap_or_default();
         character.knock = way * (speed + way.dot(flight - shift / state.dt)).clamp(0.0, speed);
@@ -177,11 +204,35 @@ fn push<S: Geometry>(
     push_body(state, place, along, velocity + along * lead, limit);
 }
 
+/// Has a flimsy body that shoots off underfoot share its momentum with the character. For any flimsy one, says whether it was jolted.
+fn hold_back<S: Geometry>(
+    state: &mut State<S>,
+    hit: &Hit<S>,
+    character: &Character<S>,
+    drift: S::Vector,
+) -> Option<bool> {
+    let key = state.colliders[hit.key].body;
+    let body @ SolverBody { frame, .. } = state.solver_bodies.body(key);
+    is_flimsy(state, key, character).then_some(())?;
+    let (slip, jolt) = (body.velocity_at(hit.point) - drift, JOLT * state.tolerances.bounce_speed);
+    let Some((way, speed)) = character.level(slip).direction().filter(|&(_, speed)| speed > jolt) else {
+        return Some(slip.length() > jolt);
+    };
+    let lever = S::cross(hit.point - frame.center, way);
+    let turn = frame.inverse_inertia.apply(lever);
+    let impulse = speed / (frame.inverse_mass + turn.dot(lever) + character.mass.recip());
+    state.wake(key);
+    state.solver_bodies.motions[key].linear -= way * (impulse * frame.inverse_mass);
+    state.solver_bodies.motions[key].angular -= turn * impulse;
+    state.mark_edited(key);
+    Some(true)
+}
+
 /// Lands on a dynamic body with the velocity of its fall, and loads it with its weight in the next step.
 fn press_on<S: Geometry>(
     state: &mut State<S>,
     hit: &Hit<S>,
-    mass: f32,
+    [mass, weighing]: [f32; 2],
     (fall, gravity): (S::Vector, S::Vector),
     is_walking: bool,
 ) {
@@ -196,7 +247,7 @@ fn press_on<S: Geometry>(
         state.wake_if_asleep(key);
     }
     if state.bodies[key].awake {
-        let weight = gravity * mass.min(HEAVIEST_LOAD * state.bodies[key].mass.mass);
+        let weight = gravity * weighing.min(HEAVIEST_LOAD * state.bodies[key].mass.mass);
         state.add_load(key, weight, S::cross(hit.point - state.solver_bodies.frames[key].center, weight));
     }
 }

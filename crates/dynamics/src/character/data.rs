@@ -49,6 +49,9 @@ pub(crate) struct Character<S: Space> {
     pub(crate) particle_push: [S::Vector; 2],
     /// The seconds for which it still counts as standing on a soft body.
     pub(crate) borne: f32,
+    /// The mass that it weighs on its ground with. On a light body that grows only while the body bears it, since a weight that has no inertia
+    /// would fling one that tips.
+    pub(crate) weighing: f32,
     /// What crushed it in the last step, and the body that does so by its force in this.
     pub(crate) crusher: Option<Touch<S>>,
     pub(crate) pressed_by: Option<Touch<S>>,
@@ -78,6 +81,7 @@ impl<S: Space> Character<S> {
             dropping: 0.0,
             particle_push: [S::Vector::ZERO; 2],
             borne: 0.0,
+            weighing: 0.0,
             crusher: None,
             pressed_by: None,
             flight: S::Vector::ZERO,

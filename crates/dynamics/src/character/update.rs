@@ -97,7 +97,7 @@ impl<S: Geometry> CharacterUpdater<S> {
         for velocity in [&mut character.walk, &mut character.flight, &mut character.knock] {
             *velocity = velocity.clamped_to(state.tolerances.max_speed);
         }
-        let ride = character.ground.and_then(|ground| carry(state, &ground));
+        let ride = character.ground.and_then(|ground| carry(state, character, &ground));
         let speed = character.walk.length() + character.knock.length();
         let reach = ride.map_or(0.0, |(_, shift)| shift.length())
             + (speed * (1.0 + character.slope_cosine.recip()) + 2.0 * character.flight.length() + gravity.abs() * dt)
@@ -194,6 +194,15 @@ impl<S: Geometry> CharacterUpdater<S> {
                 && found.distance > -shape_cast.inner_radius
         };
         let has_dropped = shape_cast.is_dropping && self.obstacles.iter().any(is_in);
-        Journey { position, footing, bumps, crusher, ride, flight: flight + ride / dt, has_dropped }
+        Journey {
+            position,
+            footing,
+            bumps,
+            crusher,
+            ride,
+            flight: flight + ride / dt,
+            drift: character.drift(),
+            has_dropped,
+        }
     }
 }

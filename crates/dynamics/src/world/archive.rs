@@ -64,9 +64,10 @@ impl<S: Space> Archivable for Character<S> {
             pressed_by: _,
             particle_push: _,
             borne,
+            weighing,
         } = self;
         [&mut *up, walk, flight, knock, carried, velocity].into_iter().for_each(|vector| vector.archive(archive));
-        [mass, step_height, slope_cosine, stroke, grip, submersion, dropping, borne]
+        [mass, step_height, slope_cosine, stroke, grip, submersion, dropping, borne, weighing]
             .into_iter()
             .for_each(|number| number.archive(archive));
         archive.require((up.length() - 1.0).abs() < 1e-3);

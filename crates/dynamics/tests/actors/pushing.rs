@@ -17,6 +17,7 @@ in_both!(
     one_way_lift,
     it_does_not_brake_the_lorry_that_it_rides,
     a_blast_and_a_wind_move_it,
+    a_light_crate_underfoot_does_not_carry_it_off,
 );
 
 fn pixel_scene<D: Dim>() -> (Scene<D>, BodyId) {
@@ -204,4 +205,27 @@ fn a_blast_and_a_wind_move_it<D: Dim>() {
     scene.run(60);
     assert!(scene.get(twin).velocity().y() > 0.5);
     assert_percent("blown", scene.hero(hero).velocity().y(), scene.get(twin).velocity().y(), 3.0);
+}
+
+fn a_light_crate_underfoot_does_not_carry_it_off<D: Dim>() {
+    for (mass, speed) in [2.0, 5.0, 10.0, 13.0, 20.0].into_iter().flat_map(|mass| [2.0, 4.0, 6.0].map(|at| (mass, at)))
+    {
+        let mut scene = Scene::<D>::new();
+        scene.floor();
+        scene.fix(2.0, 0.15, D::cube(0.3));
+        scene.add(BodyDef::dynamic().at(D::xy(2.45, 0.3)).collider(D::cube(0.6)).mass(mass));
+        let hero = scene.add_character(CharacterDef::capsule(1.2, 0.3).mass(80.0).at(D::xy(1.85, 1.21))).unwrap();
+        scene.run(20);
+        scene.walk(hero, Vec3::X * speed);
+        // A corner that tumbles against it may shove it for a step, so its speed is taken over a quarter of a second.
+        let places: Vec<_> = (0..120)
+            .map(|_| {
+                scene.tick();
+                scene.hero(hero).position().x()
+            })
+            .collect();
+        for found in places.windows(16).map(|places| 4.0 * (places[15] - places[0])) {
+            assert!(found < 1.25 * speed, "at {speed} m/s, a crate of {mass} kg takes it to {found}");
+        }
+    }
 }

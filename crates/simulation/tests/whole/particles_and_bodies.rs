@@ -16,6 +16,7 @@ in_both!(
     a_load_on_a_rope_sleeps_only_when_it_hangs_plumb,
     a_stack_of_jellies_stays_put,
     a_struck_balloon_gains_no_energy,
+    a_balloon_recovers_from_under_a_heavy_ball,
     a_tumbling_stick_gains_no_energy_from_particles,
     a_light_bouncy_box_is_not_shot_out_from_under_a_jelly,
 );
@@ -190,6 +191,20 @@ fn a_struck_balloon_gains_no_energy<D: Whole>() {
             BodyDef::dynamic().at(D::xy(0.0, 1.5)).velocity(D::xy(0.0, -speed)).collider(D::cube(1.0)).mass(1.2);
         let brick = simulation.world_mut().add_body(brick).unwrap();
         assert_no_gain(simulation, brick, &format!("at {speed} m/s"));
+    }
+}
+
+fn a_balloon_recovers_from_under_a_heavy_ball<D: Whole>() {
+    for (mass, x) in [(10.0, 0.02), (20.0, 0.05), (50.0, 0.1)] {
+        let mut simulation = on_a_floor::<D>();
+        let balloon = SoftBodyDef::balloon(0.4).at(D::xy(0.0, 0.45)).total_mass(0.5);
+        let balloon = simulation.add_soft_body(balloon).unwrap();
+        let ball = BodyDef::dynamic().at(D::xy(x, 1.95)).collider(D::round(0.2)).mass(mass);
+        let ball = simulation.world_mut().add_body(ball).unwrap();
+        run(&mut simulation, 180);
+        simulation.world_mut().remove_body(ball).unwrap();
+        run(&mut simulation, 900);
+        assert!(!simulation.soft_body(balloon).unwrap().is_awake(), "under {mass} kg");
     }
 }
 

@@ -136,7 +136,7 @@ fn a_crushed_balloon_comes_to_rest<D: Whole>() {
         (0..ticks).for_each(|_| simulation.tick().unwrap());
     }
     let balloon = simulation.soft_body(balloon).unwrap();
-    assert_under("speed", balloon.velocities().iter().map(|velocity| velocity.length()).fold(0.0, f32::max), 2.0);
+    assert_under("speed", balloon.velocities().iter().map(|velocity| velocity.length()).fold(0.0, f32::max), 0.05);
     assert_near("height", balloon.positions().iter().map(|at| at.y()).fold(0.0, f32::max), 0.6, 0.15);
 }
 

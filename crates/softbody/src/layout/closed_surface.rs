@@ -1,8 +1,14 @@
 //! The closed boundary of a balloon or a solid.
 
+use std::collections::BTreeMap;
+
 use tumult_math::glam::Vec3;
 
-use crate::topology::Topology;
+use crate::geometry::upright;
+use crate::topology::{Topology, hinges};
+
+/// A bend of under this many radians is none.
+const FLAT: f32 = 0.01;
 
 #[derive(Debug)]
 pub(crate) enum ClosedSurface {
@@ -43,6 +49,29 @@ impl ClosedSurface {
                 face.into_iter().for_each(|corner| visit(corner, gradient));
                 volume + gradient.dot(a)
             }),
+        }
+    }
+
+    /// Whether it bends only toward its middle.
+    pub(crate) fn is_convex(&self, position: impl Fn(u32) -> Vec3) -> bool {
+        let corners = match self {
+            Self::Outline(edges) => edges.as_flattened(),
+            Self::Surface(faces) => faces.as_flattened(),
+        };
+        let middle = corners.iter().map(|&corner| position(corner)).sum::<Vec3>() / corners.len() as f32;
+        let is_behind = |[a, b, c]: [Vec3; 3], tip: Vec3| {
+            let normal = (b - a).cross(c - a).normalize_or_zero();
+            normal.dot(tip - a) * normal.dot(middle - a).signum() > -FLAT * a.distance(tip)
+        };
+        match self {
+            Self::Outline(edges) => {
+                let next: BTreeMap<u32, u32> = edges.iter().map(|&[from, to]| (from, to)).collect();
+                let turns_in = |edge: &[u32; 2], &tip: &u32| is_behind(upright(edge.map(&position)), position(tip));
+                edges.iter().all(|edge| next.get(&edge[1]).is_some_and(|tip| turns_in(edge, tip)))
+            }
+            Self::Surface(faces) => {
+                hinges(faces).into_iter().all(|[a, b, p, q]| is_behind([a, b, p].map(&position), position(q)))
+            }
         }
     }
 

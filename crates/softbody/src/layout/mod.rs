@@ -45,6 +45,8 @@ pub(crate) struct SolverLayout {
     pub(crate) mesh: CollisionMesh,
     /// What it encloses, by slot, and the signed volume of that at rest.
     pub(crate) closed_surface: Option<(ClosedSurface, f32)>,
+    /// Whether that is convex at rest.
+    pub(crate) is_convex: bool,
     /// It is found when it is first needed.
     exposed_facets: OnceLock<Vec<[u32; 3]>>,
     elements: OnceLock<Elements>,
@@ -83,7 +85,9 @@ impl SolverLayout {
         let faces = topology.faces();
         let (regions, cross_region) = build_batches(topology, &faces, is_2d, &slots, placed.len().div_ceil(REGION));
         let mesh = CollisionMesh::new(topology, &faces, is_2d, &slots, particles.len());
-        let closed_surface = ClosedSurface::of(topology, is_2d).map(|closed_surface| {
+        let closed_surface = ClosedSurface::of(topology, is_2d);
+        let is_convex = closed_surface.as_ref().is_some_and(|it| it.is_convex(|at| topology.rest[at as usize]));
+        let closed_surface = closed_surface.map(|closed_surface| {
             let volume = closed_surface.signed_volume(|particle| topology.rest[particle as usize] - topology.rest[0]);
             (closed_surface.renamed(&slots), volume)
         });
@@ -97,6 +101,7 @@ impl SolverLayout {
             cross_region,
             mesh,
             closed_surface,
+            is_convex,
             exposed_facets: OnceLock::new(),
             elements: OnceLock::new(),
             pieces: Pieces::new(topology),

@@ -40,13 +40,14 @@ pub(crate) fn solve_gas_pressure(soft_body: &SolverSoftBody, points: &mut [Packe
 }
 
 /// Turns off a crushed balloon's self-collision for this step. Its walls may have been forced through each other, and its gas will undo
-/// that unless they are held there.
+/// that unless they are held there. A full, convex one never needs it: its walls can meet only from inside, where the gas parts them.
 pub(crate) fn let_untangle(soft_body: &mut SolverSoftBody, particles: &SolverParticles) {
     if let (Some(_), Some((closed_surface, at_rest))) = (soft_body.settings.gas, &soft_body.layout.closed_surface) {
         let points = &particles.points[soft_body.slots()];
         let volume = closed_surface.measure(|slot| position(points[slot as usize]) - position(points[0]), |_, _| {});
         let is_crushed = volume / at_rest < CRUSHED * soft_body.eased.gas.min(1.0);
-        soft_body.settings.self_collision &= !(is_crushed && soft_body.eased.gas > 0.0);
+        let is_taut = soft_body.layout.is_convex && soft_body.eased.gas >= CRUSHED;
+        soft_body.settings.self_collision &= !(is_taut || (is_crushed && soft_body.eased.gas > 0.0));
     }
 }
 

@@ -72,6 +72,18 @@ fn contacts_that_were_cured_stay_so() {
     hold(Family::Contacts, &cured);
 }
 
+/// And each of these of particles.
+#[test]
+fn particles_that_were_cured_stay_so() {
+    let cured = [
+        (Law::NoFreeEnergy, 2, &[176, 187, 193][..]),
+        (Law::NoFreeEnergy, 3, &[21, 123, 253, 439, 708, 846]),
+        (Law::MomentumIsKept, 3, &[326]),
+        (Law::NothingPassesThrough, 3, &[132, 241, 280]),
+    ];
+    hold(Family::Particles, &cured);
+}
+
 fn hold(family: Family, seeds: &[(Law, u8, &[u64])]) {
     for &(law, dimensions, seeds) in seeds {
         for case in seeds.iter().flat_map(|&seed| Case::series(law, dimensions, Some(family), seed, 1)) {
