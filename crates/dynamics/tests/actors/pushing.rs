@@ -225,7 +225,8 @@ fn a_light_crate_underfoot_does_not_carry_it_off<D: Dim>() {
             })
             .collect();
         for found in places.windows(16).map(|places| 4.0 * (places[15] - places[0])) {
-            assert!(found < 1.25 * speed, "at {speed} m/s, a crate of {mass} kg takes it to {found}");
+            // A crate that topples from its corner lowers it by a quarter of a metre, which can give it 2.2 m/s.
+            assert!(found < speed + 2.2, "at {speed} m/s, a crate of {mass} kg takes it to {found}");
         }
     }
 }
