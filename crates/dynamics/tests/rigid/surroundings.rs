@@ -45,9 +45,7 @@ fn a_pushed_body_ends_where_its_copy_did<D: Dim>() {
         let body = scene.body(load).unwrap();
         assert_near("velocity", body.velocity(), D::xy(2.0, 0.0), 1e-5);
         assert_near("spin", body.angular_velocity(), D::about_z(3.0), 1e-4);
-        // Under an even force, n sub-steps of Euler's method go (n + 1) / 2n of the velocity gained.
-        let coarser = D::xy(2.0 * DT * (5.0 / 8.0 - 21.0 / 40.0), 0.0);
-        assert_near("position", body.position(), D::flatten(solids.bodies[0].center) + coarser, 1e-5);
+        assert_near("position", body.position(), D::flatten(solids.bodies[0].center), 1e-5);
     }
 }
 

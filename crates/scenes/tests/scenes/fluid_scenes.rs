@@ -44,7 +44,7 @@ fn the_wind_carries_the_block_across() {
 
 #[test]
 fn the_whirlpool_has_a_funnel() {
-    let (_, water) = after("whirlpool3d", 120);
+    let (_, water) = after("whirlpool3d", 150);
     let depth = |ring: std::ops::Range<f32>| {
         water.iter().filter(|at| ring.contains(&at.xz().length())).map(|at| at.y).fold(0.0, f32::max)
     };

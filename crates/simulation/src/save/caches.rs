@@ -16,7 +16,7 @@ const ENGINE: &str = env!("CARGO_PKG_VERSION");
 /// The stamp of the archive's layout. Raise it when an archived value is added, removed, renamed, moved or retyped.
 ///
 /// The test `saving::caches` fails until then. It does not notice a value that only changes its meaning.
-const LAYOUT: u32 = 12;
+const LAYOUT: u32 = 13;
 
 /// The caches of a simulation, for its `description`, which has none yet.
 pub(super) fn write<S: Dimension>(simulation: &Simulation<S>, description: &Description) -> Option<Caches> {
