@@ -30,7 +30,7 @@ pub(crate) fn build(def: WorldDef) -> Result<Setup3> {
         scene.add_beam(post.with_y(0.0), post)?;
     }
 
-    let load = BodyDef::dynamic().at(vec3(0.0, 1.85, 0.0)).rotation(Quat::from_rotation_y(0.4)).mass(20.0 * MASS);
+    let load = BodyDef::dynamic().at(vec3(0.05, 1.85, 0.0)).rotation(Quat::from_rotation_y(0.4)).mass(20.0 * MASS);
     scene.add_painted(load.collider(Collider::cuboid(0.6, 0.6, 0.6)), colors::WOOD)?;
     for (shade, at) in [(0.2, vec3(-0.7, 2.6, 0.1)), (0.5, vec3(0.8, 3.2, -0.1)), (0.9, vec3(-0.6, 3.8, -0.2))] {
         scene

@@ -15,7 +15,7 @@ const WATCHED: f32 = 0.5;
 /// The most that one correction takes out, in radians. Turning by more would stretch the triangles.
 const MAX_TURN: f32 = 0.25;
 /// A fold that began a sub-step past the limit opens at no more than this many radians a second, or it would throw its particles.
-const OPENING_RATE: f32 = 30.0;
+const OPENING_RATE: f32 = 300.0;
 
 /// A fold that is this many radians past a firm limit gets more passes, since opening one fold closes the next.
 const TOLERATED: f32 = 0.02;
