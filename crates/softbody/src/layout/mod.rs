@@ -45,7 +45,7 @@ pub(crate) struct SolverLayout {
     pub(crate) mesh: CollisionMesh,
     /// What it encloses, by slot, and the signed volume of that at rest.
     pub(crate) closed_surface: Option<(ClosedSurface, f32)>,
-    /// Whether that is convex at rest.
+    /// Whether that is hollow, and convex at rest.
     pub(crate) is_convex: bool,
     /// It is found when it is first needed.
     exposed_facets: OnceLock<Vec<[u32; 3]>>,
@@ -86,7 +86,8 @@ impl SolverLayout {
         let (regions, cross_region) = build_batches(topology, &faces, is_2d, &slots, placed.len().div_ceil(REGION));
         let mesh = CollisionMesh::new(topology, &faces, is_2d, &slots, particles.len());
         let closed_surface = ClosedSurface::of(topology, is_2d);
-        let is_convex = closed_surface.as_ref().is_some_and(|it| it.is_convex(|at| topology.rest[at as usize]));
+        let hollow = closed_surface.as_ref().filter(|_| topology.kind != TopologyKind::Solid);
+        let is_convex = hollow.is_some_and(|it| it.is_convex(|at| topology.rest[at as usize]));
         let closed_surface = closed_surface.map(|closed_surface| {
             let volume = closed_surface.signed_volume(|particle| topology.rest[particle as usize] - topology.rest[0]);
             (closed_surface.renamed(&slots), volume)
