@@ -247,7 +247,7 @@ impl<S: Geometry> BroadPhase<S> {
     /// Whether the moved collider `key` reports its pair with `other`. Of two moved ones, the lower does.
     #[inline]
     pub fn owns_pair(&self, key: ColliderKey, other: ColliderKey) -> bool {
-        key < other || !self.proxies[other.index()].moved
+        (key < other) | !self.proxies[other.index()].moved
     }
 
     /// Visits the colliders that the moved collider `key` newly overlaps and must report. Two static ones never pair.
@@ -259,7 +259,7 @@ impl<S: Geometry> BroadPhase<S> {
             layer_tree.tree.query(&proxy.bounds, |leaf| {
                 let other = ColliderKey::new(leaf as usize);
                 if self.owns_pair(key, other)
-                    && !proxy.paired_bounds.overlaps(&self.proxies[other.index()].paired_bounds)
+                    & !proxy.paired_bounds.overlaps(&self.proxies[other.index()].paired_bounds)
                 {
                     visit(other);
                 }

@@ -21,6 +21,9 @@ use crate::sweep::relative_motion;
 pub use crate::sweep::{RelativeSweep, Sweep};
 use crate::tolerances::Tolerances;
 
+/// The solver looks this many steps ahead for a contact's plane.
+const LOOK_AHEAD: f32 = 1.3;
+
 /// Two pieces in motion. The bounds are tightest if `a` is the larger.
 #[doc(alias = "CCD", alias = "TOIInput")]
 pub struct ToiInput<'piece, 'a, S: Geometry> {
@@ -129,6 +132,27 @@ impl<S: Geometry> ToiInput<'_, '_, S> {
             .all(|pose| normal.dot(pose.transform_point(piece_b.support(pose.inverse_transform_vector(-normal)))) > top)
     }
 
+    /// Whether the solver would stop a point of the `first` manifold, and it is not plain that the pieces would overlap otherwise.
+    ///
+    /// Conservative advancement takes many iterations over what tumbles. But mostly that only pivots on its points, or is found deep in
+    /// the other soon after they have crossed the plane.
+    fn may_be_stopped_wrongly(&self, first: &Sample<S>, graze: f32, settings: &CollideSettings<S>) -> bool {
+        let ([a, b], radii) = (self.sweeps, self.pieces[0].radius() + self.pieces[1].radius());
+        let spin = b.rotation - if a.max_extent == 0.0 { S::Angular::ZERO } else { a.rotation };
+        let (normal, mut soonest) = (a.start.transform_vector(first.manifold.normal), f32::INFINITY);
+        for point in first.manifold.points() {
+            let on_b = b.start.transform_point(point.on_b);
+            let gap = normal.dot(on_b - a.start.transform_point(point.on_a)) - radii;
+            let approach = first.approach - normal.dot(S::orbit(spin, on_b - b.pivot));
+            if if gap < 0.2 * graze { approach > graze } else { LOOK_AHEAD * approach > gap } {
+                soonest = soonest.lower((gap.upper(0.0) + 4.0 * graze) / approach);
+            }
+        }
+        let settings =
+            CollideSettings { contact_distance: f32::NEG_INFINITY, cached_axis: S::Vector::ZERO, ..*settings };
+        soonest.is_finite() && (soonest > 2.0 || self.at(soonest.lower(1.0), &settings).manifold.distance >= -graze)
+    }
+
     /// The speculative manifold for the coming step, and the time at which it holds.
     ///
     /// Pieces that are apart now but would overlap within the step get the manifold of that later moment, so the
@@ -137,7 +161,6 @@ impl<S: Geometry> ToiInput<'_, '_, S> {
     #[inline]
     pub fn speculative_manifold(&self, cached_axis: S::Vector, graze: f32) -> (ContactManifold<S>, f32) {
         const MAX_ITERATIONS: usize = 8;
-        const LOOK_AHEAD: f32 = 1.3;
         let (translation, angular_travel) = relative_motion(self.sweeps[0], self.sweeps[1], 0.0);
         let settings = CollideSettings {
             cached_axis,
@@ -145,25 +168,28 @@ impl<S: Geometry> ToiInput<'_, '_, S> {
         };
         let overlaps_later =
             |now: &Sample<S>, angular_travel: f32| now.reach(angular_travel) > now.manifold.distance.upper(0.0) + graze;
-        // The pieces of a compound have no cached axis. The first plane that parts two is usually enough, and far quicker to find than the best.
-        let is_rough = self.pieces.iter().any(|piece| matches!(piece, Piece::Placed(_)));
-        let max_distance = if is_rough { settings.contact_distance } else { settings.max_distance };
-        let mut first = self.at(0.0, &CollideSettings { max_distance, ..settings });
-        if is_rough && first.manifold.distance > max_distance {
+        // The first plane that parts two pieces is usually enough, and far quicker to find than the best.
+        let mut first = self.at(0.0, &CollideSettings { max_distance: settings.contact_distance, ..settings });
+        if first.manifold.distance > settings.contact_distance {
             if !overlaps_later(&first, angular_travel) || self.stays_apart_along(first.manifold.normal) {
                 return (first.manifold, 0.0);
             }
             first = self.at(0.0, &settings);
         }
         let touching = first.manifold.count > 0;
+        let (distance, approach) = (first.manifold.distance, first.approach);
+        let may_pass_by =
+            (0.2 * graze..LOOK_AHEAD * approach).contains(&distance) && translation.length() > 1.02 * approach;
         // The solver would stop it at this plane, which it looks for a little beyond the step. But it may be passing a corner.
-        let may_pass_by = touching
-            && (0.2 * graze..LOOK_AHEAD * first.approach).contains(&first.manifold.distance)
-            && translation.length() > 1.02 * first.approach;
-        if !may_pass_by && !overlaps_later(&first, if touching { 0.0 } else { angular_travel })
-            || first.manifold.distance < -graze
-            || is_rough && !touching && self.stays_apart_along(first.manifold.normal)
-        {
+        let is_in_doubt = distance >= -graze
+            && match touching {
+                true => {
+                    (may_pass_by || overlaps_later(&first, 0.0))
+                        && self.may_be_stopped_wrongly(&first, graze, &settings)
+                }
+                false => overlaps_later(&first, angular_travel) && !self.stays_apart_along(first.manifold.normal),
+            };
+        if !is_in_doubt {
             return (first.manifold, 0.0);
         }
 

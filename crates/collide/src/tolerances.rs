@@ -1,6 +1,8 @@
 //! Every length and speed at which the engine changes its behaviour.
 
-/// The thresholds of one world, in its own units.
+use tumult_math::SimdLevel;
+
+/// The thresholds of one world, in its own units, and the instructions that its collision tests may use.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tolerances {
     /// World units in a metre.
@@ -21,6 +23,8 @@ pub struct Tolerances {
     pub sleep_speed: f32,
     /// No body goes faster. Per second.
     pub max_speed: f32,
+    /// It changes no result.
+    pub level: SimdLevel,
 }
 
 impl Tolerances {
@@ -38,6 +42,7 @@ impl Tolerances {
             push_speed: 3.0 * metre,
             sleep_speed: 10.0 * slop,
             max_speed: 1000.0 * metre,
+            level: SimdLevel::Best,
         }
     }
 

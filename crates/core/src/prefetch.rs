@@ -11,7 +11,9 @@ const MOST_BYTES: usize = 1024;
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables, reason = "stable Rust has no such hint there"))]
 pub fn prefetch<T: ?Sized>(value: &T) {
     let (start, size) = (std::ptr::from_ref(value).cast::<i8>(), size_of_val(value).min(MOST_BYTES));
-    for offset in (0..size).step_by(CACHE_LINE).chain([size.saturating_sub(1)]) {
+    // A value that does not start on a line may end on one more.
+    for line in 0..=size.div_ceil(CACHE_LINE) {
+        let offset = (line * CACHE_LINE).min(size.saturating_sub(1));
         #[cfg(target_arch = "x86_64")]
         // SAFETY: x86-64 includes SSE, and a hint touches no memory.
         unsafe {

@@ -2,7 +2,7 @@
 
 use tumult_collide::tolerances::Tolerances;
 use tumult_core::Result;
-use tumult_math::check;
+use tumult_math::{SimdLevel, check};
 
 macro_rules! solver_settings {
     ($($(#[$doc:meta])* $name:ident, $with:ident = $default:expr, $range:expr;)+) => {
@@ -188,7 +188,7 @@ impl SolverSettings {
     }
 
     /// The lengths and speeds, in a world with `metre` units in a metre.
-    pub(crate) fn tolerances(&self, metre: f32) -> Tolerances {
+    pub(crate) fn tolerances(&self, metre: f32, level: SimdLevel) -> Tolerances {
         Tolerances {
             metre,
             slop: self.slop * metre,
@@ -199,6 +199,7 @@ impl SolverSettings {
             push_speed: self.push_speed * metre,
             sleep_speed: self.sleep_speed * metre,
             max_speed: self.max_speed * metre,
+            level,
         }
     }
 }

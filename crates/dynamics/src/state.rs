@@ -122,7 +122,7 @@ clone_in_place!([S: Geometry] State<S> {
 impl<S: Geometry> State<S> {
     pub(crate) fn new(settings: WorldSettings<S>) -> Self {
         Self {
-            tolerances: settings.solver.tolerances(settings.units_per_metre),
+            tolerances: settings.solver.tolerances(settings.units_per_metre, settings.simd),
             settings,
             pair_filter: None,
             contact_hook: None,

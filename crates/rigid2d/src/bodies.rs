@@ -7,6 +7,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use tumult_dynamics::solver::{
     Batch, BodyAccess, BodyKernel, BodyState, CachedRelativePoseLanes, RelativeMotion, Side, StepMotion, SubStep,
+    VelocityPair,
 };
 use tumult_math::D2;
 use tumult_math::check::MAX_COORDINATE;

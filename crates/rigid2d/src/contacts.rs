@@ -8,8 +8,8 @@
 //! the step to first order, as C = C₀ + J·Δx.
 
 use tumult_dynamics::solver::{
-    Batch, ConstraintKernel, ContactSoftness, ContactState, LimitRows, Side, SubStep, has_carrier, pivots,
-    rebound_speed, rolls_off_center, turn_as_one, would_creep,
+    Batch, ConstraintKernel, ContactSoftness, ContactState, LimitRows, Side, SubStep, VelocityPair, has_carrier,
+    pivots, rebound_speed, rolls_off_center, turn_as_one, would_creep,
 };
 use tumult_math::D2;
 use tumult_math::glam::Vec2;
@@ -49,6 +49,8 @@ pub struct Rows {
 
     first_separations: [Lanes; 2],
     total_impulses: [Lanes; 2],
+    /// The normal impulse of the last relax.
+    load: Lanes,
     friction: Lanes,
     tangent_levers: [Lanes; 2],
     tangent_mass: Lanes,
@@ -138,24 +140,22 @@ impl Rows {
         self.solve_points(velocities, goals);
     }
 
-    /// Returns the normal impulse.
     #[inline(always)]
-    fn relax<L: Simd, const N: usize>(
-        &mut self,
-        velocities: &mut Velocities<L>,
-        shift: Wide2<L>,
-        step: &SubStep<D2>,
-    ) -> Wide<L> {
+    fn measure<L: Simd, const N: usize>(&mut self, velocities: &Velocities<L>, shift: Wide2<L>) {
         let simd = shift.x.simd();
         let opened = self.normal.load(simd).dot(shift);
-        let mut goals = [(opened, Wide::splat(simd, 1.0)); N];
-        for (index, goal) in goals.iter_mut().enumerate() {
-            let point = &mut self.points[index];
+        for (point, first) in self.points.iter_mut().zip(&self.first_separations).take(N) {
             let turned =
                 velocities.b.turn * point.levers[1].load(simd) - velocities.a.turn * point.levers[0].load(simd);
-            let separation = self.first_separations[index].load(simd) + (opened + turned);
-            point.separation.store(separation);
-            goal.0 = separation.max(0.0) * step.rate;
+            point.separation.store(first.load(simd) + (opened + turned));
+        }
+    }
+
+    #[inline(always)]
+    fn relax<L: Simd, const N: usize>(&mut self, simd: L, velocities: &mut Velocities<L>, step: &SubStep<D2>) {
+        let mut goals = [(Wide::splat(simd, 0.0), Wide::splat(simd, 1.0)); N];
+        for (goal, point) in goals.iter_mut().zip(&self.points) {
+            goal.0 = point.separation.load(simd).max(0.0) * step.rate;
         }
         self.solve_points(velocities, goals);
         let mut load = Wide::splat(simd, 0.0);
@@ -163,7 +163,7 @@ impl Rows {
             total.store(total.load(simd) + point.impulse.load(simd));
             load += point.impulse.load(simd);
         }
-        load
+        self.load.store(load);
     }
 
     #[inline(always)]
@@ -181,6 +181,7 @@ impl Rows {
 impl ConstraintKernel<D2> for Contacts {
     type State = ContactState<D2>;
     type Rows = Rows;
+    type Velocities<L: Simd> = Velocities<L>;
 
     #[inline(always)]
     fn prepare<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut ContactBatch, step: &SubStep<D2>) {
@@ -277,42 +278,55 @@ impl ConstraintKernel<D2> for Contacts {
     }
 
     #[inline(always)]
-    fn warm_start<L: Simd>(simd: L, Batch { bodies, rows, .. }: &mut ContactBatch) {
-        let mut velocities = Velocities::gather(simd, bodies);
+    fn warm_start<L: Simd>(simd: L, Batch { rows, .. }: &mut ContactBatch, velocities: &mut Velocities<L>) {
         if rows.two_points {
-            rows.push(&mut velocities, [rows.points[0].impulse.load(simd), rows.points[1].impulse.load(simd)]);
+            rows.push(velocities, [rows.points[0].impulse.load(simd), rows.points[1].impulse.load(simd)]);
         } else {
-            rows.push(&mut velocities, [rows.points[0].impulse.load(simd)]);
+            rows.push(velocities, [rows.points[0].impulse.load(simd)]);
         }
-        rows.apply_friction(&mut velocities, rows.tangent_impulse.load(simd));
+        rows.apply_friction(velocities, rows.tangent_impulse.load(simd));
         if rows.has_extras {
             velocities.twist(&rows.inv_mass, rows.rolling_impulse.load(simd), rows.rolling_impulse.load(simd));
         }
-        velocities.scatter(bodies);
     }
 
     #[inline(always)]
-    fn solve<L: Simd>(simd: L, Batch { bodies, rows, .. }: &mut ContactBatch, step: &SubStep<D2>) {
-        let mut velocities = Velocities::gather(simd, bodies);
+    fn solve<L: Simd>(
+        simd: L,
+        Batch { rows, .. }: &mut ContactBatch,
+        velocities: &mut Velocities<L>,
+        step: &SubStep<D2>,
+    ) {
         if rows.two_points {
-            rows.solve::<L, 2>(simd, &mut velocities, step)
+            rows.solve::<L, 2>(simd, velocities, step)
         } else {
-            rows.solve::<L, 1>(simd, &mut velocities, step)
+            rows.solve::<L, 1>(simd, velocities, step)
         }
-        velocities.scatter(bodies);
     }
 
     #[inline(always)]
-    fn relax<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut ContactBatch, step: &SubStep<D2>) {
-        let mut velocities = Velocities::gather(simd, bodies);
+    fn measure<L: Simd>(simd: L, Batch { bodies, rows, .. }: &mut ContactBatch, velocities: &Velocities<L>) {
         let shift = DeltaPose::gather(simd, bodies, Side::B).shift - DeltaPose::gather(simd, bodies, Side::A).shift;
-        let load = if rows.two_points {
-            rows.relax::<L, 2>(&mut velocities, shift, step)
-        } else {
-            rows.relax::<L, 1>(&mut velocities, shift, step)
-        };
+        if rows.two_points { rows.measure::<L, 2>(velocities, shift) } else { rows.measure::<L, 1>(velocities, shift) }
+    }
 
-        let mut slip = Wide::splat(simd, 0.0);
+    #[inline(always)]
+    fn relax<L: Simd>(
+        simd: L,
+        Batch { rows, .. }: &mut ContactBatch,
+        velocities: &mut Velocities<L>,
+        step: &SubStep<D2>,
+    ) {
+        if rows.two_points {
+            rows.relax::<L, 2>(simd, velocities, step)
+        } else {
+            rows.relax::<L, 1>(simd, velocities, step)
+        }
+    }
+
+    #[inline(always)]
+    fn solve_friction<L: Simd>(simd: L, Batch { state, rows, .. }: &mut ContactBatch, velocities: &mut Velocities<L>) {
+        let (load, mut slip) = (rows.load.load(simd), Wide::splat(simd, 0.0));
         if rows.has_extras {
             let mass = (rows.inv_mass.angular[0].load(simd) + rows.inv_mass.angular[1].load(simd)).recip_or_zero();
             let old = rows.rolling_impulse.load(simd);
@@ -323,14 +337,13 @@ impl ConstraintKernel<D2> for Contacts {
             rows.conveyor.store(rows.conveyor.load(simd) + rows.veer.load(simd));
             slip = -rows.conveyor.load(simd);
         }
-        let Velocities { a, b } = velocities;
+        let Velocities { a, b } = *velocities;
         slip += rows.normal.load(simd).cross(b.linear - a.linear);
         slip += b.angular * rows.tangent_levers[1].load(simd) - a.angular * rows.tangent_levers[0].load(simd);
         let old = rows.tangent_impulse.load(simd);
         let new = (old - rows.tangent_mass.load(simd) * slip).clamp_abs(rows.friction.load(simd) * load);
         rows.tangent_impulse.store(new);
-        rows.apply_friction(&mut velocities, new - old);
-        velocities.scatter(bodies);
+        rows.apply_friction(velocities, new - old);
     }
 
     #[inline(always)]

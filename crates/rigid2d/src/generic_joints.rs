@@ -131,6 +131,7 @@ impl Rows {
 impl ConstraintKernel<D2> for GenericJoints {
     type State = GenericJoint<D2>;
     type Rows = Rows;
+    type Velocities<L: Simd> = Velocities<L>;
 
     #[inline(always)]
     fn prepare<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut GenericJointBatch, step: &SubStep<D2>) {
@@ -150,36 +151,44 @@ impl ConstraintKernel<D2> for GenericJoints {
     }
 
     #[inline(always)]
-    fn warm_start<L: Simd>(simd: L, batch: &mut GenericJointBatch) {
+    fn warm_start<L: Simd>(simd: L, batch: &mut GenericJointBatch, velocities: &mut Velocities<L>) {
         batch.rows.warm_start_correction = batch.rows.sum(Wrench::default(), batch.rows.dofs.impulses(simd));
-        Self::carry(simd, batch);
+        Self::carry(simd, batch, velocities);
     }
 
     #[inline(always)]
-    fn carry<L: Simd>(simd: L, Batch { bodies, rows, .. }: &mut GenericJointBatch) {
-        let mut velocities = Velocities::gather(simd, bodies);
-        rows.warm_start_correction.apply(&rows.inv_mass, &mut velocities);
-        velocities.scatter(bodies);
+    fn carry<L: Simd>(_: L, Batch { rows, .. }: &mut GenericJointBatch, velocities: &mut Velocities<L>) {
+        rows.warm_start_correction.apply(&rows.inv_mass, velocities);
     }
 
     #[inline(always)]
-    fn solve<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut GenericJointBatch, step: &SubStep<D2>) {
-        let mut velocities = Velocities::gather(simd, bodies);
-        rows.solve(state, &mut velocities, step, true);
-        velocities.scatter(bodies);
+    fn solve<L: Simd>(
+        _: L,
+        Batch { state, rows, .. }: &mut GenericJointBatch,
+        velocities: &mut Velocities<L>,
+        step: &SubStep<D2>,
+    ) {
+        rows.solve(state, velocities, step, true);
     }
 
     #[inline(always)]
-    fn relax<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut GenericJointBatch, step: &SubStep<D2>) {
-        let (mut velocities, impulses) = (Velocities::gather(simd, bodies), rows.dofs.impulses(simd));
+    fn measure<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut GenericJointBatch, velocities: &Velocities<L>) {
+        let impulses = rows.dofs.impulses(simd);
         let undone = rows.sum(Wrench::default(), [-impulses[0], -impulses[1], -impulses[2]]);
         let (a, b) = (DeltaPose::gather(simd, bodies, Side::A), DeltaPose::gather(simd, bodies, Side::B));
         rows.dofs.coordinates[2].store(rows.first_angle.load(simd) + (velocities.b.turn - velocities.a.turn));
         rows.measure(state, a, b);
         rows.warm_start_correction = rows.sum(undone, impulses);
-        rows.solve(state, &mut velocities, step, false);
-        velocities.scatter(bodies);
+    }
 
+    #[inline(always)]
+    fn relax<L: Simd>(
+        simd: L,
+        Batch { state, rows, .. }: &mut GenericJointBatch,
+        velocities: &mut Velocities<L>,
+        step: &SubStep<D2>,
+    ) {
+        rows.solve(state, velocities, step, false);
         let applied = rows.sum(Wrench::default(), rows.dofs.impulses(simd));
         let linear = applied.linear.load(simd);
         rows.total_linear.store(rows.total_linear.load(simd) + linear);

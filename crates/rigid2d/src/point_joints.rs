@@ -74,6 +74,7 @@ impl Rows {
 impl ConstraintKernel<D2> for PointJoints {
     type State = PointConstraint<D2>;
     type Rows = Rows;
+    type Velocities<L: Simd> = Velocities<L>;
 
     #[inline(always)]
     fn prepare<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut PointJointBatch, step: &SubStep<D2>) {
@@ -89,41 +90,42 @@ impl ConstraintKernel<D2> for PointJoints {
     }
 
     #[inline(always)]
-    fn warm_start<L: Simd>(simd: L, Batch { bodies, rows, .. }: &mut PointJointBatch) {
-        let mut velocities = Velocities::gather(simd, bodies);
-        rows.push(&mut velocities, rows.impulse.load(simd));
-        velocities.scatter(bodies);
+    fn warm_start<L: Simd>(simd: L, Batch { rows, .. }: &mut PointJointBatch, velocities: &mut Velocities<L>) {
+        rows.push(velocities, rows.impulse.load(simd));
     }
 
     #[inline(always)]
-    fn carry<L: Simd>(simd: L, Batch { bodies, rows, .. }: &mut PointJointBatch) {
-        let mut velocities = Velocities::gather(simd, bodies);
+    fn carry<L: Simd>(simd: L, Batch { rows, .. }: &mut PointJointBatch, velocities: &mut Velocities<L>) {
         velocities.twist(
             &rows.inv_mass,
             rows.warm_start_correction[0].load(simd),
             rows.warm_start_correction[1].load(simd),
         );
-        velocities.scatter(bodies);
     }
 
     #[inline(always)]
-    fn solve<L: Simd>(simd: L, Batch { bodies, rows, .. }: &mut PointJointBatch, step: &SubStep<D2>) {
-        let mut velocities = Velocities::gather(simd, bodies);
-        rows.solve(&mut velocities, step.joint.bias_rate, step.joint.mass_scale);
-        velocities.scatter(bodies);
+    fn solve<L: Simd>(
+        _: L,
+        Batch { rows, .. }: &mut PointJointBatch,
+        velocities: &mut Velocities<L>,
+        step: &SubStep<D2>,
+    ) {
+        rows.solve(velocities, step.joint.bias_rate, step.joint.mass_scale);
     }
 
     #[inline(always)]
-    fn relax<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut PointJointBatch, _: &SubStep<D2>) {
+    fn measure<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut PointJointBatch, _: &Velocities<L>) {
         let (a, b) = (DeltaPose::gather(simd, bodies, Side::A), DeltaPose::gather(simd, bodies, Side::B));
         let arms = [a.rotation.rotate(state.anchors[0].load(simd)), b.rotation.rotate(state.anchors[1].load(simd))];
         for (side, arm) in arms.into_iter().enumerate() {
             rows.warm_start_correction[side].store((arm - rows.arms[side].load(simd)).cross(rows.impulse.load(simd)));
         }
         rows.measure(rows.between.load(simd) + (b.shift - a.shift), arms[0], arms[1]);
-        let mut velocities = Velocities::gather(simd, bodies);
-        rows.solve(&mut velocities, 0.0, 1.0);
-        velocities.scatter(bodies);
+    }
+
+    #[inline(always)]
+    fn relax<L: Simd>(_: L, Batch { rows, .. }: &mut PointJointBatch, velocities: &mut Velocities<L>, _: &SubStep<D2>) {
+        rows.solve(velocities, 0.0, 1.0);
     }
 
     #[inline(always)]

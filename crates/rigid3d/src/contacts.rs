@@ -9,7 +9,7 @@
 
 use tumult_dynamics::solver::{
     Batch, CENTRAL, ConstraintKernel, ContactSoftness, ContactState, LimitRows, MEAN_RADII, Side, SubStep, TWISTING,
-    has_carrier, pivots, rebound_speed, rolls_off_center, turn_as_one,
+    VelocityPair, has_carrier, pivots, rebound_speed, rolls_off_center, turn_as_one,
 };
 use tumult_math::D3;
 use tumult_math::glam::Vec3;
@@ -257,51 +257,63 @@ fn prepare<L: Simd, const N: usize>(simd: L, Batch { bodies, state, rows }: &mut
 }
 
 #[inline(always)]
-fn warm_start<L: Simd, const N: usize>(simd: L, Batch { bodies, rows, .. }: &mut ContactBatch) {
-    let (mut velocities, mut impulses) = (Velocities::gather(simd, bodies), [Wide::splat(simd, 0.0); 4]);
+fn warm_start<L: Simd, const N: usize>(simd: L, rows: &Rows, velocities: &mut Velocities<L>) {
+    let mut impulses = [Wide::splat(simd, 0.0); 4];
     for_points!(index < N, {
         impulses[index] = rows.points[index].impulse.load(simd);
     });
-    rows.push::<L, N>(&mut velocities, &impulses);
-    rows.friction.warm_start(&rows.inv_mass, rows.normal.load(simd), &mut velocities);
-    velocities.scatter(bodies);
+    rows.push::<L, N>(velocities, &impulses);
+    rows.friction.warm_start(&rows.inv_mass, rows.normal.load(simd), velocities);
 }
 
 #[inline(always)]
-fn solve<L: Simd, const N: usize>(simd: L, Batch { bodies, rows, .. }: &mut ContactBatch, step: &SubStep<D3>) {
+fn solve<L: Simd, const N: usize>(simd: L, rows: &mut Rows, velocities: &mut Velocities<L>, step: &SubStep<D3>) {
     let push = ContactSoftness::new(rows.inv_mass.linear[0].load(simd), rows.push_speed.load(simd), step);
     let mut goals = [(Wide::splat(simd, 0.0), Wide::splat(simd, 0.0)); 4];
     for_points!(index < N, {
         goals[index] = push.at(rows.points[index].separation.load(simd), step);
     });
-    let mut velocities = Velocities::gather(simd, bodies);
-    rows.solve_points::<L, N>(&mut velocities, &goals);
-    velocities.scatter(bodies);
+    rows.solve_points::<L, N>(velocities, &goals);
 }
 
 #[inline(always)]
-fn relax<L: Simd, const N: usize>(simd: L, Batch { bodies, state, rows }: &mut ContactBatch, step: &SubStep<D3>) {
-    let (mut velocities, zero) = (Velocities::gather(simd, bodies), Wide::splat(simd, 0.0));
+fn measure<L: Simd, const N: usize>(
+    simd: L,
+    Batch { bodies, rows, .. }: &mut ContactBatch,
+    velocities: &Velocities<L>,
+) {
     let (a, b) = (DeltaPose::gather(&velocities.a, bodies, Side::A), DeltaPose::gather(&velocities.b, bodies, Side::B));
     let opened = rows.normal.load(simd).dot(b.shift - a.shift);
-    let mut goals = [(zero, Wide::splat(simd, 1.0)); 4];
     for_points!(index < N, {
         let separation =
             rows.relax_rows[index].first_separation.load(simd) + rows.opening(index, opened, a.turn, b.turn);
         rows.points[index].separation.store(separation);
-        goals[index].0 = separation.max(0.0) * step.rate;
     });
-    rows.solve_points::<L, N>(&mut velocities, &goals);
+}
 
-    let (mut impulse, mut moment) = (zero, zero);
+#[inline(always)]
+fn relax<L: Simd, const N: usize>(simd: L, rows: &mut Rows, velocities: &mut Velocities<L>, step: &SubStep<D3>) {
+    let mut goals = [(Wide::splat(simd, 0.0), Wide::splat(simd, 1.0)); 4];
+    for_points!(index < N, {
+        goals[index].0 = rows.points[index].separation.load(simd).max(0.0) * step.rate;
+    });
+    rows.solve_points::<L, N>(velocities, &goals);
+}
+
+#[inline(always)]
+fn solve_friction<L: Simd, const N: usize>(
+    simd: L,
+    Batch { state, rows, .. }: &mut ContactBatch,
+    velocities: &mut Velocities<L>,
+) {
+    let (mut impulse, mut moment) = (Wide::splat(simd, 0.0), Wide::splat(simd, 0.0));
     for_points!(index < N, {
         let (relax_row, here) = (&mut rows.relax_rows[index], rows.points[index].impulse.load(simd));
         relax_row.total_impulse.store(relax_row.total_impulse.load(simd) + here);
         (impulse, moment) = (impulse + here, moment + here * relax_row.twist_radius.load(simd));
     });
     let load = NormalImpulse { impulse, moment: (N > 1).then_some(moment) };
-    rows.friction.solve(state, &rows.inv_mass, rows.normal.load(simd), load, &mut velocities);
-    velocities.scatter(bodies);
+    rows.friction.solve(state, &rows.inv_mass, rows.normal.load(simd), load, velocities);
 }
 
 /// Sends off the points that hit, which are those with a positive weight.
@@ -338,6 +350,7 @@ fn rebound<L: Simd, const N: usize>(
 impl ConstraintKernel<D3> for Contacts {
     type State = ContactState<D3>;
     type Rows = Rows;
+    type Velocities<L: Simd> = Velocities<L>;
 
     #[inline(always)]
     fn prepare<L: Simd>(simd: L, batch: &mut ContactBatch, step: &SubStep<D3>) {
@@ -346,18 +359,38 @@ impl ConstraintKernel<D3> for Contacts {
     }
 
     #[inline(always)]
-    fn warm_start<L: Simd>(simd: L, batch: &mut ContactBatch) {
-        with_count!(batch.rows.count, warm_start(simd, batch));
+    fn warm_start<L: Simd>(simd: L, Batch { rows, .. }: &mut ContactBatch, velocities: &mut Velocities<L>) {
+        with_count!(rows.count, warm_start(simd, rows, velocities));
     }
 
     #[inline(always)]
-    fn solve<L: Simd>(simd: L, batch: &mut ContactBatch, step: &SubStep<D3>) {
-        with_count!(batch.rows.count, solve(simd, batch, step));
+    fn solve<L: Simd>(
+        simd: L,
+        Batch { rows, .. }: &mut ContactBatch,
+        velocities: &mut Velocities<L>,
+        step: &SubStep<D3>,
+    ) {
+        with_count!(rows.count, solve(simd, rows, velocities, step));
     }
 
     #[inline(always)]
-    fn relax<L: Simd>(simd: L, batch: &mut ContactBatch, step: &SubStep<D3>) {
-        with_count!(batch.rows.count, relax(simd, batch, step));
+    fn measure<L: Simd>(simd: L, batch: &mut ContactBatch, velocities: &Velocities<L>) {
+        with_count!(batch.rows.count, measure(simd, batch, velocities));
+    }
+
+    #[inline(always)]
+    fn relax<L: Simd>(
+        simd: L,
+        Batch { rows, .. }: &mut ContactBatch,
+        velocities: &mut Velocities<L>,
+        step: &SubStep<D3>,
+    ) {
+        with_count!(rows.count, relax(simd, rows, velocities, step));
+    }
+
+    #[inline(always)]
+    fn solve_friction<L: Simd>(simd: L, batch: &mut ContactBatch, velocities: &mut Velocities<L>) {
+        with_count!(batch.rows.count, solve_friction(simd, batch, velocities));
     }
 
     #[inline(always)]

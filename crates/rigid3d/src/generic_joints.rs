@@ -221,6 +221,7 @@ impl Rows {
 impl ConstraintKernel<D3> for GenericJoints {
     type State = GenericJoint<D3>;
     type Rows = Rows;
+    type Velocities<L: Simd> = Velocities<L>;
 
     #[inline(always)]
     fn prepare<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut GenericJointBatch, step: &SubStep<D3>) {
@@ -232,28 +233,29 @@ impl ConstraintKernel<D3> for GenericJoints {
     }
 
     #[inline(always)]
-    fn warm_start<L: Simd>(simd: L, batch: &mut GenericJointBatch) {
+    fn warm_start<L: Simd>(simd: L, batch: &mut GenericJointBatch, velocities: &mut Velocities<L>) {
         batch.rows.warm_start_correction = batch.rows.sum(Wrench::default(), 1.0, batch.rows.dofs.impulses(simd));
-        Self::carry(simd, batch);
+        Self::carry(simd, batch, velocities);
     }
 
     #[inline(always)]
-    fn carry<L: Simd>(simd: L, Batch { bodies, rows, .. }: &mut GenericJointBatch) {
-        let mut velocities = Velocities::gather(simd, bodies);
-        rows.warm_start_correction.apply(simd, &rows.inv_mass, &mut velocities);
-        velocities.scatter(bodies);
+    fn carry<L: Simd>(simd: L, Batch { rows, .. }: &mut GenericJointBatch, velocities: &mut Velocities<L>) {
+        rows.warm_start_correction.apply(simd, &rows.inv_mass, velocities);
     }
 
     #[inline(always)]
-    fn solve<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut GenericJointBatch, step: &SubStep<D3>) {
-        let mut velocities = Velocities::gather(simd, bodies);
-        rows.solve(state, &mut velocities, step, true);
-        velocities.scatter(bodies);
+    fn solve<L: Simd>(
+        _: L,
+        Batch { state, rows, .. }: &mut GenericJointBatch,
+        velocities: &mut Velocities<L>,
+        step: &SubStep<D3>,
+    ) {
+        rows.solve(state, velocities, step, true);
     }
 
     #[inline(always)]
-    fn relax<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut GenericJointBatch, step: &SubStep<D3>) {
-        let (mut velocities, impulses) = (Velocities::gather(simd, bodies), rows.dofs.impulses(simd));
+    fn measure<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut GenericJointBatch, velocities: &Velocities<L>) {
+        let impulses = rows.dofs.impulses(simd);
         let undone = rows.sum(Wrench::default(), -1.0, impulses);
         let shift = DeltaPose::gather(&velocities.b, bodies, Side::B).shift
             - DeltaPose::gather(&velocities.a, bodies, Side::A).shift;
@@ -264,9 +266,16 @@ impl ConstraintKernel<D3> for GenericJoints {
             rotation(simd, bodies, Side::B),
         );
         rows.warm_start_correction = rows.sum(undone, 1.0, impulses);
-        rows.solve(state, &mut velocities, step, false);
-        velocities.scatter(bodies);
+    }
 
+    #[inline(always)]
+    fn relax<L: Simd>(
+        simd: L,
+        Batch { state, rows, .. }: &mut GenericJointBatch,
+        velocities: &mut Velocities<L>,
+        step: &SubStep<D3>,
+    ) {
+        rows.solve(state, velocities, step, false);
         let applied = rows.resultants(rows.dofs.impulses(simd));
         for (total, applied) in rows.totals.iter_mut().zip(applied) {
             total.store(total.load(simd) + applied);

@@ -63,6 +63,7 @@ impl Rows {
 impl ConstraintKernel<D3> for PointJoints {
     type State = PointConstraint<D3>;
     type Rows = Rows;
+    type Velocities<L: Simd> = Velocities<L>;
 
     #[inline(always)]
     fn prepare<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut PointJointBatch, step: &SubStep<D3>) {
@@ -77,42 +78,43 @@ impl ConstraintKernel<D3> for PointJoints {
     }
 
     #[inline(always)]
-    fn warm_start<L: Simd>(simd: L, Batch { bodies, rows, .. }: &mut PointJointBatch) {
-        let mut velocities = Velocities::gather(simd, bodies);
-        rows.push(&mut velocities, rows.impulse.load(simd));
-        velocities.scatter(bodies);
+    fn warm_start<L: Simd>(simd: L, Batch { rows, .. }: &mut PointJointBatch, velocities: &mut Velocities<L>) {
+        rows.push(velocities, rows.impulse.load(simd));
     }
 
     #[inline(always)]
-    fn carry<L: Simd>(simd: L, Batch { bodies, rows, .. }: &mut PointJointBatch) {
-        let mut velocities = Velocities::gather(simd, bodies);
+    fn carry<L: Simd>(simd: L, Batch { rows, .. }: &mut PointJointBatch, velocities: &mut Velocities<L>) {
         velocities.twist(
             &rows.inv_mass,
             rows.warm_start_correction[0].load(simd),
             rows.warm_start_correction[1].load(simd),
         );
-        velocities.scatter(bodies);
     }
 
     #[inline(always)]
-    fn solve<L: Simd>(simd: L, Batch { bodies, rows, .. }: &mut PointJointBatch, step: &SubStep<D3>) {
-        let mut velocities = Velocities::gather(simd, bodies);
-        rows.solve(&mut velocities, step.joint.bias_rate, step.joint.mass_scale);
-        velocities.scatter(bodies);
+    fn solve<L: Simd>(
+        _: L,
+        Batch { rows, .. }: &mut PointJointBatch,
+        velocities: &mut Velocities<L>,
+        step: &SubStep<D3>,
+    ) {
+        rows.solve(velocities, step.joint.bias_rate, step.joint.mass_scale);
     }
 
     #[inline(always)]
-    fn relax<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut PointJointBatch, _: &SubStep<D3>) {
+    fn measure<L: Simd>(simd: L, Batch { bodies, state, rows }: &mut PointJointBatch, velocities: &Velocities<L>) {
         let arm_a = rotation(simd, bodies, Side::A).rotate(state.anchors[0].load(simd));
         let arm_b = rotation(simd, bodies, Side::B).rotate(state.anchors[1].load(simd));
         rows.warm_start_correction[0].store((arm_a - rows.arms[0].load(simd)).cross(rows.impulse.load(simd)));
         rows.warm_start_correction[1].store((arm_b - rows.arms[1].load(simd)).cross(rows.impulse.load(simd)));
-        let mut velocities = Velocities::gather(simd, bodies);
         let shift = DeltaPose::gather(&velocities.b, bodies, Side::B).shift
             - DeltaPose::gather(&velocities.a, bodies, Side::A).shift;
         rows.measure(rows.between.load(simd) + shift, arm_a, arm_b);
-        rows.solve(&mut velocities, 0.0, 1.0);
-        velocities.scatter(bodies);
+    }
+
+    #[inline(always)]
+    fn relax<L: Simd>(_: L, Batch { rows, .. }: &mut PointJointBatch, velocities: &mut Velocities<L>, _: &SubStep<D3>) {
+        rows.solve(velocities, 0.0, 1.0);
     }
 
     #[inline(always)]

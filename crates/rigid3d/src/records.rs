@@ -1,6 +1,6 @@
 //! Eight bodies' records in registers. This is the one place that knows the order of their fields.
 
-use tumult_dynamics::solver::{BodyAccess, Side};
+use tumult_dynamics::solver::{BodyAccess, Side, VelocityPair};
 use tumult_math::D3;
 use tumult_math::simd::{Lanes, LanesSym3, Simd, Wide, Wide3, WideQuat, WideSym3};
 
@@ -173,23 +173,25 @@ impl InvMass {
 
 /// The velocities of both bodies of eight constraints.
 #[derive(Clone, Copy)]
-pub(crate) struct Velocities<L: Simd> {
+pub struct Velocities<L: Simd> {
     pub(crate) a: Velocity<L>,
     pub(crate) b: Velocity<L>,
 }
 
-impl<L: Simd> Velocities<L> {
+impl<L: Simd> VelocityPair<D3, L> for Velocities<L> {
     #[inline(always)]
-    pub(crate) fn gather(simd: L, bodies: &BodyAccess<D3>) -> Self {
+    fn gather(simd: L, bodies: &BodyAccess<D3>) -> Self {
         Self { a: Velocity::gather(simd, bodies, Side::A), b: Velocity::gather(simd, bodies, Side::B) }
     }
 
     #[inline(always)]
-    pub(crate) fn scatter(self, bodies: &mut BodyAccess<D3>) {
+    fn scatter(self, bodies: &mut BodyAccess<D3>) {
         self.a.scatter(bodies, Side::A);
         self.b.scatter(bodies, Side::B);
     }
+}
 
+impl<L: Simd> Velocities<L> {
     /// Gives the second bodies `impulse` and the first its opposite.
     #[inline(always)]
     pub(crate) fn push(&mut self, inv_mass: &InvMass, impulse: Wide3<L>) {

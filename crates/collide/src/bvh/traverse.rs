@@ -1,7 +1,6 @@
 //! Finds the leaves that overlap a box, and those nearest to a point or along a ray.
 
 use smallvec::SmallVec;
-use tumult_core::prefetch;
 use tumult_math::glam::Vec4;
 use tumult_math::simd::lanes_in;
 use tumult_math::{Aabb, Space, Vector};
@@ -63,19 +62,34 @@ impl<S: Space> Bvh<S> {
     /// Visits the leaves that overlap `bounds`.
     #[inline]
     pub fn query(&self, bounds: &Aabb<S>, mut visit: impl FnMut(u32)) {
-        let (mut stack, mut next) = (SmallVec::<[Child; 64]>::new(), self.nodes.first());
-        while let Some(node) = next {
-            for lane in lanes_in((node.boxes.overlapping(bounds) & node.filled()) as u8) {
-                let child = node.children[lane % WIDTH];
-                match child.leaf() {
-                    Some(leaf) => visit(leaf),
-                    None => {
-                        prefetch(&self.nodes[child.node()]);
-                        stack.push(child);
-                    }
+        if self.count > 0 {
+            self.query_under(Child::of_node(0), bounds, &mut visit);
+        }
+    }
+
+    /// It goes breadth first, with no branch on any box, so that the waits for the nodes of one level overlap.
+    fn query_under(&self, top: Child, bounds: &Aabb<S>, visit: &mut impl FnMut(u32)) {
+        const ROOM: usize = 32;
+        let (mut queue, mut leaves) = ([top; ROOM], [top; ROOM]);
+        let (mut first, mut end) = (0, 1);
+        while first < end {
+            let mut found = 0;
+            while first < end && found + WIDTH <= ROOM {
+                let next = queue[first % ROOM];
+                first += 1;
+                if end - first + WIDTH > ROOM {
+                    self.query_under(next, bounds, visit);
+                    continue;
+                }
+                let node = &self.nodes[next.node()];
+                let overlapping = node.boxes.overlapping(bounds) & node.filled();
+                for (lane, child) in node.children.into_iter().enumerate() {
+                    let (overlaps, is_leaf) = (overlapping as usize >> lane & 1, usize::from(child.leaf().is_some()));
+                    (queue[end % ROOM], leaves[found % ROOM]) = (child, child);
+                    (end, found) = (end + (overlaps & !is_leaf), found + (overlaps & is_leaf));
                 }
             }
-            next = stack.pop().map(|child| &self.nodes[child.node()]);
+            leaves[..found].iter().filter_map(|child| child.leaf()).for_each(&mut *visit);
         }
     }
 

@@ -6,7 +6,7 @@ use tumult_core::Result;
 use tumult_math::glam::{DVec3, Vec3, Vec4};
 use tumult_math::{Aabb3, D3, Figure, check};
 
-use super::polytope::{Edge, Face, Polytope, Quad};
+use super::polytope::{Edge, Face, FaceLanes, Polytope, Quad};
 use super::quickhull::{is_flat, quickhull};
 use super::volume::enclosed_volume;
 use crate::mass::ShapeProperties;
@@ -22,6 +22,7 @@ pub struct Hull {
     pub(super) vertices: Arc<[Vec3]>,
     pub(super) quads: Box<[Quad]>,
     pub(super) faces: Box<[Face]>,
+    pub(super) face_lanes: Box<[FaceLanes]>,
     pub(super) edges: Box<[Edge]>,
     pub(super) loops: Box<[u16]>,
     pub(super) properties: ShapeProperties<D3>,
@@ -62,6 +63,7 @@ impl Hull {
         }
         Ok(Self {
             quads: vertices.chunks(4).map(Quad::new).collect(),
+            face_lanes: FaceLanes::of(&faces, &edges),
             vertices: vertices.into(),
             faces: faces.into(),
             edges: edges.into(),
@@ -78,6 +80,7 @@ impl Hull {
             vertices: &self.vertices,
             quads: &self.quads,
             faces: &self.faces,
+            face_lanes: &self.face_lanes,
             edges: &self.edges,
             loops: &self.loops,
             inner_radius: self.properties.inner_radius,
@@ -166,8 +169,7 @@ fn trace_edges(
             ends.reverse();
             beside.reverse();
         }
-        let secant = 2.0 / (faces[usize::from(beside[0])].normal + faces[usize::from(beside[1])].normal).length();
-        edges.push(Edge { vertices: ends, faces: beside, secant });
+        edges.push(Edge { vertices: ends, faces: beside });
     }
     corners.sort_unstable();
     corners.dedup();

@@ -10,6 +10,7 @@ mod quickhull;
 mod shapes;
 mod support_map;
 mod triangle;
+mod triangle_edges;
 mod volume;
 mod winding;
 

@@ -5,9 +5,10 @@
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
+use tumult_core::ArrayMapExt;
 use tumult_coupling::Primitive;
 use tumult_math::glam::{Vec2, Vec3, vec2, vec3};
-use tumult_math::{D3, Pose3, Rot2};
+use tumult_math::{Aabb3, D3, Pose3, Rot2};
 
 use super::hull::Hull;
 use super::polytope::{BoxPolytope, Polytope};
@@ -36,8 +37,8 @@ impl Piece3<'_> {
             Self::Hull(_) | Self::Cuboid(_) => 0,
             Self::Cylinder { .. } | Self::SupportMap(_) => 1,
             Self::Capsule { .. } => 2,
-            Self::Ball(_) => 3,
-            Self::Triangle(_) => 4,
+            Self::Triangle(_) => 3,
+            Self::Ball(_) => 4,
         }
     }
 
@@ -91,6 +92,16 @@ impl ConvexPiece<D3> for Piece3<'_> {
             Self::SupportMap(shape) => shape.radius,
             _ => 0.0,
         }
+    }
+
+    #[inline]
+    fn bounds(&self, pose: &Pose3) -> Aabb3 {
+        if let Self::Triangle(triangle) = self {
+            return Aabb3::from_points(triangle.moved(pose).corners);
+        }
+        let axes = Vec3::AXES.each(|axis| pose.inverse_transform_vector(axis));
+        let reach = |sign: f32| Vec3::from(axes.each(|along| self.support(along * sign).dot(along)));
+        Aabb3::new(pose.position() + reach(-1.0), pose.position() + reach(1.0)).grown(self.radius())
     }
 
     #[inline(always)]

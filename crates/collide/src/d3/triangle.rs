@@ -6,9 +6,8 @@ use tumult_core::ArrayMapExt;
 use tumult_math::glam::Vec3;
 use tumult_math::{Aabb3, Pose3};
 
-use super::polytope::FacePolygon;
+use super::triangle_edges::Edges;
 use crate::ray::RayInterval;
-use crate::segment::{nearest_pair, nearest_point};
 use crate::shape::{LEVEL, falls_away};
 
 /// A surface whose triangles know their neighbours, by which ghost collisions are told from true ones.
@@ -50,9 +49,9 @@ impl Triangle<'_> {
 
     /// That normal, and the corners wound anticlockwise about it.
     #[inline]
-    pub(super) fn side_toward(&self, direction: Vec3) -> (Vec3, FacePolygon) {
+    pub(super) fn side_toward(&self, direction: Vec3) -> (Vec3, [Vec3; 3]) {
         let ([a, b, c], up) = (self.corners, self.up_toward(direction));
-        (up, FacePolygon::from_slice(&if up.dot(self.cross()) >= 0.0 { [a, b, c] } else { [a, c, b] }))
+        (up, if up.dot(self.cross()) >= 0.0 { [a, b, c] } else { [a, c, b] })
     }
 
     /// Whether `point` is straight over or under the triangle.
@@ -66,28 +65,18 @@ impl Triangle<'_> {
     /// The point of the triangle nearest to `point`, and whether it is in the interior.
     #[inline]
     pub(super) fn nearest(&self, point: Vec3) -> (Vec3, bool) {
-        let ([a, b, c], cross) = (self.corners, self.cross());
-        let mut nearest = (Vec3::ZERO, f32::INFINITY);
-        for edge in [[a, b], [b, c], [c, a]] {
-            if (edge[1] - edge[0]).cross(point - edge[0]).dot(cross) < 0.0 {
-                let on_edge = nearest_point(edge, point);
-                if on_edge.distance_squared(point) < nearest.1 {
-                    nearest = (on_edge, on_edge.distance_squared(point));
-                }
-            }
+        if self.is_under(point) {
+            let normal = self.cross().normalize_or(Vec3::Y);
+            return (point - normal * normal.dot(point - self.corners[0]), true);
         }
-        if nearest.1.is_finite() {
-            return (nearest.0, false);
-        }
-        let normal = cross.normalize_or(Vec3::Y);
-        (point - normal * normal.dot(point - a), true)
+        (Edges::of(self.corners).nearest_to_point(point), false)
     }
 
     /// The nearest points of a segment and the triangle, if the segment keeps to one side of its plane.
     #[inline]
     pub(super) fn nearest_to_segment(&self, segment: [Vec3; 2]) -> Option<(Vec3, Vec3)> {
-        let ([a, b, c], cross) = (self.corners, self.cross());
-        let heights = segment.each(|end| cross.dot(end - a));
+        let cross = self.cross();
+        let heights = segment.each(|end| cross.dot(end - self.corners[0]));
         if heights[0] * heights[1] <= 0.0 {
             return None;
         }
@@ -95,13 +84,7 @@ impl Triangle<'_> {
         if self.is_under(lower) {
             return Some((lower, self.nearest(lower).0));
         }
-        let closer = |x: (Vec3, Vec3), y: (Vec3, Vec3)| {
-            if y.0.distance_squared(y.1) < x.0.distance_squared(x.1) { y } else { x }
-        };
-        Some(closer(
-            closer(nearest_pair(segment, [a, b]), nearest_pair(segment, [b, c])),
-            nearest_pair(segment, [c, a]),
-        ))
+        Some(Edges::of(self.corners).nearest_to_segment(segment))
     }
 
     /// Where a line crosses the triangle. Its edges are widened by the rounding error, so none slips between two.

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use tumult_math::simd::Pack;
-use tumult_math::{D2, D3, Pose, Space, Vector, packed};
+use tumult_math::{D2, D3, Pose, SimdLevel, Space, Vector, packed};
 
 use crate::tolerances::Tolerances;
 
@@ -20,6 +20,8 @@ pub struct CollideSettings<S: Space> {
     pub slop: f32,
     /// The last separating axis, which is tried first, in the first one's axes, or zero.
     pub cached_axis: S::Vector,
+    /// The instructions that it may use.
+    pub level: SimdLevel,
 }
 
 /// The far side of a shallow valley, as in a smooth bowl, rises over the near side's plane by under this slope.
@@ -53,6 +55,7 @@ impl<S: Space> CollideSettings<S> {
             point_distance: contact_distance + travel,
             slop: tolerances.slop,
             cached_axis: S::Vector::ZERO,
+            level: tolerances.level,
         }
     }
 
@@ -153,11 +156,17 @@ impl<S: ManifoldSpace> ContactManifold<S> {
     /// The result with the pieces swapped. `pose` is that of the present first piece as seen from the second.
     #[inline]
     pub(crate) fn flipped(mut self, pose: &Pose<S>) -> Self {
+        self.flip(pose);
+        self
+    }
+
+    /// The same in place, which spares a copy.
+    #[inline]
+    pub(crate) fn flip(&mut self, pose: &Pose<S>) {
         self.normal = -pose.transform_vector(self.normal);
         for point in self.points.as_mut() {
             std::mem::swap(&mut point.on_a, &mut point.on_b);
         }
-        self
     }
 
     /// The points in use.

@@ -196,12 +196,15 @@ impl<'a, S: Geometry> PlacedPiece<'a, S> {
         // A corner that is wedged into a seam is deeper behind the face than along its own sides.
         let (convex, deepest) = (self.convex(), 2.0 * inner.distance.min(0.0) - 4.0 * settings.slop);
         let mut best: Option<(S::Vector, f32)> = None;
+        let lowest = |normal: S::Vector| pose.transform_point(other.support(pose.inverse_transform_vector(-normal)));
+        let tip = lowest(inner.normal);
         convex.face_planes(|normal, offset| {
-            if normal.dot(inner.normal) < -0.5 {
+            // No gap is more than the height of any one point.
+            let is_too_deep = normal.dot(tip) - offset - other.radius() < best.map_or(deepest, |best| best.1);
+            if (normal.dot(inner.normal) < -0.5) | (is_too_deep & (normal.dot(inner.normal) <= NEARLY_FLAT)) {
                 return;
             }
-            let lowest = pose.transform_point(other.support(pose.inverse_transform_vector(-normal)));
-            let gap = normal.dot(lowest) - offset - other.radius();
+            let gap = normal.dot(lowest(normal)) - offset - other.radius();
             // The far end of a wide floor may be deep behind a face that all but lies on it.
             let gap = if normal.dot(inner.normal) > NEARLY_FLAT { gap.max(inner.distance) } else { gap };
             if gap > best.map_or(deepest, |best| best.1) && !self.is_inner(normal, None, settings.slop) {

@@ -67,16 +67,7 @@ pub trait ConvexPiece<S: Space>: Copy {
     }
 
     /// Its bounds at `pose`.
-    #[inline]
-    fn bounds(&self, pose: &Pose<S>) -> Aabb<S> {
-        let (mut min, mut max) = (pose.position(), pose.position());
-        for axis in 0..S::DIMENSIONS {
-            let along = pose.inverse_transform_vector(S::Vector::axis(axis));
-            min.components_mut()[axis] += self.support(-along).dot(along);
-            max.components_mut()[axis] += self.support(along).dot(along);
-        }
-        Aabb::new(min, max).grown(self.radius())
-    }
+    fn bounds(&self, pose: &Pose<S>) -> Aabb<S>;
 }
 
 /// The one of `points` that lies furthest along `direction`.
@@ -107,7 +98,7 @@ pub(crate) fn corner_extent<S: Space>(bounds: &Aabb<S>, origin: S::Vector) -> f3
 #[inline]
 pub(crate) fn falls_away<V: Vector>(normal: V, edge: V) -> bool {
     let rise = normal.dot(edge);
-    rise <= 0.0 || rise * rise <= LEVEL * LEVEL * edge.length_squared()
+    (rise <= 0.0) | (rise * rise <= LEVEL * LEVEL * edge.length_squared())
 }
 
 /// The greatest slope that counts as level.

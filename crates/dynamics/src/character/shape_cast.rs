@@ -18,6 +18,8 @@ use crate::state::State;
 
 /// The most surfaces that one motion slides along.
 pub(crate) const SLIDES: usize = 5;
+/// The least sine of the angle at which a motion is taken to meet a surface, when the moments of two hits are compared.
+const GLANCING: f32 = 0.05;
 
 /// Where a character meets an obstacle.
 #[derive(Clone, Copy)]
@@ -202,7 +204,7 @@ impl<'a, S: Geometry> CharacterShapeCast<'a, S> {
         // A sharp corner meets the edge of a seam just after the face beside that, at a normal that is far from the face's.
         let at_once = skin * if self.is_round() { 0.2 } else { 1e-4 };
         let arrival = |hit: &Hit<S>| {
-            hit.distance + (hit.gap - skin).clamp(-slack, slack) / (-hit.normal.dot(direction)).max(0.05)
+            hit.distance + (hit.gap - skin).clamp(-slack, slack) / (-hit.normal.dot(direction)).max(GLANCING)
         };
         let mut first: Option<Hit<S>> = None;
         let swept = self.bounds.translated(from).swept(direction * sight).grown(skin);
@@ -214,11 +216,12 @@ impl<'a, S: Geometry> CharacterShapeCast<'a, S> {
                 sweeps,
                 tolerances: &self.state.tolerances,
             };
-            if self.ignored == Some(collider.body)
-                || toi
-                    .time_of_impact(|gap| (gap > -self.deepest).then(|| (0.5 * skin).min(gap - 0.1 * skin)), slack)
-                    .is_none()
-            {
+            // What is further off than this cannot be met as soon as the first so far.
+            let furthest =
+                first.map_or(f32::INFINITY, |first| arrival(&first) + at_once + skin + slack / GLANCING + 2.0 * slack);
+            let target =
+                |gap: f32| (gap > -self.deepest && gap <= furthest).then(|| (0.5 * skin).min(gap - 0.1 * skin));
+            if self.ignored == Some(collider.body) || toi.time_of_impact(target, slack).is_none() {
                 continue;
             }
             let Some((time, collision)) = toi.time_of_impact(|_| Some(skin), slack) else { continue };

@@ -438,12 +438,7 @@ fn for_each_item<T: Pack + Default, O: Key + Default, R>(
 ) {
     for ((head, lanes), slot) in set.batches().zip(slots) {
         lanes_in(head.filled).for_each(|lane| {
-            visit(
-                head.ends(lane),
-                [slot.bodies[0][lane], slot.bodies[1][lane]],
-                (slot.direct >> lane & 1 == 0).then_some(lanes),
-                lane,
-            )
+            visit(head.ends(lane), slot.bodies(lane), (slot.direct >> lane & 1 == 0).then_some(lanes), lane)
         });
     }
 }

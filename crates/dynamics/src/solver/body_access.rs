@@ -5,7 +5,7 @@
 //! [`ColoredSet::run`] borrows a group's records mutably for its whole length, so nothing else sees them.
 //!
 //! - The scheduler gives each batch to one worker, so a batch's lanes and rows have one user.
-//! - A [`BodyAccess`] reaches only its own batch's bodies, checks their indices, and writes only those marked movable.
+//! - A [`BodyAccess`] reaches only its own batch's bodies, checks the highest of their indices, and writes only those marked movable.
 //! - Batches that run at the same time either write to no body, or are of one colour. The constraint graph puts a movable
 //!   body in a colour at most once, and a body is movable in all items or in none (`World::validate` checks both, and so
 //!   guards what a save file holds). Each movable body has one record of its own in the group's copy. So no record is written
@@ -132,12 +132,38 @@ pub struct Batch<'a, S: Space, T: Pack, R> {
 #[derive(Clone, Default)]
 #[repr(C)]
 pub(crate) struct Slot<R> {
-    pub(crate) bodies: [[BodyKey; LANES]; 2],
+    bodies: [[BodyKey; LANES]; 2],
+    /// No less than any of those, so that a pass checks them all at once.
+    highest: BodyKey,
     /// One bit for each lane, for each side.
     pub(crate) movable: [u8; 2],
     /// One bit for each contact that is solved directly with joints.
     pub(crate) direct: u8,
     rows: R,
+}
+
+impl<R> Slot<R> {
+    /// The two bodies of a lane.
+    #[inline]
+    pub(crate) fn bodies(&self, lane: usize) -> [BodyKey; 2] {
+        [self.bodies[0][lane], self.bodies[1][lane]]
+    }
+
+    /// Starts afresh with these bodies.
+    #[inline]
+    pub(crate) fn link(&mut self, bodies: [[BodyKey; LANES]; 2], movable: [u8; 2]) {
+        (self.bodies, self.highest, self.movable, self.direct) = (bodies, highest(&bodies), movable, 0);
+    }
+
+    #[inline]
+    pub(crate) fn set_body(&mut self, side: usize, lane: usize, body: BodyKey) {
+        (self.bodies[side][lane], self.highest) = (body, self.highest.max(body));
+    }
+}
+
+#[inline(always)]
+fn highest(bodies: &[[BodyKey; LANES]; 2]) -> BodyKey {
+    bodies.as_flattened().iter().fold(BodyKey::default(), |highest, &body| highest.max(body))
 }
 
 /// The records that a pass works on.
@@ -149,11 +175,19 @@ struct RecordPointers<'a, S: Space> {
 }
 
 impl<S: Space> RecordPointers<'_, S> {
+    /// For bodies that are only read.
     #[inline(always)]
-    fn access(self, bodies: &[[BodyKey; LANES]; 2], writable: [u8; 2]) -> BodyAccess<'_, S> {
-        let highest = bodies.as_flattened().iter().fold(BodyKey::default(), |highest, &body| highest.max(body));
-        assert!(highest.index() < self.count);
-        BodyAccess { bodies, writable, motions: self.motions.0, frames: self.frames.0 }
+    fn access(self, bodies: &[[BodyKey; LANES]; 2]) -> BodyAccess<'_, S> {
+        assert!(highest(bodies).index() < self.count);
+        BodyAccess { bodies, writable: [0; 2], motions: self.motions.0, frames: self.frames.0 }
+    }
+
+    #[inline(always)]
+    fn open<'a, T: Pack, R>(self, slot: &'a mut Slot<R>, state: &'a mut T::Lanes, may_write: u8) -> Batch<'a, S, T, R> {
+        assert!(slot.highest.index() < self.count);
+        let writable = [slot.movable[0] & may_write, slot.movable[1] & may_write];
+        let bodies = BodyAccess { bodies: &slot.bodies, writable, motions: self.motions.0, frames: self.frames.0 };
+        Batch { bodies, state, rows: &mut slot.rows }
     }
 }
 
@@ -164,30 +198,70 @@ pub(crate) struct Block<'a, S: Space, T: Pack, O, R> {
     lanes: &'a mut [T::Lanes],
     next: usize,
     may_write: u8,
+    /// How many batches may be open at once. Those that found no colour share bodies.
+    abreast: usize,
     records: RecordPointers<'a, S>,
 }
 
 type HeadedBatch<'a, S, T, O, R> = (Batch<'a, S, T, R>, &'a Head<O>);
 
 impl<S: Space, T: Pack, O, R> Block<'_, S, T, O, R> {
-    /// Starts to fetch the lanes of the batch after the next, for a pass that is the first to read them.
+    /// Starts to fetch the batch after the next, for a pass that is the first to read it.
     #[inline(always)]
-    pub(crate) fn prefetch_lanes(&self) {
+    pub(crate) fn prefetch(&self) {
         self.lanes.get(self.next + 1).into_iter().for_each(prefetch);
+        self.slots.get(self.next + 1).into_iter().for_each(prefetch);
     }
 
-    /// The next batch. It borrows the block, so that two accesses are never open at once.
+    /// The next batch.
     #[inline(always)]
     pub(crate) fn next_batch(&mut self) -> Option<HeadedBatch<'_, S, T, O, R>> {
         let index = self.next;
         self.next += 1;
-        // A batch's rows fill most of a page, where the processor stops guessing.
-        if let Some(next) = self.slots.get(self.next) {
-            prefetch(next);
-        }
         let (head, state, slot) = (self.heads.get(index)?, self.lanes.get_mut(index)?, self.slots.get_mut(index)?);
-        let writable = [slot.movable[0] & self.may_write, slot.movable[1] & self.may_write];
-        Some((Batch { bodies: self.records.access(&slot.bodies, writable), state, rows: &mut slot.rows }, head))
+        Some((self.records.open(slot, state, self.may_write), head))
+    }
+
+    /// The next few batches, of which no two move the same body.
+    #[inline(always)]
+    pub(crate) fn next_run(&mut self) -> Option<Run<'_, S, T, R>> {
+        let (start, end) = (self.next, (self.next + self.abreast).min(self.slots.len()));
+        self.next = end;
+        let (slots, ahead) = self.slots.split_at_mut(end);
+        let (may_write, records) = (self.may_write, self.records);
+        (start < end).then(|| Run {
+            slots: &mut slots[start..],
+            lanes: &mut self.lanes[start..end],
+            ahead,
+            may_write,
+            records,
+        })
+    }
+}
+
+/// The most batches in a [`Run`].
+pub(crate) const ABREAST: usize = 4;
+
+/// Batches that go through the stages of a pass together.
+pub(crate) struct Run<'a, S: Space, T: Pack, R> {
+    slots: &'a mut [Slot<R>],
+    lanes: &'a mut [T::Lanes],
+    ahead: &'a [Slot<R>],
+    may_write: u8,
+    records: RecordPointers<'a, S>,
+}
+
+impl<'a, S: Space, T: Pack, R> Iterator for Run<'a, S, T, R> {
+    type Item = Batch<'a, S, T, R>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let (slot, state) = (self.slots.split_off_first_mut()?, self.lanes.split_off_first_mut()?);
+        // The processor follows a run of rows by itself, but not the leap to the next batch's.
+        if let Some(ahead) = self.ahead.split_off_first() {
+            prefetch(&ahead.bodies);
+        }
+        Some(self.records.open(slot, state, self.may_write))
     }
 }
 
@@ -226,11 +300,11 @@ impl<T: Pack + Default, O: Key + Default> ColoredSet<T, O> {
                     std::slice::from_raw_parts_mut(slots.0.add(list.slots.start + range.start), range.len()),
                 )
             };
-            job(Block { heads, lanes, slots, next: 0, may_write, records }, worker);
+            job(Block { heads, lanes, slots, next: 0, may_write, abreast: list.abreast, records }, worker);
         };
         let (mut lists, mut end) = (ArrayVec::<_, { COLORS + 1 }>::new(), 0);
         for color in self.colors() {
-            let list = ListPointers::new(&mut self.lists[color], end, slot_count);
+            let list = ListPointers::new(&mut self.lists[color], color, end, slot_count);
             end = list.slots.end;
             if order == Order::Any {
                 lists.push(list);
@@ -255,14 +329,16 @@ struct ListPointers<T: Pack, O> {
     heads: Shared<Head<O>>,
     lanes: Shared<T::Lanes>,
     slots: Range<usize>,
+    abreast: usize,
 }
 
 impl<T: Pack, O> ListPointers<T, O> {
     #[inline]
-    fn new(list: &mut List<T, O>, first_slot: usize, slot_count: usize) -> Self {
+    fn new(list: &mut List<T, O>, color: usize, first_slot: usize, slot_count: usize) -> Self {
         let slots = first_slot..first_slot + list.heads.len();
         assert!(list.lanes.len() == slots.len() && slots.end <= slot_count);
-        Self { heads: Shared(list.heads.as_mut_ptr()), lanes: Shared(list.lanes.as_mut_ptr()), slots }
+        let abreast = if color == COLORS { 1 } else { ABREAST };
+        Self { heads: Shared(list.heads.as_mut_ptr()), lanes: Shared(list.lanes.as_mut_ptr()), slots, abreast }
     }
 }
 
@@ -280,7 +356,7 @@ impl<'a, S: Space, T: Pack, O> Iterator for Chunk<'a, S, T, O> {
     fn next(&mut self) -> Option<Self::Item> {
         let head = self.heads.next()?;
         self.lanes.as_slice().get(1).into_iter().for_each(prefetch);
-        Some((self.records.access(&head.bodies, [0; 2]), self.lanes.next()?, head))
+        Some((self.records.access(&head.bodies), self.lanes.next()?, head))
     }
 }
 

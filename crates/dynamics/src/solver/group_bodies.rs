@@ -150,19 +150,19 @@ impl<S: Space> GroupBodies<S> {
         grow_to_hold(slots, set.batch_count() - 1, Slot::default());
         set.run((Order::Any, GRAIN), slots, &mut self.records, scheduler, |block, _| {
             for (head, slot) in block.heads.iter().zip(block.slots) {
-                (slot.bodies, slot.movable, slot.direct) = (Default::default(), head.movable, 0);
-                for side in 0..2 {
+                let mut bodies = <[[BodyKey; LANES]; 2]>::default();
+                for (side, bodies) in bodies.iter_mut().enumerate() {
                     for lane in lanes_in(head.movable[side]) {
-                        slot.bodies[side][lane] =
-                            world.index_in(own, head.bodies[side][lane]).expect("an island is in one group");
+                        bodies[lane] = world.index_in(own, head.bodies[side][lane]).expect("an island is in one group");
                     }
                 }
+                slot.link(bodies, head.movable);
             }
         });
         for ((head, _), slot) in set.batches().zip(slots) {
             for side in 0..2 {
                 for lane in lanes_in(head.filled & !head.movable[side]) {
-                    slot.bodies[side][lane] = self.copy_of(head.bodies[side][lane], world);
+                    slot.set_body(side, lane, self.copy_of(head.bodies[side][lane], world));
                 }
             }
         }

@@ -78,31 +78,52 @@ pub struct RelativeMotion<L: Simd> {
     pub angle: Wide<L>,
 }
 
+type BatchOf<'a, S, C> = Batch<'a, S, <C as ConstraintKernel<S>>::State, <C as ConstraintKernel<S>>::Rows>;
+
+/// The velocities of both bodies of eight constraints.
+pub trait VelocityPair<S: Space, L: Simd>: Copy {
+    /// Reads them from the bodies' records.
+    fn gather(simd: L, bodies: &BodyAccess<S>) -> Self;
+    /// Writes those of the movable bodies back.
+    fn scatter(self, bodies: &mut BodyAccess<S>);
+}
+
 /// Solves eight constraints of one kind.
+///
+/// Each operation of a solve waits for the last, so one batch leaves most of a processor idle. A pass is therefore cut into short
+/// stages, and a few batches take each stage in turn. The processor then works on the next while it waits.
 pub trait ConstraintKernel<S: Space> {
     /// What a constraint keeps between steps.
     type State: Pack + Default;
     /// Its working memory.
     type Rows: Rows;
+    /// What it changes.
+    type Velocities<L: Simd>: VelocityPair<S, L>;
 
     /// Fills the rows from the poses at the start of the step.
-    fn prepare<L: Simd>(simd: L, batch: &mut Batch<S, Self::State, Self::Rows>, step: &SubStep<S>);
+    fn prepare<L: Simd>(simd: L, batch: &mut BatchOf<S, Self>, step: &SubStep<S>);
     /// Applies the last step's impulses. Later sub-steps get theirs from [`BodyKernel::integrate_velocities`].
-    fn warm_start<L: Simd>(simd: L, batch: &mut Batch<S, Self::State, Self::Rows>);
+    fn warm_start<L: Simd>(simd: L, batch: &mut BatchOf<S, Self>, velocities: &mut Self::Velocities<L>);
     /// Solves with a soft push against the position error.
-    fn solve<L: Simd>(simd: L, batch: &mut Batch<S, Self::State, Self::Rows>, step: &SubStep<S>);
-    /// Measures the error at the new poses, and solves with no push, which takes back the energy that the push added.
-    fn relax<L: Simd>(simd: L, batch: &mut Batch<S, Self::State, Self::Rows>, step: &SubStep<S>);
+    fn solve<L: Simd>(simd: L, batch: &mut BatchOf<S, Self>, velocities: &mut Self::Velocities<L>, step: &SubStep<S>);
+    /// Measures the error at the new poses.
+    fn measure<L: Simd>(simd: L, batch: &mut BatchOf<S, Self>, velocities: &Self::Velocities<L>);
+    /// Then solves with no push, which takes back the energy that the push added.
+    fn relax<L: Simd>(simd: L, batch: &mut BatchOf<S, Self>, velocities: &mut Self::Velocities<L>, step: &SubStep<S>);
     /// Keeps the forces for the next step.
-    fn save<L: Simd>(simd: L, batch: &mut Batch<S, Self::State, Self::Rows>, step: &SubStep<S>);
+    fn save<L: Simd>(simd: L, batch: &mut BatchOf<S, Self>, step: &SubStep<S>);
+
+    /// Solves for friction, within what the relax allows.
+    #[inline(always)]
+    fn solve_friction<L: Simd>(_simd: L, _batch: &mut BatchOf<S, Self>, _velocities: &mut Self::Velocities<L>) {}
 
     /// Moves the impulses that the bodies have just repeated onto the levers of the new poses.
     #[inline(always)]
-    fn carry<L: Simd>(_simd: L, _batch: &mut Batch<S, Self::State, Self::Rows>) {}
+    fn carry<L: Simd>(_simd: L, _batch: &mut BatchOf<S, Self>, _velocities: &mut Self::Velocities<L>) {}
 
     /// Ends the step, and returns a bit for each lane with something to report: a contact that hit, a joint that broke.
     #[inline(always)]
-    fn finish_step<L: Simd>(_simd: L, _batch: &mut Batch<S, Self::State, Self::Rows>, _step: &SubStep<S>) -> u8 {
+    fn finish_step<L: Simd>(_simd: L, _batch: &mut BatchOf<S, Self>, _step: &SubStep<S>) -> u8 {
         0
     }
 }

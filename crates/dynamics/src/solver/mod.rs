@@ -17,7 +17,7 @@ pub(crate) mod soft_step;
 pub(crate) mod softness;
 
 pub use self::body_access::{Batch, BodyAccess, Side};
-pub use self::kernels::{BodyKernel, ConstraintKernel, Kernels, RelativeMotion, StepMotion};
+pub use self::kernels::{BodyKernel, ConstraintKernel, Kernels, RelativeMotion, StepMotion, VelocityPair};
 pub use self::limits::LimitRows;
 pub use self::softness::{
     CENTRAL, ContactSoftness, MEAN_RADII, Softness, SubStep, TWISTING, has_carrier, pivots, rebound_speed,

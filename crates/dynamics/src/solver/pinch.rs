@@ -61,7 +61,7 @@ impl PinchGuard {
             for lane in lanes_in(head.filled & !head.movable[0]) {
                 let tally = &mut tallies[island(head.bodies[1][lane])];
                 let velocity =
-                    records.body(slot.bodies[0][lane]).velocity_at(records.frames[slot.bodies[1][lane]].center);
+                    records.body(slot.bodies(lane)[0]).velocity_at(records.frames[slot.bodies(lane)[1]].center);
                 tally.impulse += f64::from(lanes.impulse.0[lane]);
                 tally.press_speed = tally.press_speed.upper(velocity.length());
             }

@@ -53,7 +53,7 @@ impl Steadier {
         self.approaches.resize(records.frames.all.len(), None);
         for ((head, lanes), slot) in sets.contacts.batches().zip(slots) {
             for lane in lanes_in(head.filled) {
-                let bodies = [slot.bodies[0][lane], slot.bodies[1][lane]];
+                let bodies = slot.bodies(lane);
                 if bodies.iter().any(|body| self.approaches[body.index()].is_some()) {
                     let [a, b] = bodies.map(|body| records.body(body));
                     let (manifold, points) = (&lanes.manifold, S::Points::get(&lanes.manifold.points, lane));

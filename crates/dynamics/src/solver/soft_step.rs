@@ -6,6 +6,7 @@
 
 use std::marker::PhantomData;
 
+use arrayvec::ArrayVec;
 use tumult_collide::Geometry;
 use tumult_core::{CapacityExt, Key, PerWorker, Scheduler};
 use tumult_math::SimdLevel;
@@ -17,12 +18,12 @@ use crate::keys::BodyKey;
 use crate::mechanism::dimension::{ByDimension, in_dimension};
 use crate::mechanism::group::{Assemblies, MechanismPass};
 use crate::mechanism::surroundings::Scenery;
-use crate::solver::body_access::{Block, Order, Slot};
+use crate::solver::body_access::{ABREAST, Block, Order, Slot};
 use crate::solver::colored_set::ColoredSet;
 use crate::solver::constraint_graph::SolverSet;
 use crate::solver::group_bodies::{GroupBodies, WorldBodies};
 use crate::solver::group_sets::GroupSets;
-use crate::solver::kernels::{BodyKernel, ConstraintKernel, Kernels};
+use crate::solver::kernels::{BodyKernel, ConstraintKernel, Kernels, VelocityPair};
 use crate::solver::reports::SolverReports;
 use crate::solver::slender::Steadier;
 use crate::solver::softness::SubStep;
@@ -252,39 +253,56 @@ impl<S: Geometry, C: ConstraintKernel<S>, O: Key> Kernel for ConstraintJob<'_, S
     #[inline(always)]
     fn run<L: Simd>(self, simd: L) {
         let Self { mut block, pass, step, mut reports, .. } = self;
-        // Each pass is a function of its own, which gives it all the registers and a name in a profile.
-        macro_rules! for_each {
-            (|$batch:ident, $head:pat_param| $body:expr) => {
-                simd.vectorize(
-                    #[inline(always)]
-                    || {
-                        while let Some((mut $batch, $head)) = block.next_batch() {
-                            $body;
-                            if pass == ConstraintPass::Prepare {
-                                block.prefetch_lanes();
-                            }
-                        }
-                    },
-                )
+        // Takes the batches through a pass a few at a time. Its first stage has the velocities as they are gathered.
+        macro_rules! in_stages {
+            (|$batch:ident, $velocities:ident| $first:expr $(, $stage:expr)*) => {
+                while let Some(batches) = block.next_run() {
+                    let mut run = ArrayVec::<_, ABREAST>::new();
+                    for mut batch in batches {
+                        let mut velocities = C::Velocities::gather(simd, &batch.bodies);
+                        let ($batch, $velocities) = (&mut batch, &mut velocities);
+                        $first;
+                        run.push((batch, velocities));
+                    }
+                    $(for ($batch, $velocities) in &mut run {
+                        $stage;
+                    })*
+                    for (batch, velocities) in &mut run {
+                        velocities.scatter(&mut batch.bodies);
+                    }
+                }
             };
         }
         match pass {
-            ConstraintPass::Prepare => for_each!(|batch, _| C::prepare(simd, &mut batch, step)),
-            ConstraintPass::WarmStart => for_each!(|batch, _| C::warm_start(simd, &mut batch)),
-            ConstraintPass::Carry => for_each!(|batch, _| C::carry(simd, &mut batch)),
-            ConstraintPass::Solve => for_each!(|batch, _| C::solve(simd, &mut batch, step)),
-            ConstraintPass::Relax { save } => for_each!(|batch, _| {
-                C::relax(simd, &mut batch, step);
-                if save {
-                    C::save(simd, &mut batch, step);
+            ConstraintPass::Prepare => {
+                while let Some((mut batch, _)) = block.next_batch() {
+                    C::prepare(simd, &mut batch, step);
+                    block.prefetch();
                 }
-            }),
-            ConstraintPass::Finish => for_each!(|batch, head| {
-                let notable = C::finish_step(simd, &mut batch, step) & head.filled;
-                if let Some(reports) = &mut reports {
-                    reports.extend(lanes_in(notable).map(|lane| head.owners[lane]));
+            }
+            ConstraintPass::WarmStart => in_stages!(|batch, velocities| C::warm_start(simd, batch, velocities)),
+            ConstraintPass::Carry => in_stages!(|batch, velocities| C::carry(simd, batch, velocities)),
+            ConstraintPass::Solve => {
+                in_stages!(|batch, velocities| _ = (batch, velocities), C::solve(simd, batch, velocities, step))
+            }
+            ConstraintPass::Relax { save } => in_stages!(
+                |batch, velocities| C::measure(simd, batch, velocities),
+                C::relax(simd, batch, velocities, step),
+                {
+                    C::solve_friction(simd, batch, velocities);
+                    if save {
+                        C::save(simd, batch, step);
+                    }
                 }
-            }),
+            ),
+            ConstraintPass::Finish => {
+                while let Some((mut batch, head)) = block.next_batch() {
+                    let notable = C::finish_step(simd, &mut batch, step) & head.filled;
+                    if let Some(reports) = &mut reports {
+                        reports.extend(lanes_in(notable).map(|lane| head.owners[lane]));
+                    }
+                }
+            }
         }
     }
 }

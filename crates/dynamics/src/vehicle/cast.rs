@@ -7,7 +7,7 @@
 use tumult_collide::Geometry;
 use tumult_collide::broad_phase::ColliderKey;
 use tumult_collide::narrow_phase::CollideSettings;
-use tumult_collide::shape::{Piece, PieceIndex, ShapeData};
+use tumult_collide::shape::{ConvexPiece, Piece, PieceIndex, ShapeData};
 use tumult_collide::toi::{Sweep, ToiInput};
 use tumult_math::{Aabb, Pose, Rotation, Vector};
 
@@ -21,6 +21,8 @@ pub(crate) const GROUND: f32 = 0.35;
 const LIGHTEST_GROUND: f32 = 0.005;
 /// Ground with this friction, which is the default, or more gives all of a tyre's grip.
 const DRY_ROAD: f32 = 0.5;
+/// Pieces whose tops are within this share of the slop are flush.
+const FLUSH: f32 = 0.005;
 const NEWTON_ROUNDS: usize = 12;
 
 /// One wheel's way through a step.
@@ -105,6 +107,9 @@ impl<S: Geometry> Caster<'_, S> {
         let (state, axle) = (self.state, &self.layout.axle);
         let (mut best, mut is_hemmed) = (None::<Clearance<S>>, false);
         self.for_each_candidate(near, |candidate| {
+            if best.is_some_and(|best| self.lies_under(&candidate, &best)) {
+                return;
+            }
             let body = state.colliders[candidate.key].body;
             let is_debris = state.bodies[body].is_dynamic()
                 && state.bodies[body].mass.mass < lightest
@@ -119,6 +124,20 @@ impl<S: Geometry> Caster<'_, S> {
             }
         });
         (best, is_hemmed)
+    }
+
+    /// Whether a piece is under the plane on which the wheel stands on its `ground`, as most of that one's neighbours are.
+    fn lies_under(&self, candidate: &Candidate<S>, ground: &Clearance<S>) -> bool {
+        let reach = |piece: Piece<S>, pose: &Pose<S>, along: S::Vector| {
+            let local = pose.inverse_transform_vector(along);
+            piece.support(local).dot(local) + piece.radius()
+        };
+        self.layout.shape.as_ref().is_some_and(|shape| {
+            let (pose, at) = (self.raised(1, ground.rise), &candidate.poses[1]);
+            let sole = reach(shape.piece(PieceIndex::default()), &pose, -ground.normal) + self.layout.shoulder;
+            let top = reach(self.state.colliders[candidate.key].shape.piece(candidate.piece), at, ground.normal);
+            ground.normal.dot(pose.position() - at.position()) - sole - top > -FLUSH * self.state.tolerances.slop
+        })
     }
 
     /// Gives a wheel its ground and its wall. Returns how far it will have risen.
@@ -152,10 +171,10 @@ impl<S: Geometry> Caster<'_, S> {
         }
     }
 
-    /// The gap between a piece and the wheel at a `pose`, and the normal toward the wheel.
-    fn measure(&self, candidate: &Candidate<S>, wheel: &Piece<S>, pose: &Pose<S>) -> (f32, S::Vector) {
+    /// The gap between a piece and the wheel at a `pose`, and the normal toward the wheel. Past `enough`, it is only a lower bound.
+    fn measure(&self, candidate: &Candidate<S>, wheel: &Piece<S>, pose: &Pose<S>, enough: f32) -> (f32, S::Vector) {
         let (piece, at) = (self.state.colliders[candidate.key].shape.piece(candidate.piece), &candidate.poses[1]);
-        let settings = CollideSettings::distance(&self.state.tolerances, f32::MAX);
+        let settings = CollideSettings::distance(&self.state.tolerances, enough + self.layout.shoulder);
         let manifold = S::collide(&piece, wheel, &pose.relative_to(at), &settings);
         (manifold.distance - self.layout.shoulder, at.transform_vector(manifold.normal))
     }
@@ -169,7 +188,7 @@ impl<S: Geometry> Caster<'_, S> {
         let Some(shape) = &self.layout.shape else { return self.clear_ray(candidate, least) };
         let (wheel, mut rise, mut has_retried) = (shape.piece(PieceIndex::default()), guess + self.fall(), false);
         for round in 1..=NEWTON_ROUNDS {
-            let (gap, normal) = self.measure(&candidate, &wheel, &self.raised(1, rise));
+            let (gap, normal) = self.measure(&candidate, &wheel, &self.raised(1, rise), (rise - least).max(0.0));
             let (cosine, found) = (normal.dot(up), Clearance { candidate, rise, normal });
             if cosine < GROUND && gap < 0.0 {
                 // From higher up it may yet be a step that the wheel rolls onto.
@@ -272,7 +291,9 @@ impl<S: Geometry> Caster<'_, S> {
         let mut first: Option<(f32, Support<S>)> = None;
         self.for_each_candidate(near, |candidate @ Candidate { key, piece, poses }| {
             let collider = &self.state.colliders[key];
-            if collider.one_way_of(piece).is_some() || self.measure(&candidate, &wheel, &self.raised(1, to)).0 > 0.0 {
+            if collider.one_way_of(piece).is_some()
+                || self.measure(&candidate, &wheel, &self.raised(1, to), 0.0).0 > 0.0
+            {
                 return;
             }
             let [start, end] = [self.raised(0, from).relative_to(&poses[0]), self.raised(1, to).relative_to(&poses[1])];

@@ -213,7 +213,7 @@ impl<S: Geometry, K: RigidSolver<S>> World<S, K> {
     pub fn set_solver_settings(&mut self, solver: SolverSettings) -> Result<()> {
         if solver != self.solver_settings() {
             self.state.settings = self.to_def().solver(solver).checked()?;
-            self.state.tolerances = solver.tolerances(self.units_per_metre());
+            self.state.tolerances = solver.tolerances(self.units_per_metre(), self.state.settings.simd);
             self.state.mark_all_unplaced();
             let (bodies, colliders): (Vec<_>, Vec<_>) = (
                 self.state.bodies.iter().map(|(key, _)| key).collect(),

@@ -6,7 +6,7 @@ use parry3d::query::sweep_toi::{SimplexCache, ToiProxy, proxy_distance};
 use tumult_math::glam::Vec3;
 use tumult_math::{D3, Pose3, Vector};
 
-use super::gjk;
+use super::{gjk, on_triangle};
 use crate::d3::hull::Hull;
 use crate::d3::piece::Piece3;
 use crate::narrow_phase::{CollideSettings, ContactManifold};
@@ -53,7 +53,7 @@ pub(super) fn collide(a: &Piece3, center: Vec3, radius: f32, settings: &CollideS
             let normal = gjk::witness(a, &Piece3::Ball(radius), &Pose3::at(center), settings).normal;
             from_face(normal, normal.dot(center - a.support(normal)))
         }
-        Piece3::Triangle(_) => unreachable!("a triangle ranks after a ball"),
+        Piece3::Triangle(ref triangle) => return on_triangle::with_ball(triangle, center, radius, settings),
     };
     ContactManifold::with_ball(nearest, normal, height - radii, settings)
 }

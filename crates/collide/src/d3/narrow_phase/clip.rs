@@ -14,67 +14,113 @@ use crate::narrow_phase::ContactManifold;
 /// Points of the incident face, each with its height over the reference face.
 pub(super) type ClippedPoints = ArrayVec<(Vec3, f32), 4>;
 
+/// Outlines of up to so many corners in all are clipped on the stack.
+const FEW_CORNERS: usize = 12;
+const MANY_CORNERS: usize = 48;
+
 /// The part of `incident` that is over the face `reference` and no higher than `limit`.
 ///
 /// `reference` is anticlockwise about `normal`.
 #[inline]
-pub(super) fn clip_faces(reference: &[Vec3], normal: Vec3, incident: &mut FacePolygon, limit: f32) -> ClippedPoints {
+pub(super) fn clip_faces(reference: &[Vec3], normal: Vec3, incident: &[Vec3], limit: f32) -> ClippedPoints {
     clip_faces_along(reference, normal, normal, incident, limit)
 }
 
 /// The same when the contact's `normal` is not the face's own, as where two edges cross.
 ///
 /// Besides the crossing itself, this finds the points on which the solids would land if they rocked about it.
-#[inline]
 pub(super) fn clip_faces_along(
     reference: &[Vec3],
     face_normal: Vec3,
     normal: Vec3,
-    incident: &mut FacePolygon,
+    incident: &[Vec3],
     limit: f32,
 ) -> ClippedPoints {
-    let Some(&(mut from)) = reference.last() else { return ClippedPoints::new() };
-    let mut spare = FacePolygon::new();
-    let (mut kept, mut next) = (incident, &mut spare);
-    for &to in reference {
+    let Some(&last) = reference.last() else { return ClippedPoints::new() };
+    let mut from = last;
+    let sides = reference.iter().map(|&to| {
+        let from = std::mem::replace(&mut from, to);
         let outward = (to - from).cross(normal);
-        if clip_by_plane(kept, next, |point| outward.dot(point - from)) {
+        move |point: Vec3| outward.dot(point - from)
+    });
+    clip(incident, sides, (face_normal / face_normal.dot(normal), last), limit)
+}
+
+/// The part of `outline` where none of the `sides` is positive, and which is no higher than `limit` over the plane through a point.
+#[inline(always)]
+pub(super) fn clip(
+    outline: &[Vec3],
+    sides: impl ExactSizeIterator<Item = impl Fn(Vec3) -> f32>,
+    (normal, on_plane): (Vec3, Vec3),
+    limit: f32,
+) -> ClippedPoints {
+    // Each side adds one corner at most, and a corner is written before it is known to be kept.
+    let room = outline.len() + sides.len() + 2;
+    let (mut few, mut many, mut heap);
+    let buffers: &mut [Vec3] = if room <= FEW_CORNERS {
+        few = [Vec3::ZERO; 2 * FEW_CORNERS];
+        &mut few
+    } else if room <= MANY_CORNERS {
+        many = [Vec3::ZERO; 2 * MANY_CORNERS];
+        &mut many
+    } else {
+        heap = vec![Vec3::ZERO; 2 * room];
+        &mut heap
+    };
+    let (mut kept, mut next) = buffers.split_at_mut(buffers.len() / 2);
+    let (mut count, mut is_whole) = (outline.len(), true);
+    for outside in sides {
+        let corners = if is_whole { outline } else { &kept[..count] };
+        if !corners.iter().fold(true, |all, &point| all & (outside(point) <= 0.0)) {
+            (count, is_whole) = (cut(corners, next, outside), false);
             std::mem::swap(&mut kept, &mut next);
         }
-        from = to;
     }
-    reduce_to_four(kept, face_normal / face_normal.dot(normal), from, limit)
+    let (corners, mut low) = (if is_whole { outline } else { &kept[..count] }, 0);
+    for &point in corners {
+        next[low] = point;
+        low += usize::from(normal.dot(point - on_plane) <= limit);
+    }
+    reduce_to_four(&next[..low], normal, on_plane)
+}
+
+/// Writes to `out` the part of `outline` where `outside` is not positive, and returns how many corners that has.
+///
+/// Which are kept cannot be foreseen, so each is written, and then counted or not.
+#[inline(always)]
+fn cut(outline: &[Vec3], out: &mut [Vec3], outside: impl Fn(Vec3) -> f32) -> usize {
+    // A segment is not walked back along, which would cut it twice.
+    let mut before = if outline.len() > 2 { outline[outline.len() - 1] } else { outline[0] };
+    let (mut before_outside, mut count) = (outside(before), 0);
+    for &point in outline {
+        // Only rounding makes an outline cross a side so often that it would not fit.
+        let Some([crossing, after, ..]) = out.get_mut(count..) else { break };
+        let point_outside = outside(point);
+        let crosses = (point_outside > 0.0) != (before_outside > 0.0);
+        *crossing = before + (point - before) * (before_outside / (before_outside - point_outside));
+        *std::hint::select_unpredictable(crosses, after, crossing) = point;
+        count += usize::from(crosses) + usize::from(point_outside <= 0.0);
+        (before, before_outside) = (point, point_outside);
+    }
+    count
 }
 
 /// Writes to `out` the part of `outline` where `outside` is not positive. If nothing is clipped, it writes nothing and
 /// returns false.
-#[inline]
 pub(crate) fn clip_by_plane(outline: &[Vec3], out: &mut FacePolygon, outside: impl Fn(Vec3) -> f32) -> bool {
-    if outline.iter().fold(true, |all, &point| all & (outside(point) <= 0.0)) {
-        return false;
+    let is_cut = !outline.iter().all(|&point| outside(point) <= 0.0);
+    if is_cut {
+        out.resize(2 * outline.len(), Vec3::ZERO);
+        let count = cut(outline, out, outside);
+        out.truncate(count);
     }
-    out.clear();
-    // A segment is not walked back along, which would cut it twice.
-    let mut before = if outline.len() > 2 { outline[outline.len() - 1] } else { outline[0] };
-    let mut before_outside = outside(before);
-    for &point in outline {
-        let point_outside = outside(point);
-        if (point_outside > 0.0) != (before_outside > 0.0) {
-            out.push(before + (point - before) * (before_outside / (before_outside - point_outside)));
-        }
-        if point_outside <= 0.0 {
-            out.push(point);
-        }
-        (before, before_outside) = (point, point_outside);
-    }
-    true
+    is_cut
 }
 
-/// Of the points within `limit` of the plane, the deepest and up to three more that span the most area.
+/// The deepest point under a plane, and up to three more that span the most area.
 #[inline]
-pub(super) fn reduce_to_four(outline: &mut FacePolygon, normal: Vec3, on_plane: Vec3, limit: f32) -> ClippedPoints {
+fn reduce_to_four(outline: &[Vec3], normal: Vec3, on_plane: Vec3) -> ClippedPoints {
     let height = |point: Vec3| normal.dot(point - on_plane);
-    outline.retain(|point| height(*point) <= limit);
     if outline.len() <= 4 {
         return outline.iter().map(|&point| (point, height(point))).collect();
     }

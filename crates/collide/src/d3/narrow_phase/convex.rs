@@ -8,6 +8,7 @@ use tumult_math::glam::Vec3;
 use tumult_math::{D3, Pose3, Vector};
 
 use super::clip::{add_points, clip_faces};
+use super::cuboids;
 use super::gjk::{Witness, gap_along};
 use crate::d3::piece::Piece3;
 use crate::d3::polytope::FacePolygon;
@@ -45,9 +46,9 @@ pub(super) fn manifold(
     if let Some(face) = if face_on_a { face_a } else { face_b }.filter(|face| face.dot(normal) > ALIGNED) {
         let limit = settings.point_distance + radii;
         let clipped = if face_on_a {
-            clip_faces(&outline_a, face, &mut incident_face(b, -face, Some(pose)), limit)
+            clip_faces(&outline_a, face, &incident_face(b, -face, pose), limit)
         } else {
-            clip_faces(&outline_b, -face, &mut incident_face(a, face, None), limit)
+            clip_faces(&outline_b, -face, &support_face(a, face, None).1, limit)
         };
         // GJK's normal is only roughly right, and on a wide face that alone spoils the gap along it.
         let distance = manifold.distance.upper(gap_along(a, b, pose, face));
@@ -87,8 +88,7 @@ pub(crate) fn clip_to_face(
     manifold: &mut ContactManifold<D3>,
 ) {
     let (normal, limit) = (manifold.normal, settings.point_distance + b.radius());
-    let clipped =
-        clip_faces(&support_face(a, normal, None).1, normal, &mut incident_face(b, -normal, Some(pose)), limit);
+    let clipped = clip_faces(&support_face(a, normal, None).1, normal, &incident_face(b, -normal, pose), limit);
     if clipped.iter().any(|point| point.1 - b.radius() <= settings.contact_distance) {
         add_points(manifold, &clipped, true, |point| pose.inverse_transform_point(point));
     }
@@ -100,10 +100,11 @@ fn onto_side(piece: &Piece3, direction: Vec3, point: Vec3) -> Vec3 {
     if is_side { piece.support(direction).with_y(point.y) } else { point }
 }
 
-fn incident_face(piece: &Piece3, direction: Vec3, pose: Option<&Pose3>) -> FacePolygon {
-    let pose = pose.unwrap_or(&Pose3::IDENTITY);
-    let outline = support_face(piece, pose.inverse_transform_vector(direction), None).1;
-    outline.into_iter().map(|corner| pose.transform_point(corner)).collect()
+#[inline(always)]
+fn incident_face(piece: &Piece3, direction: Vec3, pose: &Pose3) -> FacePolygon {
+    let mut outline = support_face(piece, pose.inverse_transform_vector(direction), None).1;
+    outline.iter_mut().for_each(|corner| *corner = pose.transform_point(*corner));
+    outline
 }
 
 /// The face (with its normal) or the side of a piece's core that looks along `direction`.
@@ -111,13 +112,18 @@ fn incident_face(piece: &Piece3, direction: Vec3, pose: Option<&Pose3>) -> FaceP
 /// A cylinder's cap is an octagon with a corner toward `near`, or else toward the deepest point of the rim.
 pub(crate) fn support_face(piece: &Piece3, direction: Vec3, near: Option<Vec3>) -> (Option<Vec3>, FacePolygon) {
     match *piece {
-        Piece3::Hull(_) | Piece3::Cuboid(_) => piece.with_polytope(|polytope| {
+        Piece3::Hull(hull) => {
+            let polytope = hull.polytope();
             let face = polytope.face_toward(direction);
             (Some(face.normal), polytope.outline(face, |corner| corner))
-        }),
+        }
+        Piece3::Cuboid(half) => {
+            let (normal, corners) = cuboids::face_toward(half, direction);
+            (Some(normal), FacePolygon::from_slice(&corners))
+        }
         Piece3::Triangle(triangle) => {
             let (normal, outline) = triangle.side_toward(direction);
-            (Some(normal), outline)
+            (Some(normal), FacePolygon::from_slice(&outline))
         }
         Piece3::Cylinder { half, radius } if direction.y.abs() > std::f32::consts::FRAC_1_SQRT_2 => {
             let normal = Vec3::Y * direction.y.signum();

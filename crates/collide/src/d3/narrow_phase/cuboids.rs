@@ -8,10 +8,9 @@
 use tumult_math::glam::{Mat3, Vec3};
 use tumult_math::{D3, Pose3};
 
-use super::clip::{add_points, clip_by_plane, clip_faces_along, reduce_to_four};
-use super::sat::PARALLEL;
+use super::clip::{add_points, clip, clip_faces_along};
+use super::sat_axis::PARALLEL;
 use super::transform::Transform;
-use crate::d3::polytope::FacePolygon;
 use crate::narrow_phase::{CollideSettings, ContactManifold};
 use crate::segment::nearest_pair;
 
@@ -74,7 +73,7 @@ fn best_edges(a: Vec3, b: Vec3, to_a: &Transform, abs_rotation: &Mat3, floor: f3
 
 /// The normal and the anticlockwise corners of the face that looks most nearly along `direction`.
 #[inline]
-fn face_toward(half: Vec3, direction: Vec3) -> (Vec3, [Vec3; 4]) {
+pub(super) fn face_toward(half: Vec3, direction: Vec3) -> (Vec3, [Vec3; 4]) {
     let axis = direction.abs().max_position();
     let normal = Vec3::AXES[axis] * direction[axis].signum();
     let across = Vec3::AXES[(axis + 1) % 3];
@@ -97,11 +96,10 @@ fn on_edges(
     }
     let (normal, to_b_point) = (manifold.normal, |point| to_b.point(point));
     let (face_normal, reference) = face_toward(a, normal);
-    let mut incident = FacePolygon::from_slice(&face_toward(b, to_b.rotation * -normal).1);
-    incident.iter_mut().for_each(|corner| *corner = to_a.point(*corner));
+    let incident = face_toward(b, to_b.rotation * -normal).1.map(|corner| to_a.point(corner));
     add_points(
         &mut manifold,
-        &clip_faces_along(&reference, face_normal, normal, &mut incident, settings.point_distance),
+        &clip_faces_along(&reference, face_normal, normal, &incident, settings.point_distance),
         true,
         to_b_point,
     );
@@ -132,22 +130,14 @@ fn on_face(
     let half_side = |index: usize| to_a.rotation.col(index % 3) * b[index % 3];
     let middle = to_a.translation + half_side(facing) * down[facing].signum();
     let (u, v) = (half_side(facing + 1), half_side(facing + 2));
-    let mut buffers = [
-        FacePolygon::from_slice(&[middle + u + v, middle - u + v, middle - u - v, middle + u - v]),
-        FacePolygon::new(),
-    ];
-    let [mut kept, mut next] = buffers.each_mut();
-    for side in [(axis + 1) % 3, (axis + 2) % 3] {
+    let sides = (0..4).map(|index| {
+        let side = (axis + 1 + index / 2) % 3;
         // Widened by the tolerance, so that flush faces keep their own corners and are not cut into an octagon.
-        let limit = a[side] + settings.axis_tolerance();
-        for outward in [Vec3::AXES[side], -Vec3::AXES[side]] {
-            if clip_by_plane(kept, next, |point| point.dot(outward) - limit) {
-                std::mem::swap(&mut kept, &mut next);
-            }
-        }
-    }
-    add_points(&mut manifold, &reduce_to_four(kept, normal, normal * a, settings.point_distance), true, |point| {
-        to_b.point(point)
+        let (outward, limit) = (Vec3::AXES[side] * [1.0, -1.0][index % 2], a[side] + settings.axis_tolerance());
+        move |point: Vec3| point.dot(outward) - limit
     });
+    let incident = [middle + u + v, middle - u + v, middle - u - v, middle + u - v];
+    let clipped = clip(&incident, sides, (normal, normal * a), settings.point_distance);
+    add_points(&mut manifold, &clipped, true, |point| to_b.point(point));
     manifold
 }

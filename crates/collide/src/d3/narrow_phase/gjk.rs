@@ -10,7 +10,7 @@ use parry3d::query::gjk::{GJKResult, VoronoiSimplex};
 use parry3d::query::sweep_toi::{SimplexCache, ToiProxy, proxy_distance};
 use parry3d::shape::SupportMap;
 use tumult_core::ArrayMapExt;
-use tumult_math::glam::Vec3;
+use tumult_math::glam::{Vec3, Vec4};
 use tumult_math::{D3, Pose3, Vector};
 
 use super::epa::epa;
@@ -66,12 +66,48 @@ fn gjk_point_sets(a: &Piece3, b: &Piece3, pose: &Pose3, settings: &CollideSettin
         && let Some((on_a, on_b)) = triangle.moved(pose).nearest_to_segment([Vec3::Y * -half, Vec3::Y * half])
     {
         (on_a, on_b, (on_b - on_a).normalize_or_zero())
+    } else if let (&Piece3::Cuboid(size), &Piece3::Capsule { half, .. }) = (a, b) {
+        let on_b = nearest_to_cuboid([-half, half].each(|y| pose.transform_point(Vec3::Y * y)), size);
+        let on_a = on_b.max(-size).min(size);
+        (on_a, on_b, (on_b - on_a).normalize_or_zero())
     } else {
         let found = proxy_distance(&parry_pose(pose), &proxy(a)?, &proxy(b)?, false, &mut SimplexCache::default());
         (found.point_a, found.point_b, found.normal)
     };
     let is_sound = (on_b - on_a).dot(normal) > settings.axis_tolerance() && normal.is_normalized();
     is_sound.then_some(Witness { normal, on_a, on_b })
+}
+
+/// The point of a segment that is nearest to the box of this `half` size.
+///
+/// The slope of the squared distance along the segment rises, and is linear between the places where that crosses a face's
+/// plane. So it is zero between the last of those at which it is negative, and the first at which it is not.
+#[inline]
+fn nearest_to_cuboid([start, end]: [Vec3; 2], half: Vec3) -> Vec3 {
+    let along = end - start;
+    let in_range = |places: Vec4| Vec4::select(places.cmpgt(Vec4::ZERO), places, Vec4::ZERO).min(Vec4::ONE);
+    let places = [((-half - start) / along).extend(0.0), ((half - start) / along).extend(1.0)].each(in_range);
+    let slopes = places.each(|places| {
+        (0..3).fold(Vec4::ZERO, |sum, axis| {
+            let at = places * along[axis] + start[axis];
+            sum + (at - at.max(Vec4::splat(-half[axis])).min(Vec4::splat(half[axis]))) * along[axis]
+        })
+    });
+    // The last place and the greatest slope where the distance falls, and the first and the least where it grows.
+    let falling = |values: [Vec4; 2]| {
+        let kept = |set: usize| Vec4::select(slopes[set].cmplt(Vec4::ZERO), values[set], Vec4::NEG_INFINITY);
+        kept(0).max(kept(1)).max_element()
+    };
+    let rising = |values: [Vec4; 2]| {
+        let kept = |set: usize| Vec4::select(slopes[set].cmplt(Vec4::ZERO), Vec4::INFINITY, values[set]);
+        kept(0).min(kept(1)).min_element()
+    };
+    let fraction = match (falling(places), rising(places)) {
+        (f32::NEG_INFINITY, _) => 0.0,
+        (_, f32::INFINITY) => 1.0,
+        (low, high) => low + (high - low) * (falling(slopes) / (falling(slopes) - rising(slopes))),
+    };
+    start + along * fraction
 }
 
 /// A core for parry's GJK on support maps.

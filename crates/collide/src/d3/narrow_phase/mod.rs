@@ -4,7 +4,7 @@
 //! | --- | --- | --- |
 //! | anything and a sphere | the closest point to the centre | `ball.rs` |
 //! | two boxes | SAT on fifteen axes | `cuboids.rs` |
-//! | two hulls, or a hull and a box | SAT with the Gauss map | `sat.rs` |
+//! | two hulls, or a hull and a box | SAT with the Gauss map | `sat_axis.rs`, `sat.rs` |
 //! | a curved solid and any other | GJK if the cores are apart, else EPA | `convex.rs`, `gjk.rs`, `epa.rs` |
 //! | any solid and a triangle | one of those, less ghost collisions | `on_triangle.rs` |
 //!
@@ -19,6 +19,7 @@ mod epa;
 mod gjk;
 mod on_triangle;
 mod sat;
+mod sat_axis;
 mod transform;
 mod triangle_cull;
 
@@ -37,7 +38,9 @@ pub(super) fn collide(a: &Piece3, b: &Piece3, pose: &Pose3, settings: &CollideSe
     if a.rank() > b.rank() {
         let settings =
             CollideSettings { cached_axis: -pose.inverse_transform_vector(settings.cached_axis), ..*settings };
-        return in_order(b, a, &pose.inverse(), &settings).flipped(pose);
+        let mut manifold = in_order(b, a, &pose.inverse(), &settings);
+        manifold.flip(pose);
+        return manifold;
     }
     in_order(a, b, pose, settings)
 }

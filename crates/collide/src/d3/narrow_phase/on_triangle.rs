@@ -9,11 +9,11 @@ use tumult_math::glam::Vec3;
 use tumult_math::{D3, Pose3, Vector};
 
 use super::clip::{add_points, clip_faces, clip_faces_along};
-use super::cuboids::{across_edges, edge_toward};
-use super::sat::{PARALLEL, edge_axis};
+use super::cuboids::{across_edges, edge_toward, face_toward};
+use super::sat_axis::{PARALLEL, edge_axis};
 use super::{convex, gjk};
 use crate::d3::piece::Piece3;
-use crate::d3::polytope::{FacePolygon, Polytope};
+use crate::d3::polytope::Polytope;
 use crate::d3::triangle::Triangle;
 use crate::narrow_phase::{CollideSettings, ContactManifold, ContactPoint, SHALLOW};
 use crate::segment::nearest_pair;
@@ -30,6 +30,30 @@ struct SeparatingAxis {
     edges: Option<[[Vec3; 2]; 2]>,
 }
 
+/// The manifold of a triangle and a ball. A ball needs no axes of its own, so the work is done in the triangle's.
+pub(super) fn with_ball(
+    triangle: &Triangle,
+    center: Vec3,
+    radius: f32,
+    settings: &CollideSettings<D3>,
+) -> ContactManifold<D3> {
+    let (nearest, interior) = triangle.nearest(center);
+    let (normal, distance) =
+        (center - nearest).direction().unwrap_or_else(|| (-triangle.cross().normalize_or(Vec3::Y), 0.0));
+    let distance = distance - radius;
+    if distance > settings.contact_distance || interior || triangle.accepts_normal(normal) {
+        return ContactManifold::with_ball(nearest, normal, distance, settings);
+    }
+    let up = triangle.up_toward(normal);
+    let height = up.dot(center - nearest);
+    let rises_over = |up: Vec3| triangle.is_in_valley(normal, up);
+    let is_shallow = || !rises_over((up - normal.reject_from_normalized(up).normalize_or_zero() * SHALLOW).normalize());
+    if settings.reaches_across_valley(height - radius, distance, radius, is_shallow) && rises_over(up) {
+        return ContactManifold::with_ball(center - up * height, up, height - radius, settings);
+    }
+    ContactManifold::new(normal, distance)
+}
+
 pub(super) fn collide(
     a: &Piece3,
     in_mesh: &Triangle,
@@ -41,47 +65,19 @@ pub(super) fn collide(
         let [p, q, r] = triangle.corners.each(|corner| corner.dot(axis));
         p.lower(q).lower(r) - a.support(axis).dot(axis) - a.radius()
     };
-    let (nearest, interior) = triangle.nearest(center);
-    let toward =
-        (nearest - center).direction().map_or_else(|| triangle.cross().normalize_or(Vec3::Y), |(unit, _)| unit);
-    let mut manifold = ContactManifold::new(toward, gap_along(toward));
-    if manifold.distance > settings.max_distance {
-        return manifold;
-    }
     let accepts_normal = |normal: Vec3| in_mesh.accepts_normal(-pose.inverse_transform_vector(normal));
-    if let Piece3::Ball(_) = a {
-        if manifold.distance <= settings.contact_distance && (interior || accepts_normal(toward)) {
-            manifold.push(center, nearest, pose);
-        } else if manifold.distance <= settings.contact_distance {
-            let up = triangle.up_toward(center - nearest);
-            let height = up.dot(center - nearest);
-            let rises_over = |up: Vec3| {
-                in_mesh.is_in_valley(-pose.inverse_transform_vector(toward), pose.inverse_transform_vector(up))
-            };
-            let is_shallow =
-                || !rises_over((up + toward.reject_from_normalized(up).normalize_or_zero() * SHALLOW).normalize());
-            if settings.reaches_across_valley(height - a.radius(), manifold.distance, a.radius(), is_shallow)
-                && rises_over(up)
-            {
-                manifold = ContactManifold::new(-up, height - a.radius());
-                manifold.push(center, center - up * height, pose);
-            }
-        }
-        return manifold;
-    }
-
-    let (up, outline) = triangle.side_toward(center - nearest);
+    let (up, outline) = triangle.side_toward(center - triangle.corners[0]);
     let face_gap = gap_along(-up);
     // The face also stands in for an internal edge, and may then be far from where the pieces really meet.
     let on_face = |normal: Vec3, distance: f32| {
         let mut manifold = ContactManifold::new(normal, distance);
         if distance <= settings.contact_distance {
-            let clipped = clip_faces(
-                &outline,
-                up,
-                &mut convex::support_face(a, -up, None).1,
-                settings.point_distance + a.radius(),
-            );
+            let clip = |incident: &[Vec3]| clip_faces(&outline, up, incident, settings.point_distance + a.radius());
+            let clipped = match *a {
+                Piece3::Cuboid(half) => clip(&face_toward(half, -up).1),
+                Piece3::Capsule { half, .. } => clip(&[Vec3::ZERO.with_y(-half), Vec3::ZERO.with_y(half)]),
+                _ => clip(&convex::support_face(a, -up, None).1),
+            };
             let lowest = clipped.iter().fold(f32::INFINITY, |lowest, point| lowest.lower(point.1)) - a.radius();
             if (distance - 4.0 * settings.slop..=settings.contact_distance).contains(&lowest) {
                 manifold.normal = -up;
@@ -93,6 +89,12 @@ pub(super) fn collide(
     // If the solid's lowest point is over the triangle and the solid is not deep in it, no other axis can do better.
     if face_gap > settings.max_distance || (face_gap > -settings.slop && triangle.is_under(a.support(-up))) {
         return on_face(-up, face_gap);
+    }
+
+    let toward = (triangle.nearest(center).0 - center).direction().map_or(-up, |(unit, _)| unit);
+    let mut manifold = ContactManifold::new(toward, gap_along(toward));
+    if manifold.distance > settings.max_distance {
+        return manifold;
     }
 
     let floor = face_gap + 5.0 * settings.axis_tolerance();
@@ -128,8 +130,7 @@ pub(super) fn collide(
         let (face_normal, face) = convex::support_face(a, normal, None);
         // A plate that lies across a ridge crosses it at both its rims, and would rock from one into the other.
         if let Some(face_normal) = face_normal.filter(|face| edges.is_none() || face.dot(normal) > LYING) {
-            let corners = &mut FacePolygon::from_slice(&triangle.corners);
-            let clipped = clip_faces_along(&face, face_normal, normal, corners, settings.point_distance);
+            let clipped = clip_faces_along(&face, face_normal, normal, &triangle.corners, settings.point_distance);
             if edges.is_none() || clipped.iter().any(|point| point.1 < gap + 0.2 * settings.slop) {
                 add_points(&mut manifold, &clipped, true, |point| pose.inverse_transform_point(point));
             }

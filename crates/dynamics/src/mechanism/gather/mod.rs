@@ -5,19 +5,19 @@
 //! need it, since a heap of them is slow to solve directly.
 //! Each choice follows from the island alone, in the order of its bodies' keys.
 
+mod whole;
+
 use tumult_collide::Geometry;
 use tumult_core::Key;
 use tumult_math::Vector;
 use tumult_math::simd::{LANES, Pack, lanes_in};
 
 use crate::body::records::SolverBodies;
-use crate::island::data::group_size;
 use crate::island::union_find::UnionFind;
 use crate::keys::{BodyKey, ContactKey, IslandKey};
-use crate::mechanism::eventful::{Event, Judge, is_slender};
+use crate::mechanism::eventful::Event;
 use crate::solver::body_access::Slot;
 use crate::solver::colored_set::ColoredSet;
-use crate::solver::constraint_graph::SolverSet;
 use crate::solver::group_sets::GroupSets;
 use crate::state::State;
 use tumult_collide::broad_phase::ColliderKey;
@@ -79,6 +79,8 @@ struct Tally {
     is_weighed: bool,
     /// Whether it is taken with all that it is linked to. At first only roots know that, and how many bodies and constraints they stand for.
     is_whole: bool,
+    /// Whether those are few enough for that, if they have no loops.
+    is_few: bool,
     /// Whether something immovable is among those.
     is_held: bool,
     size: u32,
@@ -177,19 +179,11 @@ impl Gatherer {
             let iterated = || {
                 points().chain(members_of(&sets.generic_joints, iterated.1, Part::Joint, |_| true)).map(|joint| joint.0)
             };
-            // A pair with a shape of many pieces has several contacts, but adds one loop at most.
-            let is_first = |key: ContactKey| {
-                let is_touching = |&other: &ContactKey| state.touching.solver_set(other).is_some();
-                state.contacts_of.of(state.contacts[key].pair).find(is_touching) == Some(key)
-            };
-            let linking = contacts().filter(|&(member, key)| !member.joins_movables() || is_first(key));
-            let linking = linking.map(|contact| contact.0).chain(iterated()).map(|member| {
-                let has_several = |&body: &BodyKey| state.colliders_of.of(body).nth(1).is_some();
-                (member, member.joins_movables() && member.bodies.iter().any(has_several))
-            });
+            let linking =
+                || contacts().map(|(member, key)| (member, Some(key))).chain(iterated().map(|joint| (joint, None)));
             let edited = (!state.attended.is_empty()).then(contacts).into_iter().flatten();
             let edited = edited.filter(|&contact| unedited(contact).is_none()).map(|contact| contact.0);
-            self.choose_whole(sets, (joints(), linking), iterated().chain(edited));
+            self.choose_whole(state, sets, (joints(), linking), iterated().chain(edited));
             if self.members.is_empty() && sets.direct_joints.len() == 0 {
                 return;
             }
@@ -243,127 +237,6 @@ impl Gatherer {
         self.members.extend(contacts().filter(is_on_immovable).filter_map(unedited));
         self.members.iter_mut().for_each(|member| member.assembly = self.union_find.root(member.own_body()));
         self.members.sort_unstable();
-    }
-
-    /// Lists a body of each eventful contact, and those that spin fast or loiter. A large island has no small part to take.
-    fn find_eventful<S: Geometry, C>(
-        &mut self,
-        state: &State<S>,
-        sets: &GroupSets<S>,
-        slots: &[Slot<C>],
-        records: &SolverBodies<S>,
-    ) {
-        self.eventful.clear();
-        let SolverSet::Group(group) = sets.set else { return };
-        if state.groups[group].island_count == 1 && state.groups[group].body_count > group_size::<S>() {
-            return;
-        }
-        let (settings, lanes) = (&state.settings, &sets.bodies.lists[0].lanes);
-        let (dt, h) = (state.dt, state.dt / state.base_substeps() as f32);
-        let judge = Judge {
-            dt,
-            h,
-            max_turn: settings.solver.max_turn(),
-            substep: dt / sets.substeps as f32,
-            gravity: settings.gravity,
-            tolerances: &state.tolerances,
-        };
-        let lane_of = |body: BodyKey| (&lanes[(body.index() - 1) / LANES], (body.index() - 1) % LANES);
-        self.eventful.extend((1..=sets.bodies.len()).map(BodyKey::new).filter_map(|body| {
-            let (lanes, lane) = lane_of(body);
-            (lanes.is_loitering(lane) || judge.is_spinning(&records.motions[body], lanes.uneven.0[lane] > 0.0))
-                .then_some((body, Event::Motion))
-        }));
-        self.grounded.clear();
-        self.grounded.resize(records.frames.all.len(), false);
-        for ((head, _), slot) in sets.contacts.batches().zip(slots) {
-            lanes_in(head.filled & !head.movable[0])
-                .for_each(|lane| self.grounded[slot.bodies[1][lane].index()] = true);
-        }
-        for ((head, lanes), slot) in sets.contacts.batches().zip(slots) {
-            for lane in lanes_in(head.filled) {
-                let bodies = [slot.bodies[0][lane], slot.bodies[1][lane]];
-                let may_be_aloft = !bodies.iter().any(|body| self.grounded[body.index()]);
-                let shapes = || {
-                    let movable = &bodies[usize::from(head.movable[0] >> lane & 1 == 0)..];
-                    movable.iter().fold((f32::INFINITY, false), |(thinnest, any_slender), &body| {
-                        let (lanes, lane) = lane_of(body);
-                        let girth = lanes.girth.0[lane];
-                        (thinnest.min(girth), any_slender || is_slender(records.frames[body].arm, girth))
-                    })
-                };
-                let event = judge.event(
-                    (lanes, lane),
-                    bodies.map(|body| (&records.motions[body], &records.frames[body])),
-                    shapes,
-                    may_be_aloft,
-                );
-                self.eventful.extend(event.map(|event| (bodies[1], event)));
-            }
-        }
-    }
-
-    /// Marks the bodies that constraints link to an eventful one, where they are few and have no constraint that must be `iterated`.
-    ///
-    /// With each `linking` constraint comes whether its bodies have several colliders, and so may have others between them.
-    fn choose_whole<S: Geometry>(
-        &mut self,
-        sets: &GroupSets<S>,
-        (joints, linking): (impl Iterator<Item = Member>, impl Iterator<Item = (Member, bool)>),
-        iterated: impl Iterator<Item = Member>,
-    ) {
-        let Self { members, union_find, tallies, eventful, wheeled, repeating, listed, .. } = self;
-        listed.clear();
-        listed.extend((1..=sets.bodies.len()).map(BodyKey::new).filter(|body| tallies[body.index()].is_listed));
-        let bodies = listed.iter().copied();
-        union_find.reset(tallies.len());
-        for joint in joints {
-            if joint.joins_movables() {
-                union_find.join(joint.locals[0], joint.locals[1]);
-            } else {
-                tallies[joint.own_body().index()].is_held = true;
-            }
-        }
-        // A mechanism is solved directly anyway, so it counts as one body.
-        bodies.clone().for_each(|body| tallies[body.index()].size = u32::from(union_find.root(body) == body));
-        for (member @ Member { locals: [a, b], .. }, may_repeat) in linking {
-            if !member.joins_movables() {
-                tallies[member.own_body().index()].is_held = true;
-                continue;
-            }
-            union_find.join(a, b);
-            if may_repeat { repeating.push([a.min(b), a.max(b)]) } else { tallies[b.index()].edges += 1 }
-        }
-        repeating.sort_unstable();
-        repeating.dedup();
-        repeating.drain(..).for_each(|[_, body]| tallies[body.index()].edges += 1);
-        for body in bodies.clone() {
-            let own = &mut tallies[body.index()];
-            let (size, edges, is_held) = (std::mem::take(&mut own.size), std::mem::take(&mut own.edges), own.is_held);
-            let root = &mut tallies[union_find.root(body).index()];
-            (root.size, root.edges, root.is_held) = (root.size + size, root.edges + edges, root.is_held || is_held);
-        }
-        for &(body, event) in &*eventful {
-            let root = &mut tallies[union_find.root(body).index()];
-            root.is_whole |= event.takes(root.size, root.edges, root.is_held);
-        }
-        for body in iterated.map(|joint| joint.own_body()).chain(wheeled.iter().copied()) {
-            tallies[union_find.root(body).index()].is_whole = false;
-        }
-        for body in bodies {
-            if tallies[union_find.root(body).index()].is_whole {
-                (tallies[body.index()].is_whole, tallies[body.index()].is_taken) = (true, true);
-                let key = key_of(sets, body);
-                members.push(Member {
-                    assembly: body,
-                    part: Part::Body,
-                    bodies: [key; 2],
-                    place: body.index() - 1,
-                    locals: [body; 2],
-                    movable: [false, true],
-                });
-            }
-        }
     }
 
     /// Gives each body the mass of its mechanism, and the number of `contacts` that that has.
@@ -436,8 +309,8 @@ fn members_of<T: Pack + Default, O: Key + Default, R>(
     is_wanted: impl Fn(BodyKey) -> bool + Copy,
 ) -> impl Iterator<Item = (Member, O)> {
     set.batches().zip(slots).enumerate().flat_map(move |(batch, ((head, _), slot))| {
-        lanes_in(head.filled).filter(move |&lane| is_wanted(slot.bodies[1][lane])).map(move |lane| {
-            let (ends, locals) = (head.ends(lane), [slot.bodies[0][lane], slot.bodies[1][lane]]);
+        lanes_in(head.filled).filter(move |&lane| is_wanted(slot.bodies(lane)[1])).map(move |lane| {
+            let (ends, locals) = (head.ends(lane), slot.bodies(lane));
             let (assembly, place) = (BodyKey::default(), batch * LANES + lane);
             (Member { assembly, part, bodies: ends.bodies, place, locals, movable: ends.movable }, head.owners[lane])
         })
