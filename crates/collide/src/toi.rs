@@ -22,7 +22,9 @@ pub use crate::sweep::{RelativeSweep, Sweep};
 use crate::tolerances::Tolerances;
 
 /// The solver looks this many steps ahead for a contact's plane.
-const LOOK_AHEAD: f32 = 1.3;
+pub(crate) const LOOK_AHEAD: f32 = 1.3;
+/// A gap under this share of a graze is closed already.
+pub(crate) const CLOSED: f32 = 0.2;
 
 /// Two pieces in motion. The bounds are tightest if `a` is the larger.
 #[doc(alias = "CCD", alias = "TOIInput")]
@@ -144,13 +146,14 @@ impl<S: Geometry> ToiInput<'_, '_, S> {
             let on_b = b.start.transform_point(point.on_b);
             let gap = normal.dot(on_b - a.start.transform_point(point.on_a)) - radii;
             let approach = first.approach - normal.dot(S::orbit(spin, on_b - b.pivot));
-            if if gap < 0.2 * graze { approach > graze } else { LOOK_AHEAD * approach > gap } {
+            let closes = if gap < CLOSED * graze { approach > graze } else { LOOK_AHEAD * approach > gap };
+            if closes {
                 soonest = soonest.lower((gap.upper(0.0) + 4.0 * graze) / approach);
             }
         }
         let settings =
             CollideSettings { contact_distance: f32::NEG_INFINITY, cached_axis: S::Vector::ZERO, ..*settings };
-        soonest.is_finite() && (soonest > 2.0 || self.at(soonest.lower(1.0), &settings).manifold.distance >= -graze)
+        soonest.is_finite() && self.at(soonest.lower(1.0), &settings).manifold.distance >= -graze
     }
 
     /// The speculative manifold for the coming step, and the time at which it holds.
@@ -179,7 +182,7 @@ impl<S: Geometry> ToiInput<'_, '_, S> {
         let touching = first.manifold.count > 0;
         let (distance, approach) = (first.manifold.distance, first.approach);
         let may_pass_by =
-            (0.2 * graze..LOOK_AHEAD * approach).contains(&distance) && translation.length() > 1.02 * approach;
+            (CLOSED * graze..LOOK_AHEAD * approach).contains(&distance) && translation.length() > 1.02 * approach;
         // The solver would stop it at this plane, which it looks for a little beyond the step. But it may be passing a corner.
         let is_in_doubt = distance >= -graze
             && match touching {

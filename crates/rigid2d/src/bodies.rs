@@ -66,9 +66,7 @@ impl BodyKernel<D2> for Bodies {
         // A body that overflows is stopped here, before its contacts can spread the damage.
         let sound = (linear.dot(linear) + angular * angular).lt(f32::INFINITY);
         rows.overflowed.store(sound.select(rows.overflowed.load(simd), 1.0));
-        let linear = linear
-            .or_else(sound, Wide2::splat(simd, Vec2::ZERO))
-            .clamp_length(Wide::splat(simd, step.tolerances.max_speed));
+        let linear = linear.or_else(sound, Wide2::splat(simd, Vec2::ZERO)).cap_length(step.tolerances.max_speed);
         let angular = sound.select(angular, 0.0).clamp_abs(Wide::splat(simd, step.max_spin));
 
         let held = (now.linear - rows.linear_free.load(simd), now.angular - rows.angular_free.load(simd));

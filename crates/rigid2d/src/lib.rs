@@ -22,6 +22,7 @@
 mod bodies;
 mod contacts;
 mod generic_joints;
+mod pairs;
 mod point_joints;
 mod records;
 mod slice;
@@ -40,6 +41,7 @@ pub enum Solver {}
 
 impl Kernels<D2> for Solver {
     type Bodies = bodies::Bodies;
+    type Pairs = pairs::Pairs;
     type Contacts = contacts::Contacts;
     type PointJoints = point_joints::PointJoints;
     type GenericJoints = generic_joints::GenericJoints;

@@ -113,8 +113,8 @@ impl BodyKernel<D3> for Bodies {
         let (sound, zero) =
             ((linear.dot(linear) + angular.dot(angular)).lt(f32::INFINITY), Wide3::splat(simd, Vec3::ZERO));
         rows.overflowed.store(sound.select(rows.overflowed.load(simd), 1.0));
-        let linear = linear.or_else(sound, zero).clamp_length(Wide::splat(simd, step.tolerances.max_speed));
-        let mut angular = angular.or_else(sound, zero).clamp_length(Wide::splat(simd, step.max_spin));
+        let linear = linear.or_else(sound, zero).cap_length(step.tolerances.max_speed);
+        let mut angular = angular.or_else(sound, zero).cap_length(step.max_spin);
 
         if rows.gyroscopic.load(simd).gt(0.0).any() {
             let h = rows.spin_lag + 0.5 * step.h;

@@ -27,7 +27,7 @@ mod records;
 
 use tumult_core::Workers;
 use tumult_dynamics::RigidSolver;
-use tumult_dynamics::solver::{Kernels, State, Workspace};
+use tumult_dynamics::solver::{Kernels, NoPairs, State, Workspace};
 use tumult_math::D3;
 pub use tumult_math::glam;
 
@@ -39,6 +39,7 @@ pub enum Solver {}
 
 impl Kernels<D3> for Solver {
     type Bodies = bodies::Bodies;
+    type Pairs = NoPairs;
     type Contacts = contacts::Contacts;
     type PointJoints = point_joints::PointJoints;
     type GenericJoints = generic_joints::GenericJoints;

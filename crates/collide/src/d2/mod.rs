@@ -3,6 +3,7 @@
 mod clipping;
 mod piece;
 mod sat;
+pub(crate) mod sat_lanes;
 mod shapes;
 
 use std::any::Any;

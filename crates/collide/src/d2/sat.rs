@@ -15,6 +15,9 @@ use crate::narrow_phase::{CollideSettings, ContactManifold, SHALLOW};
 use crate::segment::{clip_beside, nearest_pair};
 use crate::shape::{ConvexPiece, falls_away};
 
+/// Rounded shapes meet on a face, and not at its end, while the axis between their closest points is within this cosine of its normal.
+pub(super) const ON_FACE: f32 = 0.9995;
+
 pub(super) fn collide(a: &Piece2, b: &Piece2, pose: &Pose2, settings: &CollideSettings<D2>) -> ContactManifold<D2> {
     let is_circle = |piece: &Piece2| piece.vertices.len() == 1;
     if (is_circle(a) && !is_circle(b)) || (b.ghost_vertices.is_some() && a.ghost_vertices.is_none()) {
@@ -146,7 +149,7 @@ fn on_face_or_corner(
         let (on_a, on_b) = nearest_pair(a.edge(face), incident);
         if let Some((axis, distance)) = (on_b - on_a).direction()
             && distance > settings.axis_tolerance()
-            && axis.dot(normal) < 0.9995
+            && axis.dot(normal) < ON_FACE
         {
             let mut manifold = ContactManifold::new(axis, height_over(a.support(axis), axis, b, pose) - radii);
             if manifold.distance <= settings.contact_distance {

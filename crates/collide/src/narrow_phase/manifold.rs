@@ -27,6 +27,9 @@ pub struct CollideSettings<S: Space> {
 /// The far side of a shallow valley, as in a smooth bowl, rises over the near side's plane by under this slope.
 pub(crate) const SHALLOW: f32 = 0.06;
 
+/// As a share of the slop.
+pub(crate) const AXIS_TOLERANCE: f32 = 0.02;
+
 impl<S: Space> CollideSettings<S> {
     /// Whether a face holds a ball that is past its edge in a valley, with this `gap` to its plane and this `distance` to the edge.
     ///
@@ -74,7 +77,7 @@ impl<S: Space> CollideSettings<S> {
     /// By how much one axis must beat another to replace it, so that rounding does not flip the choice.
     #[inline]
     pub(crate) fn axis_tolerance(&self) -> f32 {
-        0.02 * self.slop
+        AXIS_TOLERANCE * self.slop
     }
 }
 

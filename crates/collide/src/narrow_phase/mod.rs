@@ -8,7 +8,11 @@ mod manifold;
 mod manifold_reduction;
 mod placed;
 
+#[cfg(feature = "dim2")]
+pub use crate::d2::sat_lanes::{WideManifold, WidePairs};
 pub use buried::{buried_manifold, buried_whole_manifold};
+#[cfg(feature = "dim2")]
+pub(crate) use manifold::AXIS_TOLERANCE;
 pub(crate) use manifold::SHALLOW;
 pub use manifold::{CollideSettings, ContactManifold, ContactPoint, ContactPointLanes, ManifoldSpace};
 pub use manifold_reduction::{CandidatePoint, ManifoldReducer, PieceManifold};

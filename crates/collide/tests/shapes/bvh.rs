@@ -55,6 +55,14 @@ fn edits_keep_it_right<S: Space>() {
 }
 
 #[test]
+fn a_query_that_meets_thousands_visits_each_once() {
+    let mut random = Random(2);
+    let boxes: BTreeMap<u32, Aabb<D3>> = (0..20_000).map(|leaf| (leaf, any_box(&mut random))).collect();
+    let tree = Bvh::build(boxes.clone().into_iter());
+    (0..30).for_each(|_| agrees(&tree, &boxes, &mut random));
+}
+
+#[test]
 fn any_edits_leave_a_tree_that_finds_what_brute_force_does() {
     edits_keep_it_right::<D2>();
     edits_keep_it_right::<D3>();

@@ -5,6 +5,7 @@
 mod awkward;
 mod bvh;
 mod describing;
+mod lanes;
 mod manifolds;
 mod masses;
 mod random;

@@ -44,6 +44,9 @@ fn every_pair_in_3d() {
         ("capsule", |random| Shape::<D3>::capsule(size(random), 0.3 * size(random))),
         ("cylinder", |random| Shape::cylinder(size(random), 0.5 * size(random))),
         ("hull", |random| Shape::<D3>::convex_hull((0..14).map(|_| random.vector::<Vec3>(1.0)))),
+        ("hull of many corners", |random| {
+            Shape::<D3>::convex_hull((0..48).map(|_| random.unit::<Vec3>() * vec3(1.0, 0.4, 0.7)))
+        }),
         ("cone", |random| cone(size(random), 0.5 * size(random))),
         ("rounded box", |random| rounded_box(0.5 * vec3(size(random), size(random), size(random)), 0.1)),
         ("triangle", |random| Shape::mesh([0; 3].map(|_| random.vector(1.5)), [[0, 1, 2]])),

@@ -98,12 +98,28 @@ impl<S: Geometry> ColliderData<S> {
         self.has_parts.then(|| self.parts().one_way(piece)).flatten().or(self.settings.one_way)
     }
 
+    /// Its one piece, if it is convex and its contacts need nothing but its material.
+    #[inline(always)]
+    pub(crate) fn plain_piece(&self) -> Option<S::Convex<'_>> {
+        let is_plain = !self.has_parts & self.settings.one_way.is_none() & (self.settings.conveyor == S::Vector::ZERO);
+        match self.shape.piece(PieceIndex::default()) {
+            Piece::Convex(piece) if is_plain => Some(piece),
+            _ => None,
+        }
+    }
+
     /// Takes note of where its body's centre of mass is.
     pub(crate) fn center_on(&mut self, center: S::Vector) {
         let pose = self.settings.pose;
         self.offset =
             Some(Pose::new(pose.position() - center, pose.rotation())).filter(|offset| *offset != Pose::IDENTITY);
         (self.arm, self.radius) = self.shape.extent_from(pose.inverse_transform_point(center));
+    }
+
+    /// Its pose as seen from its body's centre of mass.
+    #[inline]
+    pub(crate) fn offset(&self) -> Pose<S> {
+        self.offset.unwrap_or(Pose::IDENTITY)
     }
 
     /// Its pose, given that of its body's centre of mass.

@@ -20,7 +20,7 @@ use crate::solver::body_access::{BodyAccess, Side};
 use crate::state::State;
 
 /// The cosine within which two normals count as one.
-pub(crate) const COPLANAR_COSINE: f32 = 0.999_999;
+pub const COPLANAR_COSINE: f32 = 0.999_999;
 
 /// What a worker needs to tell whether a contact could be on a seam.
 pub(crate) struct Tiles<'a> {

@@ -21,6 +21,7 @@ pub(crate) mod hook;
 pub(crate) mod narrow_phase;
 pub(crate) mod pair_context;
 pub(crate) mod pieces;
+pub(crate) mod plain_pairs;
 pub(crate) mod recycling;
 pub(crate) mod store;
 pub(crate) mod warm_start;

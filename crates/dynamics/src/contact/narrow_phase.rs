@@ -1,6 +1,7 @@
 //! The narrow phase of convex pairs. Eight contacts at a time are tested for [recycling](super::recycling), and only the
-//! stale ones collide.
+//! stale ones collide: the [plainest](super::plain_pairs) at once, and the rest one at a time.
 
+use std::marker::PhantomData;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use arrayvec::ArrayVec;
@@ -10,18 +11,19 @@ use tumult_collide::shape::ShapeData;
 use tumult_collide::tolerances::Tolerances;
 use tumult_core::{Arena, ArrayMapExt, ColliderId, PerWorker, Pool, Result};
 use tumult_math::Vector;
-use tumult_math::simd::{LANES, Pack, lanes_in};
+use tumult_math::simd::{LANES, Pack, dispatch, lanes_in};
 
 use crate::collider::data::ColliderData;
 use crate::contact::crowds::{CROWD_PUSH_GROWTH, parting_direction};
 use crate::contact::data::{CachedRelativePose, ContactData, ContactLanes, ContactState, Manifold};
 use crate::contact::ghost_collisions::{COPLANAR_COSINE, tiles_of};
 use crate::contact::pair_context::{NewManifold, PairContext};
+use crate::contact::plain_pairs::{PairLanes, PlainPairs, Renewal, Renewed};
 use crate::contact::recycling::{StaleWhen, stale_lanes};
 use crate::contact::warm_start::{WARM_START_COSINE, pass_on_point_forces};
 use crate::keys::ContactKey;
 use crate::solver::body_access::{BodyAccess, Chunk};
-use crate::solver::kernels::Kernels;
+use crate::solver::kernels::{Kernels, PairKernel};
 use crate::step::context::StepContext;
 
 /// About this many stale contacts are fetched together.
@@ -63,7 +65,7 @@ impl<S: Geometry> Narrow<'_, S> {
         &self,
         mut chunk: Chunk<S, T, ContactKey>,
         stale: impl Fn(&BodyAccess<S>, &mut T::Lanes) -> u8,
-        mut visit: impl FnMut(ContactKey, (&BodyAccess<S>, usize), &mut T::Lanes),
+        mut visit: impl FnMut(&BodyAccess<S>, &mut T::Lanes, &[ContactKey; LANES], u8),
     ) {
         let (mut batches, mut keys) = (ArrayVec::<_, WINDOW>::new(), ArrayVec::<_, { WINDOW + LANES }>::new());
         loop {
@@ -86,8 +88,28 @@ impl<S: Geometry> Narrow<'_, S> {
             colliders().for_each(|key| self.colliders[key].shape.prefetch());
             keys.clear();
             for (bodies, state, head, lanes) in batches.drain(..) {
-                lanes_in(lanes).for_each(|lane| visit(head.owners[lane], (&bodies, lane), state));
+                visit(&bodies, state, &head.owners, lanes);
             }
+        }
+    }
+
+    /// Collides the plain ones among the `stale` lanes of a batch at once.
+    #[inline]
+    fn renew_plain<P: PairKernel<S>>(
+        &self,
+        (bodies, keys, stale): (&BodyAccess<S>, &[ContactKey; LANES], u8),
+        lanes: PairLanes<S>,
+    ) -> Renewed {
+        if !P::IS_USED {
+            return Renewed::default();
+        }
+        let mut pairs = PlainPairs::new(self.tolerances, self.dt);
+        for lane in lanes_in(stale) {
+            pairs.offer::<P>(lane, self.contacts[keys[lane]].colliders.each(|key| &self.colliders[key]));
+        }
+        match pairs.lanes {
+            0 => Renewed::default(),
+            _ => dispatch(self.tolerances.level, Renewal::<S, P> { bodies, pairs: &pairs, lanes, kernel: PhantomData }),
         }
     }
 
@@ -147,23 +169,27 @@ impl<S: Geometry> NarrowPhase<S> {
             let stale = |bodies: &BodyAccess<S>, state: &mut _| {
                 stale_lanes::<S, K>(level, bodies, state, StaleWhen::Closer, dt)
             };
-            narrow.visit_stale(batches, stale, |key, at @ (_, lane), state| {
-                match narrow.collide(key, at, Some(Pack::get(&state.normal, lane))) {
-                    Ok(touch) => {
-                        joined.push((narrow.contacts[key].colliders, key, touch));
-                        if is_among_tiles(key, at) {
-                            seams.local(worker).push(key);
+            narrow.visit_stale(batches, stale, |bodies, state, keys, stale| {
+                let renewed = narrow.renew_plain::<K::Pairs>((bodies, keys, stale), PairLanes::Apart(state));
+                for lane in lanes_in(stale & !renewed.lanes) {
+                    let (key, at) = (keys[lane], (bodies, lane));
+                    match narrow.collide(key, at, Some(Pack::get(&state.normal, lane))) {
+                        Ok(touch) => {
+                            joined.push((narrow.contacts[key].colliders, key, touch));
+                            if is_among_tiles(key, at) {
+                                seams.local(worker).push(key);
+                            }
                         }
+                        Err(cache) => cache.set(state, lane),
                     }
-                    Err(cache) => cache.set(state, lane),
                 }
-                count += 1;
+                count += stale.count_ones() as usize;
             });
             collided.fetch_add(count, Ordering::Relaxed);
         });
 
         state.touching.visit_awake(8, &state.solver_bodies, context.scheduler, |batches, worker| {
-            let (mut changed, mut count) = (changed.local(worker), 0);
+            let mut count = 0;
             let stale = |bodies: &BodyAccess<S>, state: &mut ContactLanes<S>| {
                 let push_speeds = &mut state.manifold.push_speed.0;
                 *push_speeds = push_speeds.map(|speed| (speed * push_growth).lower(narrow.tolerances.push_speed));
@@ -175,23 +201,34 @@ impl<S: Geometry> NarrowPhase<S> {
                     dt,
                 )
             };
-            narrow.visit_stale(batches, stale, |key, at @ (_, lane), state| {
-                match narrow.collide(key, at, None) {
-                    Ok(NewManifold { mut manifold, speculative, distance }) => {
-                        if distance < -narrow.tolerances.speculative {
-                            manifold.push_speed = manifold.push_speed.lower(state.manifold.push_speed.0[lane]);
-                        }
-                        let is_proven = renew(state, lane, manifold) > COPLANAR_COSINE && state.impulse.0[lane] > 0.0;
-                        if !is_proven && is_among_tiles(key, at) {
-                            seams.local(worker).push(key);
-                        }
-                        if speculative || !narrow.contacts[key].counted {
-                            changed.push((key, if speculative { Change::Speculative } else { Change::Touched }));
-                        }
+            narrow.visit_stale(batches, stale, |bodies, state, keys, stale| {
+                let renewed = narrow.renew_plain::<K::Pairs>((bodies, keys, stale), PairLanes::Touching(state));
+                let note = |lane: usize, is_proven: bool, speculative: bool| {
+                    let key = keys[lane];
+                    if !is_proven && is_among_tiles(key, (bodies, lane)) {
+                        seams.local(worker).push(key);
                     }
-                    Err(cache) => changed.push((key, Change::Parted(cache))),
+                    if speculative || !narrow.contacts[key].counted {
+                        changed
+                            .local(worker)
+                            .push((key, if speculative { Change::Speculative } else { Change::Touched }));
+                    }
+                };
+                lanes_in(renewed.lanes).for_each(|lane| note(lane, renewed.proven >> lane & 1 != 0, false));
+                for lane in lanes_in(stale & !renewed.lanes) {
+                    match narrow.collide(keys[lane], (bodies, lane), None) {
+                        Ok(NewManifold { mut manifold, speculative, distance }) => {
+                            if distance < -narrow.tolerances.speculative {
+                                manifold.push_speed = manifold.push_speed.lower(state.manifold.push_speed.0[lane]);
+                            }
+                            let is_proven =
+                                renew(state, lane, manifold) > COPLANAR_COSINE && state.impulse.0[lane] > 0.0;
+                            note(lane, is_proven, speculative);
+                        }
+                        Err(cache) => changed.local(worker).push((keys[lane], Change::Parted(cache))),
+                    }
                 }
-                count += 1;
+                count += stale.count_ones() as usize;
             });
             collided.fetch_add(count, Ordering::Relaxed);
         });

@@ -1,5 +1,7 @@
 //! Two colliders as the coming step finds them, and the manifolds of their convex pieces.
 
+use std::ops::Sub;
+
 use tumult_collide::Geometry;
 use tumult_collide::material::CombinedMaterial;
 use tumult_collide::narrow_phase::{ContactManifold, PieceManifold};
@@ -65,6 +67,35 @@ pub(crate) fn slop_for(thinnest: f32, tolerances: &Tolerances) -> f32 {
     (0.1 * thinnest).clamp(0.05 * tolerances.slop, tolerances.slop)
 }
 
+/// The share of their slop by which two colliders may overlap in passing, and not touch.
+///
+/// A seam must not catch a body that has sagged past its top, but round things make none, and a thin cut is a hit. A drum that sank
+/// into each face of a smooth valley before it saw that would be lifted out for free.
+#[inline]
+pub(crate) fn graze_share<S: Geometry>([a, b]: [&ColliderData<S>; 2]) -> f32 {
+    let is_drum = || S::DIMENSIONS == 3 && b.shape.rolling_radius() > 0.0 && !b.shape.is_ball();
+    if a.shape.class() == ShapeClass::Surface && is_drum() {
+        0.02
+    } else if !a.shape.class().is_convex() || !b.shape.class().is_convex() {
+        1.0
+    } else {
+        std::hint::select_unpredictable(a.radius.lower(b.radius) > 0.0, 0.02, 0.2)
+    }
+}
+
+/// How far colliders may move against each other while their manifolds are reused.
+#[inline]
+pub(crate) fn reuse_for(thinnest: f32, tolerances: &Tolerances) -> f32 {
+    tolerances.recycle.min(0.1 * thinnest)
+}
+
+/// How much nearer colliders may come before another look. It is half the speculative distance short of their `gap`, so that a pair
+/// hovering just outside that is not collided on every step.
+#[inline(always)]
+pub fn slack_for<T: Sub<f32, Output = T>>(gap: T, tolerances: &Tolerances) -> T {
+    gap - 0.5 * tolerances.speculative
+}
+
 impl<'a, S: Geometry> PairContext<'a, S> {
     #[inline]
     pub(crate) fn new(
@@ -90,19 +121,13 @@ impl<'a, S: Geometry> PairContext<'a, S> {
         // A point foreseen on a rolling cylinder would be on its way down now, and be taken for a hit.
         let sweeps = [a.shape.without_axial_spin(a.sweep(&bodies[0])), b.shape.without_axial_spin(b.sweep(&bodies[1]))];
         let slop = slop_for(thinnest(colliders), tolerances);
-        // A seam must not catch a body that has sagged past its top, but round things make none, and a thin cut is a hit.
-        // A drum that sank into each face of a smooth valley before it saw that would be lifted out for free.
-        let is_drum = || S::DIMENSIONS == 3 && b.shape.rolling_radius() > 0.0 && !b.shape.is_ball();
-        let share = if a.shape.class() == ShapeClass::Surface && is_drum() {
-            0.02
-        } else if !a.shape.class().is_convex() || !b.shape.class().is_convex() {
-            1.0
-        } else if a.radius.min(b.radius) > 0.0 {
-            0.02
-        } else {
-            0.2
-        };
-        Self { colliders, bodies, sweeps, tolerances: Tolerances { slop, ..*tolerances }, graze: share * slop }
+        Self {
+            colliders,
+            bodies,
+            sweeps,
+            tolerances: Tolerances { slop, ..*tolerances },
+            graze: graze_share(colliders) * slop,
+        }
     }
 
     /// Collides two parts. `hint` is their last normal or zero, and `held` lists the pieces of its old contacts that have about a normal.
@@ -127,10 +152,9 @@ impl<'a, S: Geometry> PairContext<'a, S> {
             return Ok(self.found(pieces, collision, time));
         }
         let gap = if time == 0.0 { collision.distance } else { 0.0 };
-        // Half the speculative distance, so that a pair hovering just outside it is not collided on every step.
         let is_inner = collision.count == 0 && gap < -BURIED * tolerances.slop && !self.is_one_way(pieces);
         let inner = is_inner.then(|| (gap, [collision.points.as_ref()[0].on_a, collision.points.as_ref()[0].on_b]));
-        Err(Separation { normal, slack: gap - 0.5 * tolerances.speculative, inner, is_passing })
+        Err(Separation { normal, slack: slack_for(gap, tolerances), inner, is_passing })
     }
 
     #[inline]
@@ -191,7 +215,7 @@ impl<'a, S: Geometry> PairContext<'a, S> {
     /// How far the colliders may move against each other while their manifolds are reused.
     #[inline]
     pub(crate) fn reuse(&self) -> f32 {
-        self.tolerances.recycle.min(0.1 * thinnest(self.colliders))
+        reuse_for(thinnest(self.colliders), &self.tolerances)
     }
 
     /// Puts a finding in the bodies' coordinates, with the materials.

@@ -10,7 +10,7 @@ use crate::contact::data::{ContactLanes, ContactState};
 /// The cosine of the angle within which a new manifold bears the load of the last.
 ///
 /// A load that is carried over to another face would fire a crushed body out sideways.
-pub(crate) const WARM_START_COSINE: f32 = 0.8;
+pub const WARM_START_COSINE: f32 = 0.8;
 
 /// A round body's points on two faces of a shallow valley are nearer than it rolls in a step. So a turn of the normal also counts as a
 /// distance, on a lever of this many radii.

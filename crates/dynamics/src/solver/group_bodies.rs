@@ -88,6 +88,8 @@ pub(crate) struct GroupBodies<S: Space> {
     driven: Vec<BodyKey>,
     /// Some immovable bodies, with their copies.
     remembered: [[BodyKey; 2]; REMEMBERED],
+    /// The index in this copy of each of its own bodies, by their keys in the world. The rest are left over from other groups.
+    indices: Vec<BodyKey>,
 }
 
 impl<S: Space> GroupBodies<S> {
@@ -103,6 +105,10 @@ impl<S: Space> GroupBodies<S> {
         frames.all.resize(1 + heads.len() * LANES, Frame::default());
         self.driven.clear();
         self.remembered = Default::default();
+        self.indices.resize(world.count, BodyKey::default());
+        for (key, index) in heads.iter().flat_map(|head| head.bodies[1]).zip(1..) {
+            self.indices[key.index()] = BodyKey::new(index);
+        }
         let records = motions.all[1..].chunks_mut(GRAIN * LANES).zip(frames.all[1..].chunks_mut(GRAIN * LANES));
         scheduler.for_each(heads.chunks(GRAIN).zip(records), |(heads, (motions, frames)), _| {
             for (&key, (motion, frame)) in
@@ -150,10 +156,15 @@ impl<S: Space> GroupBodies<S> {
         grow_to_hold(slots, set.batch_count() - 1, Slot::default());
         set.run((Order::Any, GRAIN), slots, &mut self.records, scheduler, |block, _| {
             for (head, slot) in block.heads.iter().zip(block.slots) {
-                let mut bodies = <[[BodyKey; LANES]; 2]>::default();
-                for (side, bodies) in bodies.iter_mut().enumerate() {
-                    for lane in lanes_in(head.movable[side]) {
-                        bodies[lane] = world.index_in(own, head.bodies[side][lane]).expect("an island is in one group");
+                let mut bodies = head.bodies;
+                for (bodies, movable) in bodies.iter_mut().zip(head.movable) {
+                    for (lane, body) in bodies.iter_mut().enumerate() {
+                        let (index, is_own) = (self.indices[body.index()], movable >> lane & 1 != 0);
+                        debug_assert!(
+                            !is_own || world.index_in(own, *body) == Some(index),
+                            "an island is in one group"
+                        );
+                        *body = std::hint::select_unpredictable(is_own, index, BodyKey::default());
                     }
                 }
                 slot.link(bodies, head.movable);

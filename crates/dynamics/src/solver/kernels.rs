@@ -8,6 +8,7 @@ use tumult_math::simd::{Mask, Pack, Simd, Wide};
 
 use crate::body::data::BodyState;
 use crate::contact::data::{CachedRelativePoseLanes, ContactState};
+use crate::contact::plain_pairs::{PairLanes, PlainPairs, Renewed};
 use crate::joint::data::{GenericJoint, PointConstraint};
 use crate::solver::body_access::{Batch, BodyAccess};
 use crate::solver::softness::SubStep;
@@ -16,6 +17,8 @@ use crate::solver::softness::SubStep;
 pub trait Kernels<S: Geometry>: Sized + Send + Sync + 'static {
     /// Integrates bodies.
     type Bodies: BodyKernel<S>;
+    /// Collides plain pairs.
+    type Pairs: PairKernel<S>;
     /// Solves contacts.
     type Contacts: ConstraintKernel<S, State = ContactState<S>>;
     /// Solves the joints that only hold two points together.
@@ -76,6 +79,32 @@ pub struct RelativeMotion<L: Simd> {
     pub away: Wide<L>,
     /// How far it turns, in radians.
     pub angle: Wide<L>,
+}
+
+/// Collides eight pairs at once.
+pub trait PairKernel<S: Geometry> {
+    /// Whether it takes any piece. If not, all are collided one at a time.
+    const IS_USED: bool = true;
+
+    /// Whether it takes this piece.
+    fn takes(piece: &S::Convex<'_>) -> bool;
+    /// Brings up to date those of the `pairs` that it can, as the narrow phase would one at a time.
+    fn renew<L: Simd>(simd: L, bodies: &BodyAccess<S>, pairs: &PlainPairs<S>, lanes: PairLanes<S>) -> Renewed;
+}
+
+/// For a dimension whose pairs take too many different paths to share lanes.
+pub enum NoPairs {}
+
+impl<S: Geometry> PairKernel<S> for NoPairs {
+    const IS_USED: bool = false;
+
+    fn takes(_: &S::Convex<'_>) -> bool {
+        false
+    }
+
+    fn renew<L: Simd>(_: L, _: &BodyAccess<S>, _: &PlainPairs<S>, _: PairLanes<S>) -> Renewed {
+        Renewed::default()
+    }
 }
 
 type BatchOf<'a, S, C> = Batch<'a, S, <C as ConstraintKernel<S>>::State, <C as ConstraintKernel<S>>::Rows>;

@@ -17,7 +17,9 @@ pub(crate) mod soft_step;
 pub(crate) mod softness;
 
 pub use self::body_access::{Batch, BodyAccess, Side};
-pub use self::kernels::{BodyKernel, ConstraintKernel, Kernels, RelativeMotion, StepMotion, VelocityPair};
+pub use self::kernels::{
+    BodyKernel, ConstraintKernel, Kernels, NoPairs, PairKernel, RelativeMotion, StepMotion, VelocityPair,
+};
 pub use self::limits::LimitRows;
 pub use self::softness::{
     CENTRAL, ContactSoftness, MEAN_RADII, Softness, SubStep, TWISTING, has_carrier, pivots, rebound_speed,
@@ -25,6 +27,10 @@ pub use self::softness::{
 };
 pub use crate::body::data::BodyState;
 pub use crate::contact::data::{CachedRelativePoseLanes, ContactLanes, ContactState};
+pub use crate::contact::ghost_collisions::COPLANAR_COSINE;
+pub use crate::contact::pair_context::slack_for;
+pub use crate::contact::plain_pairs::{PairLanes, PlainPairs, Renewed};
+pub use crate::contact::warm_start::WARM_START_COSINE;
 pub use crate::joint::axis_solver::AxisSolver;
 pub use crate::joint::data::{GenericJoint, GenericJointLanes, JacobianKind, PointConstraint};
 pub use crate::state::State;

@@ -264,6 +264,13 @@ macro_rules! wide_vector {
                 self * self.dot(self).shrink_to(limit)
             }
 
+            /// The same where that is seldom needed. It then spares a root and a division.
+            #[inline(always)]
+            pub fn cap_length(self, limit: f32) -> Self {
+                let is_over = self.dot(self).gt(limit * limit).any();
+                if is_over { self.clamp_length(Wide::splat(self.$first.simd(), limit)) } else { self }
+            }
+
             /// This where `mask` holds, and `other` elsewhere.
             #[inline(always)]
             pub fn or_else(self, mask: Mask<L>, other: Self) -> Self {
@@ -313,6 +320,12 @@ macro_rules! wide_vector {
 pub(super) use {assign_operators, wide_vector};
 
 impl<L: Simd> Mask<L> {
+    /// The lanes whose bits are set.
+    #[inline(always)]
+    pub fn from_bits(simd: L, bits: u8) -> Self {
+        Self(mask32x8::from_bitmask(simd, bits.into()))
+    }
+
     /// One bit for each lane.
     #[inline(always)]
     pub fn bits(self) -> u8 {
