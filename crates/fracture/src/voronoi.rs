@@ -15,6 +15,9 @@ const MAX_SEEDS: usize = 4096;
 const TRIES: usize = 20;
 /// With a radius, the seeds lie within this share of it, and those of the cells that stay lie as far outside it.
 const INNER: f32 = 0.8;
+/// No loose cell reaches past this many radii. None does within 22° of a guard, and those are spaced by less than that.
+const OUTER: f32 = 1.3;
+const GUARD_SPACING: f32 = 0.38;
 
 /// How a body shatters.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,18 +80,16 @@ impl Random {
 impl<S: Geometry> Fracture<S> {
     /// The scraps of a body that is struck at `blow`, in its own coordinates.
     pub(crate) fn clip(&self, whole: &Whole<S>, blow: S::Vector, least: f32) -> Vec<Scrap<S>> {
-        let (seeds, loose) = self.seeds(whole, blow, least);
-        let (mut scraps, mut scratch, mut others) = (Vec::new(), Scratch::default(), Vec::new());
-        let (mut polytope, mut is_struck) = (Polytope::default(), vec![false; whole.pieces.len()]);
-        for (cell, &seed) in seeds.iter().enumerate() {
-            others.clear();
-            others.extend(seeds.iter().filter_map(|&other| (other - seed).direction()));
-            others.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
+        let mut seeds = self.seeds(whole, blow, least);
+        let loose = seeds.len();
+        self.add_guards(whole, blow, &mut seeds);
+        let (mut scraps, mut cutter, mut is_struck) =
+            (Vec::new(), CellCutter::default(), vec![false; whole.pieces.len()]);
+        for cell in 0..seeds.len() {
+            cutter.aim(&seeds, cell);
             for (piece, solid) in whole.pieces.iter().enumerate() {
                 if cell < loose || is_struck[piece] {
-                    polytope.corners.clone_from(&solid.polytope.corners);
-                    polytope.sides.clone_from(&solid.polytope.sides);
-                    clip_to_cell(&mut polytope, seed, &others, whole.slack, &mut scratch);
+                    let polytope = cutter.cut(&solid.polytope, whole.slack);
                     is_struck[piece] |= !polytope.sides.is_empty();
                     scraps.extend(whole.scrap(piece, (cell < loose).then_some(cell), polytope.clone()));
                 }
@@ -99,10 +100,10 @@ impl<S: Geometry> Fracture<S> {
         scraps
     }
 
-    /// The seeds, and how many of them, the first, are those of loose cells.
+    /// The seeds of the loose cells.
     ///
     /// Each is a point that is even over the volume, drawn toward the blow by a random share of the way.
-    fn seeds(&self, whole: &Whole<S>, blow: S::Vector, least: f32) -> (Vec<S::Vector>, usize) {
+    fn seeds(&self, whole: &Whole<S>, blow: S::Vector, least: f32) -> Vec<S::Vector> {
         let (mut simplices, mut volume, mut random, mut seeds) =
             (Vec::new(), 0.0, Random(self.seed), Vec::<S::Vector>::new());
         for piece in &whole.pieces {
@@ -130,40 +131,78 @@ impl<S: Geometry> Fracture<S> {
                 break;
             }
         }
-        let (loose, reach) = (seeds.len(), (2.0 - INNER) * self.radius);
-        if whole
-            .pieces
-            .iter()
-            .flat_map(|piece| &piece.polytope.corners)
-            .any(|&corner| (corner - blow).length() > self.radius)
-        {
-            let axes = (0..S::DIMENSIONS).map(S::Vector::axis).flat_map(|axis| [axis, -axis]);
-            let outward: Vec<_> =
-                seeds.iter().filter_map(|&seed| (seed - blow).direction()).map(|way| way.0).chain(axes).collect();
-            for guard in outward.into_iter().map(|way| blow + way * reach) {
-                if seeds[loose..].iter().all(|&other| (other - guard).length() > 0.4 * reach) {
-                    seeds.push(guard);
+        seeds
+    }
+
+    /// Adds the *guards*, which are the seeds of the cells that stay, in a ring round the loose ones.
+    fn add_guards(&self, whole: &Whole<S>, blow: S::Vector, seeds: &mut Vec<S::Vector>) {
+        let mut corners = whole.pieces.iter().flat_map(|piece| &piece.polytope.corners);
+        if corners.all(|&corner| (corner - blow).length() <= self.radius) {
+            return;
+        }
+        let (loose, reach, mut cutter) = (seeds.len(), (2.0 - INNER) * self.radius, CellCutter::default());
+        let guard = |seeds: &mut Vec<S::Vector>, toward: S::Vector| {
+            let guard = toward.direction().map(|(way, _)| blow + way * reach);
+            let is_new = |guard: &S::Vector| {
+                seeds[loose..].iter().all(|&other| (other - *guard).length() > GUARD_SPACING * reach)
+            };
+            guard.filter(is_new).map(|guard| seeds.push(guard)).is_some()
+        };
+        for cell in 0..loose {
+            let toward = seeds[cell] - blow;
+            guard(seeds, toward);
+        }
+        (0..S::DIMENSIONS).map(S::Vector::axis).flat_map(|axis| [axis, -axis]).for_each(|axis| _ = guard(seeds, axis));
+        // A cell may still reach far out between two of those. More guards only shrink the cells before it.
+        let is_stray = |corner: &&S::Vector| (**corner - blow).length() > OUTER * self.radius;
+        for cell in 0..loose {
+            cutter.aim(seeds, cell);
+            for solid in &whole.pieces {
+                while cutter
+                    .cut(&solid.polytope, whole.slack)
+                    .corners
+                    .iter()
+                    .filter(is_stray)
+                    .any(|&corner| guard(seeds, corner - blow))
+                {
+                    cutter.aim(seeds, cell);
                 }
             }
         }
-        (seeds, loose)
     }
 }
 
-/// `others` are the directions and distances of the other seeds, the nearest first.
-fn clip_to_cell<S: Geometry>(
-    polytope: &mut Polytope<S>,
+/// Cuts solids down to one cell.
+#[derive(Default)]
+struct CellCutter<S: Geometry> {
     seed: S::Vector,
-    others: &[(S::Vector, f32)],
-    slack: f32,
-    scratch: &mut Scratch<S>,
-) {
-    let mut reach = f32::MAX;
-    for &(normal, distance) in others {
-        if 0.25 * distance * distance > reach {
-            break;
-        } else if polytope.clip((normal, normal.dot(seed) + 0.5 * distance), slack, scratch) {
-            reach = polytope.corners.iter().map(|&corner| (corner - seed).length_squared()).fold(0.0, Vector::upper);
+    /// The directions and distances of the other seeds, the nearest first.
+    others: Vec<(S::Vector, f32)>,
+    polytope: Polytope<S>,
+    scratch: Scratch<S>,
+}
+
+impl<S: Geometry> CellCutter<S> {
+    fn aim(&mut self, seeds: &[S::Vector], cell: usize) {
+        self.seed = seeds[cell];
+        self.others.clear();
+        self.others.extend(seeds.iter().filter_map(|&other| (other - self.seed).direction()));
+        self.others.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
+    }
+
+    fn cut(&mut self, solid: &Polytope<S>, slack: f32) -> &Polytope<S> {
+        let Self { seed, others, polytope, scratch } = self;
+        polytope.corners.clone_from(&solid.corners);
+        polytope.sides.clone_from(&solid.sides);
+        let mut reach = f32::MAX;
+        for &(normal, distance) in &*others {
+            if 0.25 * distance * distance > reach {
+                break;
+            } else if polytope.clip((normal, normal.dot(*seed) + 0.5 * distance), slack, scratch) {
+                reach =
+                    polytope.corners.iter().map(|&corner| (corner - *seed).length_squared()).fold(0.0, Vector::upper);
+            }
         }
+        polytope
     }
 }

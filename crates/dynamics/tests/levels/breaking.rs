@@ -11,6 +11,7 @@ in_both!(
     pieces_are_smallest_at_the_blow_and_have_their_new_faces_marked,
     a_projectile_goes_on_through_a_pane,
     a_hole_is_broken_out_of_a_fixed_wall,
+    a_hole_is_about_as_wide_as_its_radius,
     a_plane_cuts_a_body_into_its_connected_parts,
     plane_slice_leaves_no_dust,
     a_bad_fracture_changes_nothing,
@@ -132,6 +133,17 @@ fn a_hole_is_broken_out_of_a_fixed_wall<D: Dim>() {
         let away = [-3.0, 0.0, 3.0].map(|x| (point - D::xy(x, 0.0)).length()).into_iter().fold(f32::MAX, f32::min);
         let is_solid = !scene.overlap_point(point, QueryFilter::default()).unwrap().is_empty();
         assert!(if is_solid { away > 0.5 } else { away < 1.5 }, "{point:?} is {away} from a blow");
+    }
+}
+
+fn a_hole_is_about_as_wide_as_its_radius<D: Dim>() {
+    for seed in 0..40 {
+        let mut scene = Scene::<D>::weightless();
+        let wall = scene.fix(0.0, 0.0, D::block(12.0, 12.0, 0.2));
+        let pieces =
+            scene.fracture(wall, Fracture::at(D::xy(0.0, 0.0)).pieces(3 + seed).radius(1.0).seed(seed as u64)).unwrap();
+        let corners = pieces.iter().skip(1).flat_map(|piece| &piece.faces).flat_map(|face| &face.corners);
+        assert_under("reach of the hole", corners.map(|corner| corner.length()).fold(0.0, f32::max), 1.31);
     }
 }
 
