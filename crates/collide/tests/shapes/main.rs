@@ -3,6 +3,7 @@
 #![cfg(all(feature = "dim2", feature = "dim3"))]
 
 mod awkward;
+mod buoyancy;
 mod bvh;
 mod describing;
 mod lanes;
