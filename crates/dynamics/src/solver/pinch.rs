@@ -26,6 +26,8 @@ const OOZE: f32 = 0.5;
 const FLYING: f32 = 2.0;
 /// A pinch is remembered for this many seconds, since it does most harm as it lets go.
 const MEMORY: f32 = 0.1;
+/// It is not over while contacts still drive a body this many times as fast as it may go, as the overlaps that it has left do.
+const STRAINING: f32 = 1.1;
 
 #[derive(Clone, Copy, Default)]
 struct Tally {
@@ -113,6 +115,9 @@ impl PinchGuard {
                     && energy(motion.linear.length(), motion.angular.length()) < FLYING * energy(speed, spin)
                 {
                     continue;
+                }
+                if motion.linear.length() > STRAINING * speed {
+                    sets.bodies.lists[0].lanes[place / LANES].pinch_memory.0[lane] = MEMORY;
                 }
                 (motion.linear, motion.shift) = (at_most(motion.linear, speed), at_most(motion.shift, speed * dt));
                 motion.angular = at_most(motion.angular, spin);

@@ -88,7 +88,8 @@ fn plate_on_ridge() {
 }
 
 fn pressed_heap<D: Dim>() {
-    for (seed, disorder) in [0.0, 0.02, 0.3, 0.3, 0.3].into_iter().enumerate() {
+    let disordered = std::iter::repeat_n(0.3, if D::DIMENSIONS == 2 { 100 } else { 3 });
+    for (seed, disorder) in [0.0, 0.02].into_iter().chain(disordered).enumerate() {
         let (mut scene, mut random) = (Scene::<D>::new(), Random(seed as u64));
         scene.floor();
         for cell in lattice::<D>(3) {
