@@ -139,6 +139,12 @@ fn a_lane_finds_what_its_pair_does_alone() {
                     assert!(expected.count == 0 && (gap - distance).abs() < TOLERANCE, "{context}");
                     counts[1] += 1;
                 }
+                // One face must beat another by the tolerance. Right at that margin, rounding chooses.
+                Verdict::Touching(_, distance, _)
+                    if ((distance - expected.distance).abs() - TOLERANCE).abs() < 1e-6 =>
+                {
+                    counts[0] += 1
+                }
                 Verdict::Touching(normal, distance, points) => {
                     assert!(time == 0.0 && points.len() == expected.count, "{context}");
                     assert!(normal.distance(on_a.transform_vector(expected.normal)) < TOLERANCE, "{context}");

@@ -38,9 +38,11 @@ pub(super) fn with_ball(
     settings: &CollideSettings<D3>,
 ) -> ContactManifold<D3> {
     let (nearest, interior) = triangle.nearest(center);
-    let (normal, distance) =
-        (center - nearest).direction().unwrap_or_else(|| (-triangle.cross().normalize_or(Vec3::Y), 0.0));
-    let distance = distance - radius;
+    // Over the face, the way from the nearest point would be all rounding for a centre that is on it.
+    let outward = (center - nearest).direction().filter(|_| !interior);
+    let normal = outward.map_or_else(|| triangle.up_toward(center - triangle.corners[0]), |(unit, _)| unit);
+    let [p, q, r] = triangle.corners.each(|corner| normal.dot(center - corner));
+    let distance = p.lower(q).lower(r) - radius;
     if distance > settings.contact_distance || interior || triangle.accepts_normal(normal) {
         return ContactManifold::with_ball(nearest, normal, distance, settings);
     }
