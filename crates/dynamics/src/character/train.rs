@@ -12,11 +12,13 @@ const MOST_BODIES: usize = 16;
 /// A body is shoved, or carried, if its contact's normal is within these cosines of the push, or of up.
 const SHOVED: f32 = 0.5;
 const CARRIED: f32 = 0.7;
+/// Loose bodies that resist with over this many times their weight are against a wall. To push harder would only fire one out sideways.
+const MOST_FRICTION: f32 = 4.0;
 
 pub(crate) struct Train {
     /// The mass of all but the first body.
     pub(crate) others: f32,
-    /// The force with which all else held it back in this step.
+    /// The force with which all else held it back in this step, as far as a push could overcome that.
     pub(crate) resistance: f32,
 }
 
@@ -35,7 +37,12 @@ impl Train {
             }
             next += 1;
         }
-        Self { others: bodies[1..].iter().map(|&body| state.bodies[body].mass.mass).sum(), resistance }
+        let others: f32 = bodies[1..].iter().map(|&body| state.bodies[body].mass.mass).sum();
+        if !bodies.is_full() && bodies.iter().all(|&body| state.joints_of.of(body).next().is_none()) {
+            let gravity = state.settings.gravity.length().max(state.standard_gravity());
+            resistance = resistance.min(MOST_FRICTION * gravity * (others + state.bodies[first].mass.mass));
+        }
+        Self { others, resistance }
     }
 }
 

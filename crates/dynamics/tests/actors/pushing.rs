@@ -230,3 +230,21 @@ fn a_light_crate_underfoot_does_not_carry_it_off<D: Dim>() {
         }
     }
 }
+
+#[test]
+fn a_ball_that_it_pinches_against_a_wall_is_not_fired_out() {
+    for (radius, mass, aside) in [(0.45, 0.5, 0.02), (0.3, 0.5, 0.02), (0.3, 0.5, 0.1), (0.11, 0.43, 0.02)] {
+        let mut scene = Scene::<D3>::new();
+        scene.floor();
+        scene.fix(3.0, 2.0, D3::block(0.1, 4.0, 200.0));
+        let place = D3::xy(2.95 - radius, radius).with_z(aside);
+        let ball = scene.add(BodyDef::dynamic().at(place).mass(mass).collider(D3::round(radius)));
+        let hero = person(&mut scene, 1.0, 0.0);
+        scene.walk(hero, Vec3::X);
+        for _ in 0..360 {
+            scene.run(1);
+            // A kick gives twice the walking speed, and the wedge of the wall and the character may add to it.
+            assert_under("the ball's speed", scene.get(ball).velocity().length(), 3.0);
+        }
+    }
+}
