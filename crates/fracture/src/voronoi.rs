@@ -18,6 +18,9 @@ const INNER: f32 = 0.8;
 /// No loose cell reaches past this many radii. None does within 22° of a guard, and those are spaced by less than that.
 const OUTER: f32 = 1.3;
 const GUARD_SPACING: f32 = 0.38;
+/// In a wall the guards stand this many radii in front of the seeds, so the hole widens away from the blow, as Hertz's cone does.
+/// The pieces of a straight hole have no play, so they tilt and jam.
+const FLARE: f32 = 0.2;
 
 /// How a body shatters.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,15 +83,16 @@ impl Random {
 impl<S: Geometry> Fracture<S> {
     /// The scraps of a body that is struck at `blow`, in its own coordinates.
     pub(crate) fn clip(&self, whole: &Whole<S>, blow: S::Vector, least: f32) -> Vec<Scrap<S>> {
-        let mut seeds = self.seeds(whole, blow, least);
+        let through = self.way_through(whole, blow);
+        let mut seeds = self.seeds(whole, [blow, through], least);
         let loose = seeds.len();
-        self.add_guards(whole, blow, &mut seeds);
+        self.add_guards(whole, [blow, through], &mut seeds);
         let (mut scraps, mut cutter, mut is_struck) =
             (Vec::new(), CellCutter::default(), vec![false; whole.pieces.len()]);
         for cell in 0..seeds.len() {
             cutter.aim(&seeds, cell);
             for (piece, solid) in whole.pieces.iter().enumerate() {
-                if cell < loose || is_struck[piece] {
+                if is_struck[piece] || cell < loose && self.may_break(&solid.polytope, [blow, through]) {
                     let polytope = cutter.cut(&solid.polytope, whole.slack);
                     is_struck[piece] |= !polytope.sides.is_empty();
                     scraps.extend(whole.scrap(piece, (cell < loose).then_some(cell), polytope.clone()));
@@ -100,10 +104,49 @@ impl<S: Geometry> Fracture<S> {
         scraps
     }
 
+    /// Prisms have no end, so they are kept from whatever stands behind the wall.
+    fn may_break(&self, solid: &Polytope<S>, [blow, through]: [S::Vector; 2]) -> bool {
+        through == S::Vector::ZERO || self.is_near(solid, blow)
+    }
+
+    fn is_near(&self, solid: &Polytope<S>, blow: S::Vector) -> bool {
+        solid.height(blow) < OUTER * self.radius
+    }
+
+    /// The normal from the blow into a 3D wall that is no thicker than the hole's radius, or else zero.
+    ///
+    /// The seeds then lie in one plane, so that the cells are prisms. Cells of a bowl round the blow would be wedged in by it, and plug the hole.
+    fn way_through(&self, whole: &Whole<S>, blow: S::Vector) -> S::Vector {
+        let near = || whole.pieces.iter().map(|piece| &piece.polytope).filter(|polytope| self.is_near(polytope, blow));
+        let nearest = near().min_by(|a, b| a.height(blow).total_cmp(&b.height(blow)));
+        let Some(nearest) = nearest.filter(|_| S::DIMENSIONS == 3 && self.is_hole(whole, blow)) else {
+            return S::Vector::ZERO;
+        };
+        let corners: Vec<_> = near().flat_map(|polytope| &polytope.corners).collect();
+        let thickness = |normal: S::Vector| {
+            let heights = corners.iter().map(|corner| normal.dot(**corner));
+            heights.clone().fold(f32::MIN, f32::max) - heights.fold(f32::MAX, f32::min)
+        };
+        let thinnest =
+            nearest.sides.iter().map(|side| (side.normal, thickness(side.normal))).min_by(|a, b| a.1.total_cmp(&b.1));
+        let normal =
+            thinnest.filter(|thinnest| thinnest.1 <= self.radius).map_or(S::Vector::ZERO, |thinnest| thinnest.0);
+        normal * corners.iter().map(|&&corner| normal.dot(corner - blow)).sum::<f32>().signum()
+    }
+
+    /// Whether any of the body is beyond the radius.
+    fn is_hole(&self, whole: &Whole<S>, blow: S::Vector) -> bool {
+        whole
+            .pieces
+            .iter()
+            .flat_map(|piece| &piece.polytope.corners)
+            .any(|&corner| (corner - blow).length() > self.radius)
+    }
+
     /// The seeds of the loose cells.
     ///
     /// Each is a point that is even over the volume, drawn toward the blow by a random share of the way.
-    fn seeds(&self, whole: &Whole<S>, blow: S::Vector, least: f32) -> Vec<S::Vector> {
+    fn seeds(&self, whole: &Whole<S>, [blow, through]: [S::Vector; 2], least: f32) -> Vec<S::Vector> {
         let (mut simplices, mut volume, mut random, mut seeds) =
             (Vec::new(), 0.0, Random(self.seed), Vec::<S::Vector>::new());
         for piece in &whole.pieces {
@@ -124,7 +167,8 @@ impl<S: Geometry> Fracture<S> {
             // A blow that is far outside draws every seed out of the body, so later ones are drawn less.
             let pull = random.next().sqrt().max(attempt as f32 / (0.5 * (TRIES * self.pieces) as f32)).min(1.0);
             let seed = blow + (point - blow) * (pull * (INNER * self.radius / (point - blow).length()).min(1.0));
-            if height(seed) <= whole.slack && seeds.iter().all(|&other| (other - seed).length() > least) {
+            let (is_inside, seed) = (height(seed) <= whole.slack, seed - through * through.dot(seed - blow));
+            if is_inside && seeds.iter().all(|&other| (other - seed).length() > least) {
                 seeds.push(seed);
             }
             if seeds.len() == self.pieces {
@@ -135,17 +179,18 @@ impl<S: Geometry> Fracture<S> {
     }
 
     /// Adds the *guards*, which are the seeds of the cells that stay, in a ring round the loose ones.
-    fn add_guards(&self, whole: &Whole<S>, blow: S::Vector, seeds: &mut Vec<S::Vector>) {
-        let mut corners = whole.pieces.iter().flat_map(|piece| &piece.polytope.corners);
-        if corners.all(|&corner| (corner - blow).length() <= self.radius) {
+    fn add_guards(&self, whole: &Whole<S>, [blow, through]: [S::Vector; 2], seeds: &mut Vec<S::Vector>) {
+        if !self.is_hole(whole, blow) {
             return;
         }
         let (loose, reach, mut cutter) = (seeds.len(), (2.0 - INNER) * self.radius, CellCutter::default());
+        // A flared hole is wider to begin with, so its guards must stand closer.
+        let spacing = GUARD_SPACING * reach * if through == S::Vector::ZERO { 1.0 } else { 0.5 };
+        let across = |offset: S::Vector| offset - through * through.dot(offset);
         let guard = |seeds: &mut Vec<S::Vector>, toward: S::Vector| {
-            let guard = toward.direction().map(|(way, _)| blow + way * reach);
-            let is_new = |guard: &S::Vector| {
-                seeds[loose..].iter().all(|&other| (other - *guard).length() > GUARD_SPACING * reach)
-            };
+            let way = across(toward).direction().filter(|way| way.1 > 0.01 * toward.length());
+            let guard = way.map(|(way, _)| blow + way * reach - through * (FLARE * self.radius));
+            let is_new = |guard: &S::Vector| seeds[loose..].iter().all(|&other| (other - *guard).length() > spacing);
             guard.filter(is_new).map(|guard| seeds.push(guard)).is_some()
         };
         for cell in 0..loose {
@@ -154,10 +199,10 @@ impl<S: Geometry> Fracture<S> {
         }
         (0..S::DIMENSIONS).map(S::Vector::axis).flat_map(|axis| [axis, -axis]).for_each(|axis| _ = guard(seeds, axis));
         // A cell may still reach far out between two of those. More guards only shrink the cells before it.
-        let is_stray = |corner: &&S::Vector| (**corner - blow).length() > OUTER * self.radius;
+        let is_stray = |corner: &&S::Vector| across(**corner - blow).length() > OUTER * self.radius;
         for cell in 0..loose {
             cutter.aim(seeds, cell);
-            for solid in &whole.pieces {
+            for solid in whole.pieces.iter().filter(|solid| self.may_break(&solid.polytope, [blow, through])) {
                 while cutter
                     .cut(&solid.polytope, whole.slack)
                     .corners

@@ -12,6 +12,7 @@ in_both!(
     a_projectile_goes_on_through_a_pane,
     a_hole_is_broken_out_of_a_fixed_wall,
     a_hole_is_about_as_wide_as_its_radius,
+    a_hole_spares_what_is_behind_the_wall,
     a_plane_cuts_a_body_into_its_connected_parts,
     plane_slice_leaves_no_dust,
     a_bad_fracture_changes_nothing,
@@ -143,7 +144,35 @@ fn a_hole_is_about_as_wide_as_its_radius<D: Dim>() {
         let pieces =
             scene.fracture(wall, Fracture::at(D::xy(0.0, 0.0)).pieces(3 + seed).radius(1.0).seed(seed as u64)).unwrap();
         let corners = pieces.iter().skip(1).flat_map(|piece| &piece.faces).flat_map(|face| &face.corners);
-        assert_under("reach of the hole", corners.map(|corner| corner.length()).fold(0.0, f32::max), 1.31);
+        assert_under("reach of the hole", corners.map(|corner| corner.x().hypot(corner.y())).fold(0.0, f32::max), 1.31);
+    }
+}
+
+#[test]
+fn a_heavy_ball_goes_on_through_a_hole_in_a_thick_wall() {
+    for seed in 0..8 {
+        let mut scene = Scene::<D3>::new();
+        let wall = scene.fix(0.0, 0.0, D3::block(0.2, 4.0, 4.0));
+        let pieces = scene.fracture(wall, Fracture::at(D3::xy(-0.1, 0.0)).pieces(20).radius(0.4).seed(seed)).unwrap();
+        let loose: f32 = pieces.iter().skip(1).map(|piece| scene.get(piece.body).mass()).sum();
+        let ball = BodyDef::dynamic().at(D3::xy(-1.0, 0.0)).velocity(D3::xy(20.0, 0.0)).mass(3.0 * loose);
+        let ball = scene.add(ball.collider(D3::round(0.15)));
+        scene.run(30);
+        // It would keep 15 m/s if it took all the pieces along, and they did not rub on the wall.
+        assert_under("speed lost", 20.0 - scene.get(ball).velocity().x(), 12.5);
+    }
+}
+
+fn a_hole_spares_what_is_behind_the_wall<D: Dim>() {
+    for gap in [1.0, 4.0, 20.0] {
+        let mut scene = Scene::<D>::weightless();
+        let wall = |x| Collider::new(D::block(0.2, 3.0, 4.0)).at(D::xy(x, 0.0));
+        let house = scene.add(BodyDef::fixed().collider(wall(0.0)).collider(wall(gap)));
+        let pieces = scene.fracture(house, Fracture::at(D::xy(-0.1, 0.0)).radius(0.5)).unwrap();
+        assert!(pieces.len() > 1);
+        for piece in &pieces[1..] {
+            assert_under("depth of a piece", scene.get(piece.body).center_of_mass().x(), 0.1);
+        }
     }
 }
 
