@@ -23,5 +23,6 @@ pub(crate) mod pair_context;
 pub(crate) mod pieces;
 pub(crate) mod plain_pairs;
 pub(crate) mod recycling;
+mod renewal;
 pub(crate) mod store;
 pub(crate) mod warm_start;
