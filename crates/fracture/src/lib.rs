@@ -7,7 +7,10 @@
 
 mod divide;
 mod groups;
+mod hole;
 mod polytope;
+mod projectiles;
+mod remains;
 mod scraps;
 mod voronoi;
 
@@ -17,6 +20,7 @@ use tumult_dynamics::{RigidSolver, World};
 use tumult_math::{Vector, check};
 
 pub use self::divide::{Face, Fragment};
+use self::projectiles::Projectile;
 use self::scraps::Whole;
 pub use self::voronoi::Fracture;
 
@@ -51,8 +55,14 @@ impl<S: Geometry, K: RigidSolver<S>> Break<S> for World<S, K> {
     fn fracture(&mut self, body: BodyId, fracture: Fracture<S>) -> Result<Vec<Fragment<S>>> {
         let (whole, blow) = (Whole::of(self, body)?, fracture.checked_point()?);
         let least = fracture.least_size.unwrap_or(LEAST_SIZE * self.units_per_metre());
-        let scraps = fracture.clip(&whole, self.body(body)?.pose().inverse_transform_point(blow), least);
-        divide::divide(self, &whole, groups::group(scraps, least), true)
+        let mut scraps = fracture.clip(&whole, self.body(body)?.pose().inverse_transform_point(blow), least);
+        remains::loosen_severed(self, body, &mut scraps, least)?;
+        let projectiles = Projectile::through(self, body, blow)?;
+        let fragments = divide::divide(self, &whole, groups::group(scraps, least), true)?;
+        for projectile in projectiles {
+            projectile.strike(self, fragments.iter().map(|fragment| fragment.body).collect())?;
+        }
+        Ok(fragments)
     }
 
     fn slice_body(&mut self, body: BodyId, point: S::Vector, normal: S::Vector) -> Result<Vec<Fragment<S>>> {

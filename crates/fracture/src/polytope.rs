@@ -67,6 +67,17 @@ impl<S: Geometry> Polytope<S> {
         self.sides.iter().map(|side| side.normal.dot(point - self.corners[side.corners.start])).fold(f32::MIN, f32::max)
     }
 
+    /// Whether a ray meets it.
+    pub(crate) fn is_met_by(&self, origin: S::Vector, direction: S::Vector) -> bool {
+        let (entry, exit) = self.sides.iter().fold((0.0, f32::MAX), |(entry, exit): (f32, f32), side| {
+            let (height, rate) =
+                (side.normal.dot(origin - self.corners[side.corners.start]), side.normal.dot(direction));
+            let distance = height / rate.abs().max(f32::MIN_POSITIVE);
+            if rate < 0.0 { (entry.max(distance), exit) } else { (entry, exit.min(-distance)) }
+        });
+        entry <= exit
+    }
+
     /// Visits the triangles or tetrahedra from its first corner to its sides, each with its area or volume.
     pub(crate) fn simplices(&self, mut visit: impl FnMut([S::Vector; 4], f32)) {
         for corners in self.sides.iter().map(|side| &self.corners[side.corners.clone()]) {

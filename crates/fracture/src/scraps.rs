@@ -38,6 +38,7 @@ pub(crate) struct Scrap<S: Geometry> {
     pub(crate) polytope: Polytope<S>,
     pub(crate) bounds: Aabb<S>,
     pub(crate) shape: (Pose<S>, Shape<S>),
+    pub(crate) center: S::Vector,
     pub(crate) volume: f32,
     pub(crate) inner_radius: f32,
 }
@@ -97,7 +98,8 @@ impl<S: Geometry> Whole<S> {
         };
         let properties = shape_data(&shape.1).ok()?.properties();
         let (bounds, volume, inner_radius) = (polytope.bounds(), properties.volume(), properties.inner_radius);
-        Some(Scrap { piece, cell, polytope, bounds, shape, volume, inner_radius })
+        let center = shape.0.transform_point(properties.mass_data.center);
+        Some(Scrap { piece, cell, polytope, bounds, shape, center, volume, inner_radius })
     }
 }
 

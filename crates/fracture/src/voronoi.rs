@@ -7,6 +7,7 @@ use tumult_collide::Geometry;
 use tumult_core::Result;
 use tumult_math::{Space, Vector, check};
 
+use crate::hole::Hole;
 use crate::polytope::{Polytope, Scratch};
 use crate::scraps::{Scrap, Whole};
 
@@ -15,12 +16,8 @@ const MAX_SEEDS: usize = 4096;
 const TRIES: usize = 20;
 /// With a radius, the seeds lie within this share of it, and those of the cells that stay lie as far outside it.
 const INNER: f32 = 0.8;
-/// No loose cell reaches past this many radii. None does within 22° of a guard, and those are spaced by less than that.
-const OUTER: f32 = 1.3;
+/// The guards are spaced by this angle. Within 22° of one, no loose cell reaches further than a hole allows.
 const GUARD_SPACING: f32 = 0.38;
-/// In a wall the guards stand this many radii in front of the seeds, so the hole widens away from the blow, as Hertz's cone does.
-/// The pieces of a straight hole have no play, so they tilt and jam.
-const FLARE: f32 = 0.2;
 
 /// How a body shatters.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,7 +46,8 @@ impl<S: Space> Fracture<S> {
         Self { seed, ..self }
     }
 
-    /// Breaks out only what is within about `radius` of the blow, in world units. The rest stays on the body, which keeps its type.
+    /// Breaks out only what is within about `radius` of the blow, in world units. The rest stays on the body, which keeps its type,
+    /// except what the hole cuts off and nothing holds.
     pub fn radius(self, radius: f32) -> Self {
         Self { radius, ..self }
     }
@@ -83,16 +81,18 @@ impl Random {
 impl<S: Geometry> Fracture<S> {
     /// The scraps of a body that is struck at `blow`, in its own coordinates.
     pub(crate) fn clip(&self, whole: &Whole<S>, blow: S::Vector, least: f32) -> Vec<Scrap<S>> {
-        let through = self.way_through(whole, blow);
-        let mut seeds = self.seeds(whole, [blow, through], least);
+        let hole = Hole::new(whole, blow, self.radius);
+        let mut seeds = self.seeds(whole, &hole, least);
         let loose = seeds.len();
-        self.add_guards(whole, [blow, through], &mut seeds);
+        if hole.has_rim {
+            add_guards(whole, &hole, &mut seeds);
+        }
         let (mut scraps, mut cutter, mut is_struck) =
             (Vec::new(), CellCutter::default(), vec![false; whole.pieces.len()]);
         for cell in 0..seeds.len() {
             cutter.aim(&seeds, cell);
             for (piece, solid) in whole.pieces.iter().enumerate() {
-                if is_struck[piece] || cell < loose && self.may_break(&solid.polytope, [blow, through]) {
+                if is_struck[piece] || cell < loose && hole.may_break(&solid.polytope) {
                     let polytope = cutter.cut(&solid.polytope, whole.slack);
                     is_struck[piece] |= !polytope.sides.is_empty();
                     scraps.extend(whole.scrap(piece, (cell < loose).then_some(cell), polytope.clone()));
@@ -104,49 +104,10 @@ impl<S: Geometry> Fracture<S> {
         scraps
     }
 
-    /// Prisms have no end, so they are kept from whatever stands behind the wall.
-    fn may_break(&self, solid: &Polytope<S>, [blow, through]: [S::Vector; 2]) -> bool {
-        through == S::Vector::ZERO || self.is_near(solid, blow)
-    }
-
-    fn is_near(&self, solid: &Polytope<S>, blow: S::Vector) -> bool {
-        solid.height(blow) < OUTER * self.radius
-    }
-
-    /// The normal from the blow into a 3D wall that is no thicker than the hole's radius, or else zero.
-    ///
-    /// The seeds then lie in one plane, so that the cells are prisms. Cells of a bowl round the blow would be wedged in by it, and plug the hole.
-    fn way_through(&self, whole: &Whole<S>, blow: S::Vector) -> S::Vector {
-        let near = || whole.pieces.iter().map(|piece| &piece.polytope).filter(|polytope| self.is_near(polytope, blow));
-        let nearest = near().min_by(|a, b| a.height(blow).total_cmp(&b.height(blow)));
-        let Some(nearest) = nearest.filter(|_| S::DIMENSIONS == 3 && self.is_hole(whole, blow)) else {
-            return S::Vector::ZERO;
-        };
-        let corners: Vec<_> = near().flat_map(|polytope| &polytope.corners).collect();
-        let thickness = |normal: S::Vector| {
-            let heights = corners.iter().map(|corner| normal.dot(**corner));
-            heights.clone().fold(f32::MIN, f32::max) - heights.fold(f32::MAX, f32::min)
-        };
-        let thinnest =
-            nearest.sides.iter().map(|side| (side.normal, thickness(side.normal))).min_by(|a, b| a.1.total_cmp(&b.1));
-        let normal =
-            thinnest.filter(|thinnest| thinnest.1 <= self.radius).map_or(S::Vector::ZERO, |thinnest| thinnest.0);
-        normal * corners.iter().map(|&&corner| normal.dot(corner - blow)).sum::<f32>().signum()
-    }
-
-    /// Whether any of the body is beyond the radius.
-    fn is_hole(&self, whole: &Whole<S>, blow: S::Vector) -> bool {
-        whole
-            .pieces
-            .iter()
-            .flat_map(|piece| &piece.polytope.corners)
-            .any(|&corner| (corner - blow).length() > self.radius)
-    }
-
     /// The seeds of the loose cells.
     ///
     /// Each is a point that is even over the volume, drawn toward the blow by a random share of the way.
-    fn seeds(&self, whole: &Whole<S>, [blow, through]: [S::Vector; 2], least: f32) -> Vec<S::Vector> {
+    fn seeds(&self, whole: &Whole<S>, hole: &Hole<S>, least: f32) -> Vec<S::Vector> {
         let (mut simplices, mut volume, mut random, mut seeds) =
             (Vec::new(), 0.0, Random(self.seed), Vec::<S::Vector>::new());
         for piece in &whole.pieces {
@@ -166,8 +127,8 @@ impl<S: Geometry> Fracture<S> {
                 .fold(corners[S::DIMENSIONS], |sum, index| sum + (corners[index] - corners[index + 1]) * cuts[index]);
             // A blow that is far outside draws every seed out of the body, so later ones are drawn less.
             let pull = random.next().sqrt().max(attempt as f32 / (0.5 * (TRIES * self.pieces) as f32)).min(1.0);
-            let seed = blow + (point - blow) * (pull * (INNER * self.radius / (point - blow).length()).min(1.0));
-            let (is_inside, seed) = (height(seed) <= whole.slack, seed - through * through.dot(seed - blow));
+            let offset = (point - hole.blow) * (pull * (INNER * self.radius / (point - hole.blow).length()).min(1.0));
+            let (is_inside, seed) = (height(hole.blow + offset) <= whole.slack, hole.seed(offset));
             if is_inside && seeds.iter().all(|&other| (other - seed).length() > least) {
                 seeds.push(seed);
             }
@@ -177,41 +138,34 @@ impl<S: Geometry> Fracture<S> {
         }
         seeds
     }
+}
 
-    /// Adds the *guards*, which are the seeds of the cells that stay, in a ring round the loose ones.
-    fn add_guards(&self, whole: &Whole<S>, [blow, through]: [S::Vector; 2], seeds: &mut Vec<S::Vector>) {
-        if !self.is_hole(whole, blow) {
-            return;
-        }
-        let (loose, reach, mut cutter) = (seeds.len(), (2.0 - INNER) * self.radius, CellCutter::default());
-        // A flared hole is wider to begin with, so its guards must stand closer.
-        let spacing = GUARD_SPACING * reach * if through == S::Vector::ZERO { 1.0 } else { 0.5 };
-        let across = |offset: S::Vector| offset - through * through.dot(offset);
-        let guard = |seeds: &mut Vec<S::Vector>, toward: S::Vector| {
-            let way = across(toward).direction().filter(|way| way.1 > 0.01 * toward.length());
-            let guard = way.map(|(way, _)| blow + way * reach - through * (FLARE * self.radius));
-            let is_new = |guard: &S::Vector| seeds[loose..].iter().all(|&other| (other - *guard).length() > spacing);
-            guard.filter(is_new).map(|guard| seeds.push(guard)).is_some()
-        };
-        for cell in 0..loose {
-            let toward = seeds[cell] - blow;
-            guard(seeds, toward);
-        }
-        (0..S::DIMENSIONS).map(S::Vector::axis).flat_map(|axis| [axis, -axis]).for_each(|axis| _ = guard(seeds, axis));
-        // A cell may still reach far out between two of those. More guards only shrink the cells before it.
-        let is_stray = |corner: &&S::Vector| across(**corner - blow).length() > OUTER * self.radius;
-        for cell in 0..loose {
-            cutter.aim(seeds, cell);
-            for solid in whole.pieces.iter().filter(|solid| self.may_break(&solid.polytope, [blow, through])) {
-                while cutter
-                    .cut(&solid.polytope, whole.slack)
-                    .corners
-                    .iter()
-                    .filter(is_stray)
-                    .any(|&corner| guard(seeds, corner - blow))
-                {
-                    cutter.aim(seeds, cell);
-                }
+/// Adds the *guards*, which are the seeds of the cells that stay, in a ring round the loose ones.
+fn add_guards<S: Geometry>(whole: &Whole<S>, hole: &Hole<S>, seeds: &mut Vec<S::Vector>) {
+    let (loose, mut ways, mut cutter) = (seeds.len(), Vec::<S::Vector>::new(), CellCutter::default());
+    let mut guard = |seeds: &mut Vec<S::Vector>, toward: S::Vector| {
+        let way = hole.across(toward).direction().filter(|way| way.1 > 0.01 * toward.length()).map(|way| way.0);
+        let way = way.filter(|&way| ways.iter().all(|&other| (other - way).length() > GUARD_SPACING));
+        ways.extend(way);
+        seeds.extend(way.map(|way| hole.seed(way * ((2.0 - INNER) * hole.radius))));
+        way.is_some()
+    };
+    for cell in 0..loose {
+        let toward = seeds[cell] - hole.blow;
+        guard(seeds, toward);
+    }
+    (0..S::DIMENSIONS).map(S::Vector::axis).flat_map(|axis| [axis, -axis]).for_each(|axis| _ = guard(seeds, axis));
+    // A cell may still reach far out between two of those. More guards only shrink the cells before it.
+    for cell in 0..loose {
+        cutter.aim(seeds, cell);
+        for solid in whole.pieces.iter().filter(|solid| hole.may_break(&solid.polytope)) {
+            while cutter
+                .cut(&solid.polytope, whole.slack)
+                .corners
+                .iter()
+                .any(|&corner| hole.excludes(corner) && guard(seeds, corner - hole.blow))
+            {
+                cutter.aim(seeds, cell);
             }
         }
     }

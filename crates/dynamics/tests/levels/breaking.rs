@@ -12,6 +12,9 @@ in_both!(
     a_projectile_goes_on_through_a_pane,
     a_hole_is_broken_out_of_a_fixed_wall,
     a_hole_is_about_as_wide_as_its_radius,
+    a_heavy_ball_goes_on_through_a_hole_in_a_thick_wall,
+    a_stone_takes_shards_along_whenever_in_the_step_it_hits,
+    what_a_hole_cuts_off_falls_unless_something_holds_it,
     a_hole_spares_what_is_behind_the_wall,
     a_plane_cuts_a_body_into_its_connected_parts,
     plane_slice_leaves_no_dust,
@@ -148,19 +151,75 @@ fn a_hole_is_about_as_wide_as_its_radius<D: Dim>() {
     }
 }
 
-#[test]
-fn a_heavy_ball_goes_on_through_a_hole_in_a_thick_wall() {
+fn a_heavy_ball_goes_on_through_a_hole_in_a_thick_wall<D: Dim>() {
     for seed in 0..8 {
-        let mut scene = Scene::<D3>::new();
-        let wall = scene.fix(0.0, 0.0, D3::block(0.2, 4.0, 4.0));
-        let pieces = scene.fracture(wall, Fracture::at(D3::xy(-0.1, 0.0)).pieces(20).radius(0.4).seed(seed)).unwrap();
+        let mut scene = Scene::<D>::new();
+        let wall = scene.fix(0.0, 0.0, D::block(0.2, 4.0, 4.0));
+        let pieces = scene.fracture(wall, Fracture::at(D::xy(-0.1, 0.0)).pieces(20).radius(0.4).seed(seed)).unwrap();
         let loose: f32 = pieces.iter().skip(1).map(|piece| scene.get(piece.body).mass()).sum();
-        let ball = BodyDef::dynamic().at(D3::xy(-1.0, 0.0)).velocity(D3::xy(20.0, 0.0)).mass(3.0 * loose);
-        let ball = scene.add(ball.collider(D3::round(0.15)));
+        let ball = BodyDef::dynamic().at(D::xy(-1.0, 0.0)).velocity(D::xy(20.0, 0.0)).mass(3.0 * loose);
+        let ball = scene.add(ball.collider(D::round(0.15)));
         scene.run(30);
         // It would keep 15 m/s if it took all the pieces along, and they did not rub on the wall.
         assert_under("speed lost", 20.0 - scene.get(ball).velocity().x(), 12.5);
     }
+}
+
+fn a_stone_takes_shards_along_whenever_in_the_step_it_hits<D: Dim>() {
+    for phase in 0..10 {
+        let mut scene = Scene::<D>::weightless();
+        let pane = scene.add(BodyDef::fixed().collider(Collider::new(D::block(0.02, 2.0, 2.0)).max_impulse(40.0)));
+        let stone = BodyDef::dynamic().at(D::xy(-1.0 - phase as f32 / 30.0, 0.0)).velocity(D::xy(20.0, 0.0));
+        let stone = scene.add(stone.mass(10.0).collider(D::round(0.1)));
+        let blow = (0..10).find_map(|_| {
+            scene.tick();
+            scene.events().find_map(|event| if let Event::Hit { point, .. } = event { Some(point) } else { None })
+        });
+        let (blow, before) = (blow.unwrap(), totals(&scene));
+        scene.fracture(pane, Fracture::at(blow).radius(0.4).pieces(20)).unwrap();
+        assert_percent("momentum", totals(&scene).1, before.1, 0.01);
+        assert_near("angular momentum", totals(&scene).2, before.2, 1e-3);
+        assert_under("energy", totals(&scene).3, 1.0001 * before.3);
+        scene.run(30);
+        assert!(scene.get(stone).position().x() > 2.0);
+        let path = Ray::segment(blow - D::xy(0.1, 0.0), blow + D::xy(0.1, 0.0));
+        assert_eq!(scene.cast_ray(path, QueryFilter::default()).unwrap(), None, "at phase {phase}");
+    }
+}
+
+/// Breaks a hole, and returns the centres of the large parts that have come loose.
+fn cut_through<D: Dim>(scene: &mut Scene<D>, body: BodyId, blow: D::Vector) -> Vec<D::Vector> {
+    let pieces = scene.fracture(body, Fracture::at(blow).radius(0.5)).unwrap();
+    let centers = pieces[1..].iter().map(|piece| scene.get(piece.body).center_of_mass());
+    centers.filter(|&center| (center - blow).length() > 0.7).collect()
+}
+
+fn what_a_hole_cuts_off_falls_unless_something_holds_it<D: Dim>() {
+    let (pillar, beam) = (D::block(0.4, 6.0, 0.4), D::block(6.0, 0.4, 0.4));
+    // The body's shape, the heights of the floor and the ceiling, the blow, and where the part that falls is.
+    let cases = [
+        ("pillar", &pillar, [-3.0, 9.0], D::xy(-0.2, -1.5), Some(D::xy(0.0, 1.0))),
+        ("floating pillar", &pillar, [-9.0, 9.0], D::xy(-0.2, -1.5), Some(D::xy(0.0, 1.0))),
+        ("stalactite", &pillar, [-9.0, 3.0], D::xy(-0.2, 1.5), Some(D::xy(0.0, -1.0))),
+        ("pit prop", &pillar, [-3.0, 3.0], D::xy(-0.2, 0.0), None),
+        ("floating platform", &beam, [-9.0, 9.0], D::xy(1.0, 0.2), None),
+    ];
+    for (name, shape, [floor, ceiling], blow, falls) in cases {
+        let mut scene = Scene::<D>::new();
+        scene.fix(0.0, floor - 0.5, D::block(20.0, 1.0, 20.0));
+        scene.fix(0.0, ceiling + 0.5, D::block(20.0, 1.0, 20.0));
+        let body = scene.fix(0.0, 0.0, shape.clone());
+        let loose = cut_through(&mut scene, body, blow);
+        assert_eq!((loose.len(), scene.get(body).body_type()), (falls.iter().len(), BodyType::Fixed), "{name}");
+        loose.into_iter().zip(falls).for_each(|(found, expected)| assert_near(name, found, expected, 0.15));
+    }
+
+    let mut scene = Scene::<D>::weightless();
+    let far_weight = Collider::new(D::cube(0.5)).at(D::xy(0.0, 5.0));
+    let plank = scene.add(BodyDef::dynamic().collider(beam).collider(far_weight));
+    let loose = cut_through(&mut scene, plank, D::xy(1.0, 0.2));
+    assert_eq!(loose.len(), 1);
+    assert_near("end of the plank", loose[0], D::xy(2.25, 0.0), 0.15);
 }
 
 fn a_hole_spares_what_is_behind_the_wall<D: Dim>() {
