@@ -22,6 +22,9 @@ const HEAVIEST_LOAD: f32 = 20.0;
 const KEEPING_PACE: f32 = 0.95;
 /// A push takes over a step to pass down a row. Sized for more than this share of the row's mass, it would set that ringing.
 const FOLLOWING: f32 = 0.4;
+/// A push lasts the whole step, though a light body may slip from the front of a heavy train at once. So that one gets no more than
+/// would take it this many times the bounce speed past the character, and the rest goes straight to the others.
+const SLIP: f32 = 2.0;
 /// A face that leans by less than this sine lies along a character's flank.
 const UPRIGHT: f32 = 0.02;
 /// A flimsy body speeds up the character that stands on it by at most this share of its grip, which is the body's own friction.
@@ -80,7 +83,11 @@ pub(crate) fn arrive<S: Geometry>(
     gravity: f32,
 ) {
     let (&Journey { footing, mut flight, .. }, up) = (journey, character.up);
-    let approach = character.level(character.walk + character.knock + flight);
+    let underfoot = footing.map(|(hit, _)| state.colliders[hit.key].body).filter(|&key| state.bodies[key].is_dynamic());
+    // A flimsy body cannot take the reaction to a push, so its speed does not count, or a heap that carried the pusher would run away.
+    let purchase = underfoot.filter(|&key| !is_flimsy(state, key, character));
+    let run_up = if purchase == underfoot { flight } else { flight - journey.ride / state.dt };
+    let approach = character.level(character.walk + character.knock + run_up);
     let bumps: ArrayVec<_, 11> = journey.bumps.iter().map(|hit| on_flank(state, hit, journey.position, up)).collect();
     for hit in &bumps {
         let giving =
@@ -94,7 +101,7 @@ pub(crate) fn arrive<S: Geometry>(
         };
         let (wall, _) = character.level(hit.normal).direction().filter(|wall| wall.1 > 0.1).unwrap_or_default();
         character.knock -= wall * (character.knock.dot(wall) - giving).min(0.0);
-        push(state, (hit.key, hit.point), hit.normal, character, approach);
+        push(state, (hit.key, hit.point), hit.normal, (character, purchase), approach);
     }
     // What keeps pace with it is not run into in every step, and would stutter if it were let go each time.
     for touch in &character.bumps {
@@ -104,7 +111,7 @@ pub(crate) fn arrive<S: Geometry>(
                 state,
                 (key, touch.point + character.velocity * state.dt),
                 touch.normal,
-                character,
+                (character, purchase),
                 approach * KEEPING_PACE,
             );
         }
@@ -167,7 +174,7 @@ fn push_body<S: Geometry>(
     (collider, point): (ColliderKey, S::Vector),
     along: S::Vector,
     velocity: S::Vector,
-    limit: impl Fn(f32, f32) -> f32,
+    limit: impl FnOnce(f32, f32) -> f32,
 ) {
     let key = state.colliders[collider].body;
     let body = state.solver_bodies.body(key);
@@ -181,27 +188,44 @@ fn push_body<S: Geometry>(
     }
 }
 
+/// Pushes a body and its train toward a `velocity`. The dynamic body on which the character has its `purchase` takes the reaction.
 fn push<S: Geometry>(
     state: &mut State<S>,
     place: (ColliderKey, S::Vector),
     normal: S::Vector,
-    character: &Character<S>,
+    (character, purchase): (&Character<S>, Option<BodyKey>),
     velocity: S::Vector,
 ) {
     // Its own weight, since friction grows with gravity too; but no less than on Earth.
     let strongest = character.mass * state.settings.gravity.length().max(state.standard_gravity()) * state.dt;
     let (key, along) = (state.colliders[place.0].body, -normal);
-    if !state.bodies[key].is_dynamic() {
+    if !state.bodies[key].is_dynamic() || purchase == Some(key) {
         return;
     }
     // Friction will take back as much as it did in this step, so the push gives that on top.
     let train = Train::behind(state, key, along, character.up);
     let resistance = if along.dot(velocity) > 0.0 { (train.resistance * state.dt).max(0.0) } else { 0.0 };
     let lead = resistance / (train.others + state.solver_bodies.frames[key].inverse_mass.recip());
+    let (slip, mut given, mut excess) = (SLIP * state.tolerances.bounce_speed, 0.0, 0.0);
     let limit = |speed: f32, inv_mass: f32| {
-        ((speed - lead) * (inv_mass.recip() + FOLLOWING * train.others) + resistance).clamp(0.0, strongest)
+        let impulse =
+            ((speed - lead) * (inv_mass.recip() + FOLLOWING * train.others) + resistance).clamp(0.0, strongest);
+        given = impulse.min(((speed - lead).max(0.0) + slip) / inv_mass);
+        excess = (impulse - given).min(slip * train.others);
+        given
     };
     push_body(state, place, along, velocity + along * lead, limit);
+    if excess > 0.0 {
+        let pull = along * (excess / (train.others * state.dt));
+        for &other in &train.bodies[1..] {
+            state.add_load(other, pull * state.bodies[other].mass.mass, S::Angular::ZERO);
+        }
+    }
+    if let Some(ground) = purchase.filter(|_| given > 0.0) {
+        let force = along * (-(given + excess) / state.dt);
+        state.wake(ground);
+        state.add_load(ground, force, S::cross(place.1 - state.solver_bodies.frames[ground].center, force));
+    }
 }
 
 /// Has a flimsy body that shoots off underfoot share its momentum with the character. For any flimsy one, says whether it was jolted.

@@ -16,6 +16,7 @@ const CARRIED: f32 = 0.7;
 const MOST_FRICTION: f32 = 4.0;
 
 pub(crate) struct Train {
+    pub(crate) bodies: ArrayVec<BodyKey, MOST_BODIES>,
     /// The mass of all but the first body.
     pub(crate) others: f32,
     /// The force with which all else held it back in this step, as far as a push could overcome that.
@@ -42,7 +43,7 @@ impl Train {
             let gravity = state.settings.gravity.length().max(state.standard_gravity());
             resistance = resistance.min(MOST_FRICTION * gravity * (others + state.bodies[first].mass.mass));
         }
-        Self { others, resistance }
+        Self { bodies, others, resistance }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Characters that are hit, pushed and crushed.
 
 use tumult::dynamics::{CharacterDef, Explosion, QueryFilter, VehicleDef};
+use tumult::fracture::{Break, Fracture};
 
 use crate::support::*;
 
@@ -18,6 +19,8 @@ in_both!(
     it_does_not_brake_the_lorry_that_it_rides,
     a_blast_and_a_wind_move_it,
     a_light_crate_underfoot_does_not_carry_it_off,
+    light_rubble_is_shoved_aside_and_not_fired,
+    it_cannot_drive_its_own_raft_by_pushing,
 );
 
 fn pixel_scene<D: Dim>() -> (Scene<D>, BodyId) {
@@ -246,5 +249,35 @@ fn a_ball_that_it_pinches_against_a_wall_is_not_fired_out() {
             // A kick gives twice the walking speed, and the wedge of the wall and the character may add to it.
             assert_under("the ball's speed", scene.get(ball).velocity().length(), 3.0);
         }
+    }
+}
+
+fn light_rubble_is_shoved_aside_and_not_fired<D: Dim>() {
+    for seed in 0..30 {
+        let mut scene = Scene::<D>::new();
+        scene.floor();
+        let wall = scene.fix(3.0, 1.5, Collider::new(D::block(0.3, 3.0, 1.0)).density(40.0));
+        scene.fracture(wall, Fracture::at(D::xy(2.85, 1.0)).pieces(25).seed(seed)).unwrap();
+        let hero = person(&mut scene, 0.0, 0.0);
+        scene.character_mut(hero).unwrap().walk(D::xy(4.0, 0.0)).unwrap();
+        let fastest = scene.worst(300, |scene| scene.bodies().map(|body| body.velocity().length()).fold(0.0, f32::max));
+        // A fall from the top gives 7.7 m/s, and a kick at most twice the walk's 4.
+        assert_under("fastest piece", fastest, 7.7 + 8.0);
+    }
+}
+
+fn it_cannot_drive_its_own_raft_by_pushing<D: Dim>() {
+    for has_crate in [false, true] {
+        let mut scene = Scene::<D>::new();
+        scene.fix(0.0, -0.2, Collider::new(Shape::half_space()).friction(0.0));
+        let deck = BodyDef::dynamic().mass(200.0).collider(Collider::new(D::block(6.0, 0.2, 3.0)).at(D::xy(0.0, -0.1)));
+        let raft = scene.add(deck.collider(Collider::new(D::block(0.2, 1.5, 3.0)).at(D::xy(2.5, 0.75))));
+        if has_crate {
+            scene.add(BodyDef::dynamic().at(D::xy(1.5, 0.5)).mass(20.0).collider(D::cube(1.0)));
+        }
+        let hero = person(&mut scene, 0.0, 0.0);
+        scene.run(10);
+        scene.character_mut(hero).unwrap().walk(D::xy(2.0, 0.0)).unwrap();
+        assert_under("speed of the raft", scene.worst(300, |scene| scene.get(raft).velocity().length()), 0.3);
     }
 }
