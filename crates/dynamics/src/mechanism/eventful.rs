@@ -9,7 +9,7 @@ use std::cell::OnceCell;
 use tumult_collide::Geometry;
 use tumult_collide::tolerances::Tolerances;
 use tumult_math::simd::Pack;
-use tumult_math::{Rotation, STANDARD_GRAVITY, Vector};
+use tumult_math::{Inertia, Rotation, STANDARD_GRAVITY, Vector};
 
 use crate::body::records::{Frame, Motion};
 use crate::contact::data::ContactLanes;
@@ -35,6 +35,8 @@ const WIDTH: f32 = 0.75;
 const GENTLEST_IMPACT: f32 = 0.1;
 const STEEPNESS: f32 = 0.5;
 const ROCKING_STEEPNESS: f32 = 0.1;
+/// A spin is about no principal axis if the inverse inertia turns it by this tangent.
+const SKEW: f32 = 0.05;
 /// A body tumbles if its spin moves its ends at over this share of its speed.
 const TUMBLING: f32 = 0.1;
 /// Under this many times its lighter body's weight, a contact in the kernels gives way at any number of sub-steps.
@@ -196,20 +198,30 @@ impl<S: Geometry> Judge<'_, S> {
         // A ball on a curved track meets its faces at a slant, and the kernels would have it take several as one corner. A fast one has
         // no contact yet with those that it will meet.
         let is_on_track = is_held && frame_b.arm == 0.0;
-        let steeper_than = |share: f32| (GENTLEST_IMPACT * tolerances.bounce_speed).max(share * (speed + turning));
         let least = match was_apart {
             true if is_on_track => Some(LEAST_BOUNCE * tolerances.bounce_speed),
-            true => Some(steeper_than(STEEPNESS)),
+            true => Some((GENTLEST_IMPACT * tolerances.bounce_speed).max(STEEPNESS * (speed + turning))),
             // A block that rocks comes down on its other corner.
-            false => {
-                (is_held && manifold.count.0[lane] >= S::DIMENSIONS as f32).then(|| steeper_than(ROCKING_STEEPNESS))
-            }
+            false => (is_held && manifold.count.0[lane] >= S::DIMENSIONS as f32)
+                .then(|| (LEAST_BOUNCE * tolerances.bounce_speed).max(ROCKING_STEEPNESS * (speed + turning))),
         };
         // A weighted ball is righted by its lever, which the kernels hold for the whole step.
         let is_weighted =
             is_held && manifold.is_ball.0[lane] > 0.0 && frame_b.arm > 0.0 && frame_b.arm < manifold.radii[1].0[lane];
+        // A cone rolls on a line that turns. It spins about no principal axis, as a cylinder that rolls straight does.
+        let rolls_round = || {
+            let (spin, skewed) =
+                (S::lift_angular(b.angular), S::lift_angular(frame_b.inverse_inertia.apply(b.angular)));
+            spin.cross(skewed).length() > SKEW * spin.dot(skewed)
+        };
+        let is_on_line = || {
+            let is_round = manifold.has_corners.0[lane] == 0.0 && manifold.radii[1].0[lane] == 0.0;
+            S::DIMENSIONS == 3 && is_held && is_round && manifold.count.0[lane] == 2.0
+        };
         let meets = || least.is_some_and(|least| closing().fastest > least);
-        if !is_eventful && (is_weighted || (is_on_track && speed * dt > thinnest) || meets()) {
+        if !is_eventful
+            && (is_weighted || (is_on_line() && rolls_round()) || (is_on_track && speed * dt > thinnest) || meets())
+        {
             return Some(Event::Impact);
         }
         let is_glancing = || {

@@ -55,6 +55,12 @@ impl<const N: usize> Assembly<N> {
         for solve in 1..=solves {
             self.relax_again(BLOW_ROUNDS);
             self.links.iter_mut().for_each(|link| link.moving = link.velocity);
+            if solve == 1 && self.movable == 1 && self.joints.is_empty() && !bounces {
+                let Self { links, contacts, system, timing, .. } = self;
+                let wait =
+                    contacts.iter().map(|contact| contact.wait(&system.rows)).fold(0.0, f64::max).min(timing.flight);
+                contacts.iter().for_each(|contact| contact.bear_until_lifted(&mut system.rows, links, timing, wait));
+            }
             if solve < solves {
                 self.system.rows.iter_mut().for_each(|row| row.base = row.impulse);
                 self.contacts.iter_mut().for_each(|contact| contact.align_friction(&mut self.system.rows, &self.links));

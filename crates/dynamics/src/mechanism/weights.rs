@@ -8,6 +8,8 @@ use crate::mechanism::spatial::{Spatial, trace};
 use crate::settings::SolverSettings;
 use crate::solver::softness::{LEAST_BOUNCE, SubStep};
 
+/// An approach at this share of the bounce speed is gentle. A body on its own is cheap to strike, and has a lower limit.
+const GENTLE: f32 = 0.1;
 /// Errors close at this rate in 1/s, and angles no faster than this in rad/s. Any faster, and rounding shows in the forces.
 const CLOSING_RATE: f64 = 60.0;
 const CLOSING_SPIN: f64 = 10.0;
@@ -122,6 +124,8 @@ pub(crate) struct Timing {
     pub(crate) slop: f64,
     standard_gravity: f64,
     pub(crate) bounce_speed: f64,
+    /// Without a bounce, an approach that is slower than this is left to the move that follows.
+    pub(crate) gentle_speed: f64,
     push_speed: f64,
     /// How many such moves make a sub-step. Errors close that many times as fast, since they also arise in each move.
     pub(crate) haste: f64,
@@ -157,6 +161,7 @@ impl Timing {
             standard_gravity: (STANDARD_GRAVITY * tolerances.metre).into(),
             slop: slop_for(links.iter().map(|link| link.extent).fold(f32::INFINITY, f32::min), tolerances).into(),
             bounce_speed: tolerances.bounce_speed.into(),
+            gentle_speed: (tolerances.bounce_speed * if links.len() == 1 { LEAST_BOUNCE } else { GENTLE }).into(),
             push_speed: tolerances.push_speed.into(),
             most_speeds: [
                 tolerances.max_speed.into(),

@@ -5,8 +5,6 @@ use crate::mechanism::link::Link;
 use crate::mechanism::system::Row;
 use crate::mechanism::weights::Timing;
 
-/// Without a bounce, an approach slower than this share of the bounce speed is left to the move that follows.
-const GENTLE: f64 = 0.1;
 /// A real impact lasts about this many seconds, in which its bodies give way by up to so many slops. Points that near are struck
 /// together. Struck in turn, the edges of a face that is a hair's breadth off level would send it sideways at a fifth of its speed.
 const IMPACT_TIME: f64 = 2e-3;
@@ -47,7 +45,7 @@ impl DirectContact {
 
     /// Whether it calls for a blow at the links' velocities.
     pub(crate) fn is_struck(&self, links: &[Link], timing: &Timing, is_free: bool) -> bool {
-        let least = self.bounce_speed(links, timing, is_free).min(GENTLE * timing.bounce_speed);
+        let least = self.bounce_speed(links, timing, is_free).min(timing.gentle_speed);
         self.striking_speed(links, timing).is_some_and(|speed| speed > least)
     }
 
@@ -90,6 +88,37 @@ impl DirectContact {
         }
         self.align_friction(rows, links);
         bounces
+    }
+
+    /// Has those of a lone body's points that bore a load, and that the blow in hand lifts off, bear it for as long as they truly would have.
+    ///
+    /// Velocities lag poses by half a move, so the load of that time is still to come. So is that of the `wait` until the struck point
+    /// really arrives. Without it, a rocking block would lose a tenth of its energy too much at each landing.
+    pub(crate) fn bear_until_lifted<const N: usize>(
+        &self,
+        rows: &mut [Row<N>],
+        links: &[Link],
+        timing: &Timing,
+        wait: f64,
+    ) {
+        let [a, b] = self.ends.map(|end| &links[end]);
+        for (point, row) in self.points.iter().zip(&mut rows[self.first_row..]) {
+            let leaving = -Self::approach(self.normal, point, [a.velocity, b.velocity]);
+            if row.impulse <= 0.0 && point.force > 0.0 && leaving > 0.0 {
+                row.bounds =
+                    [(point.force * (0.5 * timing.flight + wait)).min((a.mass + b.mass) * leaving), f64::INFINITY];
+            }
+        }
+    }
+
+    /// The seconds until the last of the points that the blow in hand strikes would have arrived.
+    pub(crate) fn wait<const N: usize>(&self, rows: &[Row<N>]) -> f64 {
+        let struck = self
+            .points
+            .iter()
+            .zip(&rows[self.first_row..])
+            .filter(|(point, row)| row.impulse > 0.0 && point.approach > 0.0);
+        struck.map(|(point, _)| point.separation / point.approach).fold(0.0, f64::max)
     }
 
     /// No less than the work of the blow in hand.

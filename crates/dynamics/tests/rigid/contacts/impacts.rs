@@ -211,19 +211,17 @@ fn a_stick_that_spins_about_its_length_keeps_its_momentum() {
 
 #[test]
 fn a_block_rocks_as_housner_found() {
-    let (mut scene, tilt) = (Scene::<D2>::new(), 0.2);
-    scene.floor_of(Material::default().with_friction(1.0));
-    let block = BodyDef::dynamic().at(vec2(-0.25, 1.0).rotate_angle(-tilt)).rotation(-tilt);
-    let block = scene.add(block.collider(Collider::rectangle(0.5, 2.0).friction(1.0)));
-    // "The Behavior of Inverted Pendulum Structures During Earthquakes", 1963: a landing keeps 1 − 1.5·sin²α of the spin.
-    let slant = 0.25_f32.atan();
-    let lift = (1.0 - 1.5 * slant.sin().powi(2)).powi(2) * ((slant - tilt).cos() - slant.cos());
-    assert_percent(
-        "swing",
-        scene.worst(240, |scene| scene.get(block).angle()),
-        slant - (slant.cos() + lift).acos(),
-        10.0,
-    );
+    for height in [0.24, 2.0] {
+        let (mut scene, tilt) = (Scene::<D2>::new(), 0.2);
+        scene.floor_of(Material::default().with_friction(1.0));
+        let block = BodyDef::dynamic().at(vec2(-0.125, 0.5).rotate_angle(-tilt) * height).rotation(-tilt);
+        let block = scene.add(block.collider(Collider::rectangle(0.25 * height, height).friction(1.0)));
+        // "The Behavior of Inverted Pendulum Structures During Earthquakes", 1963: a landing keeps 1 − 1.5·sin²α of the spin.
+        let slant = 0.25_f32.atan();
+        let lift = (1.0 - 1.5 * slant.sin().powi(2)).powi(2) * ((slant - tilt).cos() - slant.cos());
+        let swing = scene.worst(240, |scene| scene.get(block).angle());
+        assert_percent("swing", swing, slant - (slant.cos() + lift).acos(), 5.0);
+    }
 }
 
 /// Ricochets leave overlaps, and the push out of one must not cost another ball its bounce.

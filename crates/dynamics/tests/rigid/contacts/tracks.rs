@@ -70,3 +70,15 @@ fn swings_in_a_smooth_valley(shape: Shape<D3>) {
     // The corners take 2% of its swing in these four, and it may lose as much again twice over.
     assert_percent("swing", scene.worst(420, |scene| scene.get(drum).position().x), 0.96 * start.x, 4.0);
 }
+
+#[test]
+fn a_small_cone_goes_on_rolling_round_its_tip() {
+    let mut scene = Scene::<D3>::new();
+    scene.floor();
+    let rotation = tumult::glam::Quat::from_rotation_z(std::f32::consts::FRAC_PI_2 + 0.35_f32.atan());
+    let (along, spin) = (rotation * vec3(0.0, -0.1, 0.0), vec3(6.0, 0.0, 0.0));
+    let cone = BodyDef::dynamic().at(0.5 * along).rotation(rotation).angular_velocity(spin);
+    let cone = scene.add(cone.velocity(spin.cross(0.75 * along)).collider(Collider::cone(0.1, 0.035)));
+    scene.run(60);
+    assert_percent("spin", scene.get(cone).angular_velocity().length(), 6.0, 10.0);
+}
