@@ -5,11 +5,13 @@ use tumult_collide::Geometry;
 
 use tumult_math::Vector;
 
-use crate::character::data::Character;
+use crate::character::data::{Character, Touch};
 use crate::character::shape_cast::{CharacterShapeCast, Hit, SLIDES, along_surfaces};
 
-/// A dynamic body lighter than this share of the character is pushed, never stepped on.
+/// A dynamic body lighter than this share of the character is pushed, and stepped on only if it does not give way.
 pub(crate) const STEPPABLE: f32 = 0.25;
+/// One that has been pushed gives way if it has this share of the character's pace.
+const YIELDING: f32 = 0.25;
 
 /// A hit that the character can stand on, and the normal of the ground there.
 pub(crate) type GroundHit<S> = (Hit<S>, <S as tumult_math::Space>::Vector);
@@ -40,6 +42,17 @@ impl<S: Geometry> CharacterMover<'_, S> {
     pub(crate) fn mass_of(&self, hit: &Hit<S>) -> Option<f32> {
         let body = &self.shape_cast.state.bodies[self.shape_cast.state.colliders[hit.key].body];
         body.is_dynamic().then_some(body.mass.mass)
+    }
+
+    /// Whether it may try to step on what a walk of `sideways` has run into: on what is firm or heavy, or is underfoot already, or has not given way.
+    fn may_step_on(&self, hit: &Hit<S>, sideways: S::Vector) -> bool {
+        let (state, character) = (self.shape_cast.state, self.character);
+        let (key, party) = (state.colliders[hit.key].body, state.party(hit.key));
+        let is_it = |touch: &Touch<S>| touch.other.body == party.body;
+        let way = (state.solver_bodies.body(key).velocity_at(hit.point) - character.carried) * state.dt;
+        self.mass_of(hit).is_none_or(|mass| mass >= STEPPABLE * character.mass)
+            || character.ground.as_ref().is_some_and(is_it)
+            || (character.bumps.iter().any(is_it) && way.dot(sideways) < YIELDING * sideways.length_squared())
     }
 
     /// A gentle slope, or the edge of a gentle face that is no higher than `highest`.
@@ -121,7 +134,7 @@ impl<S: Geometry> CharacterMover<'_, S> {
 
     /// Walks over the ground, whose height under it is `floor`: up a step if one is in the way, and down to stay on it.
     pub(crate) fn walk(&self, from: S::Vector, sideways: S::Vector, floor: f32) -> MoveResult<S> {
-        let Character { up, step_height, slope_cosine, mass, .. } = *self.character;
+        let Character { up, step_height, slope_cosine, .. } = *self.character;
         let skin = self.shape_cast.skin;
         let slope_fall = sideways.length() * (1.0 - slope_cosine * slope_cosine).sqrt() / slope_cosine;
         let settle = |route: MoveResult<S>, depth: f32, highest: f32| {
@@ -131,7 +144,7 @@ impl<S: Geometry> CharacterMover<'_, S> {
         };
         let direct = self.slide_sideways(from, sideways);
         let (climbed, highest) = (self.height(direct.position - from), floor + step_height + 0.2 * skin);
-        if direct.bumps.iter().any(|hit| self.mass_of(hit).is_none_or(|other| other >= STEPPABLE * mass)) {
+        if direct.bumps.iter().any(|hit| self.may_step_on(hit, sideways)) {
             let lift = self.shape_cast.cast(from, up * step_height).map_or(step_height, |ceiling| ceiling.distance);
             let over = settle(self.slide_sideways(from + up * lift, sideways), lift, highest + climbed);
             let is_further = (over.position - direct.position).dot(sideways) > 0.01 * sideways.length_squared();

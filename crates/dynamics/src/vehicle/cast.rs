@@ -11,6 +11,7 @@ use tumult_collide::shape::{ConvexPiece, Piece, PieceIndex, ShapeData};
 use tumult_collide::toi::{Sweep, ToiInput};
 use tumult_math::{Aabb, Pose, Rotation, Vector};
 
+use crate::keys::BodyKey;
 use crate::state::State;
 use crate::vehicle::data::{Support, Vehicle, Wheel};
 use crate::vehicle::layout::{Layout, WheelLayout};
@@ -19,6 +20,8 @@ use crate::vehicle::layout::{Layout, WheelLayout};
 pub(crate) const GROUND: f32 = 0.35;
 /// A wheel does not ride on a loose body of under this share of what it carries. It would crush that, and fire it out.
 const LIGHTEST_GROUND: f32 = 0.005;
+/// Nor on a lump of debris, whose inner and outer radii are between these shares of its own. At speed that would be a kerb that throws it.
+const LUMP: [f32; 2] = [0.15, 2.0];
 /// Ground with this friction, which is the default, or more gives all of a tyre's grip.
 const DRY_ROAD: f32 = 0.5;
 /// Pieces whose tops are within this share of the slop are flush.
@@ -34,6 +37,9 @@ struct Caster<'a, S: Geometry> {
     rises: [S::Vector; 2],
     spin_axis: S::Angular,
     dt: f32,
+    chassis: BodyKey,
+    /// The least mass of a loose body that it rides on.
+    lightest: f32,
 }
 
 /// A piece of a collider, and that collider's pose at the start of the step and at its end.
@@ -81,11 +87,13 @@ impl<S: Geometry> Vehicle<S> {
                 state,
                 layout: own,
                 dt: state.dt,
+                chassis: self.body,
+                lightest,
                 poses: chassis.map(|pose| hanging(layout, own.hub - center, wheel.steering, &pose)),
                 rises: chassis.map(|pose| pose.transform_vector(layout.settings.up)),
                 spin_axis: S::cross(spin_axis.rotate(layout.settings.up), spin_axis.rotate(layout.settings.forward)),
             };
-            let (old, rise) = (*wheel, caster.cast(wheel, near, lightest));
+            let (old, rise) = (*wheel, caster.cast(wheel, near));
             has_changed |= (rise - old.compression).abs() > state.tolerances.slop || wheel.grip != old.grip;
         }
         has_changed
@@ -102,18 +110,23 @@ impl<S: Geometry> Caster<'_, S> {
         Pose::new(self.poses[moment].position() + self.rises[moment] * rise, self.poses[moment].rotation())
     }
 
+    /// Whether a collider is too light to ride on, or is a lump of debris.
+    fn would_crush(&self, key: ColliderKey) -> bool {
+        let (state, collider, radius) = (self.state, &self.state.colliders[key], self.layout.axle.radius);
+        let is_lump = collider.inner_radius > LUMP[0] * radius && collider.arm + collider.radius < LUMP[1] * radius;
+        state.is_debris(collider.body, self.chassis)
+            && (is_lump || state.bodies[collider.body].mass.mass < self.lightest)
+    }
+
     /// The ground that lifts a wheel most, and whether it overlaps anything that is no ground.
-    fn find_ground(&self, wheel: &Wheel<S>, near: &[ColliderKey], lightest: f32) -> (Option<Clearance<S>>, bool) {
+    fn find_ground(&self, wheel: &Wheel<S>, near: &[ColliderKey]) -> (Option<Clearance<S>>, bool) {
         let (state, axle) = (self.state, &self.layout.axle);
         let (mut best, mut is_hemmed) = (None::<Clearance<S>>, false);
         self.for_each_candidate(near, |candidate| {
             if best.is_some_and(|best| self.lies_under(&candidate, &best)) {
                 return;
             }
-            let body = state.colliders[candidate.key].body;
-            let is_debris = state.bodies[body].is_dynamic()
-                && state.bodies[body].mass.mass < lightest
-                && state.joints_of.of(body).next().is_none();
+            let is_debris = self.would_crush(candidate.key);
             let least = best.map_or(-state.tolerances.speculative, |best| best.rise);
             let Some(found) = self.clear(candidate, wheel.compression, least) else { return };
             let is_ground = found.normal.dot(self.rises[1]) >= GROUND && found.rise < axle.travel + axle.radius;
@@ -141,11 +154,11 @@ impl<S: Geometry> Caster<'_, S> {
     }
 
     /// Gives a wheel its ground and its wall. Returns how far it will have risen.
-    fn cast(&self, wheel: &mut Wheel<S>, near: &[ColliderKey], lightest: f32) -> f32 {
-        let (state, axle, (best, is_hemmed)) = (self.state, &self.layout.axle, self.find_ground(wheel, near, lightest));
+    fn cast(&self, wheel: &mut Wheel<S>, near: &[ColliderKey]) -> f32 {
+        let (state, axle, (best, is_hemmed)) = (self.state, &self.layout.axle, self.find_ground(wheel, near));
         let rise = best.map_or(0.0, |best| best.rise);
         wheel.wall = is_hemmed.then(|| self.find_wall(near, wheel.compression, rise.max(0.0))).flatten();
-        wheel.ground = best.map(|best| self.chord(best, self.last_hub(wheel, near, lightest)));
+        wheel.ground = best.map(|best| self.chord(best, self.last_hub(wheel, near)));
         wheel.grip = best.map_or(0.0, |Clearance { candidate, .. }| {
             (state.colliders[candidate.key].material_of(candidate.piece).friction() / DRY_ROAD).min(1.0)
         });
@@ -250,7 +263,7 @@ impl<S: Geometry> Caster<'_, S> {
     }
 
     /// Where a wheel's hub is as the step begins, and whether that is on the ground.
-    fn last_hub(&self, wheel: &Wheel<S>, near: &[ColliderKey], lightest: f32) -> (S::Vector, bool) {
+    fn last_hub(&self, wheel: &Wheel<S>, near: &[ColliderKey]) -> (S::Vector, bool) {
         let last = wheel.ground.map(|ground| self.state.collider_pose(ground.collider).transform_point(ground.hub));
         // It is elsewhere if the chassis has been teleported.
         let is_here = |last: &S::Vector| {
@@ -258,7 +271,7 @@ impl<S: Geometry> Caster<'_, S> {
         };
         last.filter(is_here).map(|last| (last, true)).unwrap_or_else(|| {
             let at_start = Caster { poses: [self.poses[0]; 2], rises: [self.rises[0]; 2], dt: 0.0, ..*self };
-            let found = at_start.find_ground(wheel, near, lightest).0;
+            let found = at_start.find_ground(wheel, near).0;
             (self.raised(0, found.map_or(0.0, |found| found.rise)).position(), found.is_some())
         })
     }

@@ -12,7 +12,7 @@ use crate::solver::reports::Meeting;
 use crate::state::State;
 
 /// A loose body of under this share of a vehicle's mass is debris. Wedged under the chassis, a rigid traffic cone would throw a car over.
-const DEBRIS: f32 = 0.005;
+const DEBRIS: f32 = 0.02;
 /// One of under this share can neither send the vehicle back nor carry it.
 pub(crate) const LIGHTER: f32 = 0.25;
 /// Debris takes so many times the impulse that would bring it up to speed, and bears so many times its weight. Past that it gives way.

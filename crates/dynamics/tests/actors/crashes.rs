@@ -7,6 +7,7 @@ use crate::support::*;
 in_both!(
     what_it_runs_over_does_not_fool_its_speed,
     a_wheel_that_rams_a_crate_is_a_hit,
+    a_small_crate_does_not_launch_a_car,
     a_crate_that_is_shoved_into_a_wall_stops_a_car_dead
 );
 
@@ -28,6 +29,18 @@ fn a_traffic_cone_does_not_launch_a_car() {
         let at = ahead::<D3>(along + distance, 0.35) - Vec3::X * aside;
         scene.add(BodyDef::dynamic().mass(mass).at(at).collider(Shape::cone(0.7, 0.18)));
         assert_under("rise", scene.worst(120, |scene| scene.get(car).position().y), 0.1);
+    }
+}
+
+fn a_small_crate_does_not_launch_a_car<D: Dim>() {
+    for (side, mass) in [0.2, 0.25, 0.3, 0.35].into_iter().flat_map(|side| [5.0, 8.0, 15.0].map(|mass| (side, mass))) {
+        for aside in [0.0, 0.5, 0.8] {
+            let mut scene = road::<D>();
+            let (car, along) = coasting(&mut scene, VehicleDef::car(), 25.0);
+            let at = ahead::<D>(along + 8.0, 0.5 * side) + D::xy(aside, 0.0);
+            scene.add(BodyDef::dynamic().mass(mass).at(at).collider(D::cube(side)));
+            assert_under("rise", scene.worst(120, |scene| scene.get(car).position().y()), 0.1);
+        }
     }
 }
 

@@ -21,6 +21,8 @@ in_both!(
     a_light_crate_underfoot_does_not_carry_it_off,
     light_rubble_is_shoved_aside_and_not_fired,
     it_cannot_drive_its_own_raft_by_pushing,
+    it_steps_on_a_light_thing_that_does_not_give_way,
+    it_does_not_hang_on_the_edge_of_a_light_crate,
 );
 
 fn pixel_scene<D: Dim>() -> (Scene<D>, BodyId) {
@@ -279,5 +281,31 @@ fn it_cannot_drive_its_own_raft_by_pushing<D: Dim>() {
         scene.run(10);
         scene.character_mut(hero).unwrap().walk(D::xy(2.0, 0.0)).unwrap();
         assert_under("speed of the raft", scene.worst(300, |scene| scene.get(raft).velocity().length()), 0.3);
+    }
+}
+
+fn it_steps_on_a_light_thing_that_does_not_give_way<D: Dim>() {
+    for mass in [1.0, 5.0, 19.0] {
+        let mut scene = Scene::<D>::new();
+        scene.floor();
+        scene.fix(13.0, 0.1, D::block(20.0, 0.2, 5.0));
+        scene.add(BodyDef::dynamic().at(D::xy(2.5, 0.075)).mass(mass).collider(D::block(1.0, 0.15, 1.0)));
+        let hero = person(&mut scene, 0.0, 0.0);
+        scene.character_mut(hero).unwrap().walk(D::xy(3.0, 0.0)).unwrap();
+        scene.run(120);
+        assert_near("way gone", scene.hero(hero).position().x(), 6.0, 0.5);
+    }
+}
+
+fn it_does_not_hang_on_the_edge_of_a_light_crate<D: Dim>() {
+    for (board, side) in [0.03, 0.05, 0.08].into_iter().flat_map(|board| [0.2, 0.25, 0.29].map(|side| (board, side))) {
+        let mut scene = Scene::<D>::new();
+        scene.floor();
+        scene.fix(1.0, 0.5 * board, D::block(0.6, board, 0.6));
+        scene.add(BodyDef::dynamic().at(D::xy(1.31 + 0.5 * side, 0.5 * side)).mass(4.0).collider(D::cube(side)));
+        let hero = person(&mut scene, 0.0, 0.0);
+        scene.character_mut(hero).unwrap().walk(D::xy(1.0, 0.0)).unwrap();
+        scene.run(300);
+        assert!(scene.hero(hero).position().x() > 4.0);
     }
 }
