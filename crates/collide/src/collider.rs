@@ -277,6 +277,8 @@ impl<S: Geometry> Collider<S> {
     }
 
     /// Lets it pass on no more than `impulse` to any one collider in a step, in kg·units/s. What hits it harder goes on into it.
+    ///
+    /// On a dynamic body it does not hold against fixed and kinematic ones, so the ground still bears that.
     pub fn max_impulse(mut self, impulse: f32) -> Self {
         self.settings.max_impulse = impulse;
         self

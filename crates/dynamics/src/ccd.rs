@@ -182,8 +182,8 @@ fn sweep<S: Geometry>(
             {
                 return;
             }
-            // A buried mesh is on its way out, through the inner faces of the solid.
-            if mover.shape.class() == ShapeClass::Surface && obstacle.shape.class() == ShapeClass::Compound {
+            // A buried mesh or compound is on its way out, through the inner faces of the solid.
+            if !mover.shape.class().is_convex() && obstacle.shape.class() == ShapeClass::Compound {
                 let (probe, pose) = state.probe(other);
                 if probe.closest_point(pose.inverse_transform_point(path.pivot), 0.0).is_some() {
                     return;

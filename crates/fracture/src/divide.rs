@@ -152,6 +152,13 @@ pub(crate) fn divide<S: Geometry, K: RigidSolver<S>>(
         world.remove_collider(*old)?;
     }
 
+    // What has broken off gives way no more, or shards would sink through each other and through a deck.
+    for (&piece, _) in bodies.iter().zip(&plans).filter(|(_, plan)| come_loose && !plan.stays()) {
+        for collider in world.body(piece)?.colliders().collect::<Vec<_>>() {
+            world.collider_mut(collider)?.set_max_impulse(f32::INFINITY)?;
+        }
+    }
+
     // A given mass is shared out, and so is that of a mesh, whose hulls hold a little more.
     let by_volume = plans.iter().any(|plan| plan.weight == 0.0);
     let share = |plan: &Plan<S>| if by_volume { plan.volume } else { plan.weight };

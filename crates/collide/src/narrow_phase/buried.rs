@@ -27,16 +27,18 @@ pub fn buried_manifold<S: Geometry>(
     Some((piece, if is_second { manifold.flipped(&pose.inverse()) } else { manifold }))
 }
 
-/// The same for a whole shape of many pieces whose middle is in `solid`, as a contact of its `own` piece.
+/// The same for a whole shape of many pieces whose middle is in `solid`, or else a `sunken` point, as a contact of its `own` piece.
 ///
 /// Pushed one piece at a time, it would only rock.
 pub fn buried_whole_manifold<S: Geometry>(
     solid: &S::ShapeData,
     (buried, own, pose): (&S::ShapeData, PieceIndex, &Pose<S>),
+    sunken: Option<S::Vector>,
     tolerances: &Tolerances,
 ) -> Option<(PieceIndex, ContactManifold<S>)> {
     let middle = pose.transform_point(buried.properties().mass_data.center);
-    let (piece, [normal, exit]) = way_out::<S>(solid, middle, tolerances)?;
+    let (piece, [normal, exit]) =
+        way_out::<S>(solid, middle, tolerances).or_else(|| way_out::<S>(solid, sunken?, tolerances))?;
     let (mut lowest, mut foot) = (f32::MAX, middle);
     buried.for_each_piece(|piece| {
         let point = pose.transform_point(piece.support(pose.inverse_transform_vector(-normal)));

@@ -9,6 +9,7 @@ use tumult_collide::shape::PieceIndex;
 use tumult_math::simd::Pack;
 use tumult_math::{Rotation, Vector};
 
+use crate::collider::data::ColliderData;
 use crate::contact::data::{ContactData, ContactLimits, ContactState};
 use crate::contact::edit::ContactEdit;
 use crate::contact::warm_start::limit_warm_start;
@@ -117,6 +118,11 @@ impl<S: Geometry> State<S> {
         let CombinedMaterial { friction, restitution, .. } =
             CombinedMaterial::new(&parts[0].material, &parts[1].material);
         let belt = |key| self.collider_pose(key).transform_vector(self.colliders[key].settings.conveyor);
+        // What can move may be stopped by the ground and by walls, however frail it is.
+        let limit = |own: &ColliderData<S>, other: &ColliderData<S>| {
+            let is_stopped = self.bodies[own.body].is_dynamic() && !self.bodies[other.body].is_dynamic();
+            if is_stopped { f32::INFINITY } else { own.settings.max_impulse }
+        };
         let mut edit = ContactEdit {
             parties: colliders.map(|key| self.party(key)),
             parts,
@@ -129,7 +135,7 @@ impl<S: Geometry> State<S> {
             friction,
             restitution,
             surface_velocity: belt(colliders[0]) - belt(colliders[1]),
-            max_impulse: a.settings.max_impulse.min(b.settings.max_impulse),
+            max_impulse: limit(a, b).min(limit(b, a)),
             is_enabled: true,
         };
         match &self.contact_hook {

@@ -1,5 +1,6 @@
 //! Collides the near pieces of two shapes, and merges their manifolds.
 
+use arrayvec::ArrayVec;
 use tumult_collide::Geometry;
 use tumult_collide::narrow_phase::{
     CandidatePoint, ManifoldReducer, PieceManifold, buried_manifold, buried_whole_manifold,
@@ -10,6 +11,8 @@ use tumult_math::{SimdLevel, Vector};
 
 use crate::contact::pair_context::PairContext;
 
+/// The deepest inner contact is kept for each of so many buried pieces.
+const MOST_INNERS: usize = 8;
 /// A pair that is apart looks far enough to last about this many steps.
 const STEPS_AHEAD: f32 = 2.0;
 /// The cosines within which normals are merged: 5° for shapes that slide, and 0.5° for those that roll.
@@ -24,7 +27,12 @@ struct Inner<S: Geometry> {
 }
 
 impl<S: Geometry> Inner<S> {
-    /// The contact that pushes the one out of the other, for when no contact on the outside is nearly as deep.
+    /// Whether a contact on the outside is nearly as deep, and acts on the same piece of the buried `side`.
+    fn is_lifted_by(&self, found: &PieceManifold<S>, side: usize) -> bool {
+        found.pieces[side] == self.pieces[side] && 2.0 * found.manifold.distance <= self.gap
+    }
+
+    /// The contact that pushes the one out of the other, for when none on the outside does.
     #[cold]
     fn way_out(mut self, context: &PairContext<S>) -> Option<PieceManifold<S>> {
         let classes = context.colliders.map(|collider| collider.shape.class());
@@ -42,15 +50,19 @@ impl<S: Geometry> Inner<S> {
     }
 }
 
-/// The contact that lifts a shape of many pieces whose middle is buried in the first, on its `own` piece.
+/// The contact that lifts a shape of many pieces that is buried in the first, on its `own` piece.
 #[cold]
-fn way_out_whole<S: Geometry>(context: &PairContext<S>, own: PieceIndex) -> Option<PieceManifold<S>> {
+fn way_out_whole<S: Geometry>(
+    context: &PairContext<S>,
+    own: PieceIndex,
+    sunken: Option<S::Vector>,
+) -> Option<PieceManifold<S>> {
     let ([solid, buried], sweeps) = (context.colliders.map(|collider| &collider.shape), &context.sweeps);
     if solid.class() != ShapeClass::Compound || buried.class().is_convex() {
         return None;
     }
     let pose = sweeps[1].start.relative_to(&sweeps[0].start);
-    let (piece, manifold) = buried_whole_manifold::<S>(solid, (buried, own, &pose), &context.tolerances)?;
+    let (piece, manifold) = buried_whole_manifold::<S>(solid, (buried, own, &pose), sunken, &context.tolerances)?;
     Some(context.found([piece, own], manifold, 0.0))
 }
 
@@ -84,15 +96,22 @@ impl<S: Geometry> PieceLists<'_, S> {
         ToiInput::<S>::list_piece_pairs([&a.shape, &b.shape], sweeps.each_ref(), reach, self.nearby);
 
         self.manifolds.clear();
-        let (mut slack, mut deepest, mut passing) = (room, None::<Inner<S>>, None);
+        let (mut slack, mut inners, mut passing) = (room, ArrayVec::<Inner<S>, MOST_INNERS>::new(), None);
+        let own = usize::from(a.shape.class() == ShapeClass::Compound);
         for &pieces in &*self.nearby {
             match pair_context.collide(pieces, S::Vector::ZERO, &held) {
                 Ok(found) => self.manifolds.push(found),
                 Err(separation) => {
                     slack = slack.lower(separation.slack);
                     passing = separation.is_passing.then_some(pieces).or(passing);
-                    let inner = separation.inner.map(|(gap, points)| Inner { gap, points, pieces });
-                    deepest = inner.filter(|inner| deepest.is_none_or(|deepest| inner.gap < deepest.gap)).or(deepest);
+                    if let Some((gap, points)) = separation.inner {
+                        let inner = Inner { gap, points, pieces };
+                        match inners.iter_mut().find(|old| old.pieces[own] == pieces[own]) {
+                            Some(old) if gap < old.gap => *old = inner,
+                            Some(_) => {}
+                            None => _ = inners.try_push(inner),
+                        }
+                    }
                 }
             }
         }
@@ -104,17 +123,19 @@ impl<S: Geometry> PieceLists<'_, S> {
             });
         }
         // A triangle that is right inside a piece has no contact, so it gives no sign.
-        let sunk = deepest.map(|inner| inner.pieces).or(self
+        let sunk = inners.first().map(|inner| inner.pieces).or(self
             .nearby
             .first()
             .copied()
             .filter(|_| b.shape.class() == ShapeClass::Surface));
-        if let Some(found) = sunk.and_then(|pieces| way_out_whole(pair_context, pieces[1])) {
+        let unresolved =
+            inners.iter().filter(|inner| !self.manifolds.iter().any(|found| inner.is_lifted_by(found, own)));
+        let unresolved = unresolved.min_by(|a, b| a.gap.total_cmp(&b.gap)).copied();
+        let sunken = unresolved.map(|inner| inner.points[0]);
+        if let Some(found) = sunk.and_then(|pieces| way_out_whole(pair_context, pieces[1], sunken)) {
             self.manifolds.clear();
             self.manifolds.push(found);
-        } else if let Some(inner) =
-            deepest.filter(|inner| self.manifolds.iter().all(|found| 2.0 * found.manifold.distance > inner.gap))
-        {
+        } else if let Some(inner) = unresolved {
             self.manifolds.extend(inner.way_out(pair_context));
         }
         if self.manifolds.len() > 1 {

@@ -16,6 +16,7 @@ in_both!(
     a_stone_takes_shards_along_whenever_in_the_step_it_hits,
     what_a_hole_cuts_off_falls_unless_something_holds_it,
     a_hole_spares_what_is_behind_the_wall,
+    the_ground_and_a_deck_bear_what_is_frail,
     a_plane_cuts_a_body_into_its_connected_parts,
     plane_slice_leaves_no_dust,
     a_bad_fracture_changes_nothing,
@@ -233,6 +234,19 @@ fn a_hole_spares_what_is_behind_the_wall<D: Dim>() {
             assert_under("depth of a piece", scene.get(piece.body).center_of_mass().x(), 0.1);
         }
     }
+}
+
+fn the_ground_and_a_deck_bear_what_is_frail<D: Dim>() {
+    let mut scene = Scene::<D>::new();
+    scene.floor();
+    scene.add(BodyDef::dynamic().at(D::xy(0.0, 0.1)).collider(D::block(12.0, 0.2, 12.0)));
+    let frail = |shape| Collider::new(shape).max_impulse(1e-3);
+    let load = scene.add(BodyDef::dynamic().at(D::xy(9.0, 1.0)).collider(frail(D::cube(1.0))));
+    let pane = scene.fix(0.0, 1.5, frail(D::block(2.0, 2.0, 0.05)));
+    let shards = scene.fracture(pane, Fracture::at(D::xy(0.0, 1.5))).unwrap();
+    scene.run(180);
+    assert_near("height of the crate", scene.get(load).position().y(), 0.5, 0.01);
+    shards.iter().for_each(|shard| assert!(scene.get(shard.body).center_of_mass().y() > 0.2));
 }
 
 fn a_plane_cuts_a_body_into_its_connected_parts<D: Dim>() {

@@ -10,6 +10,7 @@ in_both!(
     a_slope_of_cells_is_smooth,
     an_edit_wakes_only_what_is_near_and_a_restore_undoes_it,
     buried_in_cells,
+    a_table_is_lifted_out_of_the_cells_that_bury_it,
     a_concave_body_is_lifted_out_of_cells,
     a_body_of_cells_has_the_mass_of_its_parts,
     cells_have_their_own_materials_and_sides,
@@ -128,6 +129,19 @@ fn buried_in_cells<D: Dim>() {
         let body = scene.add(BodyDef::dynamic().at(D::vector(vec3(0.03, -1.3, 0.02))).collider(shape));
         scene.run(60);
         assert_near("height", scene.get(body).position().y(), 0.25, 0.01);
+    }
+}
+
+fn a_table_is_lifted_out_of_the_cells_that_bury_it<D: Dim>() {
+    let leg = |[x, z]: [f32; 2]| (Pose::at(D::vector(vec3(x, 0.35, z))), D::block(0.06, 0.7, 0.06));
+    let legs = [[-0.5, -0.3], [0.5, -0.3], [-0.5, 0.3], [0.5, 0.3]].map(leg).into_iter().take(2 * (D::DIMENSIONS - 1));
+    let table = Shape::compound(legs.chain([(Pose::at(D::xy(0.0, 0.72)), D::block(1.2, 0.04, 0.8))]));
+    for (depth, aside) in [0.5, 1.0, 2.0].into_iter().flat_map(|depth| [0.02, 0.13, 0.36].map(|aside| (depth, aside))) {
+        let mut scene = Scene::<D>::new();
+        add_grid(&mut scene, BodyDef::fixed(), full(0.5), [IVec3::splat(-16), ivec3(16, -1, 16)]);
+        let body = scene.add(BodyDef::dynamic().at(D::vector(vec3(aside, -depth, 0.21))).collider(table.clone()));
+        scene.run(120);
+        assert_near("height", scene.get(body).position().y(), 0.0, 0.01);
     }
 }
 
