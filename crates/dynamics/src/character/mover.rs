@@ -12,6 +12,8 @@ use crate::character::shape_cast::{CharacterShapeCast, Hit, SLIDES, along_surfac
 pub(crate) const STEPPABLE: f32 = 0.25;
 /// One that has been pushed gives way if it has this share of the character's pace.
 const YIELDING: f32 = 0.25;
+/// A sole that is not round reaches this many inner radii from the middle, at its corners.
+pub(crate) const FLAT_SOLE: f32 = 1.5;
 
 /// A hit that the character can stand on, and the normal of the ground there.
 pub(crate) type GroundHit<S> = (Hit<S>, <S as tumult_math::Space>::Vector);
@@ -125,7 +127,7 @@ impl<S: Geometry> CharacterMover<'_, S> {
     pub(crate) fn is_pulled_over_edge(&self, from: S::Vector, route: &MoveResult<S>, fall: f32) -> bool {
         let Character { up, step_height, slope_cosine, .. } = *self.character;
         route.footing.is_some_and(|(hit, _)| {
-            let width = self.shape_cast.inner_radius * if self.shape_cast.is_round() { 1.0 } else { 1.5 };
+            let width = self.shape_cast.inner_radius * if self.shape_cast.is_round() { 1.0 } else { FLAT_SOLE };
             let depth = self.height(route.position - hit.point) + step_height + width / slope_cosine;
             self.height(from - route.position) > fall + 0.2 * self.shape_cast.skin
                 && !self.shape_cast.has_floor(route.position, -up, depth)

@@ -10,7 +10,7 @@ use crate::body::def::BodyType;
 use crate::character::arrival::{Journey, arrive, carry, place};
 use crate::character::blows::Blows;
 use crate::character::data::Character;
-use crate::character::mover::{CharacterMover, MoveResult};
+use crate::character::mover::{CharacterMover, FLAT_SOLE, MoveResult};
 use crate::character::obstacles::Obstacle;
 use crate::character::pushers::Pushed;
 use crate::character::shape_cast::{CharacterShapeCast, Hit, sole_depth};
@@ -73,10 +73,11 @@ fn grip<S: Geometry>(state: &State<S>, ground: &Hit<S>, gravity: f32) -> f32 {
 }
 
 impl<S: Geometry> CharacterUpdater<S> {
-    /// Lists what is within `reach` of a character, with its zones apart.
-    fn gather(&mut self, state: &State<S>, key: ColliderKey, reach: f32) {
-        let (bounds, zones) =
-            (state.colliders[key].shape.bounds(&state.collider_pose(key)).grown(reach), &mut self.zones);
+    /// Lists what is within `reach` of a character, with its zones apart. It includes the floor that a slope or a stair has under its middle.
+    fn gather(&mut self, state: &State<S>, key: ColliderKey, character: &Character<S>, reach: f32) {
+        let (collider, zones) = (&state.colliders[key], &mut self.zones);
+        let below = character.up * -(FLAT_SOLE * collider.inner_radius / character.slope_cosine);
+        let bounds = collider.shape.bounds(&state.collider_pose(key)).grown(reach).swept(below);
         zones.clear();
         state.gather_obstacles(&bounds, &mut self.obstacles, |other| {
             let settings = &state.colliders[other].settings;
@@ -104,11 +105,11 @@ impl<S: Geometry> CharacterUpdater<S> {
                 * dt
             + character.step_height
             + 8.0 * state.tolerances.slop;
-        self.gather(state, key, reach);
+        self.gather(state, key, character, reach);
         let is_other = |obstacle: &&Obstacle<S>| Some(state.colliders[obstacle.key].body) != ride.map(|(body, _)| body);
         let travel = self.obstacles.iter().filter(is_other).fold(0.0, |most, obstacle| obstacle.travel.max(most));
         if travel > 0.5 * character.step_height {
-            self.gather(state, key, reach + 2.0 * travel);
+            self.gather(state, key, character, reach + 2.0 * travel);
         }
 
         let medium = state.medium(key, &self.zones);

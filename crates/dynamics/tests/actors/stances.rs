@@ -10,6 +10,7 @@ in_both!(
     any_convex_shape_walks,
     a_box_stays_put_on_a_turntable_and_balances_a_see_saw,
     a_box_slides_a_crate,
+    a_box_stays_on_steep_stairs_going_down,
     a_respawn_ends_a_fall,
     it_floats_dives_and_drifts,
     it_wades_in_and_out,
@@ -224,5 +225,21 @@ fn move_and_slide<D: Dim>() {
                 0.05,
             );
         }
+    }
+}
+
+fn a_box_stays_on_steep_stairs_going_down<D: Dim>() {
+    for (riser, tread) in [(0.25, 0.25), (0.3, 0.3), (0.35, 0.25)] {
+        let mut scene = Scene::<D>::new();
+        scene.floor();
+        for step in (0..10u8).map(f32::from) {
+            scene.fix(-10.0 - tread * step, riser * (step + 0.5), D::block(20.0, riser, 4.0));
+        }
+        let hero = person(&mut scene, -10.0 * tread - 1.0, 10.0 * riser);
+        assert!(scene.character_mut(hero).unwrap().try_set_shape(&D::block(0.6, 1.8, 0.6)).unwrap());
+        scene.run(5);
+        scene.character_mut(hero).unwrap().walk(D::xy(1.5, 0.0)).unwrap();
+        scene.run_grounded(hero, 240);
+        assert_near("height", scene.hero(hero).position().y(), 0.905, 0.002);
     }
 }
