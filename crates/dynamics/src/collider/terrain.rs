@@ -76,10 +76,10 @@ impl<S: Geometry> ColliderMut<'_, S> {
 
 #[cfg(feature = "dim3")]
 mod height_fields {
-    use tumult_collide::broad_phase::BroadPhaseLayer;
-    use tumult_collide::shape::HeightField;
+    use tumult_collide::broad_phase::{BroadPhaseLayer, ColliderKey};
+    use tumult_collide::shape::{ConvexPiece, HeightField};
     use tumult_math::glam::Vec3;
-    use tumult_math::{Aabb3, D3};
+    use tumult_math::{Aabb3, D3, Pose3};
 
     use super::*;
     use crate::body::view::BodyMut;
@@ -91,6 +91,30 @@ mod height_fields {
         pub fn height(&self, place: [usize; 2]) -> Result<f32> {
             let field = self.state.colliders[self.key].shape.as_any().downcast_ref::<Arc<HeightField>>();
             field.ok_or_else(|| wrong_shape(NAME))?.height(place)
+        }
+    }
+
+    /// A body's underside is sampled by so many rays along each side of its box.
+    const RAYS: usize = 7;
+
+    /// Visits points of a collider, which is at `place` over a height field, that the ground may reach first: its corners, and its underside.
+    fn visit_underside(state: &State<D3>, key: ColliderKey, place: &Pose3, mut visit: impl FnMut(Vec3)) {
+        let (shape, (probe, _)) = (&state.colliders[key].shape, state.probe(key));
+        shape.for_each_piece(|piece| {
+            for octant in 0..8 {
+                let toward = Vec3::from([1, 2, 4].map(|axis| if octant & axis == 0 { -1.0 } else { 1.0 }));
+                visit(place.transform_point(piece.support(toward)) - Vec3::Y * piece.radius());
+            }
+        });
+        let (bounds, up) = (shape.bounds(place), place.inverse_transform_vector(Vec3::Y));
+        for index in 0..RAYS * RAYS {
+            let [x, z] = [index % RAYS, index / RAYS].map(|along| (along as f32 + 0.5) / RAYS as f32);
+            let (origin, mut distance) = (bounds.min() + bounds.size() * Vec3::new(x, -0.01, z), f32::MAX);
+            probe.cast_ray(place.inverse_transform_point(origin), up, f32::MAX, |hit| {
+                distance = distance.min(hit.distance);
+                distance
+            });
+            visit(origin + Vec3::Y * distance);
         }
     }
 
@@ -131,18 +155,23 @@ mod height_fields {
                 &region.transformed(&pose),
                 |other| {
                     let collider = &state.colliders[other];
-                    let bounds = collider.shape.bounds(&state.collider_pose(other).relative_to(&pose));
-                    let (mut old, mut new) = (0.0, 0.0);
-                    for (corner, weight) in field.corners_at(bounds.center()).into_iter().flatten() {
-                        let height = field.height(corner).unwrap_or_default();
-                        (old, new) = (old + weight * old_height(corner).unwrap_or(height), new + weight * height);
-                    }
-                    let (lift, settings) =
-                        (new - old.max(bounds.min().y), [&collider.settings, &state.colliders[self.key].settings]);
+                    let place = state.collider_pose(other).relative_to(&pose);
+                    let bounds = collider.shape.bounds(&place);
+                    let heights = |point: Vec3| {
+                        field.corners_at(point).into_iter().flatten().fold([0.0; 2], |[old, new], (corner, weight)| {
+                            let height = field.height(corner).unwrap_or_default();
+                            [old + weight * old_height(corner).unwrap_or(height), new + weight * height]
+                        })
+                    };
+                    let (mut lift, settings) = (0.0_f32, [&collider.settings, &state.colliders[self.key].settings]);
+                    visit_underside(state, other, &place, |point| {
+                        let [old, new] = heights(point);
+                        lift = lift.max(if new > old { new - old.max(point.y) } else { 0.0 });
+                    });
                     let is_solid = settings.iter().all(|settings| !settings.sensor)
                         && settings[0].filter.meets(settings[1].filter);
                     if lift > 0.0
-                        && bounds.center().y > old
+                        && bounds.center().y > heights(bounds.center())[0]
                         && is_solid
                         && collider.body != state.colliders[self.key].body
                     {

@@ -180,3 +180,20 @@ fn a_rising_height_field_lifts_what_is_on_it() {
         assert_eq!([beside, under].map(|body| scene.get(body).position().y), [0.5, -2.0]);
     }
 }
+
+#[test]
+fn a_hill_that_rises_under_one_end_of_a_plank_leaves_none_of_it_underground() {
+    for (peak, aside) in [0.5, 1.5].into_iter().flat_map(|peak| [0.0, 1.0, 2.0, 3.0].map(|aside| (peak, aside))) {
+        let mut scene = Scene::<D3>::new();
+        let ground = scene.fix(0.0, 0.0, Shape::height_field([0.0; 441], 21, vec2(20.0, 20.0)));
+        let plank = scene.add(BodyDef::dynamic().at(vec3(aside, 0.02, 0.3)).collider(Shape::cuboid(2.0, 0.04, 0.2)));
+        let from_top = |index: usize| vec2((index % 21) as f32, (index / 21) as f32).distance_squared(vec2(10.0, 10.0));
+        let hill = (0..441).map(|index| peak * (-from_top(index) / 12.0).exp());
+        scene.edit_collider_of(ground).set_heights([0, 0], 21, hill).unwrap();
+        scene.run(120);
+        for end in [-1.0, 0.0, 1.0].map(|x| scene.get(plank).pose().transform_point(vec3(x, 0.0, 0.0))) {
+            let up = scene.cast_ray(Ray::new(end, Vec3::Y), QueryFilter::default().without_body(plank));
+            assert_eq!(up.unwrap(), None);
+        }
+    }
+}
