@@ -56,6 +56,8 @@ pub(crate) enum Event {
     /// Bodies that were apart meet. The kernels take several sub-steps to settle a blow's friction against its push, and meanwhile go on
     /// giving both, so a body may leave at a quarter of its speed more than it should. In a crowd that does not show.
     Impact,
+    /// A block rocks gently, or a cone rolls, and the kernels would soon bring it to rest. Under a load, to change solvers would rock it more.
+    Sway,
     /// A flat one. The kernels would pass it up a stack as a wave, which throws the top off.
     Landing,
     /// A body slides right out from under another, and would go on feeling its friction.
@@ -76,6 +78,7 @@ impl Event {
                 Self::Landing => is_within(32, 3),
                 Self::KnockOut => is_held && is_within(16, 16),
                 Self::Impact => bodies <= 2,
+                Self::Sway => bodies == 1,
                 Self::Motion => is_within(8, 3),
                 Self::Bounce => is_within(32, 6),
                 Self::HardBounce => is_within(32, 32),
@@ -198,12 +201,13 @@ impl<S: Geometry> Judge<'_, S> {
         // A ball on a curved track meets its faces at a slant, and the kernels would have it take several as one corner. A fast one has
         // no contact yet with those that it will meet.
         let is_on_track = is_held && frame_b.arm == 0.0;
+        let is_on_face = is_held && manifold.count.0[lane] >= S::DIMENSIONS as f32;
+        let steeper_than = |least: f32, share: f32| (least * tolerances.bounce_speed).max(share * (speed + turning));
         let least = match was_apart {
             true if is_on_track => Some(LEAST_BOUNCE * tolerances.bounce_speed),
-            true => Some((GENTLEST_IMPACT * tolerances.bounce_speed).max(STEEPNESS * (speed + turning))),
+            true => Some(steeper_than(GENTLEST_IMPACT, STEEPNESS)),
             // A block that rocks comes down on its other corner.
-            false => (is_held && manifold.count.0[lane] >= S::DIMENSIONS as f32)
-                .then(|| (LEAST_BOUNCE * tolerances.bounce_speed).max(ROCKING_STEEPNESS * (speed + turning))),
+            false => is_on_face.then(|| steeper_than(GENTLEST_IMPACT, ROCKING_STEEPNESS)),
         };
         // A weighted ball is righted by its lever, which the kernels hold for the whole step.
         let is_weighted =
@@ -219,10 +223,12 @@ impl<S: Geometry> Judge<'_, S> {
             S::DIMENSIONS == 3 && is_held && is_round && manifold.count.0[lane] == 2.0
         };
         let meets = || least.is_some_and(|least| closing().fastest > least);
-        if !is_eventful
-            && (is_weighted || (is_on_line() && rolls_round()) || (is_on_track && speed * dt > thinnest) || meets())
-        {
+        if !is_eventful && (is_weighted || (is_on_track && speed * dt > thinnest) || meets()) {
             return Some(Event::Impact);
+        }
+        let rocks = || is_on_face && !was_apart && closing().fastest > steeper_than(LEAST_BOUNCE, ROCKING_STEEPNESS);
+        if !is_eventful && (rocks() || (is_on_line() && rolls_round())) {
+            return Some(Event::Sway);
         }
         let is_glancing = || {
             let is_fast = (speed + turning) * dt > GLANCING * thinnest;
