@@ -5,12 +5,12 @@
 use tumult_collide::Geometry;
 use tumult_collide::broad_phase::ColliderKey;
 use tumult_collide::material::CombinedMaterial;
-use tumult_collide::shape::PieceIndex;
+use tumult_collide::shape::{PieceIndex, ShapeData};
 use tumult_math::simd::Pack;
 use tumult_math::{Rotation, Vector};
 
 use crate::collider::data::ColliderData;
-use crate::contact::data::{ContactData, ContactLimits, ContactState};
+use crate::contact::data::{ContactData, ContactLimits, ContactState, Manifold};
 use crate::contact::edit::ContactEdit;
 use crate::contact::warm_start::limit_warm_start;
 use crate::keys::ContactKey;
@@ -24,6 +24,24 @@ pub(crate) struct Touching<S: Geometry> {
     pub(crate) point: S::Vector,
     pub(crate) normal: S::Vector,
     pub(crate) separation: f32,
+}
+
+/// What the hook may set of a manifold.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Surface<V> {
+    friction: f32,
+    restitution: f32,
+    conveyor: V,
+}
+
+impl<V: Vector> Surface<V> {
+    pub(crate) fn of<S: Geometry<Vector = V>>(manifold: &Manifold<S>) -> Self {
+        Self { friction: manifold.friction, restitution: manifold.restitution, conveyor: manifold.conveyor }
+    }
+
+    pub(crate) fn give_to<S: Geometry<Vector = V>>(self, manifold: &mut Manifold<S>) {
+        (manifold.friction, manifold.restitution, manifold.conveyor) = (self.friction, self.restitution, self.conveyor);
+    }
 }
 
 /// A contact with a greatest impulse, and about what it would pass on with none.
@@ -50,6 +68,11 @@ impl ContactEditor {
         self.contacts.dedup();
         for pair in self.contacts.chunk_by(|a, b| a.0 == b.0) {
             self.claims.extend(pair.iter().filter_map(|&(_, key)| state.edit_contact(key)));
+            if !state.is_one_surface(pair) {
+                pair.iter().for_each(|&(_, key)| {
+                    _ = state.touching.edit(key, |lanes, lane| lanes.limits.is_set.0[lane] = 1.0)
+                });
+            }
             // The contacts of two colliders share one greatest impulse: by their needs, and what those leave of it evenly.
             let load: f32 = self.claims.iter().map(|claim| claim.need / claim.most).sum();
             let spare = (1.0 - load).max(0.0) / self.claims.len() as f32;
@@ -79,6 +102,21 @@ impl<S: Geometry> State<S> {
         }
 
         Some((contact, Touching { colliders, pieces, point, normal, separation }))
+    }
+
+    /// Whether the edited contacts of a pair all have one surface and no limits. If not, they are all marked as limited.
+    ///
+    /// The direct solver takes only a pair that has, and gives that surface to the contacts that it makes within the step. Those may be on
+    /// pieces that the hook has not seen, so among many pieces that is done only for a bounce, which the kernels get wrong.
+    fn is_one_surface(&self, pair: &[([ColliderKey; 2], ContactKey)]) -> bool {
+        let contacts = || pair.iter().filter_map(|&(_, key)| self.touching.get(key));
+        let is_convex = pair[0].0.iter().all(|&key| self.colliders[key].shape.class().is_convex());
+        let surface = contacts().next().map(|first| Surface::of(&first.manifold));
+        contacts().all(|contact| {
+            contact.limits.is_set == 0.0
+                && Some(Surface::of(&contact.manifold)) == surface
+                && (is_convex || contact.manifold.restitution > 0.0)
+        })
     }
 
     fn edit_contact(&mut self, key: ContactKey) -> Option<Claim> {

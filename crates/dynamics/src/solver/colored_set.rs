@@ -143,15 +143,28 @@ impl<T: Pack + Default, O: Key + Default> ColoredSet<T, O> {
         self.colors().flat_map(|color| self.lists[color].heads.iter().zip(&self.lists[color].lanes))
     }
 
-    /// One batch, by its place in that order.
-    pub(crate) fn batch_mut(&mut self, mut index: usize) -> (&Head<O>, &mut T::Lanes) {
-        for list in &mut self.lists {
+    /// The colour of the batch that has this place in that order, and its place in that colour's list.
+    fn locate(&self, mut index: usize) -> (usize, usize) {
+        for (color, list) in self.lists.iter().enumerate() {
             if index < list.heads.len() {
-                return (&list.heads[index], &mut list.lanes[index]);
+                return (color, index);
             }
             index -= list.heads.len();
         }
         unreachable!("the set has that many batches")
+    }
+
+    /// One batch's lanes, by its place in that order.
+    pub(crate) fn lanes(&self, index: usize) -> &T::Lanes {
+        let (color, index) = self.locate(index);
+        &self.lists[color].lanes[index]
+    }
+
+    /// One batch, with lanes to change.
+    pub(crate) fn batch_mut(&mut self, index: usize) -> (&Head<O>, &mut T::Lanes) {
+        let (color, index) = self.locate(index);
+        let list = &mut self.lists[color];
+        (&list.heads[index], &mut list.lanes[index])
     }
 
     /// The batches in that order, with lanes to change.

@@ -5,6 +5,7 @@ use tumult::dynamics::JointDef;
 use super::*;
 
 in_both!(
+    a_bounce_that_the_hook_sets_is_as_true_as_a_material_s,
     a_dropped_contact_lets_a_body_through_unreported,
     the_hook_sets_friction_bounce_and_surface_velocity,
     a_mass_scale_makes_one_body_heavy_to_the_other,
@@ -150,4 +151,18 @@ fn the_floor_holds_under_a_cell_that_is_dropped<D: Dim>() {
     let slider = scene.add(slider.collider(Collider::new(D::cube(0.6)).friction(0.0)));
     scene.run(180);
     assert_near("place", scene.get(slider).position(), D::xy(9.0, 0.3), 0.02);
+}
+
+fn a_bounce_that_the_hook_sets_is_as_true_as_a_material_s<D: Dim>() {
+    for aside in [0.0, 0.1, 0.2, 0.45] {
+        let mut scene = Scene::<D>::new();
+        let floor = Collider::new(empty_grid::<D>(1.0, &[CellKind::full()])).hooked();
+        let floor = scene.add(BodyDef::fixed().collider(floor));
+        scene.edit_collider_of(floor).fill_cells(cell::<D>(-4, -1, -4), cell::<D>(4, -1, 4), 1).unwrap();
+        scene.set_contact_hook(|contact| contact.set_restitution(0.8).unwrap());
+        let body = scene.add(BodyDef::dynamic().at(D::vector(vec3(aside, 3.25, 0.1))).collider(D::cube(0.5)));
+        scene.run(55);
+        assert_percent("height", scene.worst(55, |scene| scene.get(body).position().y() - 0.25), 0.64 * 3.0, 2.0);
+        assert_near("way aside", scene.get(body).position().x(), aside, 0.02);
+    }
 }

@@ -169,9 +169,11 @@ impl Gatherer {
     ) {
         let contacts = || contacts.iter().copied();
         // Looking up a contact's colliders is slow, so it is left until the contact is wanted.
-        let unedited = |(member, key): (Member, ContactKey)| {
+        let unlimited = |(member, key): (Member, ContactKey)| {
             let colliders = state.contacts[key].colliders;
-            (!state.are_edited(colliders)).then_some(Member { part: Part::Contact(colliders), ..member })
+            let is_limited = || sets.contacts.lanes(member.place / LANES).limits.is_set.0[member.place % LANES] > 0.0;
+            (!(state.are_edited(colliders) && is_limited()))
+                .then_some(Member { part: Part::Contact(colliders), ..member })
         };
         let joints = || members_of(&sets.direct_joints, joint_slots, Part::Joint, |_| true).map(|joint| joint.0);
         if !self.eventful.is_empty() {
@@ -182,7 +184,7 @@ impl Gatherer {
             let linking =
                 || contacts().map(|(member, key)| (member, Some(key))).chain(iterated().map(|joint| (joint, None)));
             let edited = (!state.attended.is_empty()).then(contacts).into_iter().flatten();
-            let edited = edited.filter(|&contact| unedited(contact).is_none()).map(|contact| contact.0);
+            let edited = edited.filter(|&contact| unlimited(contact).is_none()).map(|contact| contact.0);
             self.choose_whole(state, sets, (joints(), linking), iterated().chain(edited));
             if self.members.is_empty() && sets.direct_joints.len() == 0 {
                 return;
@@ -203,7 +205,7 @@ impl Gatherer {
         for (member, key) in contacts().filter(|contact| contact.0.joins_movables()) {
             let is_whole = self.tallies[member.own_body().index()].is_whole;
             let is_wanted = is_whole || member.locals.iter().any(|body| self.tallies[body.index()].is_jointed);
-            if is_wanted && let Some(contact) = unedited((member, key)) {
+            if is_wanted && let Some(contact) = unlimited((member, key)) {
                 if is_whole { self.take(contact) } else { candidates.push(contact) }
             }
         }
@@ -234,7 +236,7 @@ impl Gatherer {
         let is_on_immovable = |(member, _): &(Member, ContactKey)| {
             !member.joins_movables() && self.tallies[member.own_body().index()].is_taken
         };
-        self.members.extend(contacts().filter(is_on_immovable).filter_map(unedited));
+        self.members.extend(contacts().filter(is_on_immovable).filter_map(unlimited));
         self.members.iter_mut().for_each(|member| member.assembly = self.union_find.root(member.own_body()));
         self.members.sort_unstable();
     }

@@ -6,6 +6,7 @@ use tumult_core::Worker;
 use tumult_math::simd::{LANES, Pack};
 
 use crate::contact::data::{ContactData, ContactState, Pair};
+use crate::contact::hook::Surface;
 use crate::contact::warm_start::{limit_warm_start, pass_on_forces};
 use crate::keys::BodyKey;
 use crate::mechanism::assembly::Assembly;
@@ -56,6 +57,7 @@ impl<S: Geometry> Surroundings<S> {
             (state.contacts[head.owners[lane]], ContactState::get(lanes, lane));
         if self.pairs.last().is_none_or(|pair| pair.colliders != colliders) {
             let pair = self.add_pair(colliders, ends, state);
+            pair.surface = state.are_edited(colliders).then(|| Surface::of(&contact.manifold));
             // The narrow phase may have used up part of it.
             pair.slack = 0.5 * REUSE * (0.1 * pair.thinnest).min(state.tolerances.recycle.into());
         }
@@ -169,13 +171,16 @@ impl<S: Geometry> Surroundings<S> {
                     .push((path.body, Leg { share: (path.leg / timing.dt) as f32, velocity }));
             }
         }
+        // Putting a link back would take angular momentum from a mechanism that nothing holds. A lone body that was at rest goes back
+        // along its own momentum, which takes none.
+        let is_powered = !*is_free && joints.iter().any(DirectJoint::is_powered);
         let mut flung = self
             .paths
             .iter()
             .filter(|path| path.travel > path.foreseen_speed * timing.dt + path.safe_travel)
+            .filter(|path| is_powered || (joints.is_empty() && path.foreseen_speed * timing.dt < path.safe_travel))
             .peekable();
-        // Putting a link back would take angular momentum from a mechanism that nothing holds.
-        if flung.peek().is_some() && !*is_free && joints.iter().any(DirectJoint::is_powered) {
+        if flung.peek().is_some() {
             reports.flung.local(worker).extend(flung.map(|path| path.body));
         }
     }

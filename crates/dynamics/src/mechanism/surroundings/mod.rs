@@ -16,6 +16,7 @@ use tumult_math::glam::DVec3;
 use tumult_math::{Aabb, Pose, Vector};
 
 use crate::contact::data::ContactState;
+use crate::contact::hook::Surface;
 use crate::contact::pair_context::{PairContext, slop_for, thinnest};
 use crate::contact::pieces::PieceLists;
 use crate::contact::warm_start::{WARM_START_COSINE, pass_on_forces};
@@ -42,7 +43,7 @@ pub(crate) struct Scenery<'a, S: Geometry> {
     pub(crate) world: &'a WorldBodies<'a, S>,
 }
 
-struct DirectPair {
+struct DirectPair<S: Geometry> {
     colliders: [ColliderKey; 2],
     ends: [usize; 2],
     /// How far each collider's core reaches from its body's centre.
@@ -55,9 +56,11 @@ struct DirectPair {
     lanes: usize,
     /// That of its contacts that have been replaced.
     tally: Tally,
+    /// What the hook has made of it for this step.
+    surface: Option<Surface<S::Vector>>,
 }
 
-impl DirectPair {
+impl<S: Geometry> DirectPair<S> {
     /// No less than the speed of the second collider's core as seen from the first's, at the links' moving velocities.
     #[inline]
     fn speed(&self, links: &[Link]) -> f64 {
@@ -121,7 +124,7 @@ pub(crate) struct Scratch<S: Geometry> {
 #[derive(Default)]
 pub(crate) struct Surroundings<S: Geometry> {
     /// The assembly's contacts are in the order of these. Those from `first_found` on were found by the probes.
-    pairs: Vec<DirectPair>,
+    pairs: Vec<DirectPair<S>>,
     first_found: usize,
     /// The places of the pairs' lanes in the group, in the same order, and how many points each has.
     lanes: Vec<(usize, f32)>,
@@ -153,7 +156,7 @@ impl<S: Geometry> Surroundings<S> {
         self.immovables.clear();
     }
 
-    fn add_pair(&mut self, colliders: [ColliderKey; 2], ends: [usize; 2], state: &State<S>) -> &mut DirectPair {
+    fn add_pair(&mut self, colliders: [ColliderKey; 2], ends: [usize; 2], state: &State<S>) -> &mut DirectPair<S> {
         let data = colliders.map(|key| &state.colliders[key]);
         let (arms, thinnest) = (data.map(|collider| collider.arm.into()), thinnest(data));
         // A small gap is a large angle in a thin cut between round things, and for a ball on a curved track.
@@ -173,6 +176,7 @@ impl<S: Geometry> Surroundings<S> {
             slack,
             lanes: 0,
             tally: Tally::default(),
+            surface: None,
         })
     }
 
@@ -189,7 +193,7 @@ impl<S: Geometry> Surroundings<S> {
         for contact in assembly.contacts.iter().filter(|contact| contact.arrival(&assembly.links) < h) {
             self.pairs[contact.pair].slack = f64::NEG_INFINITY;
         }
-        let is_stale = |pair: &DirectPair, links: &[Link]| pair.speed(links) * h > pair.slack;
+        let is_stale = |pair: &DirectPair<S>, links: &[Link]| pair.speed(links) * h > pair.slack;
         let Some(first_stale) = self.pairs.iter().position(|pair| is_stale(pair, &assembly.links)) else { return h };
 
         let Assembly { links, contacts, system, timing, .. } = assembly;
@@ -243,7 +247,7 @@ impl<S: Geometry> Surroundings<S> {
 /// Leaves a pair's manifolds for a move of `h` seconds in the scratch, with the forces of its `olds`. Returns the longest move that
 /// they are good for.
 fn collide<S: Geometry>(
-    pair: &mut DirectPair,
+    pair: &mut DirectPair<S>,
     olds: &[DirectContact],
     (links, h, shortest): (&[Link], f64, f64),
     state: &State<S>,
@@ -280,6 +284,7 @@ fn collide<S: Geometry>(
             continue;
         }
         let mut manifold = context.touch(found).manifold;
+        pair.surface.inspect(|surface| surface.give_to(&mut manifold));
         if found.manifold.distance < -state.tolerances.speculative {
             // The narrow phase has kept these apart, as members of a crowd.
             if olds.is_empty() && pair.lanes == 0 && ends[0].mass > 0.0 {

@@ -11,6 +11,7 @@ in_both!(
     turntable_box,
     fast_rolling,
     a_ricochet_hits_a_loose_plate,
+    a_shot_keeps_a_row_of_panels_in_order,
     a_longer_step_misses_nothing,
     no_blast_sends_planks_through_a_wall
 );
@@ -212,4 +213,16 @@ fn a_die_stays_put_on_a_record_player() {
     let die = scene.add(die.collider(Shape::cuboid(0.03, 0.015, 0.03)));
     scene.run(3600);
     assert_near("place", scene.get(table).pose().inverse_transform_point(scene.get(die).position()), place, 0.005);
+}
+
+fn a_shot_keeps_a_row_of_panels_in_order<D: Dim>() {
+    for (speed, phase) in [30.0, 80.0].into_iter().flat_map(|speed| (0..10).map(move |phase| (speed, phase))) {
+        let mut scene = Scene::<D>::weightless();
+        let ball = BodyDef::dynamic().at(D::xy(-speed * DT * 0.1 * phase as f32, 0.0)).velocity(D::xy(speed, 0.0));
+        let mut row = vec![scene.add(ball.mass(5.0).collider(D::round(0.1)))];
+        let panel = |x| BodyDef::dynamic().at(D::xy(x, 0.0)).mass(2.0).collider(D::block(0.05, 1.0, 1.0));
+        row.extend([1.0, 1.3, 1.6, 1.9].map(|x| scene.add(panel(x))));
+        scene.run(12);
+        assert!(row.iter().map(|&body| scene.get(body).position().x()).is_sorted(), "at {speed} m/s, phase {phase}");
+    }
 }
