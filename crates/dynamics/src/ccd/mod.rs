@@ -20,7 +20,7 @@ use crate::body::data::BodyState;
 use crate::character::mover::STEPPABLE;
 use crate::contact::edit::ContactEdit;
 use crate::contact::hook::Touching;
-use crate::keys::BodyKey;
+use crate::keys::{BodyKey, PairKey};
 use crate::lists::for_each_in;
 use crate::mechanism::dimension::{ByDimension, in_dimension};
 use crate::mechanism::rejoin::Rejoiner;
@@ -110,9 +110,14 @@ impl<S: Geometry> State<S> {
         for pair in pairs.map(|pair| &self.pairs[pair]).filter(|pair| !pair.sensing) {
             let side = usize::from(pair.bodies[0] == leader);
             let (follower, colliders) = (pair.bodies[side], [pair.colliders[1 - side], pair.colliders[side]]);
-            // The links of a mechanism are drawn after it by their joints.
+            // The links of a mechanism are drawn after it by their joints. What is put back near a moving wall may be left behind that.
+            let near = || self.colliders_of.of(follower).flat_map(|collider| self.pairs_of.of(collider));
+            let is_driven = |pair: PairKey| {
+                let (pair, wall) = (&self.pairs[pair], self.pairs[pair].bodies[0]);
+                !pair.sensing && !self.bodies[wall].is_dynamic() && self.solver_bodies.body(wall).is_moving()
+            };
             let is_loose = self.bodies[follower].is_dynamic() && self.joints_of.of(follower).next().is_none();
-            if is_loose && fast.binary_search(&follower).is_ok() {
+            if is_loose && fast.binary_search(&follower).is_ok() && !near().any(is_driven) {
                 sweep_pair(self, colliders, (&self.solver_bodies.body(follower).behind(), 1.0), impacts);
             }
         }

@@ -107,13 +107,12 @@ pub(super) fn sweep_pair<S: Geometry>(
 ) {
     let (obstacle, mover, sink) = (&state.colliders[other], &state.colliders[key], state.settings.solver.ccd_depth());
     let (body, sweep, radius) = (mover.body, mover.sweep(path), mover.inner_radius);
-    // A buried mesh or compound is on its way out, through the inner faces of the solid.
-    if !mover.shape.class().is_convex() && obstacle.shape.class() == ShapeClass::Compound {
+    // What is buried is on its way out, through the inner faces of the solid.
+    let is_buried = || {
         let (probe, pose) = state.probe(other);
-        if probe.closest_point(pose.inverse_transform_point(path.pivot), 0.0).is_some() {
-            return;
-        }
-    }
+        obstacle.shape.class() == ShapeClass::Compound
+            && probe.closest_point(pose.inverse_transform_point(path.pivot), 0.0).is_some()
+    };
     let sweeps = [&obstacle.sweep(&state.solver_bodies.body(obstacle.body).behind().tail(share)), &sweep];
     ToiInput::<S>::for_each_piece_pair([&obstacle.shape, &mover.shape], sweeps, 0.0, |pieces @ [a, b]| {
         let is_one_way = obstacle.one_way_of(a).is_some() || mover.one_way_of(b).is_some();
@@ -133,7 +132,7 @@ pub(super) fn sweep_pair<S: Geometry>(
         let Some((time, collision)) = (if is_cored { core_impact(&toi, (obstacle, a), mover) } else { found }) else {
             return;
         };
-        if obstacle.repels(mover, pieces, sweeps, collision.normal) {
+        if obstacle.repels(mover, pieces, sweeps, collision.normal) && !is_buried() {
             let (normal, pose) = (sweeps[0].pose_at(time).transform_vector(collision.normal), sweep.pose_at(time));
             let point = pose.transform_point(toi.pieces[1].support(pose.inverse_transform_vector(-normal)))
                 - normal * toi.pieces[1].radius();

@@ -10,6 +10,7 @@ in_both!(
     a_slope_of_cells_is_smooth,
     an_edit_wakes_only_what_is_near_and_a_restore_undoes_it,
     buried_in_cells,
+    a_small_body_is_pushed_up_through_layers_of_cells,
     a_table_is_lifted_out_of_the_cells_that_bury_it,
     a_concave_body_is_lifted_out_of_cells,
     a_body_of_cells_has_the_mass_of_its_parts,
@@ -129,6 +130,16 @@ fn buried_in_cells<D: Dim>() {
         let body = scene.add(BodyDef::dynamic().at(D::vector(vec3(0.03, -1.3, 0.02))).collider(shape));
         scene.run(60);
         assert_near("height", scene.get(body).position().y(), 0.25, 0.01);
+    }
+}
+
+fn a_small_body_is_pushed_up_through_layers_of_cells<D: Dim>() {
+    for side in [0.06, 0.15] {
+        let mut scene = Scene::<D>::new();
+        add_grid(&mut scene, BodyDef::fixed(), full(0.5), [IVec3::splat(-12), ivec3(12, -1, 12)]);
+        let body = scene.add(BodyDef::dynamic().at(D::vector(vec3(0.2, -1.3, 0.2))).collider(D::cube(side)));
+        scene.run(120);
+        assert_near("height", scene.get(body).position().y(), 0.5 * side, 0.005);
     }
 }
 

@@ -160,8 +160,8 @@ impl<S: Geometry> Surroundings<S> {
         }
         // To put a body back would take angular momentum from bodies in flight, and leave it behind a wall that moves on.
         let walls = &links[*movable..];
-        let may_be_put_back =
-            joints.is_empty() && !walls.is_empty() && walls.iter().all(|wall| wall.velocity == Spatial::default());
+        let is_loose = joints.is_empty() && walls.iter().all(|wall| wall.velocity == Spatial::default());
+        let may_be_put_back = is_loose && !walls.is_empty();
         for (path, link) in self.paths.iter().zip(&*links).filter(|(path, _)| path.is_guarded && may_be_put_back) {
             if path.leg.is_finite() && link.velocity.linear.length() * path.leg > DEFLECTED * path.safe_travel {
                 let velocity = S::flatten(((link.pose.center - path.corner) / path.leg).as_vec3());
@@ -178,7 +178,7 @@ impl<S: Geometry> Surroundings<S> {
             .paths
             .iter()
             .filter(|path| path.travel > path.foreseen_speed * timing.dt + path.safe_travel)
-            .filter(|path| is_powered || (joints.is_empty() && path.foreseen_speed * timing.dt < path.safe_travel))
+            .filter(|path| is_powered || (is_loose && path.foreseen_speed < state.tolerances.sleep_speed.into()))
             .peekable();
         if flung.peek().is_some() {
             reports.flung.local(worker).extend(flung.map(|path| path.body));
