@@ -69,9 +69,9 @@ impl ContactEditor {
         for pair in self.contacts.chunk_by(|a, b| a.0 == b.0) {
             self.claims.extend(pair.iter().filter_map(|&(_, key)| state.edit_contact(key)));
             if !state.is_one_surface(pair) {
-                pair.iter().for_each(|&(_, key)| {
-                    _ = state.touching.edit(key, |lanes, lane| lanes.limits.is_set.0[lane] = 1.0)
-                });
+                for &(_, key) in pair {
+                    state.touching.edit(key, |lanes, lane| lanes.limits.is_set.0[lane] = 1.0);
+                }
             }
             // The contacts of two colliders share one greatest impulse: by their needs, and what those leave of it evenly.
             let load: f32 = self.claims.iter().map(|claim| claim.need / claim.most).sum();
